@@ -1,0 +1,1 @@
+"""Notes to cards: finding files, scanning Markdown and reading dialects."""

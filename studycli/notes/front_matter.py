@@ -1,0 +1,52 @@
+"""The YAML or TOML block at the top of a note."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from typing import Any
+
+from studycli.notes.scan import plain_spaces
+from studycli.source import Problem, Source
+
+_BLOCK = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_FIRST_KEY = re.compile(r"(?:\s*#.*\n)*\s*[\w\"' -]+?[ \t]*(?P<sign>[:=])")
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    end: int = 0
+    deck: str | None = None
+    tags: tuple[str, ...] = ()
+    problem: Problem | None = None
+
+
+def read_front_matter(source: Source) -> FrontMatter:
+    block = _BLOCK.match(plain_spaces(source.text))
+    key = block and _FIRST_KEY.match(block[2])
+    if not block or not key:
+        return FrontMatter()
+    try:
+        fields = tomllib.loads(block[2]) if key["sign"] == "=" else _yaml(block[2])
+    except ValueError as error:
+        message = f"the front matter is ignored, with any deck or tags in it: {error}"
+        return FrontMatter(block.end(), problem=source.problem(block.start(1), message))
+    if not isinstance(fields, dict):
+        return FrontMatter()
+    fields = {str(name).lower(): value for name, value in fields.items()}
+    deck = fields.get("deck") or fields.get("target deck")
+    return FrontMatter(block.end(), deck if isinstance(deck, str) else None, _tags(fields.get("tags")))
+
+
+def _yaml(text: str) -> Any:
+    import yaml
+
+    try:
+        # The base loader keeps every value a string: a deck may be called "2024" or "no".
+        return yaml.load(text, Loader=yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise ValueError(getattr(error, "problem", None) or "it is not valid YAML") from error
+
+
+def _tags(value: object) -> tuple[str, ...]:
+    entries = value if isinstance(value, list) else [value]
+    return tuple(tag for entry in entries if isinstance(entry, str) for tag in re.findall(r"[^\s,#]+", entry))

@@ -1,0 +1,190 @@
+"""Find the code, comments and maths in Markdown, so that nothing in them is taken for card syntax."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from studycli.source import Span
+
+
+class Kind(StrEnum):
+    """What a region holds. The value is the private-use character that masks it."""
+
+    CODE = "\ue000"
+    COMMENT = "\ue001"
+    INLINE = "\ue002"
+    DISPLAY = "\ue003"
+    UNCLOSED = "\ue004"
+
+
+@dataclass(frozen=True)
+class Region:
+    kind: Kind
+    span: Span
+    inner: Span
+
+    @property
+    def is_maths(self) -> bool:
+        return self.kind in (Kind.INLINE, Kind.DISPLAY)
+
+
+@dataclass(frozen=True)
+class Scan:
+    """`text` keeps the file's offsets, with quote marks and unusual spaces turned into plain spaces."""
+
+    text: str
+    regions: tuple[Region, ...]
+
+    @cached_property
+    def masked(self) -> str:
+        """The text with every character of a region, line breaks too, replaced by its kind's mask."""
+        return self.replace(lambda region: region.kind * (region.span.end - region.span.start))
+
+    def replace(self, substitute: Callable[[Region], str], text: str | None = None) -> str:
+        """Rewrite each region, in the scanned text or in another text with the same offsets."""
+        text = self.text if text is None else text
+        parts, position = [], 0
+        for region in self.regions:
+            parts += [text[position : region.span.start], substitute(region)]
+            position = region.span.end
+        return "".join([*parts, text[position:]])
+
+
+_ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
+_QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
+_ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
+_OPENER = re.compile(
+    rf"""(?P<fence>^[ \t]*(?:[-*+][ ]+)?(?P<marks>`{{3,}}(?=[^`\n]*$)|~{{3,}})(?P<language>.*))
+      | (?P<ticks>`+)
+      | (?P<comment><!--|%%)
+      | (?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}})
+      | (?P<display>\$\$|\\\[)
+      | (?P<bracket>\\\()
+      | (?P<dollar>\$)
+      | \\.""",
+    re.MULTILINE | re.VERBOSE,
+)
+_CLOSERS = {"<!--": "-->", "%%": "%%", "$$": "$$", "\\[": "\\]", "\\(": "\\)"}
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_MATHS_SIGN = re.compile(r"[\\^_=<>{}]")
+# An inline formula may wrap, but not across a blank line or into a list item or heading.
+_INLINE_BODY = re.compile(
+    r"(?:\\(?:text\w*|mbox|tag)\{[^{}\n]*\}|\\.|[^$\\\n]|\n(?![ \t]*(?:\n|[•#]|[-*] [A-Za-z]{3})))++\$"
+)
+_PROSE_LINE = re.compile(r"^\s*(?:#|[^\W\d_]{2,}[ ,]+[^\W\d_]{2,} |[^\\^_=]*\$)", re.MULTILINE)
+
+
+def plain_spaces(text: str) -> str:
+    return _ODD_SPACES.sub(" ", text)
+
+
+def scan(text: str, start: int = 0) -> Scan:
+    text = _QUOTE_MARKS.sub(_blank_quote_marks, plain_spaces(text))
+    return Scan(text, tuple(_regions(text, start)))
+
+
+def _blank_quote_marks(marks: re.Match[str]) -> str:
+    # Inside an unquoted formula, a line may well begin with "greater than".
+    text, start = marks.string, marks.start()
+    paragraph = text[text.rfind("\n\n", max(0, start - 2000), start) + 1 : start] if start else ""
+    in_formula = paragraph[-2000:].count("$$") % 2 and not re.search(r"^[ \t]*>", paragraph, re.MULTILINE)
+    return marks[0] if in_formula else " " * len(marks[0])
+
+
+def _regions(text: str, position: int) -> Iterator[Region]:
+    while opener := _OPENER.search(text, position):
+        region = _READERS[opener.lastgroup](text, opener) if opener.lastgroup else None
+        position = region.span.end if region else opener.end()
+        if region:
+            yield region
+
+
+def _between(kind: Kind, opener: re.Match[str], close: int, end: int) -> Region:
+    return Region(kind, Span(opener.start(), end), Span(opener.end(), close))
+
+
+def _unclosed(opener: re.Match[str]) -> Region:
+    return _between(Kind.UNCLOSED, opener, opener.end(), opener.end())
+
+
+def _paragraph_end(text: str, position: int) -> int:
+    blank = _BLANK_LINE.search(text, position)
+    return blank.start() if blank else len(text)
+
+
+def _fence(text: str, opener: re.Match[str]) -> Region:
+    marks = opener["marks"]
+    closer = re.compile(rf"^[ \t]*{marks}{marks[0]}*[ \t]*$", re.MULTILINE).search(text, opener.end())
+    if not closer:
+        return Region(Kind.UNCLOSED, Span(*opener.span("marks")), Span(opener.end(), opener.end()))
+    kind = Kind.DISPLAY if opener["language"].strip() in ("math", "{math}") else Kind.CODE
+    return Region(kind, Span(opener.start("marks"), closer.end()), Span(opener.end(), closer.start()))
+
+
+def _code_span(text: str, opener: re.Match[str]) -> Region | None:
+    ticks = re.compile(rf"(?<!`){opener[0]}(?!`)|\n[ \t]*\n")
+    closer = ticks.search(text, opener.end())
+    return _between(Kind.CODE, opener, *closer.span()) if closer and closer[0] == opener[0] else None
+
+
+def _comment(text: str, opener: re.Match[str]) -> Region | None:
+    closer = _CLOSERS[opener[0]]
+    close = text.find(closer, opener.end())
+    if close < 0:
+        return _unclosed(opener) if opener[0] == "<!--" else None
+    return _between(Kind.COMMENT, opener, close, close + len(closer))
+
+
+def _environment(text: str, opener: re.Match[str]) -> Region:
+    closer = f"\\end{{{opener['name']}}}"
+    close = text.find(closer, opener.end())
+    if close < 0 or opener[0] in text[opener.end() : close]:
+        return _unclosed(opener)
+    whole = Span(opener.start(), close + len(closer))
+    return Region(Kind.DISPLAY, whole, whole)
+
+
+def _display(text: str, opener: re.Match[str]) -> Region | None:
+    closer = _CLOSERS[opener[0]]
+    close = text.find(closer, opener.end())
+    body = text[opener.end() : close]
+    # Past a blank line, prose shows that the closer found belongs to a later formula.
+    runs_on = (blank := _BLANK_LINE.search(body)) and _PROSE_LINE.search(body, blank.start() + 1)
+    if close < 0 or runs_on:
+        return _unclosed(opener)
+    if opener[0] == "\\[" and re.fullmatch(r"[\w ,.]{2,}|\d", body) and not _MATHS_SIGN.search(body):
+        return None  # Markdown's escaped brackets, as in \[1\]
+    return _between(Kind.DISPLAY, opener, close, close + len(closer))
+
+
+def _bracket(text: str, opener: re.Match[str]) -> Region:
+    close = text.find("\\)", opener.end(), _paragraph_end(text, opener.end()))
+    if close < 0 or "\\(" in text[opener.end() : close]:
+        return _unclosed(opener)
+    return _between(Kind.INLINE, opener, close, close + 2)
+
+
+def _dollar(text: str, opener: re.Match[str]) -> Region | None:
+    start = opener.end()
+    if found := _INLINE_BODY.match(text, start):
+        body, after = found[0][:-1], text[found.end() : found.end() + 1]
+        tight = body == body.strip() and not after.isdigit()
+        padded = _MATHS_SIGN.search(body) and "\n" not in body and not (after.isalnum() or after == "\\")
+        if tight or padded:
+            return _between(Kind.INLINE, opener, found.end() - 1, found.end())
+    # Money and shell variables are left alone; what starts like a formula is reported.
+    rest = text[start : start + 200].split("\n")[0].split("$")[0]
+    return _unclosed(opener) if _MATHS_SIGN.search(rest) and not re.match(r"[\d.,]+ [a-z]{2}", rest) else None
+
+
+_READERS: dict[str, Callable[[str, re.Match[str]], Region | None]] = {
+    "fence": _fence,
+    "ticks": _code_span,
+    "comment": _comment,
+    "environment": _environment,
+    "display": _display,
+    "bracket": _bracket,
+    "dollar": _dollar,
+}

@@ -1,0 +1,83 @@
+"""Files, positions in them, and the errors that point at them."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+MAX_FILE_BYTES = 50_000_000
+
+
+class Span(NamedTuple):
+    """A range of offsets into a file's text."""
+
+    start: int
+    end: int
+
+    def join(self, other: "Span") -> "Span":
+        return Span(min(self.start, other.start), max(self.end, other.end))
+
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something wrong with the input, and where."""
+
+    file: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.message}"
+
+
+class StudyError(Exception):
+    """A failure that the user can mend. Its text is shown as it is, with no traceback."""
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    text: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Source":
+        def refusal(message: str, line: int | None = None) -> StudyError:
+            return StudyError(Problem(str(path), line, message))
+
+        try:
+            if path.stat().st_size > MAX_FILE_BYTES:
+                raise refusal(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+            text = path.read_text(encoding="utf-8-sig")
+        except OSError as error:
+            raise refusal(f"cannot read it: {error.strerror}") from error
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise refusal("not UTF-8 text; save the file as UTF-8", line) from error
+        if "\0" in text:
+            raise refusal("holds NUL bytes, so it is not UTF-8 text; save the file as UTF-8")
+        return cls(path, text)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        starts = [0]
+        for line in self.text.split("\n"):
+            starts.append(starts[-1] + len(line) + 1)
+        return starts
+
+    def line_at(self, offset: int) -> int:
+        """The number, from 1, of the line that holds an offset."""
+        return bisect_right(self._line_starts, offset)
+
+    def line_span(self, line: int) -> Span:
+        return Span(self._line_starts[line - 1], self._line_starts[line] - 1)
+
+    def problem(self, offset: int, message: str) -> Problem:
+        return Problem(str(self.path), self.line_at(offset), message)
