@@ -42,6 +42,10 @@ class Scan:
         """The text with every character of a region, line breaks too, replaced by its kind's mask."""
         return self.replace(lambda region: region.kind * (region.span.end - region.span.start))
 
+    @property
+    def without_code(self) -> str:
+        return self.replace(lambda region: "" if region.kind is Kind.CODE else region.span.of(self.text))
+
     def replace(self, substitute: Callable[[Region], str], text: str | None = None) -> str:
         """Rewrite each region, in the scanned text or in another text with the same offsets."""
         text = self.text if text is None else text

@@ -1,0 +1,59 @@
+"""Try a link under each sensible reading."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from studycli.latex.readings import Reading, readings
+from studycli.latex.tokens import LatexError
+from studycli.maths.context import Context
+from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
+from studycli.maths.evaluate import Budget
+from studycli.maths.testing import Result, Status, prove, run
+from studycli.maths.trial import Link, Trial
+
+WORK_PER_READING = 200_000
+MAX_READINGS = 12
+# Gives the link as it is parsed under a reading.
+Parse = Callable[[Reading], Link]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    reading: Reading
+    context: Context
+    link: Link | None
+    outcome: Result | Exception
+
+    @property
+    def result(self) -> Result | None:
+        return self.outcome if isinstance(self.outcome, Result) else None
+
+    @property
+    def status(self) -> Status | None:
+        return self.result.status if self.result else None
+
+    @property
+    def is_over_budget(self) -> bool:
+        return isinstance(self.outcome, OverBudget)
+
+
+def attempt(parse: Parse, context: Context, reading: Reading | None = None) -> Attempt:
+    reading, link = reading or Reading(), None
+    try:
+        link = parse(reading)
+        result = run(Trial(link, context, reading, Budget(WORK_PER_READING)))
+        if result.status is Status.HOLDS:
+            prove(result)
+        return Attempt(reading, context, link, result)
+    except (LatexError, Undecided, Undefined, Clash) as error:
+        return Attempt(reading, context, link, error)
+    except (OverflowError, RecursionError):
+        return Attempt(reading, context, link, OverBudget("it is too large to work with"))
+
+
+def attempts(parse: Parse, context: Context) -> Iterator[Attempt]:
+    for reading in readings(MAX_READINGS):
+        tried = attempt(parse, context, reading)
+        yield tried
+        if tried.is_over_budget:
+            return

@@ -1,0 +1,58 @@
+"""What the checker reports. Findings are data; `ui` words them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from studycli.cards import CardId
+from studycli.source import Problem, Span
+
+
+class Verdict(StrEnum):
+    VERIFIED = "verified"
+    REFUTED = "refuted"
+    STATED = "stated"
+    UNCHECKED = "unchecked"
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    reason: str
+    assumptions: tuple[str, ...] = ()
+    # Values of the symbols, then of the two sides.
+    counterexample: Mapping[str, str] = field(default_factory=dict)
+    sides: tuple[str, str] | None = None
+    repair: str | None = None
+    # Worth showing even though the claim holds: the exact value behind an approximation.
+    remark: str | None = None
+    # The part of the source to underline.
+    guilty: Span | None = None
+    waiver: str | None = None
+
+
+def stated(reason: str) -> Finding:
+    return Finding(Verdict.STATED, reason)
+
+
+def unchecked(reason: str, guilty: Span | None = None) -> Finding:
+    return Finding(Verdict.UNCHECKED, reason, guilty=guilty)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One link of a chain. Its lines are those of the sign and the side that follows."""
+
+    file: str
+    line: int
+    end_line: int
+    card: CardId | None
+    latex: str
+    span: Span
+    finding: Finding
+
+
+@dataclass
+class FileReport:
+    claims: list[Claim] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)

@@ -1,0 +1,212 @@
+"""Check one document: walk its statements in order, and give each link of each chain a verdict."""
+
+from dataclasses import dataclass, replace
+
+from studycli.check import cues
+from studycli.check.attempts import Parse
+from studycli.check.claims import Claim, FileReport, Finding, Verdict, stated, unchecked
+from studycli.check.evidence import Standing
+from studycli.check.judge import Judge
+from studycli.check.objectives import Objective, objective
+from studycli.check.passages import Mention, Passages
+from studycli.check.scope import WITHIN_REACH, Facts, Scope, distance, read_facts
+from studycli.check.waivers import apply_waivers
+from studycli.latex.atoms import span_of
+from studycli.latex.notation import COMPARISONS, DEFINING
+from studycli.latex.parser import parse
+from studycli.latex.readings import Reading
+from studycli.latex.tokens import LatexError
+from studycli.latex.tree import Node, Op
+from studycli.maths.context import definition
+from studycli.maths.trial import OBJECTIVE, Link
+from studycli.notes.library import Document
+from studycli.notes.scan import Kind
+from studycli.source import Span
+
+# These join two things without saying anything that could be true or false.
+_NOT_LINKS = ":→←↦"
+MAX_WORDS_IN_A_CHAIN = 6
+
+
+def check_document(document: Document) -> FileReport:
+    return _Walk(document).report
+
+
+@dataclass(frozen=True)
+class Side:
+    mention: Mention
+    index: int
+
+    @property
+    def tree(self) -> Node | LatexError:
+        return self.mention.parsed[self.index][0]
+
+    @property
+    def span(self) -> Span:
+        row = self.mention.statement.sides[self.index]
+        return span_of(row) if row else self.mention.statement.span
+
+    def read(self, reading: Reading) -> Node:
+        tree, usual = self.mention.parsed[self.index]
+        if isinstance(tree, Node) and not any(question in usual.asked for question in reading.picks):
+            reading.asked |= usual.asked
+            return tree
+        return parse(self.mention.statement.sides[self.index], reading)
+
+
+class _Walk:
+    def __init__(self, document: Document) -> None:
+        self.document, self.report = document, FileReport()
+        self.passages = Passages(document)
+        self.scope = Scope(self.passages)
+        self.objectives: list[tuple[Side, Objective]] = []
+        for mention in self.passages.mentions:
+            self._statement(mention)
+        self._faults()
+        self.report.claims.sort(key=lambda claim: claim.span.end)
+        apply_waivers(self.passages, self.report)
+
+    def _claim(self, whole: Span, own: Span, finding: Finding) -> None:
+        source, card = self.document.source, self.passages.card_at(own.start)
+        latex = " ".join(whole.of(self.document.scan.text).split())
+        lines = source.line_at(own.start), source.line_at(max(own.start, own.end - 1))
+        self.report.claims.append(Claim(str(source.path), *lines, card and card.id, latex, own, finding))
+
+    def _faults(self) -> None:
+        """Broken LaTeX is warned of wherever it is, and counts as unchecked."""
+        for region, error in self.passages.faults:
+            self.report.warnings.append(self.document.source.problem(error.span.start, error.message))
+            claims = (claim for claim in self.report.claims if region.span.holds(claim.span.start))
+            if not any(claim.finding.reason == error.message for claim in claims):
+                self._claim(region.inner, error.span, unchecked(error.message, error.span))
+        for region in self.document.scan.regions:
+            opener = region.span.of(self.document.scan.text)
+            if region.kind is Kind.UNCLOSED and opener[0] in "$\\":
+                line = self.document.source.line_span(self.document.source.line_at(region.span.start))
+                self._claim(Span(region.span.start, line.end), region.span, unchecked(f"`{opener}` is never closed"))
+
+    def _statement(self, mention: Mention) -> None:
+        relations, settled = mention.statement.relations, []
+        sides = [Side(mention, index) for index in range(len(relations) + 1)]
+        continues = not mention.statement.sides[0]
+        if continues and (earlier := self._continued(mention)):
+            sides[0] = earlier
+        elif not continues:
+            self._restated(sides[0])
+        for index, relation in enumerate(relations):
+            if relation.sign in _NOT_LINKS:
+                continue
+            left, right = sides[index : index + 2]
+            is_first = (index == 0 and not continues) or (index > 0 and relations[index - 1].sign in _NOT_LINKS)
+            finding = self._link(left, relation.sign, right, is_first)
+            own = (left.span if is_first else relation.span).join(right.span)
+            self._claim(own if left.mention is not mention else left.span.join(own), own, finding)
+            if finding.verdict is Verdict.VERIFIED or (finding.verdict is Verdict.REFUTED and not is_first):
+                settled.append(index)
+            if finding.verdict is not Verdict.REFUTED:
+                self._remember(right)
+        self.scope.add(self._with_named_objective(read_facts(mention, settled)))
+
+    def _continued(self, mention: Mention) -> Side | None:
+        """The end of the chain that a formula starting with a relation carries on."""
+        before = self.passages.mentions[mention.number - 1] if mention.number else None
+        if before is None or before.region is mention.region or before.card is not mention.card:
+            return None
+        words = self.passages.text_between(before, mention).split()
+        both_displayed = before.region.kind is mention.region.kind is Kind.DISPLAY
+        if len(words) > (MAX_WORDS_IN_A_CHAIN if both_displayed else 0) or before.section != mention.section:
+            return None
+        return Side(before, len(before.statement.relations))
+
+    def _link(self, left: Side, sign: str, right: Side, is_first: bool) -> Finding:
+        mention, trees = right.mention, (left.tree, right.tree)
+        head = trees[0] if isinstance(trees[0], Node) else None
+        could_define = is_first and sign in "=≡≈" and head is not None and definition(head, head) is not None
+        for error in trees:
+            if isinstance(error, LatexError) and error.malformed:
+                return unchecked(error.message, error.span)
+        if sign in DEFINING or sign not in COMPARISONS:
+            return stated("a definition" if sign in DEFINING else f"a statement with `{sign}`")
+        if not all(side.mention.statement.sides[side.index] for side in (left, right)):
+            return stated("one side is left to the text")
+        for error in trees:
+            if isinstance(error, LatexError):
+                return stated("a definition") if could_define else unchecked(error.message, error.span)
+        is_last = right.index == len(mention.statement.relations)
+        standing = Standing(cues.role_of(mention), is_first, is_last, could_define)
+        goals = [objective(tree) for tree in trees if isinstance(tree, Node)]
+        if goals[0] and goals[1] and sign == "=":
+            return self._between_objectives(left, right, goals[0], goals[1], standing)
+
+        def read(reading: Reading) -> Link:
+            modulus = mention.statement.modulus
+            meaning = "=" if sign == "≡" and not modulus else "≡" if modulus and sign == "=" else sign
+            return Link(left.read(reading), meaning, right.read(reading), parse(modulus) if modulus else None)
+
+        try:
+            finding = Judge(read, mention, standing, self.scope).verdict()
+        except LatexError as error:
+            return unchecked(error.message, error.span)
+        if finding.verdict is Verdict.REFUTED and sign == "≡" and not mention.statement.modulus:
+            return unchecked("it may be a congruence, whose modulus is not given")
+        return finding
+
+    def _bodies(self, left: Side, right: Side) -> Parse:
+        def read(reading: Reading) -> Link:
+            earlier, later = (objective(side.read(reading)) for side in (left, right))
+            if earlier is None or later is None:
+                raise LatexError("it is not an objective under this reading", right.span)
+            return Link(earlier.body, OBJECTIVE, later.body)
+
+        return read
+
+    def _misshapen(self, side: Side) -> Finding | None:
+        standing = Standing(cues.Role.PLAIN, True, True, False)
+        finding = Judge(self._bodies(side, side), side.mention, standing, self.scope).verdict()
+        return finding if finding.verdict is Verdict.REFUTED else None
+
+    def _between_objectives(self, left: Side, right: Side, first: Objective, second: Objective, standing: Standing) -> Finding:
+        if misshapen := self._misshapen(right):
+            return misshapen
+        if first.over == second.over and first.order == second.order and first.is_named_only:
+            return stated("a definition")
+        if first.over != second.over or first.order != second.order:
+            return unchecked("an optimisation problem is not solved")
+        finding = Judge(self._bodies(left, right), right.mention, standing, self.scope).verdict()
+        # Different objectives can have one optimum, above all under argmin.
+        return unchecked("an optimisation problem is not solved") if finding.verdict is Verdict.REFUTED and first.order[0].startswith("arg") else finding
+
+    def _restated(self, side: Side) -> None:
+        """Compare an objective with the last sound one over the same variables."""
+        goal = objective(side.tree) if isinstance(side.tree, Node) else None
+        if goal is None or goal.is_named_only:
+            return
+        finding = self._misshapen(side)
+        earlier = [
+            other
+            for other, its in self.objectives
+            if its.over == goal.over and distance(other.mention, side.mention) <= 2 * WITHIN_REACH and not other.mention.card
+        ] + [other for other, its in self.objectives if its.over == goal.over and other.mention.card and other.mention.card is side.mention.card]
+        if finding is None and earlier:
+            standing = Standing(cues.Role.PLAIN, False, True, False)
+            finding = Judge(self._bodies(earlier[-1], side), side.mention, standing, self.scope).verdict()
+            finding = replace(finding, assumptions=(f"the objective at line {earlier[-1].mention.line}", *finding.assumptions))
+        if finding:
+            self._claim(side.span, side.span, finding)
+        if not finding or finding.verdict is not Verdict.REFUTED:
+            self._remember(side)
+
+    def _remember(self, side: Side) -> None:
+        goal = objective(side.tree) if isinstance(side.tree, Node) else None
+        if goal and not goal.is_named_only:
+            self.objectives = [*self.objectives[-20:], (side, goal)]
+
+    def _with_named_objective(self, facts: Facts) -> Facts:
+        """`min L(w) = min ...` defines L."""
+        for equation in list(facts.equations):
+            name, body = map(objective, equation.relation.args)
+            if name and body and (name.over, name.order) == (body.over, body.order) and not body.is_named_only:
+                facts.definitions += filter(None, [definition(name.body, body.body, equation.origin)])
+            if equation.relation.has(Op.OPTIMUM):
+                facts.equations.remove(equation)
+        return facts

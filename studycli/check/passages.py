@@ -1,0 +1,182 @@
+"""A document as a run of sentences, made of words and of the statements in its formulas."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from studycli.cards import Card
+from studycli.latex.atoms import Kind as AtomKind
+from studycli.latex.atoms import every_atom
+from studycli.latex.layout import lay_out
+from studycli.latex.parser import parse, unreadable
+from studycli.latex.readings import Reading
+from studycli.latex.statements import Statement, Words, statements
+from studycli.latex.tokens import LatexError, definitions_in
+from studycli.latex.tree import Node
+from studycli.notes.library import Document
+from studycli.notes.scan import Kind, Region
+from studycli.source import Span
+
+_PROSE = re.compile(
+    r"""(?P<skip>\]\([^()\s]*\)|\b(?:i\.e|e\.g|cf|eq|etc|vs|resp|w\.r\.t)\.|\\eqref\{[^}]*\})
+      | (?P<item>\n[ \t]*(?:[-*+•]|\d+[.)])[ \t])
+      | (?P<heading>(?:\n|\A)[ \t]*\#{1,6}[ \t].*)
+      | (?P<paragraph>\n[ \t]*(?=\n))
+      | (?P<word>s\.t\.|[^\W_]+(?:[-'’][^\W_]+)*|[,:;%])
+      | (?P<end>[.!?](?=[\s*_)"”]|\Z)|[。？！])""",
+    re.VERBOSE,
+)
+
+
+@dataclass(eq=False)
+class Sentence:
+    number: int
+    items: list["str | Mention"] = field(default_factory=list)
+    # The sentence that introduces the list that this one is in.
+    lead: "Sentence | None" = None
+    previous: "Sentence | None" = None
+
+    @cached_property
+    def text(self) -> str:
+        """In lower case, with a $ for each statement."""
+        return " ".join(item if isinstance(item, str) else "$" for item in self.items)
+
+    @property
+    def mentions(self) -> Iterator["Mention"]:
+        return (item for item in self.items if isinstance(item, Mention))
+
+
+@dataclass(eq=False)
+class Mention:
+    """A statement in its place."""
+
+    statement: Statement
+    sentence: Sentence
+    position: int
+    number: int
+    region: Region
+    section: int
+    card: Card | None
+    line: int
+
+    @cached_property
+    def parsed(self) -> list[tuple[Node | LatexError, Reading]]:
+        """Each side as it is usually read, with the ambiguities that were met on the way."""
+        sides: list[tuple[Node | LatexError, Reading]] = []
+        for row in self.statement.sides:
+            reading = Reading()
+            try:
+                sides.append((parse(row, reading), reading))
+            except LatexError as error:
+                sides.append((error, reading))
+        return sides
+
+    @property
+    def trees(self) -> list[Node | None]:
+        return [side if isinstance(side, Node) else None for side, _ in self.parsed]
+
+    @property
+    def signs(self) -> str:
+        return "".join(relation.sign[0] for relation in self.statement.relations)
+
+    @property
+    def following(self) -> "str | Mention":
+        return next(iter(self.sentence.items[self.position + 1 :]), "")
+
+
+class Passages:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.mentions: list[Mention] = []
+        self.sentences = [Sentence(0)]
+        # Formulas that would not typeset.
+        self.faults: list[tuple[Region, LatexError]] = []
+        text = document.scan.text
+        self._macros = definitions_in(document.scan.without_code)
+        self._ends_paragraph = False
+        self._boundaries = sorted(edge for card in document.cards for edge in card.span)
+        position = document.body_start
+        for region in document.scan.regions:
+            self._prose(position, region.span.start)
+            if region.is_maths:
+                self._formula(region)
+            position = region.span.end
+        self._prose(position, len(text))
+
+    def card_at(self, offset: int) -> Card | None:
+        cards = self.document.cards
+        index = bisect_right(cards, offset, key=lambda card: card.span.start) - 1
+        return cards[index] if index >= 0 and cards[index].span.holds(offset) else None
+
+    def _new_sentence(self, lead: Sentence | None = None) -> None:
+        self._ends_paragraph = False
+        if self.sentences[-1].items:
+            self.sentences.append(Sentence(len(self.sentences), previous=self.sentences[-1]))
+        self.sentences[-1].lead = lead
+
+    def _reach(self, offset: int) -> None:
+        """No sentence runs into or out of a card."""
+        while self._boundaries and self._boundaries[0] <= offset:
+            self._boundaries.pop(0)
+            self._new_sentence()
+
+    def _prose(self, start: int, end: int) -> None:
+        for token in _PROSE.finditer(self.document.scan.text, start, end):
+            self._reach(token.start())
+            self._word(token.lastgroup or "", token[0])
+
+    def _word(self, kind: str, text: str) -> None:
+        current = self.sentences[-1]
+        if kind == "word":
+            # A sentence runs on through a displayed formula, unless a capital starts another.
+            after_display = current.items and isinstance(last := current.items[-1], Mention) and last.region.kind is Kind.DISPLAY
+            if (self._ends_paragraph and not after_display) or (after_display and text[0].isupper()):
+                self._new_sentence()
+            self._ends_paragraph = False
+            self.sentences[-1].items.append(text.lower())
+        elif kind == "end":
+            current.items += ["?"] if text in "?？" else []
+            self._new_sentence(current.lead)
+        elif kind == "item":
+            self._new_sentence(current if current.items[-1:] == [":"] else current.lead)
+        elif kind == "heading":
+            self._new_sentence()
+            self.sentences[-1].items += re.findall(r"[^\W_]+", text.lower())
+            self._new_sentence()
+        elif kind == "paragraph":
+            self._ends_paragraph = True
+
+    def _formula(self, region: Region) -> None:
+        self._reach(region.span.start)
+        current = self.sentences[-1]
+        if self._ends_paragraph and current.items and isinstance(current.items[-1], Mention):
+            self._new_sentence(current.lead)
+        self._ends_paragraph = False
+        try:
+            row = lay_out(region.inner.of(self.document.scan.text), region.inner.start, self._macros)
+            pieces = statements(row)
+        except LatexError as error:
+            self.faults.append((region, error))
+            return
+        if unknown := next((atom for atom in every_atom(row) if atom.kind is AtomKind.UNKNOWN), None):
+            self.faults.append((region, unreadable(unknown)))
+        for piece in pieces:
+            if isinstance(piece, Words):
+                for token in _PROSE.finditer(piece.text.lower() + " "):
+                    self._word(token.lastgroup or "", token[0])
+            else:
+                self._mention(piece, region)
+
+    def _mention(self, statement: Statement, region: Region) -> None:
+        sentence, start = self.sentences[-1], statement.span.start
+        section = bisect_right(self.document.sections, start, key=lambda marker: marker.start)
+        line = self.document.source.line_at(start)
+        mention = Mention(statement, sentence, len(sentence.items), len(self.mentions), region, section, self.card_at(start), line)
+        sentence.items.append(mention)
+        self.mentions.append(mention)
+
+    def text_between(self, first: Mention, second: Mention) -> str:
+        """The prose between two formulas."""
+        return Span(first.region.span.end, second.region.span.start).of(self.document.scan.masked)

@@ -1,0 +1,200 @@
+"""Gather what the text around a claim has said: the card first, then the section, then the file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from studycli.check import cues, declarations
+from studycli.check.cues import Role
+from studycli.check.passages import Mention, Passages
+from studycli.latex.atoms import Kind, every_atom
+from studycli.latex.notation import DEFINING, ORDERS
+from studycli.latex.tree import Node, Op
+from studycli.maths.context import Condition, Context, Declaration, Definition, Rank, definition
+from studycli.maths.names import Ref, letter, references
+from studycli.maths.survey import implied_ranks
+
+# Distances, in sentences. A letter is soon reused, and a value or a bound is dropped sooner than a formula.
+ADJACENT = 2
+NEAR = 6
+WITHIN_REACH = 30
+
+
+@dataclass
+class Facts:
+    """What one statement adds."""
+
+    mention: Mention
+    definitions: list[Definition] = field(default_factory=list)
+    declared: declarations.Declared = field(default_factory=list)
+    inequalities: list[Condition] = field(default_factory=list)
+    equations: list[Condition] = field(default_factory=list)
+    # Letters that it restricts in a way that cannot be sampled.
+    unread: set[str] = field(default_factory=set)
+    usage: dict[str, Rank] = field(default_factory=dict)
+
+
+def distance(earlier: Mention, later: Mention) -> int:
+    """In sentences. All of one card is adjacent, and another card or section is never near."""
+    if earlier.card and earlier.card is later.card:
+        return min(ADJACENT, abs(later.sentence.number - earlier.sentence.number))
+    apart = abs(later.sentence.number - earlier.sentence.number)
+    if earlier.card:
+        return apart + WITHIN_REACH
+    return apart if earlier.section == later.section else apart + NEAR
+
+
+def letters(trees: Iterable[Node]) -> set[str]:
+    return {letter(node.text) for tree in trees for node in tree.walk() if node.op is Op.SYMBOL}
+
+
+def read_facts(mention: Mention, settled: Iterable[int] = ()) -> Facts:
+    """`settled` numbers the links that were verified or refuted. Those define and restrict nothing."""
+    facts, trees, signs = Facts(mention), mention.trees, mention.signs
+    facts.declared, restricted = declarations.in_words(mention)
+    facts.unread = {letter(ref.name) for ref in restricted}
+    origin = f"line {mention.line}"
+    for tree in filter(None, trees):
+        facts.usage |= implied_ranks(tree)
+    if signs == ":→" and trees[0] and trees[2]:
+        facts.declared += declarations.of_function(trees[0], trees[2])
+        return facts
+    for index, sign in enumerate(signs):
+        left, right = trees[index : index + 2]
+        if index in settled or sign in ":≠→":
+            continue
+        if left and right and (declared := declarations.in_formula(left, sign, right)):
+            facts.declared += declared
+        elif left and right and sign in "=≡" + DEFINING and not mention.statement.modulus:
+            _equation(facts, index, Node(Op.RELATION, (left, right), "="), origin)
+        elif left and right and sign in ORDERS and not (left.has(Op.LIST) or right.has(Op.LIST)):
+            facts.inequalities.append(Condition(Node(Op.RELATION, (left, right), sign), origin))
+        else:
+            rows = mention.statement.sides[index : index + (1 if sign in "∈∼" else 2)]
+            facts.unread |= {letter(atom.text) for row in rows for atom in every_atom(row) if atom.kind is Kind.LETTER}
+    return facts
+
+
+def _equation(facts: Facts, index: int, relation: Node, origin: str) -> None:
+    left, right = relation.args
+    signs = facts.mention.signs
+    starts_chain = index == 0 or signs[index - 1] not in "=≈≡" + DEFINING
+    found = definition(right, left, origin) if signs[index] == "≕" else definition(left, right, origin)
+    if found and (starts_chain or signs[index] == "≕") and found.target not in references(found.body):
+        facts.definitions.append(found)
+    elif found and starts_chain and found.parameters is not None:
+        facts.definitions.append(found)
+    else:
+        facts.equations.append(Condition(relation, origin))
+
+
+class Scope:
+    """The facts of one document, added to as its statements are judged in order."""
+
+    def __init__(self, passages: Passages) -> None:
+        self.passages = passages
+        self.facts: list[Facts] = []
+        self.homes: dict[Definition, Mention] = {}
+        self._definitions: dict[str, list[Definition]] = defaultdict(list)
+        self._declared: dict[str, list[tuple[Mention, Ref, Declaration]]] = defaultdict(list)
+
+    def add(self, facts: Facts) -> None:
+        self.facts.append(facts)
+        for found in facts.definitions:
+            self.homes[found] = facts.mention
+            self._definitions[letter(found.target.name)].append(found)
+        for ref, declared in facts.declared:
+            self._declared[letter(ref.name)].append((facts.mention, ref, declared))
+
+    def ahead(self, mention: Mention) -> list[Facts]:
+        """What the rest of the sentence says, and the next one if it starts "where" or "here"."""
+        sentences = [mention.sentence]
+        following = self.passages.sentences[mention.sentence.number + 1 : mention.sentence.number + 2]
+        sentences += [s for s in following if s.items[:1] in (["where"], ["here"], ["with"])]
+        later = [other for sentence in sentences for other in sentence.mentions if other.number > mention.number]
+        conditions = [other for other in later[:12] if not other.signs or "=" not in other.signs or cues.role_of(other).is_condition]
+        return [read_facts(other) for other in conditions if other.card is mention.card]
+
+    def around(self, mention: Mention, reach: int) -> Iterator[Facts]:
+        """The facts within a distance, the nearest first."""
+        yield from self.ahead(mention)
+        recent = takewhile(lambda facts: distance(facts.mention, mention) <= reach, reversed(self.facts[-200:]))
+        yield from recent
+
+    def context(self, mention: Mention, trees: list[Node]) -> Context:
+        ahead = self.ahead(mention)
+        wanted, seen = letters(trees), set[str]()
+        definitions: dict[str, list[Definition]] = defaultdict(list)
+        while pending := sorted(wanted - seen):
+            seen |= wanted
+            for found in (found for initial in pending for found in self._visible(initial, mention, ahead)):
+                others = definitions[found.target.name]
+                if len(others) < 4:
+                    wanted |= letters([found.body])
+                    others.append(found)
+        nearby = list(self.around(mention, WITHIN_REACH))
+        close = [facts for facts in nearby if distance(facts.mention, mention) <= ADJACENT]
+        inequalities = [
+            condition
+            for facts in close
+            for condition in facts.inequalities
+            if letters([condition.relation]) <= wanted and _is_assumed(facts.mention, condition)
+        ]
+        previous = mention.sentence.previous
+        return Context(
+            dict(definitions),
+            self._declarations(wanted | {other.upper() for other in wanted}, mention, ahead),
+            tuple(inequalities[:4]),
+            {family: rank for facts in reversed(nearby) for family, rank in facts.usage.items()},
+            any(cues.speaks_of_matrices(sentence) for sentence in (mention.sentence, previous) if sentence),
+        )
+
+    def _visible(self, initial: str, mention: Mention, ahead: list[Facts]) -> Iterator[Definition]:
+        for facts in ahead:
+            for found in facts.definitions:
+                if letter(found.target.name) == initial:
+                    self.homes[found] = facts.mention
+                    yield found
+        for found in reversed(self._definitions[initial][-20:]):
+            home = self.homes[found]
+            is_value = found.parameters is None and not references(found.body)
+            is_passing = is_value or cues.role_of(home) in (Role.SUPPOSED, Role.SOUGHT)
+            is_redeclared = any(
+                ref.name == found.target.name and declared.rank is not None and where.sentence.number > home.sentence.number + NEAR
+                for where, ref, declared in self._declared[initial][-5:]
+            )
+            if not is_redeclared and (not is_passing or distance(home, mention) <= NEAR):
+                yield found
+
+    def _declarations(self, wanted: set[str], mention: Mention, ahead: list[Facts]) -> dict[str, Declaration]:
+        entries = [entry for initial in sorted(wanted) for entry in self._declared[initial][-20:]]
+        entries += [(facts.mention, ref, declared) for facts in ahead for ref, declared in facts.declared]
+        merged: dict[str, Declaration] = {}
+        for home, ref, declared in entries:
+            is_shape = declared.rank is not None
+            is_passing = cues.role_of(home) is Role.SUPPOSED and not is_shape
+            if distance(home, mention) <= (WITHIN_REACH if is_shape else ADJACENT if is_passing else NEAR):
+                merged[ref.key] = declared.over(merged[ref.key]) if ref.key in merged else declared
+        return merged
+
+    def setting(self, mention: Mention, trees: list[Node]) -> str | None:
+        """Why the notes may mean more than the checker has understood, if they may."""
+        own = letters(trees)
+        for facts in self.around(mention, ADJACENT):
+            if facts.unread & own:
+                return f"a condition at line {facts.mention.line} cannot be sampled"
+        first = max(0, mention.sentence.number - ADJACENT)
+        sentences = self.passages.sentences[first : mention.sentence.number + 1]
+        rings = (tree for s in sentences for other in s.mentions for tree in other.trees if tree)
+        if any(map(cues.uses_other_arithmetic, sentences)) or any(map(_names_finite_ring, rings)):
+            return "the text speaks of another arithmetic, such as a modular one"
+        return None
+
+
+def _is_assumed(mention: Mention, condition: Condition) -> bool:
+    return cues.role_of(mention).is_condition or all(side.size <= 3 for side in condition.relation.args)
+
+
+def _names_finite_ring(tree: Node) -> bool:
+    return any(node.op in (Op.SUBSCRIPT, Op.DIVIDE) and node.args[0].text in ("ℤ", "𝔽") for node in tree.walk())

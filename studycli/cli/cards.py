@@ -1,0 +1,14 @@
+from studycli.cli.common import Database, Dialect, Format, FormatOption, Paths, finish, read_notes
+
+
+def cards(paths: Paths, format: FormatOption = Format.TEXT, dialect: Dialect = None, db: Database = None) -> None:
+    """List the cards in the notes."""
+    from studycli.ui.console import print_json
+    from studycli.ui.listing import card_as_json, print_cards
+
+    library = read_notes(paths, dialect)
+    if format is Format.JSON:
+        print_json({"cards": [card_as_json(card) for card in library.cards]})
+    else:
+        print_cards(library.cards)
+    finish(library)

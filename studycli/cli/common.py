@@ -1,0 +1,103 @@
+"""Options and steps that the commands share."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from studycli.cards import CardId
+from studycli.notes.dialects import DIALECTS
+from studycli.notes.library import Document, Library, load
+from studycli.source import StudyError
+
+if TYPE_CHECKING:
+    from studycli.check.claims import Claim, FileReport
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def _known_dialect(name: str | None) -> str | None:
+    if name is not None and name not in DIALECTS:
+        raise typer.BadParameter(f"choose from {', '.join(DIALECTS)}")
+    return name
+
+
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files of notes, or folders to search for them.")]
+Dialect = Annotated[
+    str | None,
+    typer.Option(callback=_known_dialect, metavar="|".join(DIALECTS), help="How cards are written, if it is not to be recognised per file."),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="Text to read, or JSON for programs.")]
+Database = Annotated[
+    Path | None,
+    typer.Option("--db", envvar="STUDYCLI_DB", metavar="FILE", help="The history file. By default it is in your user data folder."),
+]
+
+
+def read_notes(paths: Sequence[Path], dialect: str | None) -> Library:
+    from studycli.ui.console import warn
+
+    library = load(paths, dialect)
+    warn(library.errors, "error")
+    warn(library.warnings)
+    if library.errors and not library.documents:
+        raise typer.Exit(2)
+    if not library.documents:
+        warn([f"no .md, .markdown or .txt file in {', '.join(map(str, paths))}"])
+    return library
+
+
+def require_cards(library: Library, paths: Sequence[Path], verb: str) -> None:
+    if not library.cards:
+        raise StudyError(
+            f"no cards to {verb} in {', '.join(map(str, paths))}. Write `> [!question] ...` callouts, or, for"
+            " unmarked questions and answers, add a `TARGET DECK name` line or pass --dialect plain."
+        )
+
+
+def finish(library: Library, found_fault: bool = False) -> None:
+    raise typer.Exit(2 if library.errors else int(found_fault))
+
+
+def check_documents(documents: Sequence[Document], jobs: int | None = None) -> list["Claim"]:
+    """Check with a progress bar, and warn of LaTeX that would not typeset."""
+    from rich.progress import Progress
+
+    from studycli.check.run import PARALLEL_FROM, check_all, workload
+    from studycli.ui.console import err, warn
+
+    total = sum(map(workload, documents))
+    reports: dict[int, FileReport] = {}
+    # No refresh thread, since worker processes are forked while the bar is shown.
+    with Progress(console=err, transient=True, auto_refresh=False, disable=total < PARALLEL_FROM or not err.is_terminal) as progress:
+        task = progress.add_task("Checking", total=total)
+        for number, report in check_all(documents, jobs):
+            reports[number] = report
+            progress.update(task, advance=workload(documents[number]), refresh=True)
+    warn(warning for number in sorted(reports) for warning in reports[number].warnings)
+    return [claim for number in sorted(reports) for claim in reports[number].claims]
+
+
+def refuted_cards(documents: Sequence[Document]) -> dict[CardId, list["Claim"]]:
+    from studycli.check.claims import Verdict
+
+    refuted: dict[CardId, list[Claim]] = {}
+    for claim in check_documents([document for document in documents if document.cards]):
+        if claim.card and claim.finding.verdict is Verdict.REFUTED:
+            refuted.setdefault(claim.card, []).append(claim)
+    return refuted
+
+
+def warn_and_word(claims: Sequence["Claim"]) -> list[str]:
+    """Warn of a card's refuted claims, and word them for showing with the card."""
+    from studycli.ui.console import warn
+    from studycli.ui.formulas import to_unicode
+    from studycli.ui.report import notice
+
+    warn(f"{claim.file}:{claim.line}: this card is refuted: {claim.finding.reason}" for claim in claims)
+    return [notice(claim.finding, " ".join(to_unicode(claim.latex).split())) for claim in claims]

@@ -1,0 +1,1 @@
+"""The LaTeX front end: tokens, then atoms as they are laid out, then statements, then trees."""

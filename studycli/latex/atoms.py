@@ -1,0 +1,85 @@
+"""A formula as it is laid out, before it has any meaning. Display and parsing both start here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from studycli.source import Span
+
+
+class Kind(Enum):
+    LETTER = auto()
+    NUMBER = auto()
+    SIGN = auto()
+    WORD = auto()  # an upright name: sin, Var
+    TEXT = auto()
+    SPACE = auto()  # `text` is as many spaces as the width in eighteenths of an em
+    GROUP = auto()  # braces that matter, since a script hangs on them
+    FENCE = auto()  # matched brackets, both in `text`
+    FRACTION = auto()
+    STACK = auto()  # a fraction with no bar
+    ROOT = auto()  # the radicand, then any degree
+    ACCENT = auto()
+    TABLE = auto()  # `parts` are its rows, with tabs between cells
+    TAB = auto()
+    BREAK = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    kind: Kind
+    text: str
+    span: Span
+    parts: tuple["Row", ...] = ()
+    sub: "Row | None" = None
+    sup: "Row | None" = None
+    # "upright" for a letter, "open" or "close" for a bar, "tight" for `{,}`.
+    style: str = ""
+    # What is written over or under it by way of remark, as with \overset or \underbrace.
+    remark: "Row | None" = None
+
+    def is_sign(self, signs: str) -> bool:
+        return self.kind is Kind.SIGN and len(self.text) == 1 and self.text in signs
+
+    @property
+    def has_scripts(self) -> bool:
+        return self.sub is not None or self.sup is not None
+
+
+Row = tuple[Atom, ...]
+
+
+def span_of(row: Row) -> Span:
+    return row[0].span.join(row[-1].span)
+
+
+def every_atom(row: Row) -> Iterator[Atom]:
+    for atom in row:
+        yield atom
+        for inner in (*atom.parts, atom.sub, atom.sup):
+            if inner:
+                yield from every_atom(inner)
+
+
+def split(row: Row, kind: Kind, signs: str = "") -> list[Row]:
+    """Cut a row at each atom of a kind or, for signs, at those given."""
+    pieces: list[list[Atom]] = [[]]
+    for atom in row:
+        if atom.is_sign(signs) if signs else atom.kind is kind:
+            pieces.append([])
+        else:
+            pieces[-1].append(atom)
+    return [tuple(piece) for piece in pieces]
+
+
+def solid(row: Row) -> Row:
+    """A row without its spacing and alignment marks."""
+    return tuple(atom for atom in row if atom.kind not in (Kind.SPACE, Kind.TAB, Kind.BREAK))
+
+
+def spelling(row: Row | None) -> str:
+    """The characters of a row, run together: for names and labels."""
+    return "".join(
+        atom.text.strip() + "".join(map(spelling, (*atom.parts, atom.sub, atom.sup))) for atom in row or ()
+    )

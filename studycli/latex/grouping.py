@@ -1,0 +1,175 @@
+"""Join atoms into what a reader sees as one thing: numbers, names, compound signs, bracketed parts."""
+
+import re
+from dataclasses import replace
+
+from studycli.latex import notation
+from studycli.latex.atoms import Atom, Kind, Row, solid, spelling
+from studycli.latex.tokens import MAX_NESTING, LatexError
+
+# Matched against one character per atom: "\0" is `{,}`, and "\1" is anything that ends a run.
+_NUMBER = r"[1-9]\d{0,2}(?:[,\0 ]\d{3})+(?!\d)(?:\.\d+)?|\d+\0\d+|\d*\.\d+(?: \d{3}(?!\d))*|\d+"
+_RUN = re.compile(
+    "(?P<SIGN>{})|(?P<NUMBER>{})|(?P<WORD>(?<![A-Za-z])(?:{})(?![A-Za-z]{{2}})|arg ?m(?:in|ax))".format(
+        "|".join(map(re.escape, notation.LIGATURES)), _NUMBER, "|".join(notation.BARE_NAMES)
+    )
+)
+_CLOSERS = "".join(notation.BRACKETS.values())
+
+
+def group(row: Row) -> Row:
+    return _fences(_runs(_names(tuple(map(_group_within, row)))))
+
+
+def _group_within(atom: Atom) -> Atom:
+    if not (atom.parts or atom.has_scripts):
+        return atom
+    sub, sup = (script and group(script) for script in (atom.sub, atom.sup))
+    return replace(atom, parts=tuple(map(group, atom.parts)), sub=sub, sup=sup)
+
+
+def _joined(atoms: Row | list[Atom], kind: Kind, text: str) -> Atom:
+    return replace(atoms[-1], kind=kind, text=text, span=atoms[0].span.join(atoms[-1].span), style="")
+
+
+def _names(row: Row) -> Row:
+    """Make one word of `\\arg\\max`, however it is spaced, and two letters of an upright `dx`."""
+    atoms: list[Atom] = []
+    for atom in row:
+        name = atom.text.replace(" ", "") if atom.kind in (Kind.WORD, Kind.TEXT) else ""
+        before = solid(tuple(atoms[-2:]))
+        if name in ("min", "max") and before and before[-1].text.strip() == "arg":
+            while atoms.pop() is not before[-1]:
+                continue
+            atoms.append(replace(_joined([before[-1], atom], Kind.WORD, f"arg{name}"), sub=atom.sub or before[-1].sub))
+        elif name in notation.FUNCTIONS or name in notation.OPTIMISERS or name == "mod":
+            atoms.append(replace(atom, kind=Kind.WORD, text=name))
+        elif atom.kind is Kind.WORD and re.fullmatch("d[a-z]", name):
+            atoms += [Atom(Kind.LETTER, "d", atom.span), replace(atom, kind=Kind.LETTER, text=name[1], style="")]
+        else:
+            atoms.append(atom)
+    return tuple(atoms)
+
+
+def _character(atom: Atom) -> str:
+    if atom.style == "tight":
+        return "\0"
+    if atom.kind is Kind.SPACE:
+        return " " if len(atom.text) <= 6 else "\1"
+    return atom.text if atom.kind in (Kind.LETTER, Kind.NUMBER, Kind.SIGN) and len(atom.text) == 1 else "\1"
+
+
+def _runs(row: Row) -> Row:
+    if len(row) < 2:
+        return row
+    text = "".join(map(_character, row))
+    atoms: list[Atom] = []
+    position = start = 0
+    # A script ends a run: x_1 2 and 2^3 4 hold no two-digit number.
+    for end in [index + 1 for index, atom in enumerate(row) if atom.has_scripts] + [len(row)]:
+        for run in _RUN.finditer(text, start, end):
+            kind = Kind[run.lastgroup or ""]
+            if kind is Kind.WORD and not _is_applied(row, run.end(), run[0]):
+                continue
+            if kind is Kind.NUMBER and _is_pair(text, run):
+                continue
+            word = notation.LIGATURES.get(run[0], run[0].replace("\0", ","))
+            atoms += [*row[position : run.start()], _joined(row[run.start() : run.end()], kind, word)]
+            position = run.end()
+        start = end
+    return _digits((*atoms, *row[position:]))
+
+
+def _digits(row: Row) -> Row:
+    atoms: list[Atom] = []
+    for atom in row:
+        if atoms and atom.kind is atoms[-1].kind is Kind.NUMBER and not atoms[-1].has_scripts:
+            atoms[-1] = _joined([atoms[-1], atom], Kind.NUMBER, atoms[-1].text + atom.text)
+        else:
+            atoms.append(atom)
+    return tuple(atoms)
+
+
+def _is_applied(row: Row, end: int, name: str) -> bool:
+    """Two letters are a name only before a bracket: `tr(A)`, but not `x = tr`."""
+    if end == len(row):
+        return False
+    return row[end].is_sign("([") or (len(name) > 2 and (row[end - 1].has_scripts or row[end].kind is not Kind.SIGN))
+
+
+def _is_pair(text: str, run: re.Match[str]) -> bool:
+    """Whether `1,200` is two numbers, as it is in (1,200)."""
+    before, after = text[: run.start()][-1:], text[run.end() :][:1]
+    return run[0].count(",") == 1 and before != "" and after != "" and before in "([{," and after in ")]},"
+
+
+def _fences(row: Row) -> Row:
+    stack: list[list[Atom]] = [[]]
+    for atom in row:
+        opener = stack[-1][0] if len(stack) > 1 else None
+        is_null = atom.kind is Kind.SIGN and not atom.text
+        if atom.is_sign("".join(notation.BRACKETS)):
+            stack.append([atom])
+            if len(stack) > MAX_NESTING:
+                raise LatexError(f"nested more than {MAX_NESTING} deep", atom.span, malformed=True)
+        elif opener and atom.is_sign(notation.BRACKETS[opener.text]):
+            inner = stack.pop()
+            stack[-1].append(_fence(opener, _bars(tuple(inner[1:])), atom))
+        elif opener and is_null and opener.text == "{" and stack[-1][-1].kind is Kind.TABLE:
+            inner = stack.pop()
+            stack[-1].append(_fence(opener, tuple(inner[1:]), atom))
+        else:
+            stack[-1].append(atom)
+    # A bracket with no partner stays a sign, and spoils only the side that it stands in.
+    return _bars(tuple(atom for level in stack for atom in level))
+
+
+def _fence(opener: Atom, inner: Row, closer: Atom) -> Atom:
+    return replace(_joined([opener, closer], Kind.FENCE, opener.text + closer.text), parts=(inner,))
+
+
+def _bars(row: Row) -> Row:
+    if not any(atom.kind is Kind.SIGN and atom.text in ("|", "‖", "") for atom in row):
+        return row
+    attempts = [_paired(_doubled(row)), _paired(row)]
+    return min(attempts, key=lambda paired: sum(atom.is_sign("|‖") for atom in paired))
+
+
+def _doubled(row: Row) -> Row:
+    atoms: list[Atom] = []
+    for atom in row:
+        if atoms and atom.is_sign("|") and atoms[-1].is_sign("|") and not atoms[-1].has_scripts:
+            atoms[-1] = _joined([atoms[-1], atom], Kind.SIGN, "‖")
+        else:
+            atoms.append(atom)
+    return tuple(atoms)
+
+
+def _paired(row: Row) -> Row:
+    stack: list[list[Atom]] = [[]]
+    for atom in row:
+        opener = stack[-1][0] if len(stack) > 1 else None
+        is_null = atom.kind is Kind.SIGN and not atom.text
+        if is_null and atom.style != "open":
+            continue
+        if not (is_null or atom.is_sign("|‖")):
+            stack[-1].append(atom)
+        elif opener and _closes(atom, opener, tuple(stack[-1][1:])):
+            inner = stack.pop()
+            stack[-1].append(_fence(opener, tuple(inner[1:]), atom))
+        elif atom.has_scripts or len(stack) > MAX_NESTING:
+            stack[-1].append(atom)
+        else:
+            stack.append([atom])
+    return tuple(atom for level in stack for atom in level if atom.text or atom.kind is not Kind.SIGN)
+
+
+def _closes(bar: Atom, opener: Atom, inner: Row) -> bool:
+    if not opener.text:
+        return bar.style == "close"
+    content = solid(inner)
+    if bar.text != opener.text or bar.style == "open" or not content:
+        return False
+    last = content[-1]
+    awaits_operand = last.kind is Kind.WORD or (last.kind is Kind.SIGN and spelling((last,)) not in "!∞·")
+    return bar.style == "close" or bar.has_scripts or not awaits_operand

@@ -1,0 +1,323 @@
+"""Tokens to atoms. Braces that change nothing on the page are dropped here.
+
+That matters for text copied from a rendered page: in `({\\mathbf{x}}{)}^{\\top}` brackets and braces
+interleave, and the script belongs to the closing bracket.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+
+from studycli.latex import symbols
+from studycli.latex.atoms import Atom, Kind, Row, solid, spelling, split
+from studycli.latex.tokens import MAX_NESTING, LatexError, Macro, Token, TokenStream, expand, tokenise
+from studycli.source import Span
+
+_INFIX = {"\\over": Kind.FRACTION, "\\choose": Kind.STACK, "\\atop": Kind.STACK}
+_NEGATED = {"=": "≠", "∈": "∉", "≡": "≢", "∣": "∤", "|": "∤"}
+
+
+def lay_out(text: str, offset: int = 0, macros: dict[str, Macro] | None = None) -> Row:
+    """Read a formula. An unknown command becomes an atom; only broken syntax raises `LatexError`."""
+    tokens = expand(tokenise(text, offset), symbols.COMMON_MACROS | (macros or {}))
+    return _Layout(tokens).row()
+
+
+class _Layout:
+    def __init__(self, tokens: list[Token], font: str = "", depth: int = 0) -> None:
+        self.stream, self.font, self.depth = TokenStream(tokens), font, depth
+        self.atoms: list[Atom] = []
+        # Where the last braced group began, while a script could still hang on it.
+        self.group_start: int | None = None
+        if depth > MAX_NESTING:
+            raise LatexError(f"nested more than {MAX_NESTING} deep", self.stream.last, malformed=True)
+
+    def row(self) -> Row:
+        while self.stream.peek():
+            token = self.stream.take()
+            if token.text in ("^", "_", "'", "’"):
+                self._script(token)
+            elif token.text in _INFIX:
+                above, below = tuple(self.atoms), self._inner(self._rest())
+                span = Span(above[0].span.start if above else token.span.start, self.stream.last.end)
+                stacked = Atom(_INFIX[token.text], "", span, (above, below))
+                self.atoms = _bracketed("()" if token.text == "\\choose" else "", stacked)
+            elif token.text in symbols.FONT_SWITCHES:
+                self.atoms += self._in_font(symbols.FONT_SWITCHES[token.text], self._rest())
+            else:
+                start, made = len(self.atoms), self._atoms(token)
+                self.atoms += made
+                if made or token.text == "{":
+                    self.group_start = start if token.text == "{" else None
+        return tuple(self.atoms)
+
+    def _rest(self) -> list[Token]:
+        return [self.stream.take() for _ in iter(lambda: bool(self.stream), False)]
+
+    def _inner(self, tokens: list[Token], font: str | None = None) -> Row:
+        return _Layout(tokens, self.font if font is None else font, self.depth + 1).row()
+
+    def _argument(self) -> Row:
+        if self.stream.accept("{"):
+            return self._inner(self.stream.until("}"))
+        if self.depth > MAX_NESTING:
+            raise LatexError(f"nested more than {MAX_NESTING} deep", self.stream.last, malformed=True)
+        self.depth += 1
+        atoms = self._atoms(self.stream.take())
+        self.depth -= 1
+        return tuple(atoms)
+
+    def _since(self, token: Token) -> Span:
+        return token.span.join(self.stream.last)
+
+    def _script(self, token: Token) -> None:
+        is_prime = token.text in "'’"
+        script = (Atom(Kind.SIGN, "′", token.span),) if is_prime else self._argument()
+        field = "sub" if token.text == "_" else "sup"
+        base = self._base(field, token)
+        earlier = getattr(base, field) or ()
+        if earlier and not is_prime and spelling(earlier).strip("′"):
+            raise LatexError(f"a double `{token.text}` needs braces", token.span, malformed=True)
+        span = base.span.join(self.stream.last)
+        if base.style == "brace":
+            self.atoms.append(replace(base, remark=script, span=span, style=""))
+        elif field == "sub":
+            self.atoms.append(replace(base, sub=script, span=span))
+        else:
+            self.atoms.append(replace(base, sup=(*earlier, *script), span=span))
+
+    def _base(self, field: str, token: Token) -> Atom:
+        """Take back what a script hangs on: a braced group if it is whole in itself, else the last atom."""
+        start, self.group_start = self.group_start, None
+        group = tuple(self.atoms[start:]) if start is not None else None
+        if group is None and self.atoms and self.atoms[-1].kind not in (Kind.TAB, Kind.BREAK):
+            while self.atoms[-1].kind is Kind.SPACE and len(self.atoms) > 1:
+                self.atoms.pop()
+            return self.atoms.pop()
+        if not group:
+            return Atom(Kind.GROUP, "", token.span, ((),))
+        opened = sum(atom.is_sign("([{⟨") - atom.is_sign(")]}⟩") for atom in group)
+        bars = sum(atom.is_sign("|‖") for atom in group)
+        is_number = all(atom.kind is Kind.NUMBER for atom in group)
+        if getattr(group[-1], field) is None and (len(group) == 1 or opened or bars % 2 or is_number):
+            return self.atoms.pop()
+        del self.atoms[start:]
+        return Atom(Kind.GROUP, "", group[0].span.join(group[-1].span), (group,))
+
+    def _atoms(self, token: Token) -> list[Atom]:
+        text = token.text
+        if text in _COMMANDS:
+            return _COMMANDS[text](self, token)
+        if text in symbols.COSMETIC:
+            for _ in range(symbols.COSMETIC[text]):
+                self.stream.accept("*")
+                self.stream.argument()
+            return []
+        return [self._leaf(token)]
+
+    def _leaf(self, token: Token) -> Atom:
+        text = symbols.LETTERS.get(token.text) or symbols.LOOKALIKES.get(token.text, token.text)
+        if text in symbols.SIGNS:
+            return Atom(Kind.SIGN, symbols.SIGNS[text], token.span, style=symbols.SIDED_BARS.get(text, ""))
+        if text in symbols.WORDS:
+            return Atom(Kind.WORD, text[1:], token.span)
+        if text in symbols.SPACES:
+            return Atom(Kind.SPACE, " " * symbols.SPACES[text], token.span)
+        if text.startswith(("\\", "#")):
+            return Atom(Kind.UNKNOWN, text, token.span)
+        if text in "0123456789":
+            kind = Kind.LETTER if self.font in ("bold", "double") else Kind.NUMBER
+            return Atom(kind, symbols.styled(text, self.font), token.span)
+        if unicodedata.category(text) in ("Ll", "Lu"):
+            return Atom(Kind.LETTER, symbols.styled(text, self.font), token.span, style=self.font)
+        return Atom(Kind.TEXT if text.isalpha() else Kind.SIGN, text, token.span)
+
+    def _braces(self, token: Token) -> list[Atom]:
+        inner = self._inner(self.stream.until("}"))
+        if len(inner) == 1:
+            style = "tight" if inner[0].is_sign(",") else inner[0].style
+            return [replace(inner[0], span=self._since(token), style=style)]
+        return list(inner)
+
+    def _stray(self, token: Token) -> list[Atom]:
+        raise LatexError(f"this `{token.text}` closes nothing", token.span, malformed=True)
+
+    def _fraction(self, token: Token) -> list[Atom]:
+        parts = (self._argument(), self._argument())
+        return [Atom(Kind.FRACTION, "", self._since(token), parts)]
+
+    def _binomial(self, token: Token) -> list[Atom]:
+        parts = (self._argument(), self._argument())
+        return _bracketed("()", Atom(Kind.STACK, "", self._since(token), parts))
+
+    def _general_fraction(self, token: Token) -> list[Atom]:
+        brackets = spelling(self._argument()) + spelling(self._argument())
+        thickness, _style = spelling(self._argument()), self._argument()
+        kind = Kind.STACK if re.fullmatch(r"0*\.?0+[a-z]*", thickness) else Kind.FRACTION
+        parts = (self._argument(), self._argument())
+        return _bracketed(brackets, Atom(kind, "", self._since(token), parts))
+
+    def _root(self, token: Token) -> list[Atom]:
+        degree = self.stream.optional()
+        parts = (self._argument(), *([self._inner(degree)] if degree else []))
+        return [Atom(Kind.ROOT, "", self._since(token), parts)]
+
+    def _accent(self, token: Token) -> list[Atom]:
+        under = self._argument()
+        return [Atom(Kind.ACCENT, symbols.ACCENTS[token.text], self._since(token), (under,))]
+
+    def _font(self, token: Token) -> list[Atom]:
+        self.stream.accept("*")
+        outer, self.font = self.font, symbols.FONTS[token.text]
+        if outer == "bold" and self.font in ("upright", "italic"):
+            self.font = outer
+        atoms = _words(self._argument(), self.font)
+        self.font = outer
+        if token.text == "\\operatorname" and len(atoms) == 1 and atoms[0].kind is Kind.LETTER:
+            atoms = [replace(atoms[0], kind=Kind.WORD)]
+        return [replace(atoms[0], span=self._since(token))] if len(atoms) == 1 else atoms
+
+    def _in_font(self, font: str, tokens: list[Token]) -> list[Atom]:
+        return _words(self._inner(tokens, font), font)
+
+    def _text(self, token: Token) -> list[Atom]:
+        tokens, font = self.stream.argument(), symbols.TEXT_FONTS[token.text]
+        if len(tokens) == 1 and (tokens[0].text.isalnum() or tokens[0].text == "\\%"):
+            return [replace(atom, span=self._since(token)) for atom in self._in_font(font, tokens)]
+        atoms: list[Atom] = []
+        runs: list[list[Token]] = [[]]
+        for inner in tokens:
+            if inner.text in ("$", "\\(", "\\)"):
+                runs.append([])
+            else:
+                runs[-1].append(inner)
+        for number, run in enumerate(runs):
+            if number % 2:
+                atoms += self._inner(run, "")
+            elif text := "".join(map(_as_text, run)):
+                span = self._since(token) if len(runs) == 1 else run[0].span.join(run[-1].span)
+                atoms.append(Atom(Kind.TEXT if text.strip() else Kind.SPACE, text, span))
+        return atoms
+
+    def _reference(self, token: Token) -> list[Atom]:
+        label = "".join(map(_as_text, self.stream.argument()))
+        return [Atom(Kind.TEXT, f" ({label}) ", self._since(token))]
+
+    def _sized(self, token: Token) -> list[Atom]:
+        self.stream.peek()
+        delimiter = self.stream.take()
+        atom = self._leaf(delimiter)
+        text = {".": "", "<": "⟨", ">": "⟩", "∣": "|"}.get(atom.text, atom.text)
+        return [replace(atom, text=text, span=self._since(token), style=symbols.SIZERS[token.text])]
+
+    def _negation(self, token: Token) -> list[Atom]:
+        sign = spelling(self._argument())
+        return [Atom(Kind.SIGN, _NEGATED.get(sign, sign + "\u0338"), self._since(token))]
+
+    def _remarked(self, token: Token) -> list[Atom]:
+        remark, base = self._argument(), self._argument()
+        if token.text == "\\underset" and base and (base[-1].kind is Kind.WORD or base[-1].is_sign("∑∏")):
+            return [*base[:-1], replace(base[-1], sub=remark, span=self._since(token))]
+        single = base[0] if len(base) == 1 else Atom(Kind.GROUP, "", token.span, (base,))
+        return [replace(single, remark=remark, span=self._since(token))]
+
+    def _brace(self, token: Token) -> list[Atom]:
+        inner = self._argument()
+        return [Atom(Kind.GROUP, "", self._since(token), (inner,), style="brace")]
+
+    def _arrow(self, token: Token) -> list[Atom]:
+        remark = (*self._inner(self.stream.optional() or []), *self._argument())
+        return [Atom(Kind.SIGN, _ARROWS[token.text], self._since(token), remark=remark)]
+
+    def _wide_space(self, token: Token) -> list[Atom]:
+        self.stream.accept("*")
+        self.stream.argument()
+        return [Atom(Kind.SPACE, " " * 18, self._since(token))]
+
+    def _break(self, token: Token) -> list[Atom]:
+        if (skip := self.stream.optional()) is not None:
+            length = "".join(part.text for part in skip)
+            if not re.fullmatch(r"\s*-?[\d.]+\s*[a-z]{2}\s*", length):
+                opening = skip[0].span.start - 1 if skip else self.stream.last.start - 1
+                self.stream.push([Token("[", Span(opening, opening + 1)), *skip, Token("]", self.stream.last)])
+        return [Atom(Kind.BREAK, "", token.span)]
+
+    def _substack(self, token: Token) -> list[Atom]:
+        rows = split(self._argument(), Kind.BREAK)
+        return [Atom(Kind.TABLE, "", self._since(token), tuple(rows))]
+
+    def _environment(self, token: Token) -> list[Atom]:
+        name = "".join(part.text for part in self.stream.argument()).rstrip("*")
+        if name not in symbols.LINE_ENVIRONMENTS and name not in symbols.TABLES:
+            raise LatexError(f"unknown environment `{name}`", self._since(token), malformed=True)
+        for _ in range(symbols.LINE_ENVIRONMENTS.get(name, name.endswith("array"))):
+            self.stream.argument()
+        body, depth = [], 1
+        while depth:
+            if not self.stream:
+                raise LatexError(f"`\\end{{{name}}}` is missing", token.span, malformed=True)
+            body.append(self.stream.take())
+            depth += (body[-1].text == "\\begin") - (body[-1].text == "\\end")
+        if "".join(part.text for part in self.stream.argument()).rstrip("*") != name:
+            raise LatexError(f"`\\end{{{name}}}` is missing", token.span, malformed=True)
+        inner = self._inner(body[:-1])
+        after_brace = bool(self.atoms) and self.atoms[-1].is_sign("{")
+        if name in symbols.LINE_ENVIRONMENTS and not after_brace:
+            return list(inner)
+        rows = tuple(row for row in split(inner, Kind.BREAK) if solid(row))
+        return _bracketed(symbols.TABLES.get(name, ""), Atom(Kind.TABLE, "", self._since(token), rows))
+
+
+def _bracketed(brackets: str, atom: Atom) -> list[Atom]:
+    if not brackets:
+        return [atom]
+    opening = Atom(Kind.SIGN, brackets[0], atom.span, style="open")
+    return [opening, atom, Atom(Kind.SIGN, brackets[1:], atom.span, style="close")]
+
+
+def _words(row: Row, font: str) -> list[Atom]:
+    """Join the letters of an upright or italic name."""
+    atoms: list[Atom] = []
+    for atom in row:
+        last = atoms[-1] if atoms else None
+        joins = font in ("upright", "italic") and atom.kind is Kind.LETTER
+        if joins and last and last.kind in (Kind.LETTER, Kind.WORD) and not last.has_scripts:
+            atoms[-1] = replace(atom, kind=Kind.WORD, text=last.text + atom.text, span=last.span.join(atom.span))
+        else:
+            atoms.append(atom)
+    return atoms
+
+
+def _as_text(token: Token) -> str:
+    if token.text in symbols.SPACES:
+        return " "
+    if token.text in ("{", "}") or token.text in symbols.TEXT_FONTS:
+        return ""
+    return symbols.SIGNS.get(token.text) or symbols.LETTERS.get(token.text, token.text)
+
+
+_ARROWS = symbols.table("→:xrightarrow ←:xleftarrow ⇒:xRightarrow =:xlongequal")
+_COMMANDS: dict[str, Callable[[_Layout, Token], list[Atom]]] = {
+    "{": _Layout._braces,
+    "}": _Layout._stray,
+    "&": lambda _, token: [Atom(Kind.TAB, "", token.span)],
+    "\\end": _Layout._stray,
+    "\\begin": _Layout._environment,
+    "\\genfrac": _Layout._general_fraction,
+    "\\sqrt": _Layout._root,
+    "\\not": _Layout._negation,
+    "\\hspace": _Layout._wide_space,
+    "\\substack": _Layout._substack,
+    **dict.fromkeys(symbols.commands("\\ cr newline"), _Layout._break),
+    **dict.fromkeys(symbols.commands("frac dfrac tfrac cfrac nicefrac sfrac"), _Layout._fraction),
+    **dict.fromkeys(symbols.commands("binom dbinom tbinom"), _Layout._binomial),
+    **dict.fromkeys(symbols.commands("overset underset stackrel"), _Layout._remarked),
+    **dict.fromkeys(symbols.commands("underbrace overbrace"), _Layout._brace),
+    **dict.fromkeys(symbols.commands("eqref ref"), _Layout._reference),
+    **dict.fromkeys(_ARROWS, _Layout._arrow),
+    **dict.fromkeys(symbols.ACCENTS, _Layout._accent),
+    **dict.fromkeys(symbols.FONTS, _Layout._font),
+    **dict.fromkeys(symbols.TEXT_FONTS, _Layout._text),
+    **dict.fromkeys(symbols.SIZERS, _Layout._sized),
+}

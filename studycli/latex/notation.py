@@ -1,0 +1,48 @@
+"""What signs and names mean. A new spelling is a row here."""
+
+
+def _spellings(rows: str) -> dict[str, str]:
+    """Read `meaning:spelling,spelling` entries. A meaning is also a spelling of itself."""
+    entries = [entry.partition(":") for entry in rows.split()]
+    return {name: meaning for meaning, _, names in entries for name in (meaning, *names.split(",")) if name}
+
+
+FUNCTIONS = _spellings("""
+    sin cos tan:tg cot:ctg,cotan sec csc:cosec arcsin:asin arccos:acos arctan:atan,arctg arccot arcsec arccsc
+    sinh cosh tanh coth sech csch arsinh:arcsinh,asinh arcosh:arccosh,acosh artanh:arctanh,atanh
+    exp log ln lg erf erfc sgn:sign Re Im det tr:Tr,trace diag gcd lcm min max abs
+""")
+INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan", "cot", "sec", "csc")}
+INVERSES |= {name: f"ar{name}" for name in ("sinh", "cosh", "tanh")}
+OPTIMISERS = _spellings("""
+    min:minimize,minimise max:maximize,maximise inf sup argmin argmax
+""")
+# Names that people type without a backslash.
+BARE_NAMES = list(
+    _spellings("""
+    arcsin arccos arctan argmin argmax sinh cosh tanh sin cos tan exp log det min max lim gcd lcm
+    Var Cov var cov ln tr
+""")
+)
+
+# Signs that are typed as several characters.
+LIGATURES = {"...": "…", "···": "⋯", ":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "==": "=", "->": "→", "=>": "⇒"}
+
+ORDERS = "<>≤≥"
+DEFINING = "≔≜≕"
+COMPARISONS = "=≈≡≠" + ORDERS
+RELATIONS = COMPARISONS + DEFINING + "≃≅≢∼∝≪≫≺≻⪯⪰≐≍≲≳≮≯≰≱≁≇∈∉∋⊂⊃⊆⊇⊊⊋⊈⊥∥∦∣∤→←↦:⊢⊨"
+# Signs that join statements, and the words that they stand for.
+CONNECTIVES = {"⇒": "hence", "⇔": "hence", "∴": "hence", "⇐": "because", "∵": "because", "∀": "for all"}
+CONNECTIVES |= {"∃": "there exists", ";": ",", "?": "?", "∧": "and", "∨": "or"}
+# Single words in \text that join statements. Any other single word is a name.
+JOINING_WORDS = frozenset(
+    """and or if iff for where with when whenever then so thus hence since as otherwise else let given
+    while unless but by is in at on of to s.t. st i.e. e.g. und oder für et ou si pour""".split()  # noqa: SIM905
+)
+# Remarks over an equals sign that make it a definition, a demand or a question.
+STIPULATIONS = frozenset(("def", "def.", "Δ", "△", "!", "?", "set"))
+
+BRACKETS = {"(": ")]", "[": "])", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉", "⟦": "⟧"}
+DOTS = "…⋯⋮⋱"
+TRANSPOSES = ("T", "⊤")

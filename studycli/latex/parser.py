@@ -1,0 +1,360 @@
+"""Atoms to a tree, by precedence: lists, relations, sums, products, factors side by side, scripts.
+
+The parser knows no symbol's meaning: `f(x)` and `a(b + c)` are both products until names are resolved.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from studycli.latex import notation, operators
+from studycli.latex.atoms import Atom, Kind, Row, solid, span_of, spelling, split
+from studycli.latex.readings import Reading, ambiguity
+from studycli.latex.statements import is_relation
+from studycli.latex.symbols import unstyled
+from studycli.latex.tokens import MAX_NESTING, LatexError
+from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, make, mentions, whole_number
+from studycli.source import Span
+
+SLASH = ambiguity("`a/bc` read as (a/b)c")
+MIXED_NUMBER = ambiguity("a number before a fraction read as a factor")
+DECIMAL_COMMA = ambiguity("the comma read as a decimal point", likely=False)
+POWER_T = ambiguity("the superscript T read as a power")
+TRANSPOSE_T = ambiguity("the superscript t read as a transpose", likely=False)
+BAR_REACH = ambiguity("the evaluation bar applied to all that comes before it")
+
+_PRODUCTS = {"·": Op.DOT, "*": Op.DOT, "•": Op.DOT, "×": Op.CROSS, "⊙": Op.HADAMARD, "⊗": Op.KRONECKER}
+_PRODUCTS |= {"∘": Op.COMPOSE, "/": Op.DIVIDE, "÷": Op.DIVIDE, "mod": Op.MODULO}
+_LABEL_SIGNS = "•*∞"
+_ROUNDINGS = {"⌊⌋": "floor", "⌈⌉": "ceil"}
+# What can part the arguments of a function that the notes leave open, as in P(A | B).
+_SEPARATORS = ",;|‖∣∩∪" + notation.RELATIONS
+
+
+def parse(row: Row, reading: Reading | None = None) -> Node:
+    """Read one side of a statement, or a condition. Raises `LatexError` unless every atom is understood."""
+    return Parser(row, reading or Reading()).whole()
+
+
+class Parser:
+    def __init__(self, row: Row, reading: Reading, outer: "Parser | None" = None) -> None:
+        self.atoms, self.position, self.reading = list(solid(row)), 0, reading
+        self.depth: int = outer.depth + 1 if outer else 0
+        self.around: Span = span_of(row) if row else outer.around if outer else NOWHERE
+        # How many integrals are waiting for their differential.
+        self.open_integrals = 0
+
+    def peek(self, ahead: int = 0) -> Atom | None:
+        index = self.position + ahead
+        return self.atoms[index] if index < len(self.atoms) else None
+
+    def at(self, signs: str) -> bool:
+        atom = self.peek()
+        return atom is not None and atom.is_sign(signs)
+
+    def take(self) -> Atom:
+        atom = self.peek()
+        if atom is None:
+            raise LatexError("something is missing here", self.around)
+        self.position += 1
+        return atom
+
+    def inner(self, row: Row | None) -> Node:
+        return EMPTY if row is None else Parser(row, self.reading, self).whole()
+
+    def whole(self) -> Node:
+        entries = [self.relation()]
+        while self.at(","):
+            self.take()
+            if self.peek():
+                entries.append(self.relation())
+        if atom := self.peek():
+            raise unreadable(atom)
+        return entries[0] if len(entries) == 1 else make(Op.LIST, *entries)
+
+    def relation(self) -> Node:
+        sides, signs = [self.expression()], ""
+        while (atom := self.peek()) and is_relation(atom):
+            signs += self.take().text[0]
+            sides.append(self.expression())
+        return make(Op.RELATION, *sides, text=signs) if signs else sides[0]
+
+    def expression(self) -> Node:
+        terms = [self.signed(self.term)]
+        while self.at("+-"):
+            terms.append(self.signed(self.term))
+        if len(terms) > 1 and terms[-1].op is Op.EVALUATED:
+            *limits, last = terms[-1].args
+            if self.reading.other(BAR_REACH):
+                return make(Op.EVALUATED, *limits, make(Op.ADD, *terms[:-1], last), span=terms[-1].span)
+        return _sum(terms)
+
+    def signed(self, operand: Callable[[], Node]) -> Node:
+        signs = []
+        while self.at("+-") and len(signs) < 3:
+            signs.append(self.take())
+        node = operand()
+        for sign in reversed(signs):
+            node = make(Op.NEGATE, node, span=sign.span) if sign.text == "-" else node
+        return node
+
+    def body(self, variables: list[Node], greedy: Callable[[], int]) -> Node:
+        """What a sum or limit applies to: one term, and later terms as far as they use its variable."""
+        terms, ends = [self.signed(self.term)], [self.position]
+        operators_ahead = False
+        while self.at("+-") and not operators_ahead:
+            # A later sum or limit takes care of its own reach.
+            operators_ahead = operators.opens_scope(self.atoms[self.position :])
+            if not operators_ahead:
+                terms.append(self.signed(self.term))
+                ends.append(self.position)
+        used = [index for index, term in enumerate(terms) if any(mentions(term, v) for v in variables)]
+        count = max(used, default=0) + 1
+        if count < len(terms) and greedy():
+            count = len(terms)
+        self.position = ends[count - 1]
+        return _sum(terms[:count])
+
+    def term(self) -> Node:
+        node, previous = self.factors(), None
+        while atom := self.peek():
+            if atom.is_sign("|") and atom.sub:
+                node, previous = operators.evaluated(self, node, self.take()), None
+                if self.starts_factor():
+                    node = make(Op.PRODUCT, node, self.factors())
+                continue
+            op = _PRODUCTS.get(atom.text) if atom.kind in (Kind.SIGN, Kind.WORD) else None
+            if op is None:
+                break
+            self.take()
+            if operators.at_differential(self):
+                break
+            right = self.signed(self.factors)
+            if op is Op.DIVIDE:
+                node = self._quotient(node, right)
+            elif op is previous and op is not Op.MODULO:
+                node = make(op, *node.args, right)
+            else:
+                node = make(op, node, right)
+            previous = op
+        return node
+
+    def _quotient(self, above: Node, below: Node) -> Node:
+        if derivative := operators.slashed_derivative(above, below):
+            return derivative
+        if below.op is Op.PRODUCT and self.reading.other(SLASH):
+            return make(Op.PRODUCT, make(Op.DIVIDE, above, below.args[0]), *below.args[1:])
+        return make(Op.DIVIDE, above, below)
+
+    def starts_factor(self) -> bool:
+        atom = self.peek()
+        if atom is None or operators.at_differential(self):
+            return False
+        if atom.kind is Kind.SIGN:
+            return atom.is_sign(operators.PREFIX_SIGNS + notation.DOTS + "∞∂")
+        return atom.text != "mod"
+
+    def factors(self) -> Node:
+        factors = [self.factor()]
+        while self.starts_factor():
+            following = self.factor()
+            if following.op is Op.NUMBER and factors[-1].op in (Op.NUMBER, Op.SYMBOL):
+                raise LatexError("a number follows with no operator before it", following.span)
+            if len(factors) == 1 and _is_mixed(factors[0], following) and not self.reading.other(MIXED_NUMBER):
+                factors = [make(Op.BRACKET, make(Op.ADD, factors[0], following), text="()")]
+            else:
+                factors.append(following)
+        return product(factors)
+
+    def factor(self) -> Node:
+        self.depth += 1
+        if self.depth > 2 * MAX_NESTING:
+            raise LatexError(f"nested more than {MAX_NESTING} deep", self.around, malformed=True)
+        node = operators.prefixed(self) or self._with_scripts(self.take())
+        while self.at("!%°′"):
+            sign = self.take()
+            if sign.text == "!" and node.op is Op.FACTORIAL:
+                node = make(Op.FACTORIAL, *node.args, text=node.text + "!", span=sign.span)
+            else:
+                op = {"!": Op.FACTORIAL, "′": Op.PRIME}.get(sign.text, Op.UNIT)
+                node = make(op, node, text=sign.text, span=sign.span)
+            node = self.scripted(node, sign)
+        self.depth -= 1
+        return node
+
+    def _with_scripts(self, atom: Atom) -> Node:
+        if atom.kind is Kind.FENCE and atom.sub:
+            if atom.text == "‖‖":
+                norm = make(Op.NORM, self.inner(atom.parts[0]), text=spelling(atom.sub), span=atom.span)
+                return self.scripted(norm, replace(atom, sub=None))
+            is_assignment = any(part.is_sign("=") for part in atom.sub)
+            if atom.text in ("|", "[]", "()") and (atom.sup or is_assignment) and operators.is_bar(atom):
+                return operators.evaluated(self, self.inner(atom.parts[0]), atom)
+        return self.scripted(self._primary(atom), atom)
+
+    def scripted(self, node: Node, atom: Atom) -> Node:
+        if atom.sub is not None:
+            node = make(Op.SUBSCRIPT, node, *self._indices(atom.sub), span=atom.span)
+        script = solid(atom.sup or ())
+        while script and script[0].is_sign("′*⋆"):
+            marks = node.text + "′" if node.op is Op.PRIME and script[0].is_sign("′") else ""
+            mark = script[0].text.replace("⋆", "*")
+            node = make(Op.PRIME, *(node.args if marks else [node]), text=marks or mark, span=script[0].span)
+            script = script[1:]
+        if not script:
+            return node
+        written = spelling(script)
+        if written in ("∘", "°"):
+            return make(Op.UNIT, node, text="°", span=atom.span)
+        if self._transposes(node, script, written.removeprefix("-")):
+            node = make(Op.TRANSPOSE, node, span=atom.span)
+            one = make(Op.NEGATE, Node(Op.NUMBER, text="1"))
+            return make(Op.POWER, node, one) if written.startswith("-") else node
+        if written in ("+", "-", "†", "⊥") or script[0].kind in (Kind.TEXT, Kind.WORD) and len(script) == 1:
+            return make(Op.PRIME, node, text=written, span=atom.span)
+        return make(Op.POWER, node, self.inner(script), span=atom.span)
+
+    def _transposes(self, base: Node, script: Row, written: str) -> bool:
+        if base.op is Op.NUMBER or base == Node(Op.SYMBOL, text="e"):
+            return written == "⊤"
+        if written == "t":
+            return bool(self.reading.other(TRANSPOSE_T))
+        if written == "T" and not script[-1].style:
+            return not self.reading.other(POWER_T)
+        return unstyled(written) in notation.TRANSPOSES
+
+    def _indices(self, script: Row) -> list[Node]:
+        indices = []
+        for part in split(solid(script), Kind.SIGN, ","):
+            marks = [atom for atom in part if atom.kind is Kind.SIGN]
+            is_plain = all(atom.kind in (Kind.LETTER, Kind.NUMBER) or atom.is_sign(_LABEL_SIGNS) for atom in part)
+            if spelling(part) == ":":
+                indices.append(EMPTY)
+            elif part and (len(marks) == len(part) or all(atom.kind in (Kind.WORD, Kind.TEXT) for atom in part)):
+                indices.append(Node(Op.SYMBOL, text=spelling(part), span=span_of(part)))
+            elif is_plain and (marks or any(atom.kind is Kind.NUMBER for atom in part[1:])):
+                indices += [index for atom in part for index in self._indices((atom,))]
+            else:
+                indices.append(self.inner(part))
+        return indices
+
+    def _primary(self, atom: Atom) -> Node:
+        if atom.kind is Kind.NUMBER:
+            return Node(Op.NUMBER, text=self._digits(atom.text), span=_base_span(atom))
+        if atom.kind in (Kind.LETTER, Kind.WORD, Kind.TEXT) or atom.is_sign("∂"):
+            return Node(Op.SYMBOL, text=atom.text.strip() or " ", span=_base_span(atom))
+        if atom.is_sign(notation.DOTS + "∞"):
+            return Node(Op.INFINITY if atom.text == "∞" else Op.DOTS, span=atom.span)
+        if atom.kind in _COMPOUNDS:
+            return _COMPOUNDS[atom.kind](self, atom)
+        raise unreadable(atom)
+
+    def _digits(self, text: str) -> str:
+        if re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?", text):
+            is_decimal = re.fullmatch(r"\d+,\d+", text) and self.reading.other(DECIMAL_COMMA)
+            return text.replace(",", ".") if is_decimal else re.sub("[, ]", "", text)
+        return text.replace(",", ".").replace(" ", "")
+
+    def _group(self, atom: Atom) -> Node:
+        node = self.inner(atom.parts[0])
+        if node.op is Op.ADD and not atom.remark and atom.style != "brace":
+            raise LatexError("braces are invisible, so this script seems to apply to the last term", atom.span)
+        return make(Op.BRACKET, node, text="()", span=atom.span) if node.op is Op.ADD else node
+
+    def _fraction(self, atom: Atom) -> Node:
+        return make(Op.DIVIDE, *map(self.inner, atom.parts), span=atom.span)
+
+    def _root(self, atom: Atom) -> Node:
+        return make(Op.ROOT, *map(self.inner, atom.parts), span=atom.span)
+
+    def _accent(self, atom: Atom) -> Node:
+        node = self.inner(atom.parts[0])
+        if atom.text == "\u0338":
+            return make(Op.BRACKET, node, text="()", span=atom.span)
+        if node.op is Op.SYMBOL:
+            return Node(Op.SYMBOL, text=node.text + atom.text, span=_base_span(atom))
+        if node.op is Op.SUBSCRIPT and node.args[0].op is Op.SYMBOL:
+            return node.with_args(replace(node.args[0], text=node.args[0].text + atom.text), *node.args[1:])
+        raise LatexError("an accent over more than one symbol has no fixed meaning", atom.span)
+
+    def _table(self, atom: Atom) -> Node:
+        rows = [make(Op.LIST, *map(self.inner, split(row, Kind.TAB))) for row in atom.parts]
+        if len({len(row.args) for row in rows}) != 1:
+            raise LatexError("the rows of this matrix differ in length", atom.span)
+        return make(Op.MATRIX, *rows, span=atom.span)
+
+    def _cases(self, table: Atom) -> Node:
+        args = []
+        for row in table.parts:
+            value, *rest = split(row, Kind.TAB)
+            condition = solid(tuple(atom for cell in rest for atom in cell))
+            words = " ".join(atom.text for atom in condition if atom.kind in (Kind.TEXT, Kind.WORD)).split()
+            words = [word.strip(",.").lower() for word in words if word not in notation.FUNCTIONS]
+            if not rest or set(words) - {"if", "for", "when", "and", "otherwise", "else", "elsewhere", ""}:
+                raise LatexError("the condition of this case is in words", span_of(row))
+            comma = Atom(Kind.SIGN, ",", table.span)
+            maths = [
+                comma if atom.text.strip() == "and" else atom
+                for atom in condition
+                if atom.text.strip(" ,.").lower() not in words or atom.text.strip() == "and"
+            ]
+            while maths and maths[-1].is_sign(".,;"):
+                maths.pop()
+            args += [self.inner(value), self.inner(tuple(maths) or None)]
+        return make(Op.CASES, *args, span=table.span)
+
+    def _fence(self, atom: Atom) -> Node:
+        content, span = solid(atom.parts[0]), _base_span(atom)
+        if len(content) == 1 and not content[0].has_scripts:
+            if content[0].kind is Kind.STACK and atom.text == "()":
+                return make(Op.BINOMIAL, *map(self.inner, content[0].parts), span=span)
+            if content[0].kind is Kind.TABLE and atom.text in ("()", "[]", "{"):
+                return self._cases(content[0]) if atom.text == "{" else self._table(content[0])
+        if atom.text in ("||", "‖‖"):
+            return make(Op.BARS if atom.text == "||" else Op.NORM, self.inner(content), span=span)
+        if atom.text in _ROUNDINGS:
+            return make(Op.FUNCTION, self.inner(content), text=_ROUNDINGS[atom.text], span=span)
+        separators = "".join(part.text for part in content if part.is_sign(_SEPARATORS) and not part.sub)
+        parts = split(content, Kind.SIGN, separators) if separators else [content]
+        entries = [self.inner(part or (Atom(Kind.SIGN, "␣", atom.span),)) for part in parts]
+        if atom.text == "⟨⟩" and separators == ",":
+            return make(Op.INNER, *entries, span=span)
+        return make(Op.BRACKET, *entries, text=atom.text[0] + separators + atom.text[1:], span=span)
+
+
+_COMPOUNDS: dict[Kind, Callable[[Parser, Atom], Node]] = {
+    Kind.GROUP: Parser._group,
+    Kind.FENCE: Parser._fence,
+    Kind.FRACTION: Parser._fraction,
+    Kind.ROOT: Parser._root,
+    Kind.ACCENT: Parser._accent,
+}
+
+
+def product(factors: list[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else make(Op.PRODUCT, *factors)
+
+
+def _sum(terms: list[Node]) -> Node:
+    return terms[0] if len(terms) == 1 else make(Op.ADD, *terms)
+
+
+def _base_span(atom: Atom) -> Span:
+    """An atom's span, short of its scripts where the source shows where they start."""
+    starts = [script[0].span.start for script in (atom.sub, atom.sup) if script]
+    return Span(atom.span.start, max(atom.span.start + 1, min(starts) - 1)) if starts else atom.span
+
+
+def _is_mixed(whole: Node, part: Node) -> bool:
+    if whole.op is not Op.NUMBER or not whole.text.isdigit() or part.op is not Op.DIVIDE:
+        return False
+    above, below = map(whole_number, part.args)
+    return above is not None and below is not None and 0 < above < below
+
+
+def unreadable(atom: Atom) -> LatexError:
+    if atom.kind is Kind.UNKNOWN:
+        return LatexError(f"unknown command `{atom.text}`", atom.span, malformed=True)
+    if atom.is_sign("()[]{}⟨⟩|‖"):
+        return LatexError(f"this `{atom.text}` has no partner", atom.span)
+    return LatexError(f"`{atom.text or atom.kind.name.lower()}` has no value that can be computed here", atom.span)

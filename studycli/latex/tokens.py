@@ -1,0 +1,161 @@
+"""TeX's tokens, and the expansion of the author's macros."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from studycli.source import Span
+
+MAX_FORMULA_LENGTH = 20_000
+MAX_EXPANSION = 20_000
+MAX_NESTING = 60
+
+
+class LatexError(Exception):
+    """LaTeX that could not be read. If `malformed`, it would not typeset either."""
+
+    def __init__(self, message: str, span: Span, malformed: bool = False) -> None:
+        super().__init__(message, span, malformed)
+        self.message, self.span, self.malformed = message, span, malformed
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Token(NamedTuple):
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Macro:
+    arity: int
+    body: tuple[str, ...]
+    default: tuple[str, ...] | None = None
+
+
+# A percent sign after a number is meant as one, though TeX would start a comment there.
+_TOKEN = re.compile(r"(?P<comment>(?<![\d.])(?<!\d )%.*)|\\[a-zA-Z]+|\\[\s\S]|#\d|\s+|.")
+_DEFINERS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\def", "\\DeclareMathOperator")
+
+
+def tokenise(text: str, offset: int = 0) -> list[Token]:
+    if len(text) > MAX_FORMULA_LENGTH:
+        message = f"the formula is longer than the limit of {MAX_FORMULA_LENGTH:,} characters"
+        raise LatexError(message, Span(offset, offset + 1), malformed=True)
+    return [
+        Token(" " if found[0].isspace() else found[0], Span(offset + found.start(), offset + found.end()))
+        for found in _TOKEN.finditer(text)
+        if not found.lastgroup
+    ]
+
+
+def macro(body: str, arity: int = 0) -> Macro:
+    return Macro(arity, tuple(token.text for token in tokenise(body)))
+
+
+class TokenStream:
+    def __init__(self, tokens: list[Token]) -> None:
+        self._stack = tokens[::-1]
+        self.last = tokens[0].span if tokens else Span(0, 0)
+
+    def __bool__(self) -> bool:
+        return bool(self._stack)
+
+    def peek(self) -> str:
+        """The next token that is not a space, or "" at the end."""
+        while self._stack and self._stack[-1].text == " ":
+            self._stack.pop()
+        return self._stack[-1].text if self._stack else ""
+
+    def take(self) -> Token:
+        if not self._stack:
+            raise LatexError("the formula ends where an argument is expected", self.last, malformed=True)
+        self.last = self._stack[-1].span
+        return self._stack.pop()
+
+    def accept(self, text: str) -> bool:
+        return self.peek() == text and bool(self.take())
+
+    def push(self, tokens: list[Token]) -> None:
+        self._stack += reversed(tokens)
+
+    def argument(self) -> list[Token]:
+        """One token, or the contents of a pair of braces."""
+        return self.until("}") if self.accept("{") else [self.take()]
+
+    def optional(self) -> list[Token] | None:
+        return self.until("]") if self.accept("[") else None
+
+    def until(self, closer: str) -> list[Token]:
+        opened, depth, tokens = self.last, 0, list[Token]()
+        while self._stack:
+            token = self.take()
+            if token.text == closer and depth == 0:
+                return tokens
+            depth += (token.text == "{") - (token.text == "}")
+            tokens.append(token)
+        raise LatexError(f"the closing `{closer}` is missing", opened, malformed=True)
+
+
+def expand(tokens: list[Token], macros: dict[str, Macro]) -> list[Token]:
+    """Expand macros, and add to `macros` any that the tokens define."""
+    if not any(token.text in macros or token.text in _DEFINERS for token in tokens):
+        return tokens
+    stream, result, budget = TokenStream(tokens), [], MAX_EXPANSION
+    while stream:
+        token = stream.take()
+        if token.text in _DEFINERS:
+            macros.update(_definition(token.text, stream))
+        elif token.text in macros:
+            expansion = _call(macros[token.text], token, stream)
+            budget -= len(expansion) + 1
+            if budget < 0:
+                raise LatexError(f"`{token.text}` expands without end", token.span, malformed=True)
+            stream.push(expansion)
+        else:
+            result.append(token)
+    return result
+
+
+def definitions_in(text: str) -> dict[str, Macro]:
+    """The macros that a text defines, in a formula or outside one."""
+    macros: dict[str, Macro] = {}
+    for found in re.finditer("(?:" + "|".join(map(re.escape, _DEFINERS)) + r")(?![a-zA-Z])", text):
+        try:
+            macros |= _definition(found[0], TokenStream(tokenise(text[found.end() : found.end() + 1000])))
+        except LatexError:
+            continue  # It is reported where the macro is used, as an unknown command.
+    return macros
+
+
+def _definition(definer: str, stream: TokenStream) -> Mapping[str, Macro]:
+    def texts(tokens: list[Token] | None) -> tuple[str, ...]:
+        return tuple(token.text for token in tokens or ())
+
+    stream.accept("*")
+    name = "".join(texts(stream.argument())).strip()
+    if not name.startswith("\\"):
+        raise LatexError(f"`{definer}` needs a command name", stream.last, malformed=True)
+    if definer == "\\DeclareMathOperator":
+        return {name: Macro(0, ("\\operatorname", "{", *texts(stream.argument()), "}"))}
+    arity = 0
+    while stream.peek().startswith("#"):
+        arity += bool(stream.take())
+    count = "".join(texts(stream.optional())).strip()
+    default = stream.optional()
+    arity = int(count) if re.fullmatch("[0-9]", count) else arity
+    return {name: Macro(arity, texts(stream.argument()), None if default is None else texts(default))}
+
+
+def _call(called: Macro, name: Token, stream: TokenStream) -> list[Token]:
+    arguments = []
+    if called.default is not None:
+        given = stream.optional()
+        arguments.append([Token(text, name.span) for text in called.default] if given is None else given)
+    while len(arguments) < called.arity:
+        arguments.append(stream.argument())
+    whole = name.span.join(stream.last)
+    slots = {f"#{number}": argument for number, argument in enumerate(arguments, 1)}
+    return [token for text in called.body for token in slots.get(text, [Token(text, whole)])]

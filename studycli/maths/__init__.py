@@ -1,0 +1,1 @@
+"""Shapes, evaluation, comparison and slips. Nothing here knows of notes or cards."""

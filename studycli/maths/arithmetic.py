@@ -1,0 +1,147 @@
+"""Kinds of number. The evaluator is written once, and is given one of these to compute with."""
+
+import math
+from functools import cache
+from typing import Any
+
+import mpmath
+import numpy as np
+
+from studycli.maths.errors import OverBudget, Undecided, Undefined
+
+# A Python, mpmath or sympy number, or a numpy array of them.
+Value = Any
+
+MAX_INTEGER_BITS = 200_000
+MAX_FACTORIAL = 20_000
+NOT_REAL = "a side has no real value"
+_HUGE = 1e60
+# Where mpmath's name differs from ours.
+_NAMES = {"ln": "log", "sgn": "sign", "Re": "re", "Im": "im", "abs": "fabs"}
+_NAMES |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "cot", "sec", "csc")}
+_NAMES |= {f"ar{name}": f"a{name}" for name in ("sinh", "cosh", "tanh")}
+
+
+class Arithmetic:
+    """Numbers of a fixed precision. Whole numbers stay exact Python integers for as long as they can."""
+
+    def __init__(self, context: Any, digits: int, is_complex: bool) -> None:
+        self.context, self.digits, self.is_complex = context, digits, is_complex
+        self.epsilon = 10.0**-digits
+        self.infinity = context.inf
+
+    def decimal(self, text: str) -> Value:
+        return self.context.mpf(text)
+
+    def convert(self, value: Value) -> Value:
+        if isinstance(value, np.ndarray):
+            return np.frompyfunc(self.convert, 1, 1)(value)
+        # Through its shortest decimal, so that a sample of 0.1 is a tenth at any precision.
+        is_float = isinstance(value, float) and math.isfinite(value)
+        return value if isinstance(value, int) else self.context.convert(repr(float(value)) if is_float else value)
+
+    def constant(self, name: str) -> Value:
+        return {"π": +self.context.pi, "e": +self.context.e, "i": self.context.j}[name]
+
+    def divide(self, above: Value, below: Value) -> Value:
+        if isinstance(above, int) and isinstance(below, int):
+            return above // below if above % below == 0 else self._ratio(above, below)
+        if below == 0:
+            raise ZeroDivisionError
+        return above / below
+
+    def _ratio(self, above: int, below: int) -> Value:
+        return self.context.mpf(above) / below
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        if isinstance(base, int) and isinstance(exponent, int):
+            if abs(base) <= 1 or base.bit_length() * abs(exponent) <= MAX_INTEGER_BITS:
+                return base**exponent if exponent >= 0 else self.divide(1, base**-exponent)
+            base = self.context.mpf(base)
+        if abs(exponent) > _HUGE:
+            raise OverflowError
+        return self._real(base**exponent)
+
+    def root(self, radicand: Value, degree: Value) -> Value:
+        if degree == 2:
+            return self._real(self.context.sqrt(radicand))
+        if isinstance(degree, int) and degree % 2 and not self.is_complex and radicand < 0:
+            return -self.root(-radicand, degree)
+        return self.power(radicand, self.divide(1, degree))
+
+    def factorial(self, value: Value) -> Value:
+        if isinstance(value, int) and value <= MAX_FACTORIAL:
+            return math.factorial(value)
+        return self.apply("gamma", value + 1)
+
+    def apply(self, name: str, value: Value) -> Value:
+        if abs(value) > _HUGE and name not in ("log", "ln", "arctan", "abs", "sgn") and abs(value) != self.infinity:
+            raise OverflowError
+        if name in ("log", "ln") and value == 0:
+            raise Undefined("the logarithm of zero")
+        name = _NAMES.get(name, name)
+        function = getattr(self.context, name, None)
+        if function is None:
+            return self.convert(getattr(precise(self.digits + 5, self.is_complex).context, name)(value))
+        result = self._real(function(value))
+        return int(result) if name in ("floor", "ceil", "sign") and not self.is_complex else result
+
+    def _real(self, value: Value) -> Value:
+        if not self.is_complex and isinstance(value, (complex, self.context.mpc)):
+            if value.imag:
+                raise Undefined(NOT_REAL)
+            return value.real
+        return value
+
+    def inverse(self, matrix: Any) -> Any:
+        return np.array((self.context.matrix(matrix.tolist()) ** -1).tolist(), dtype=object)
+
+    def determinant(self, matrix: Any) -> Value:
+        return self.context.det(self.context.matrix(matrix.tolist()))
+
+    def array(self, rows: Any) -> Any:
+        return self.convert(np.array(rows, dtype=object))
+
+    def whole(self, value: Value) -> int:
+        if isinstance(value, int):
+            return value
+        if isinstance(value, np.ndarray):
+            raise Undecided("an array stands where a whole number is needed")
+        if abs(value) > _HUGE:
+            raise OverBudget("a number in it is too large")
+        if abs(value - round(value.real)) > 1e-9:
+            raise Undefined("a whole number is needed")
+        return int(round(value.real))
+
+
+class Floats(Arithmetic):
+    """The machine's own numbers: fast, and enough to settle most claims."""
+
+    def convert(self, value: Value) -> Value:
+        if isinstance(value, (int, float, complex, np.ndarray)):
+            return value
+        return complex(value) if value.imag else float(value.real)
+
+    def _ratio(self, above: int, below: int) -> Value:
+        return above / below
+
+    def inverse(self, matrix: Any) -> Any:
+        return np.linalg.inv(matrix)
+
+    def determinant(self, matrix: Any) -> Value:
+        return np.linalg.det(matrix).item()
+
+    def array(self, rows: Any) -> Any:
+        return np.array(rows, dtype=complex if self.is_complex else float)
+
+
+@cache
+def floats(is_complex: bool) -> Arithmetic:
+    return Floats(mpmath.fp, 16, is_complex)
+
+
+@cache
+def precise(digits: int, is_complex: bool) -> Arithmetic:
+    context = mpmath.MPContext()
+    context.dps = digits
+    return Arithmetic(context, digits, is_complex)

@@ -1,0 +1,62 @@
+"""A normal form that sees through mere rewording: order, brackets, signs and like terms.
+
+Two sides with one normal form say nothing, so a slip that leads there is no evidence of a mistake.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+
+from studycli.latex.tree import BINDERS, Node, Op, substitute, whole_number
+
+# Terms, each a set of factors with their powers, and their coefficients.
+Form = frozenset[tuple[Hashable, Fraction]]
+
+
+def canonical(node: Node, is_array: Callable[[Node], bool] = lambda _: False, depth: int = 0) -> Form:
+    """`is_array` says which factors may not change places."""
+    terms: dict[Hashable, Fraction] = {}
+
+    def add(part: Node, weight: Fraction) -> None:
+        if part.op in (Op.ADD, Op.NEGATE):
+            for term in part.args:
+                add(term, -weight if part.op is Op.NEGATE else weight)
+        else:
+            coefficient, key = _term(part, is_array, depth)
+            terms[key] = terms.get(key, Fraction(0)) + weight * coefficient
+
+    add(node, Fraction(1))
+    return frozenset((key, coefficient) for key, coefficient in terms.items() if coefficient)
+
+
+def _term(node: Node, is_array: Callable[[Node], bool], depth: int) -> tuple[Fraction, Hashable]:
+    coefficient, powers, arrays = Fraction(1), Counter[Hashable](), list[Hashable]()
+    stack = [(node, 1)]
+    while stack:
+        part, power = stack.pop()
+        exponent = whole_number(part.args[1]) if part.op is Op.POWER else None
+        if part.op in (Op.PRODUCT, Op.DOT, Op.CROSS):
+            stack += [(factor, power) for factor in part.args]
+        elif part.op is Op.DIVIDE:
+            stack += [(part.args[0], power), (part.args[1], -power)]
+        elif part.op is Op.NEGATE:
+            coefficient *= Fraction(-1) ** power
+            stack.append((part.args[0], power))
+        elif exponent is not None and abs(exponent * power) < 20 and not is_array(part):
+            stack.append((part.args[0], power * exponent))
+        elif part.op is Op.NUMBER and len(part.text) < 100 and (power > 0 or Fraction(part.text)):
+            coefficient *= Fraction(part.text) ** power
+        elif is_array(part):
+            arrays.append((_factor(part, is_array, depth), power))
+        else:
+            powers[_factor(part, is_array, depth)] += power
+    return coefficient, (frozenset(item for item in powers.items() if item[1]), tuple(arrays))
+
+
+def _factor(node: Node, is_array: Callable[[Node], bool], depth: int) -> Hashable:
+    if node.op is Op.ADD:
+        return canonical(node, is_array, depth)
+    if node.op in BINDERS and "#" in node.args[0].text:
+        node = substitute(node, node.args[0], Node(Op.VARIABLE, text=f"#{depth}"))
+        depth += 1
+    return node.op, node.text, tuple(canonical(arg, is_array, depth) for arg in node.args)

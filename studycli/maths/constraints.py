@@ -1,0 +1,61 @@
+"""Move a point until it meets the equations that are assumed, and see whether it meets the other conditions."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from studycli.latex.tree import Node
+from studycli.maths import linear
+from studycli.maths.context import Trait
+from studycli.maths.errors import Undefined
+from studycli.maths.evaluate import Evaluator
+from studycli.maths.points import Point
+
+MAX_STEPS = 25
+_STEP = 1e-6
+
+
+def satisfy(point: Point, conditions: Sequence[Node], evaluator: Callable[[], Evaluator]) -> None:
+    """Raises `Undefined` if the point cannot be brought inside the conditions. Each has two sides."""
+    if equations := [condition for condition in conditions if condition.text == "="]:
+        _solve(point, equations, evaluator)
+    for condition in conditions:
+        if condition.text != "=":
+            sides = [evaluator()(side) for side in condition.args]
+            if any(np.iscomplexobj(side) for side in sides) or not evaluator().holds(condition):
+                raise Undefined("no point was found inside the conditions")
+
+
+def _solve(point: Point, equations: Sequence[Node], evaluator: Callable[[], Evaluator]) -> None:
+    """Gauss-Newton with the shortest step, so that the point stays as random as it can."""
+
+    def residual() -> Any:
+        value = evaluator()
+        gaps = [linear.add(value(equation.args[0]), -value(equation.args[1])) for equation in equations]
+        return np.concatenate([np.ravel(gap) for gap in gaps]).astype(complex).real
+
+    gap = residual()
+    keys = [key for key, slot in point.slots.items() if not slot.is_integer and not slot.declared.values]
+    keys = [key for key in keys if not point.slots[key].declared.traits - {Trait.SQUARE, Trait.FUNCTION}]
+    shapes = [np.shape(point.values[key]) for key in keys]
+    position = np.concatenate([np.ravel(point.values[key]) for key in keys] or [np.zeros(0)])
+
+    def move(to: Any) -> Any:
+        parts = np.split(to, np.cumsum([int(np.prod(shape)) for shape in shapes])[:-1])
+        for key, shape, part in zip(keys, shapes, parts, strict=False):
+            point.values[key] = part.reshape(shape) if shape else part.item()
+        return residual()
+
+    for _ in range(MAX_STEPS):
+        if np.abs(gap).max() < 1e-11 or not keys:
+            break
+        slopes = np.array([(move(position + nudge) - gap) / _STEP for nudge in np.eye(len(position)) * _STEP])
+        position = position - np.linalg.lstsq(slopes.T, gap, rcond=1e-7)[0]
+        before, gap = gap, move(position)
+        if not np.abs(gap).max() < 10 * np.abs(before).max():
+            break
+    point.is_solved = True
+    inside = all(point.slots[key].declared.admits(entry) for key in keys for entry in np.ravel(point.values[key]))
+    if not (np.abs(gap).max() < 1e-11 and inside):
+        raise Undefined("no point was found inside the conditions")

@@ -1,0 +1,146 @@
+"""What is known around a claim: definitions, declarations and conditions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, StrEnum
+from functools import cached_property
+
+from studycli.latex.tree import Node, Op
+from studycli.maths.names import Ref, plain, reference, references
+
+
+class Rank(IntEnum):
+    SCALAR = 0
+    VECTOR = 1
+    MATRIX = 2
+
+
+class Trait(StrEnum):
+    INTEGER = "an integer"
+    EVEN = "even"
+    ODD = "odd"
+    PRIME = "prime"
+    COMPLEX = "complex"
+    SQUARE = "square"
+    SYMMETRIC = "symmetric"
+    DEFINITE = "positive definite"
+    ORTHOGONAL = "orthogonal"
+    DIAGONAL = "diagonal"
+    UNIT = "of length 1"
+    FUNCTION = "a function"
+
+
+@dataclass(frozen=True)
+class Bound:
+    value: float
+    strict: bool
+
+
+@dataclass(frozen=True)
+class Declaration:
+    rank: Rank | None = None
+    sizes: tuple[Node, ...] = ()
+    traits: frozenset[Trait] = frozenset()
+    low: Bound | None = None
+    high: Bound | None = None
+    values: tuple[float, ...] = ()
+
+    def over(self, older: "Declaration") -> "Declaration":
+        """This declaration, completed from an older one that it does not contradict."""
+        if None not in (self.rank, older.rank) and self.rank != older.rank:
+            return self
+        low, high = self.low or older.low, self.high or older.high
+        if low and high and low.value >= high.value:
+            low, high = self.low, self.high
+        return Declaration(
+            older.rank if self.rank is None else self.rank,
+            self.sizes or older.sizes,
+            self.traits | older.traits,
+            low,
+            high,
+            self.values or older.values,
+        )
+
+    def admits(self, value: float) -> bool:
+        above = not self.low or value > self.low.value or (value == self.low.value and not self.low.strict)
+        below = not self.high or value < self.high.value or (value == self.high.value and not self.high.strict)
+        return above and below
+
+    def describe(self, name: str) -> list[str]:
+        """The restrictions, as a report names them."""
+        facts = [f"{name} is {trait}" for trait in sorted(self.traits - {Trait.FUNCTION, Trait.SQUARE})]
+        if self.values:
+            facts.append(f"{name} ∈ {{{', '.join(f'{value:g}' for value in self.values)}}}")
+        for bound, signs in ((self.low, "≥>"), (self.high, "≤<")):
+            if bound:
+                facts.append(f"{name} {signs[bound.strict]} {bound.value:g}")
+        return facts
+
+
+UNDECLARED = Declaration()
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """`target(parameters) = body`. `parameters` is None if it is not a function."""
+
+    target: Ref
+    parameters: tuple[Node, ...] | None
+    body: Node
+    separators: str = ""
+    # Where it stands, for reports: "line 27".
+    origin: str = ""
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        symbols = (node.text for node in self.body.walk() if node.op is Op.SYMBOL)
+        return frozenset(map(plain, (*symbols, *(ref.name for ref in references(self.body)))))
+
+    @cached_property
+    def is_recurrence(self) -> bool:
+        return any(ref.name == self.target.name for ref in references(self.body))
+
+    def varies_with(self, pattern: Node) -> bool:
+        """Whether a parameter or index stands for any value. In `E[X] = 1/λ`, the X does not."""
+        ref = reference(pattern)
+        return ref is not None and plain(ref.name) in self.names and not self.is_recurrence
+
+
+def definition(head: Node, body: Node, origin: str = "") -> Definition | None:
+    """Read `head = body` as a definition, if the head is a name or a function of names."""
+    if target := reference(head):
+        return Definition(target, None, body, origin=origin)
+    if head.op is not Op.PRODUCT or len(head.args) != 2 or head.args[1].op is not Op.BRACKET:
+        return None
+    target, call = reference(head.args[0]), head.args[1]
+    if not target or not all(map(reference, call.args)) or len(set(call.args)) < len(call.args):
+        return None
+    return Definition(target, call.args, body, call.text[1:-1], origin)
+
+
+@dataclass(frozen=True)
+class Condition:
+    relation: Node
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Context:
+    # By name, the nearest first.
+    definitions: Mapping[str, Sequence[Definition]] = field(default_factory=dict)
+    # By `Ref.key` or `Ref.family`.
+    declarations: Mapping[str, Declaration] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+    # Ranks that earlier formulas imply, by `Ref.family`.
+    usage: Mapping[str, Rank] = field(default_factory=dict)
+    speaks_of_matrices: bool = False
+
+    def declared(self, ref: Ref) -> Declaration:
+        return self.declarations.get(ref.key) or self.declarations.get(ref.family, UNDECLARED)
+
+    def without_definitions(self) -> "Context":
+        """The names stay, so that no convention takes the place of the notes' own meaning."""
+        return replace(self, definitions=dict.fromkeys(self.definitions, ()))
+
+    def assuming(self, *conditions: Condition) -> "Context":
+        return replace(self, conditions=(*self.conditions, *conditions))

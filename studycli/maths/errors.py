@@ -1,0 +1,26 @@
+"""Why an expression has no value."""
+
+from studycli.latex.tree import Node
+
+
+class Undecided(Exception):
+    """The expression cannot be evaluated at all. The text says why."""
+
+
+class OverBudget(Undecided):
+    def __init__(self, what: str = "it takes more work than one claim is allowed") -> None:
+        super().__init__(what)
+
+
+class Undefined(Exception):
+    """The expression has no value at this point, though it may at others."""
+
+
+class Clash(Exception):
+    """Shapes that do not fit. It is `certain` if no convention, such as broadcasting, could excuse it."""
+
+    def __init__(self, message: str, node: Node, certain: bool = False) -> None:
+        super().__init__(message)
+        self.node, self.certain = node, certain
+        # Whether every array in it has a declared rank, rather than one taken from its notation.
+        self.declared = False

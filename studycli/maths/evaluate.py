@@ -1,0 +1,415 @@
+"""The value of a resolved tree at a point. Each operator has its one meaning here."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from typing import Protocol
+
+import numpy as np
+
+from studycli.latex.tree import EMPTY, Node, Op
+from studycli.maths import calculus, linear
+from studycli.maths.arithmetic import Arithmetic, Value, precise
+from studycli.maths.conventions import COUNTING_LETTERS
+from studycli.maths.errors import OverBudget, Undecided, Undefined
+from studycli.maths.linear import is_array
+from studycli.maths.model import Model
+from studycli.maths.names import shown
+from studycli.maths.shapes import Size
+from studycli.maths.slots import Slot
+
+MAX_TERMS = 20_000
+Key = tuple[str, tuple[int, ...]]
+COMPARE: dict[str, Callable[[Value, Value], Value]] = {
+    "<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "=": operator.eq, "≠": operator.ne,
+}  # fmt: skip
+
+
+@dataclass
+class Budget:
+    """Counts operations, not seconds, so that verdicts do not depend on the machine."""
+
+    left: int
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OverBudget
+
+
+class Values(Protocol):
+    """Where free symbols get their values."""
+
+    model: Model
+
+    def value(self, slot: Slot, indices: tuple[int, ...]) -> Value: ...
+    def call(self, slot: Slot, arguments: list[Value], arithmetic: Arithmetic) -> Value: ...
+    def length(self, size: Size | None) -> int: ...
+
+
+class Evaluator:
+    def __init__(
+        self, point: Values, arithmetic: Arithmetic, budget: Budget, literals: Mapping[int, Value] | None = None
+    ) -> None:
+        self.point, self.model, self.arithmetic, self.budget = point, point.model, arithmetic, budget
+        # Values that stand in for particular number nodes, by the node's id.
+        self._literals = literals or {}
+        self._bound: dict[Key, Value] = {}
+        self._free: dict[Key, Value] = {}
+        self._cost = 1 if arithmetic.digits <= 16 else 3
+        self._open_sums = 0
+
+    def __call__(self, node: Node) -> Value:
+        """Raises `Undefined` if there is no value at this point, or `OverflowError` if it is out of range."""
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                value = self.value(node)
+        except (FloatingPointError, OverflowError) as error:
+            raise OverflowError from error
+        except (ArithmeticError, ValueError, TypeError, IndexError, np.linalg.LinAlgError) as error:
+            raise Undefined("it divides by zero" if isinstance(error, ZeroDivisionError) else "") from error
+        if np.any(value != value):
+            raise Undefined("the value is indeterminate")
+        return value
+
+    def value(self, node: Node) -> Value:
+        self.budget.left -= self._cost
+        if self.budget.left < 0:
+            raise OverBudget
+        return _RULES[node.op](self, node)
+
+    def holds(self, condition: Node) -> bool:
+        if condition.op in (Op.LIST, Op.EMPTY):
+            return all(map(self.holds, condition.args))
+        if condition.op is not Op.RELATION or set(condition.text) - set(COMPARE):
+            raise Undecided("a condition in it cannot be evaluated")
+        sides = [self.value(side) for side in condition.args]
+        outcomes = (COMPARE[sign](*sides[i : i + 2]) for i, sign in enumerate(condition.text))
+        return all(np.any(o) if s == "≠" else np.all(o) for o, s in zip(outcomes, condition.text, strict=True))
+
+    def _with(self, key: Key, value: Value, body: Node) -> Value:
+        outer = self._bound.get(key)
+        self._bound[key] = value
+        try:
+            return self.value(body)
+        finally:
+            if outer is None:
+                del self._bound[key]
+            else:
+                self._bound[key] = outer
+
+    def _function_of(self, node: Node) -> calculus.Function:
+        """The body of a binder, as a function of its variable."""
+        key, body = (node.args[0].text, ()), node.args[-1]
+        return lambda value: self._with(key, value, body)
+
+    def _sharper(self) -> "Evaluator":
+        arithmetic = precise(calculus.LIMIT_DIGITS, self.arithmetic.is_complex)
+        sharper = Evaluator(self.point, arithmetic, self.budget, self._literals)
+        sharper._bound = {key: arithmetic.convert(value) for key, value in self._bound.items()}
+        return sharper
+
+    def _number(self, node: Node) -> Value:
+        if self._literals and id(node) in self._literals:
+            return self.arithmetic.convert(self._literals[id(node)])
+        if len(node.text) > 4000:
+            raise OverBudget("a number in it is too long")
+        return self.arithmetic.decimal(node.text) if "." in node.text else int(node.text)
+
+    def _indices(self, nodes: tuple[Node, ...]) -> list[int | None]:
+        return [None if node.op is Op.EMPTY else self.arithmetic.whole(self.value(node)) for node in nodes]
+
+    def _place(self, node: Node) -> tuple[Slot, Key, list[int | None]]:
+        """The slot and key that hold a variable's value, and the indices of the entry within it."""
+        slot, indices = self.model.owner(node), self._indices(node.args)
+        outer = tuple(index for index in indices[: slot.arity] if index is not None)
+        return slot, (slot.name, outer), indices[slot.arity :]
+
+    def _held(self, slot: Slot, key: Key) -> Value:
+        if key in self._bound:
+            return self._bound[key]
+        if key not in self._free:
+            self._free[key] = self.arithmetic.convert(self.point.value(slot, key[1]))
+        return self._free[key]
+
+    def _variable(self, node: Node) -> Value:
+        if not node.args:
+            key = node.text, ()
+            if key in self._bound:
+                return self._bound[key]
+            if key in self._free:
+                return self._free[key]
+        slot, place, within = self._place(node)
+        return linear.entry(self._held(slot, place), within) if within else self._held(slot, place)
+
+    def _values(self, node: Node) -> list[Value]:
+        return [self.value(arg) for arg in node.args]
+
+    def _add(self, node: Node) -> Value:
+        total = self.value(node.args[0])
+        for term in node.args[1:]:
+            value = self.value(term)
+            total = linear.add(total, value) if is_array(total) or is_array(value) else total + value
+        return total
+
+    def _product(self, node: Node) -> Value:
+        factors = self._values(node)
+        if np.ndarray in map(type, factors):
+            self.budget.spend(4 * len(factors))
+            return linear.chain(factors, _TIMES[node.op], linear.extent)
+        return math.prod(factors)
+
+    def _divide(self, node: Node) -> Value:
+        above, below = self.value(node.args[0]), self.value(node.args[1])
+        if is_array(below):
+            raise Undefined("it divides by an array")
+        return self.arithmetic.divide(above, below)
+
+    def _power(self, node: Node) -> Value:
+        if node.args[0].op is Op.CONSTANT and node.args[0].text == "e":
+            return self.arithmetic.apply("exp", self.value(node.args[1]))
+        base, exponent = self.value(node.args[0]), self.value(node.args[1])
+        if is_array(base):
+            self.budget.spend(50 * self._cost**3)
+            return linear.power(base, exponent, self.arithmetic)
+        result = self.arithmetic.power(base, exponent)
+        return self._charged(result) if type(result) is int else result
+
+    def _charged(self, value: Value) -> Value:
+        """Long whole numbers cost in proportion to their length."""
+        if isinstance(value, int):
+            self.budget.spend(value.bit_length() // 64)
+        return value
+
+    def _root(self, node: Node) -> Value:
+        radicand, degree, *_ = *self._values(node), 2
+        return self.arithmetic.root(radicand, degree)
+
+    def _factorial(self, node: Node) -> Value:
+        value = self.value(node.args[0])
+        if node.text == "!":
+            return self._charged(self.arithmetic.factorial(value))
+        factors = range(self.arithmetic.whole(value), 0, -len(node.text))
+        self.budget.spend(len(factors) ** 2 // 100)
+        return math.prod(factors)
+
+    def _binomial(self, node: Node) -> Value:
+        top, chosen = self.value(node.args[0]), self.arithmetic.whole(self.value(node.args[1]))
+        is_natural = isinstance(top, int) and top >= 0
+        if chosen < 0 or (is_natural and chosen > top):
+            # A sum may run on past the end of a row of Pascal's triangle. Elsewhere that is not meant.
+            if self._open_sums or not node.has(Op.VARIABLE):
+                return 0
+            raise Undefined("it chooses more than there are")
+        count = min(chosen, top - chosen) if is_natural else chosen
+        self.budget.spend(count + count**2 // 1000)
+        if is_natural:
+            return math.comb(top, count)
+        return self.arithmetic.divide(math.prod(top - k for k in range(count)), math.factorial(count))
+
+    def _unit(self, node: Node) -> Value:
+        value = self.value(node.args[0])
+        if node.text == "%":
+            return self.arithmetic.divide(value, 100)
+        return value * self.arithmetic.constant("π") / 180
+
+    def _function(self, node: Node) -> Value:
+        name, values, arithmetic = node.text, self._values(node), self.arithmetic
+        if name in _OF_SEVERAL:
+            if len(values) < 2:
+                raise Undecided(f"cannot tell what `{name}` runs over")
+            return _OF_SEVERAL[name](*(map(arithmetic.whole, values) if name in ("gcd", "lcm") else values))
+        if name == "log" and len(values) == 2:
+            return arithmetic.divide(*(arithmetic.apply("log", value) for value in values))
+        if len(values) > 1:
+            raise Undecided(f"`{name}` takes one argument")
+        if name in ("tr", "det", "diag"):
+            return self._of_matrix(name, values[0]) if is_array(values[0]) else values[0]
+        return arithmetic.apply(name, values[0])
+
+    def _of_matrix(self, name: str, matrix: Value) -> Value:
+        if name == "diag":
+            return np.diag(matrix).reshape(-1, 1) if all(linear.extent(matrix)) else np.diag(matrix.ravel())
+        if matrix.shape[0] != matrix.shape[1]:
+            raise Undefined("the matrix is not square")
+        self.budget.spend(20 * self._cost**3)
+        return self.arithmetic.determinant(matrix) if name == "det" else sum(np.diag(matrix).tolist())
+
+    def _bars(self, node: Node) -> Value:
+        value = self.value(node.args[0])
+        if all(linear.extent(value)):
+            return self._of_matrix("det", value)
+        return linear.norm(value, "2", self.arithmetic) if is_array(value) else abs(value)
+
+    def _inner(self, node: Node) -> Value:
+        first, second = self._values(node)
+        if np.shape(first) != np.shape(second) or self.arithmetic.is_complex:
+            raise Undefined("this inner product is not defined")
+        return sum(np.ravel(first * second).tolist())
+
+    def _matrix(self, node: Node) -> Value:
+        blocks = [[self.arithmetic.array(np.atleast_2d(cell)) for cell in self._values(row)] for row in node.args]
+        return linear.collapsed(np.block(blocks))
+
+    def _filled(self, node: Node) -> Value:
+        if node.span not in self.model.shapes.of_filled:
+            raise Undefined("its size is not known")
+        rows, columns = map(self.point.length, self.model.shapes.of_filled[node.span])
+        array = np.eye(rows, dtype=int) if node.text == "I" else np.ones((rows, columns), dtype=int)
+        return linear.collapsed(self.arithmetic.array(array.tolist()))
+
+    def _cases(self, node: Node) -> Value:
+        for value, condition in zip(node.args[::2], node.args[1::2], strict=True):
+            if self.holds(condition):
+                return self.value(value)
+        raise Undefined("no case applies")
+
+    def _big_operator(self, node: Node) -> Value:
+        variable, lower, upper, condition, body = node.args
+        is_sum, key = node.op is Op.SUM, (variable.text, ())
+        start = self.value(lower)
+        if upper == EMPTY:
+            top = self.point.length(self.model.shapes.extents.get(shown(variable.text)))
+        else:
+            top = self.value(upper)
+        if condition.args:
+            body = Node(Op.CASES, (body, condition, Node(Op.NUMBER, text="0" if is_sum else "1"), EMPTY))
+            node = node.with_args(*node.args[:-1], body)
+        self._open_sums += 1
+        try:
+            if abs(top) == self.arithmetic.infinity or abs(start) == self.arithmetic.infinity:
+                if not is_sum or top < 0 or abs(start) == self.arithmetic.infinity:
+                    raise Undecided("of the infinite operators, only sums from a first term on are evaluated")
+                return self._series(node, self.arithmetic.whole(start))
+            first, last = self.arithmetic.whole(start), self.arithmetic.whole(top)
+            if last < first - 1:
+                raise Undefined("the limits of a sum are the wrong way round")
+            if last - first > MAX_TERMS:
+                raise OverBudget(f"it has more than {MAX_TERMS:,} terms")
+            terms = (self._with(key, index, body) for index in range(first, last + 1))
+            return reduce(linear.add, terms, 0) if is_sum else reduce(lambda a, b: self._charged(a * b), terms, 1)
+        finally:
+            self._open_sums -= 1
+
+    def _series(self, node: Node, start: int) -> Value:
+        total = calculus.quick_series(self._function_of(node), start, self.arithmetic)
+        if total is not None:
+            return total
+        sharper = self._sharper()
+        self.budget.spend(10_000)
+        return self.arithmetic.convert(calculus.slow_series(sharper._function_of(node), start, sharper.arithmetic))
+
+    def _integral(self, node: Node) -> Value:
+        if node.args[1] == EMPTY:
+            raise Undecided("an antiderivative has no value of its own here")
+        lower, upper = self.value(node.args[1]), self.value(node.args[2])
+        return calculus.integral(self._function_of(node), lower, upper, self.arithmetic)
+
+    def _approach(self, node: Node, target: Node, side: str) -> Value:
+        sharper = self._sharper()
+        counts = shown(node.args[0].text) in COUNTING_LETTERS
+        value = calculus.limit(sharper._function_of(node), sharper.value(target), side, counts, sharper.arithmetic)
+        return self.arithmetic.convert(value)
+
+    def _evaluated(self, node: Node) -> Value:
+        def at(end: Node) -> Value:
+            place = self.value(end)
+            if abs(place) != self.arithmetic.infinity:
+                try:
+                    return self._function_of(node)(place)
+                except calculus.NUMERIC_ERRORS:
+                    pass
+            return self._approach(node, end, "")
+
+        _, lower, upper, _ = node.args
+        return at(lower) if upper == EMPTY else at(upper) - at(lower)
+
+    def _derivative(self, node: Node) -> Value:
+        variable, order_node, body = node.args
+        order = self.arithmetic.whole(self.value(order_node))
+        if "#" in variable.text:
+            key: Key = variable.text, ()
+            at, within = self._bound[key], []
+        else:
+            slot, key, within = self._place(variable)
+            at = self._held(slot, key)
+
+        def function(value: Value) -> Value:
+            return self._with(key, value, body)
+
+        if not is_array(at):
+            return calculus.derivative(function, at, order, self.arithmetic)
+        if within:
+            places = np.arange(at.size).reshape(at.shape)
+            return self._partial(function, at, linear.entry(places, within), order)
+        if order == 2:
+            return self._gradient(lambda value: self._gradient(function, value), at)
+        result = self._gradient(function, at)
+        return result.T if self.model.shapes.transposes_gradients else result
+
+    def _partial(self, function: calculus.Function, at: Value, place: int, order: int = 1) -> Value:
+        def along(entry: Value) -> Value:
+            moved = self.arithmetic.array(at)
+            moved.flat[place] = entry
+            return function(moved)
+
+        return calculus.derivative(along, at.ravel().tolist()[place], order, self.arithmetic)
+
+    def _gradient(self, function: calculus.Function, at: Value) -> Value:
+        partials = [self._partial(function, at, place) for place in range(at.size)]
+        if is_array(partials[0]):
+            return np.hstack([partial.reshape(-1, 1) for partial in partials])
+        return self.arithmetic.array(partials).reshape(at.shape)
+
+    def _call(self, node: Node) -> Value:
+        self.budget.spend(8 * self._cost)
+        return self.point.call(self.model.slots.of(node), self._values(node), self.arithmetic)
+
+
+def _no_value(_: Evaluator, node: Node) -> Value:
+    raise Undecided("a list or a relation stands where a value is needed")
+
+
+def _transpose(evaluator: Evaluator, node: Node) -> Value:
+    value = evaluator.value(node.args[0])
+    return value.T if is_array(value) else value
+
+
+_OF_SEVERAL: dict[str, Callable[..., Value]] = {"min": min, "max": max, "gcd": math.gcd, "lcm": math.lcm}
+_TIMES = {Op.PRODUCT: linear.multiply, Op.DOT: linear.dot, Op.CROSS: linear.cross}
+_RULES: dict[Op, Callable[[Evaluator, Node], Value]] = dict.fromkeys(Op, _no_value) | {
+    Op.NUMBER: Evaluator._number,
+    Op.VARIABLE: Evaluator._variable,
+    Op.CONSTANT: lambda self, node: self.arithmetic.constant(node.text),
+    Op.INFINITY: lambda self, _: self.arithmetic.infinity,
+    Op.ENTRY: lambda self, node: linear.entry(self.value(node.args[0]), self._indices(node.args[1:])),
+    Op.CALL: Evaluator._call,
+    Op.FILLED: Evaluator._filled,
+    Op.LET: lambda self, node: self._function_of(node)(self.value(node.args[1])),
+    Op.ADD: Evaluator._add,
+    Op.NEGATE: lambda self, node: -self.value(node.args[0]),
+    **dict.fromkeys(_TIMES, Evaluator._product),
+    Op.HADAMARD: lambda self, node: reduce(operator.mul, self._values(node)),
+    Op.KRONECKER: lambda self, node: reduce(np.kron, self._values(node)),
+    Op.DIVIDE: Evaluator._divide,
+    Op.MODULO: lambda self, node: operator.mod(*self._values(node)),
+    Op.POWER: Evaluator._power,
+    Op.ROOT: Evaluator._root,
+    Op.FACTORIAL: Evaluator._factorial,
+    Op.BINOMIAL: Evaluator._binomial,
+    Op.UNIT: Evaluator._unit,
+    Op.FUNCTION: Evaluator._function,
+    Op.TRANSPOSE: _transpose,
+    Op.BARS: Evaluator._bars,
+    Op.NORM: lambda self, node: linear.norm(self.value(node.args[0]), node.text, self.arithmetic),
+    Op.INNER: Evaluator._inner,
+    Op.MATRIX: Evaluator._matrix,
+    Op.CASES: Evaluator._cases,
+    **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT), Evaluator._big_operator),
+    Op.INTEGRAL: Evaluator._integral,
+    Op.LIMIT: lambda self, node: self._approach(node, node.args[1], node.text),
+    Op.EVALUATED: Evaluator._evaluated,
+    Op.DERIVATIVE: Evaluator._derivative,
+}

@@ -1,0 +1,107 @@
+"""Vectors and matrices. Every array is two-dimensional, and one with a single entry becomes a scalar."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any, TypeVar
+
+import numpy as np
+
+from studycli.maths.arithmetic import Arithmetic, Value
+from studycli.maths.errors import Undecided, Undefined
+
+T = TypeVar("T")
+MAX_CONDITION = 1e6
+
+
+def is_array(value: Value) -> bool:
+    return isinstance(value, np.ndarray)
+
+
+def collapsed(array: Any) -> Value:
+    return array.item() if array.size == 1 else array
+
+
+def extent(value: Value) -> tuple[bool, bool]:
+    return (value.shape[0] > 1, value.shape[1] > 1) if is_array(value) else (False, False)
+
+
+def chain(factors: Sequence[T], times: Callable[[T, T], T], extent: Callable[[T], tuple[bool, bool]]) -> T:
+    """Multiply shapes or values. A row times a column is a scalar wherever it stands, as in `A x^T y`."""
+    scalars: list[T] = []
+    arrays: list[T] = []
+    for factor in factors:
+        if extent(factor) == (False, False):
+            scalars.append(factor)
+        elif not arrays or extent(factor) == (False, True):
+            arrays.append(factor)
+        else:
+            product = times(arrays.pop(), factor)
+            (arrays if any(extent(product)) else scalars).append(product)
+    return reduce(times, arrays + scalars)
+
+
+def multiply(first: Value, second: Value) -> Value:
+    if is_array(first) and is_array(second):
+        return collapsed(first @ second)
+    # The array goes first, so that numpy and not the number type does the multiplying.
+    return second * first if is_array(second) else first * second
+
+
+def _are_columns(first: Value, second: Value) -> bool:
+    return extent(first) == extent(second) == (True, False)
+
+
+def dot(first: Value, second: Value) -> Value:
+    return multiply(first.T if _are_columns(first, second) else first, second)
+
+
+def cross(first: Value, second: Value) -> Value:
+    if not _are_columns(first, second):
+        return multiply(first, second)
+    if len(first) != 3:
+        raise Undefined("a cross product needs vectors of length 3")
+    return np.roll(first, -1) * np.roll(second, -2) - np.roll(first, -2) * np.roll(second, -1)
+
+
+def add(first: Value, second: Value) -> Value:
+    if np.shape(first) == np.shape(second):
+        return first + second
+    if not is_array(first) and first == 0:
+        return second
+    if not is_array(second) and second == 0:
+        return first
+    raise Undefined("the shapes differ")
+
+
+def power(matrix: Any, exponent: Value, arithmetic: Arithmetic) -> Value:
+    if exponent != int(exponent):
+        raise Undecided("a fractional power of a matrix is not evaluated")
+    if exponent < 0:
+        if np.linalg.cond(matrix.astype(complex)) > MAX_CONDITION:
+            raise Undefined("the matrix is singular")
+        matrix = arithmetic.inverse(matrix)
+    if abs(exponent) > 1000:
+        raise Undefined("the power is too large")
+    return np.linalg.matrix_power(matrix, abs(int(exponent)))
+
+
+def norm(value: Value, kind: str, arithmetic: Arithmetic) -> Value:
+    entries = [abs(entry) for entry in np.ravel(value).tolist()]
+    is_matrix = all(extent(value))
+    if kind in ("F", "f") or (kind in ("", "2") and not is_matrix) or not is_array(value):
+        return arithmetic.root(sum(entry * entry for entry in entries), 2)
+    if is_matrix:
+        raise Undecided("of the matrix norms, only the Frobenius norm is evaluated; mark it with a subscript F")
+    if kind not in ("1", "∞"):
+        raise Undecided(f"the norm with subscript `{kind}` is not evaluated")
+    return sum(entries) if kind == "1" else max(entries)
+
+
+def entry(array: Value, indices: Sequence[int | None]) -> Value:
+    """Indices count from 1, and None takes a whole row or column."""
+    if not is_array(array) or len(indices) != sum(extent(array)):
+        raise Undefined("the indices do not fit")
+    grid = array.reshape(-1, 1) if len(indices) == 1 else array
+    if any(index is not None and not 1 <= index <= size for index, size in zip(indices, grid.shape, strict=False)):
+        raise Undefined("an index is out of range")
+    return collapsed(grid[tuple(slice(None) if index is None else slice(index - 1, index) for index in indices)])

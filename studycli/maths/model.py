@@ -1,0 +1,130 @@
+"""Choose a rank for each symbol so that a claim's shapes fit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from studycli.latex.readings import Reading, ambiguity
+from studycli.latex.tree import Node
+from studycli.maths.context import Context, Rank
+from studycli.maths.conventions import COUNTING_LETTERS, SYMMETRIC_LETTERS
+from studycli.maths.errors import Clash
+from studycli.maths.names import is_bold, letter, shown
+from studycli.maths.shapes import SCALAR, Shapes, describe
+from studycli.maths.slots import Slot, Slots, is_free, usual_rank
+
+GRADIENT_LAYOUT = ambiguity("derivatives laid out the other way, as their transposes")
+AS_SCALARS = ambiguity("undeclared capitals read as numbers", likely=False)
+SYMMETRIC = ambiguity("{} symmetric and positive definite", likely=False)
+WHOLE_NUMBERS = ambiguity("{} taken as a whole number")
+MAX_RANK_GUESSES = 40
+
+
+@dataclass
+class Model:
+    slots: Slots
+    ranks: Mapping[str, Rank]
+    shapes: Shapes
+    # Whether a rank had to be changed from what the notation suggests.
+    is_guess: bool = False
+    symmetric: frozenset[str] = frozenset()
+
+    def owner(self, node: Node) -> Slot:
+        """The slot that holds a variable's value: x, for x_1."""
+        slot = self.slots.of(node)
+        return self.shapes.wholes.get(slot.key, slot)
+
+    def free(self, tree: Node) -> frozenset[str]:
+        return frozenset(self.owner(node).family for node in tree.walk() if is_free(node))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the notation says of ranks: in the claim itself, and in the formulas before it."""
+
+    implied: Mapping[str, Rank]
+    is_linear_algebra: bool
+
+
+def build_model(
+    relations: Sequence[Node], slots: Slots, evidence: Evidence, context: Context, reading: Reading
+) -> Model:
+    """Fit the relations. One with a single side is an objective, which must be a scalar."""
+    firm = {slot.key: rank for slot in slots if (rank := _firm_rank(slot, slots, evidence, context)) is not None}
+    loose = [slot for slot in slots if slot.key not in firm]
+    capitals = [slot for slot in loose if _looks_like_matrix(slot, evidence)]
+    if capitals and reading.other(AS_SCALARS):
+        capitals = []
+    usual = {slot.key: Rank.MATRIX if slot in capitals else Rank.SCALAR for slot in loose} | firm
+    first_clash = None
+    for changes in _changes(loose, usual):
+        shapes = Shapes(slots, usual | changes, lambda: reading.other(GRADIENT_LAYOUT))
+        try:
+            for relation in relations:
+                _fit(shapes, relation)
+        except Clash as clash:
+            first_clash = first_clash or clash
+            continue
+        shapes.settle()
+        model = Model(slots, usual | changes, shapes, bool(changes))
+        _ask_about_domains(model, reading)
+        return model
+    assert first_clash is not None
+    symbols = [slots.of(node) for node in first_clash.node.walk() if is_free(node)]
+    first_clash.certain &= not any(slot in capitals or slot.is_function for slot in symbols)
+    first_clash.certain &= not any(node.text == "tuple" for node in first_clash.node.walk())
+    first_clash.declared = all(slot.declared.rank is not None for slot in symbols if usual[slot.key])
+    raise first_clash
+
+
+def _fit(shapes: Shapes, relation: Node) -> None:
+    if relation.text != "objective":
+        shapes.relate(relation)
+        return
+    for side in relation.args:
+        try:
+            shape = shapes.of(side)
+        except Clash as clash:
+            clash.certain = True  # No shorthand makes a scalar of an array.
+            raise
+        if shape != SCALAR:
+            raise Clash(f"the objective is {describe(shape)}, not a scalar", side, certain=True)
+
+
+def _firm_rank(slot: Slot, slots: Slots, evidence: Evidence, context: Context) -> Rank | None:
+    family = slot.name.partition("(")[0] + "()" if slot.is_function else slot.family
+    if slot.declared.rank is not None and not (slot.declared.rank is Rank.SCALAR and family in evidence.implied):
+        return slot.declared.rank
+    if slot.is_integer:
+        return Rank.SCALAR
+    if family in evidence.implied or (is_bold(slot.name) and not slot.is_function):
+        return usual_rank(slot)
+    if slot.is_number:
+        return Rank.SCALAR
+    return context.usage.get(family) if evidence.is_linear_algebra and not slots.wholes(slot) else None
+
+
+def _looks_like_matrix(slot: Slot, evidence: Evidence) -> bool:
+    is_capital = letter(slot.name).isupper() and letter(slot.name) != "N" and not slot.name[1:2].isalpha()
+    return evidence.is_linear_algebra and is_capital and not slot.is_function and slot.arity < 2
+
+
+def _changes(loose: list[Slot], usual: Mapping[str, Rank]) -> Iterator[dict[str, Rank]]:
+    """No change, then one symbol changed, then two, then all. The last factor is the likeliest vector."""
+    flips = [(slot.key, Rank.SCALAR if usual[slot.key] else usual_rank(slot)) for slot in reversed(loose)]
+    subsets = (subset for count in range(4) for subset in combinations(flips, count))
+    for _, subset in zip(range(MAX_RANK_GUESSES), subsets, strict=False):
+        yield dict(subset)
+
+
+def _ask_about_domains(model: Model, reading: Reading) -> None:
+    counts = [slot for slot in model.slots if slot.key in COUNTING_LETTERS and not slot.is_integer]
+    counts = [slot for slot in counts if slot.declared.rank is None and not model.ranks[slot.key]]
+    if counts and reading.other(WHOLE_NUMBERS, ", ".join(slot.key for slot in counts)):
+        for slot in counts:
+            slot.is_integer = True
+    matrices = [slot for slot in model.slots if model.ranks[slot.key] is Rank.MATRIX]
+    unsure = [slot for slot in matrices if slot.declared.rank is None or letter(slot.name) in SYMMETRIC_LETTERS]
+    squares = [slot.key for slot in unsure if len({size and size.root for size in model.shapes.of_slot.get(slot.key, (None, 0))}) == 1]
+    if squares and reading.other(SYMMETRIC, ", ".join(map(shown, squares))):
+        model.symmetric = frozenset(squares)

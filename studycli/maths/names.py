@@ -1,0 +1,124 @@
+"""What a decorated letter refers to: its name, with any labels, and its indices."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from studycli.latex.symbols import font_of, styled, unstyled
+from studycli.latex.tree import EMPTY, Node, Op, items, substitute, whole_number
+
+INDEX_LETTERS = frozenset("ijklmntNℓ")
+ARROW = "\u20d7"
+# Marks a family whose index is written above, as in x^{(n)}. It is not the family x_n.
+ABOVE = "^"
+
+
+class Ref(NamedTuple):
+    name: str
+    indices: tuple[Node, ...] = ()
+
+    @property
+    def family(self) -> str:
+        """The key shared by all members of an indexed family."""
+        return self.name + "_#" * len(self.indices)
+
+    @property
+    def key(self) -> str:
+        """As `family`, but x_1 and x_2 have keys of their own."""
+        numbers = [whole_number(index) for index in self.indices]
+        return self.family if None in numbers else self.name + "".join(f"_{value}" for value in numbers)
+
+
+def reference(node: Node, bound: Container[str] = ()) -> Ref | None:
+    """Read a parsed node as a name. `bound` holds the names of the running indices in force."""
+    if node.op is Op.SYMBOL:
+        return Ref(node.text)
+    if node.op not in (Op.SUBSCRIPT, Op.PRIME, Op.POWER):
+        return None
+    if node.op is Op.POWER and node.args[1].op is Op.LIST and (base := reference(node.args[0], bound)):
+        return Ref(base.name + "_" + "".join(part.text for part in node.args[1].walk()), base.indices)
+    if node.op is Op.POWER and (node.args[1].op is not Op.BRACKET or node.args[1].text.strip("(,)")):
+        return None
+    base = reference(node.args[0], bound)
+    if base is None:
+        return None
+    if node.op is Op.SUBSCRIPT:
+        return _subscripted(base, node.args[1:], bound)
+    if node.op is Op.POWER:
+        above = node.args[1].args
+        is_index = all(_is_index(index, bound) or index.op is Op.SYMBOL for index in above)
+        return Ref(base.name + ABOVE, (*above, *base.indices)) if is_index else None
+    last = base.indices[-1] if base.indices else EMPTY
+    if last.op is Op.SYMBOL and last.text + node.text in bound:
+        # People write a_n' for a_{n'}.
+        primed = Node(Op.PRIME, (last,), node.text, last.span)
+        return Ref(base.name, tuple(substitute(index, last, primed) for index in base.indices))
+    return Ref(base.name + node.text, base.indices)
+
+
+def _subscripted(base: Ref, scripts: tuple[Node, ...], bound: Container[str]) -> Ref:
+    name, indices = base.name, list(base.indices)
+    for script in scripts:
+        # `ij` and `1i` are two indices, but `2n` is one.
+        is_run = script.op is Op.PRODUCT and whole_number(script.args[0]) in (None, 0, 1)
+        parts = script.args if is_run else (script,)
+        if all(_is_index(part, bound) for part in parts) or any(part.text in bound for part in parts):
+            indices += parts
+        else:
+            name += "_" + "".join(part.text for part in script.walk())
+    return Ref(name, tuple(indices))
+
+
+def _is_index(node: Node, bound: Container[str]) -> bool:
+    if node.op is Op.SYMBOL:
+        return node.text in INDEX_LETTERS or node.text in bound
+    if node.op in (Op.PRIME, Op.SUBSCRIPT):
+        return _is_index(node.args[0], bound)
+    if node.op is Op.PRODUCT:
+        return all(_is_index(factor, bound) for factor in node.args)
+    return node.op in (Op.NUMBER, Op.EMPTY, Op.ADD, Op.NEGATE, Op.DIVIDE, Op.POWER, Op.FUNCTION)
+
+
+def references(node: Node) -> list[Ref]:
+    """Every name in a parsed tree, those in indices too."""
+    if found := reference(node):
+        return [found, *(inner for index in found.indices for inner in references(index))]
+    return [found for arg in node.args for found in references(arg)]
+
+
+def subjects(node: Node) -> list[Ref]:
+    """The names in a list such as `x, y`, or none if it holds anything else. A run with dots is a family."""
+    found = [reference(entry) for entry in items(node) if entry.op is not Op.DOTS]
+    refs = [ref for ref in found if ref]
+    if len(refs) < len(found):
+        return []
+    any_index = Node(Op.SYMBOL, text="i")
+    return [Ref(ref.name, (any_index,) * len(ref.indices)) for ref in refs] if node.has(Op.DOTS) else refs
+
+
+def is_bold(name: str) -> bool:
+    return font_of(name[0]) == "bold" or ARROW in name
+
+
+def plain(name: str) -> str:
+    """A name without its bold face or arrow."""
+    return unstyled(name).replace(ARROW, "") if is_bold(name) else name
+
+
+def letter(name: str) -> str:
+    return unstyled(name)[0]
+
+
+def wholes(name: str) -> list[str]:
+    """The names of arrays that `name`, when indexed, could be an entry of: x_i of 𝐱, a_ij of A."""
+    first, rest = plain(name)[0], plain(name)[1:]
+    spellings = (name, styled(first, "bold") + rest, first + ARROW + rest, first + rest)
+    return list(dict.fromkeys((*spellings, first.upper() + rest, styled(first.upper(), "bold") + rest)))
+
+
+def shown(name: str, indices: tuple[object, ...] = ()) -> str:
+    """A name as reports print it."""
+    name = name.partition("#")[0].rstrip("_") if "#" in name else name
+    name = plain(name)
+    if ABOVE in name and indices:
+        name, indices = f"{name.replace(ABOVE, '')}^({indices[0]})", indices[1:]
+    return name.replace(ABOVE, "") + ("_" + ",".join(map(str, indices)) if indices else "")

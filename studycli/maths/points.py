@@ -1,0 +1,172 @@
+"""Seeded values for a claim's free symbols, drawn inside their declarations and so as to expose slips."""
+
+import hashlib
+import math
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from studycli.maths.arithmetic import Arithmetic, Value, floats
+from studycli.maths.context import Declaration, Trait
+from studycli.maths.errors import OverBudget, Undefined
+from studycli.maths.evaluate import Budget, Evaluator, Key
+from studycli.maths.linear import collapsed
+from studycli.maths.model import Model
+from studycli.maths.shapes import SCALAR, Size
+from studycli.maths.slots import Slot, is_free
+
+MAX_LENGTH = 200
+_LENGTHS = (3, 2, 4, 5, 2, 3, 5, 4, 3, 4, 2)
+_PRIMES = (2, 3, 5, 7, 11, 13)
+_WAVES = 3
+
+
+@dataclass(frozen=True)
+class Regime:
+    """A range of magnitudes, and how often a value is negative."""
+
+    name: str
+    low: float
+    high: float
+    negative: float = 0
+
+
+POSITIVE = Regime("positive", 0.3, 2.9)
+SMALL = Regime("between 0 and 1", 0.1, 0.9)
+LARGE = Regime("above 1", 1.1, 4.5)
+SIGNED = Regime("of either sign", 0.2, 2.9, 0.5)
+NEGATIVE = Regime("negative", 0.15, 1.9, 1)
+SMALL_SIGNED = Regime("between -1 and 1", 0.1, 0.9, 0.5)
+WIDE = Regime("far from 0", 4, 40, 0.4)
+VAST = Regime("very large", 50, 50_000, 0.4)
+TINY = Regime("very small", 0.001, 0.09, 0.4)
+
+
+@lru_cache(maxsize=50_000)
+def uniforms(seed: str, count: int) -> tuple[float, ...]:
+    """Numbers in [0, 1) that depend on the seed alone, on any machine and in any order of asking."""
+    digest = hashlib.shake_128(seed.encode()).digest(4 * count)
+    return tuple(word / 2**32 for word in struct.unpack(f"<{count}I", digest))
+
+
+class Point:
+    def __init__(self, model: Model, seed: int, regime: Regime) -> None:
+        self.model, self.seed, self.regime = model, seed, regime
+        self.values: dict[Key, Value] = {}
+        self.slots: dict[Key, Slot] = {}
+        # Whether values were moved to meet an equation, and so are right to rounding only.
+        self.is_solved = False
+        self._roots = list(dict.fromkeys(size.root for size in model.shapes.sizes))
+        self._lengths: dict[Size, int] = {}
+
+    def value(self, slot: Slot, indices: tuple[int, ...]) -> Value:
+        key = slot.name, indices
+        if key not in self.values:
+            self.values[key], self.slots[key] = self._draw(slot, f"{self.seed} {key}"), slot
+        return self.values[key]
+
+    def length(self, size: Size | None) -> int:
+        if size is None:
+            return 1
+        root = size.root
+        if root not in self._lengths:
+            if root.given is None:
+                length = self._usual_length(root)
+            else:
+                length = floats(False).whole(Evaluator(self, floats(False), Budget(1000))(root.given))
+            if length > MAX_LENGTH:
+                raise OverBudget(f"an array in it is longer than {MAX_LENGTH}")
+            if length < 1:
+                raise Undefined("a size is not positive")
+            self._lengths[root] = length
+        return self._lengths[root]
+
+    def _usual_length(self, root: Size) -> int:
+        """Neighbouring sizes differ, so that a missing transpose shows."""
+        return _LENGTHS[(self._roots.index(root) + self.seed) % len(_LENGTHS)]
+
+    def call(self, slot: Slot, arguments: list[Value], arithmetic: Arithmetic) -> Value:
+        """A random smooth function: positive, except where values may be negative."""
+        inputs = [entry for argument in arguments for entry in np.ravel(argument).tolist()]
+        rows, columns = map(self.length, self.model.shapes.of_slot.get(slot.key, SCALAR))
+        outputs = []
+        for output in range(rows * columns):
+            key = slot.name, (output,)
+            if key not in self.values:
+                amplitudes = [0.2 + 0.3 * u for u in uniforms(f"{self.seed} {key}", _WAVES)]
+                offset = 0.1 if self.regime.negative and not slot.declared.low else 1.6
+                self.values[key], self.slots[key] = np.array([[offset, *amplitudes]]), slot
+            offset, *amplitudes = self.values[key][0].tolist()
+            for wave, amplitude in enumerate(amplitudes):
+                phase, *weights = uniforms(f"{self.seed} {key} {wave}", len(inputs) + 1)
+                angle = sum((x * (0.3 + 1.2 * w) for x, w in zip(inputs, weights, strict=True)), 6 * phase)
+                offset = arithmetic.apply("sin", angle) * amplitude + offset
+            outputs.append(offset)
+        return outputs[0] if len(outputs) == 1 else arithmetic.array(outputs).reshape(rows, columns)
+
+    def _draw(self, slot: Slot, seed: str) -> Value:
+        rows, columns = map(self.length, self.model.shapes.of_slot.get(slot.key, SCALAR))
+        if rows * columns == 1:
+            return self._scalar(slot, *uniforms(seed, 3))
+        draws = iter(uniforms(seed, 3 * rows * columns))
+        array = np.array([self._scalar(slot, *three) for three in zip(draws, draws, draws, strict=True)])
+        traits = slot.declared.traits | ({Trait.DEFINITE} if slot.key in self.model.symmetric else set())
+        return collapsed(_with_traits(array.reshape(rows, columns) * 1.0, traits))
+
+    def _scalar(self, slot: Slot, place: float, side: float, other: float) -> Value:
+        declared, regime = slot.declared, self.regime
+        if declared.values:
+            value = declared.values[int(place * len(declared.values))]
+            return int(value) if value == int(value) else value
+        if slot.is_integer:
+            return self._integer(slot, place)
+        size = regime.low * (regime.high / regime.low) ** place
+        low, high = declared.low, declared.high
+        if low and high:
+            value = low.value + (high.value - low.value) * (0.04 + 0.92 * place)
+        elif low or high:
+            value = low.value + size if low else high.value - size if high else 0
+        else:
+            value = -size if side < regime.negative else size
+        # Three digits keep a counterexample readable, and a round number could hide a slip.
+        rounded = float(f"{value:.3g}")
+        value = rounded if declared.admits(rounded) and rounded != round(rounded) else value
+        return complex(value, round(4 * other - 2, 2)) if Trait.COMPLEX in declared.traits else value
+
+    def _integer(self, slot: Slot, place: float) -> int:
+        for root in self._roots:
+            if root.given and is_free(root.given) and root.given.text == slot.key:
+                length = self._usual_length(root)
+                if slot.declared.admits(length) and not slot.declared.traits - {Trait.INTEGER}:
+                    return length
+        choices = list(_integers(slot.declared, 3 if slot.is_index and self.seed % 2 else 7))
+        if not choices:
+            raise Undefined("no whole number meets the conditions")
+        return choices[int(place * len(choices))]
+
+
+def _integers(declared: Declaration, count: int) -> Iterator[int]:
+    start = math.ceil(declared.low.value) if declared.low and declared.low.value > 0 else 1
+    if declared.high and declared.high.value < start + 1:
+        start = math.floor(declared.high.value) - count + 1
+    parities = {0} if Trait.EVEN in declared.traits else {1} if Trait.ODD in declared.traits else {0, 1}
+    candidates = _PRIMES if Trait.PRIME in declared.traits else range(start, start + count * (3 - len(parities)))
+    return (value for value in candidates if declared.admits(value) and value % 2 in parities)
+
+
+def _with_traits(array: Any, traits: frozenset[Trait]) -> Any:
+    if Trait.UNIT in traits:
+        return array / np.linalg.norm(array)
+    if array.shape[0] != array.shape[1]:
+        return array
+    if Trait.DIAGONAL in traits:
+        return np.diag(np.abs(np.diag(array)) if Trait.DEFINITE in traits else np.diag(array))
+    if Trait.DEFINITE in traits:
+        return np.round(array @ array.T / len(array) + np.abs(array).mean() ** 2 * np.eye(len(array)), 6)
+    if Trait.ORTHOGONAL in traits:
+        return np.linalg.qr(array)[0]
+    return np.triu(array) + np.triu(array, 1).T if Trait.SYMMETRIC in traits else array

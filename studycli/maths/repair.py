@@ -1,0 +1,164 @@
+"""Find the one edit that makes a false link true."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import chain, islice, repeat, zip_longest
+
+import numpy as np
+
+from studycli.latex.readings import Reading
+from studycli.latex.tree import Node, Op, number
+from studycli.maths.context import Context
+from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
+from studycli.maths.evaluate import Budget
+from studycli.maths.names import reference, references
+from studycli.maths.slips import Slip, negated, replaced, slips
+from studycli.maths.testing import Result, Status, run
+from studycli.maths.trial import Agreement, Link, Sample, Trial
+
+WORK = 250_000
+# What it costs to resolve an edited side, in evaluation steps per node.
+_RESOLVING = 2
+_NO_VALUE = (Undecided, Undefined, OverflowError, Clash)
+
+
+@dataclass(frozen=True)
+class Repair:
+    slip: Slip
+    side: int
+    result: Result
+
+    @property
+    def is_rewording(self) -> bool:
+        """Any two similar formulas are an edit away from being the same one, so this shows little."""
+        return self.result.trial.is_rewording
+
+
+def find_repair(link: Link, context: Context, reading: Reading, failure: Result | None, kinds: tuple[str, ...] = ()) -> Repair | None:
+    """The best repair: one that leaves a real identity, if there is one.
+
+    With a `failure`, edits are first tried at its counterexample, which rules nearly all of them out cheaply.
+    """
+    budget, fallback = Budget(WORK), None
+    screen = _Screen(failure, budget) if failure and failure.failed else None
+    try:
+        for side, slip in _candidates(link, screen):
+            if (kinds and slip.kind not in kinds) or (screen and not screen.passes(side, slip.tree)):
+                continue
+            mended = replace(link, right=slip.tree) if side else replace(link, left=slip.tree)
+            try:
+                result = run(Trial(mended, context, Reading(dict(reading.picks)), budget))
+            except _NO_VALUE:
+                budget.spend(200 + 10 * slip.tree.size)
+                continue
+            if result.status is Status.HOLDS and any(np.any(sample.left != 0) for sample in result.held) | _is_zero(link):
+                repair = Repair(slip, side, result)
+                if not repair.is_rewording:
+                    return repair
+                fallback = fallback or repair
+    except OverBudget:
+        pass
+    return fallback
+
+
+def _is_zero(link: Link) -> bool:
+    return number(0) in link.sides
+
+
+def _candidates(link: Link, screen: "_Screen | None") -> Iterator[tuple[int, Slip]]:
+    """The slips of both sides, taken in turns. The right side goes first: it is the newer one."""
+    each = [zip(repeat(side), slips(link.sides[side], link.sides[1 - side])) for side in (1, 0)]
+    in_turns = filter(None, chain.from_iterable(zip_longest(*each)))
+    yield from islice(in_turns, 80)
+    yield from ((side, slip) for side in (1, 0) if screen for slip in screen.fitted(side))
+    yield from _restored(link)
+    yield from in_turns
+
+
+def _terms(node: Node, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Node]]:
+    if node.op is Op.ADD:
+        for index, term in enumerate(node.args):
+            yield (*path, index), term
+    else:
+        yield path, node
+
+
+def _restored(link: Link) -> Iterator[tuple[int, Slip]]:
+    """Put back a term or a factor that only the other side has."""
+    for side in (1, 0):
+        tree, other = link.sides[side], link.sides[1 - side]
+        own = [term for _, term in _terms(tree)]
+        for _, term in _terms(other) if other.op is Op.ADD else ():
+            if term not in own:
+                grown = Node(Op.ADD, (*own, term))
+                yield side, Slip("term", tree, grown, grown)
+        names = references(tree)
+        lost = dict.fromkeys(node for node in other.walk() if node.op is Op.SYMBOL and reference(node) not in names)
+        for path, term in _terms(tree) if len(lost) == 1 else ():
+            scaled = Node(Op.DOT, (*lost, term))
+            yield side, Slip("factor", term, scaled, replaced(tree, path, scaled))
+
+
+class _Screen:
+    def __init__(self, failure: Result, budget: Budget) -> None:
+        self.trial, self.budget = failure.trial, budget
+        self.sample: Sample = failure.failed[0]
+        self.value = self.trial.evaluator(self.sample.point)
+        self.value.budget = budget
+        self.sizes = [side.size for side in self.trial.link.sides]
+
+    def _value(self, side: int, tree: Node) -> object:
+        self.budget.spend(_RESOLVING * self.sizes[side])
+        try:
+            return self.value(self.trial.resolve(tree))
+        except _NO_VALUE:
+            self.budget.spend(0)
+            return None
+
+    def passes(self, side: int, tree: Node) -> bool:
+        value = self._value(side, tree)
+        if value is None:
+            return False
+        other = self.value.arithmetic.convert(self.sample.left if side else self.sample.right)
+        try:
+            pair = (other, value) if side else (value, other)
+            return self.trial.compare(*pair, self.value) is not Agreement.FAILS
+        except (*_NO_VALUE, TypeError):
+            return False
+
+    def fitted(self, side: int) -> Iterator[Slip]:
+        """Solve for the coefficient that one term would need, and offer it if it is a simple fraction."""
+        tree, sample = self.trial.link.sides[side], self.sample
+        if sample.is_precise or self.trial.is_closed or np.shape(sample.left) != np.shape(sample.right):
+            return
+        missing = np.ravel(sample.left - sample.right if side else sample.right - sample.left)[0]
+        for path, term in _terms(tree):
+            coefficient, rest = _coefficient(term)
+            value = self._value(side, rest)
+            if value is None or not np.ravel(value)[0] or not abs(needed := missing / np.ravel(value)[0]) < 1e4:
+                continue
+            exact = coefficient + Fraction(float(np.real(needed))).limit_denominator(24)
+            if exact and abs(exact - coefficient - needed) < 1e-7:
+                scaled = _scaled(exact, rest)
+                yield Slip("factor", term, scaled, replaced(tree, path, scaled))
+
+
+def _coefficient(term: Node) -> tuple[Fraction, Node]:
+    if term.op is Op.NEGATE:
+        coefficient, rest = _coefficient(term.args[0])
+        return -coefficient, rest
+    if term.op is Op.NUMBER and len(term.text) < 20:
+        return Fraction(term.text), number(1)
+    if term.op is Op.PRODUCT and term.args[0].op is Op.NUMBER and len(term.args[0].text) < 20:
+        return Fraction(term.args[0].text), term.args[1] if len(term.args) == 2 else term.with_args(*term.args[1:])
+    return Fraction(1), term
+
+
+def _scaled(coefficient: Fraction, rest: Node) -> Node:
+    size = number(abs(coefficient.numerator))
+    if coefficient.denominator > 1:
+        size = Node(Op.DIVIDE, (size, number(coefficient.denominator)))
+    factors = [factor for factor in (size, *(rest.args if rest.op is Op.PRODUCT else [rest])) if factor != number(1)]
+    product = Node(Op.PRODUCT, tuple(factors)) if len(factors) > 1 else factors[0] if factors else number(1)
+    return negated(product) if coefficient < 0 else product

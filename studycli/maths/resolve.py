@@ -1,0 +1,359 @@
+"""Give each name in a parsed tree its meaning: a variable, a constant, a call, or what it is defined as."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from studycli.latex.readings import Reading, ambiguity
+from studycli.latex.symbols import unstyled
+from studycli.latex.tree import EMPTY, Node, Op, items, mentions, number, whole_number
+from studycli.maths import calls, dots
+from studycli.maths.context import UNDECLARED, Context, Definition, Trait
+from studycli.maths.conventions import ORIGIN, VARIABLE_LETTERS, conventional
+from studycli.maths.errors import OverBudget, Undecided
+from studycli.maths.names import INDEX_LETTERS, Ref, is_bold, plain, reference, references, shown, wholes
+from studycli.maths.survey import Survey
+
+UNEXPANDED = ambiguity("`{}` not taken as defined")
+NOT_CONSTANT = ambiguity("`{}` read as a variable", likely=False)
+IMAGINARY = ambiguity("`{}` read as the imaginary unit")
+IDENTITY = ambiguity("`I` read as the identity matrix")
+SAME_SYMBOL = ambiguity("bold and plain `{}` read as one symbol")
+ROW_TUPLE = ambiguity("a tuple read as a row")
+ANGLE_TUPLE = ambiguity("angle brackets read as a vector")
+LOG_BASE = ambiguity("`log` taken to base 2", "`log` taken to base 10")
+DEGREES = ambiguity("angles read in degrees", likely=False)
+SUPERSCRIPT_POWER = ambiguity("a bracketed superscript read as a power")
+CHOOSE = ambiguity("the scripts of `C` swapped")
+COMPONENT = ambiguity("`{}` with a subscript read as a symbol of its own")
+NOT_MEAN = ambiguity("`{}` not taken as a mean")
+
+MAX_NODES = 20_000
+_BAR = "\u0304"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The names bound around a node, and the definitions being expanded there."""
+
+    names: Mapping[str, Node] = field(default_factory=dict)
+    expanding: tuple[Definition, ...] = ()
+    depth: int = 0
+
+    def bind(self, key: str) -> tuple[Node, "Scope"]:
+        """A variable that is new at this depth, so that nothing substituted below can be captured."""
+        variable = Node(Op.VARIABLE, text=f"{key}#{self.depth}")
+        return variable, Scope({**self.names, key: variable}, self.expanding, self.depth + 1)
+
+
+class Resolver:
+    def __init__(self, trees: Iterable[Node], context: Context, reading: Reading) -> None:
+        self.context, self.reading = context, reading
+        self.survey = Survey.of(trees, context)
+        self.used: dict[Definition, None] = {}
+        # Guesses that are good enough to verify on, but not to refute on.
+        self.guesses: list[str] = []
+        self._work = 0
+        # Slips change one part of a tree and share the rest. The node is kept so that its id stays its own.
+        self._resolved: dict[int, tuple[Node, Node]] = {}
+
+    def side(self, node: Node) -> Node:
+        self._work = 0
+        return self.resolve(node, Scope())
+
+    def resolve(self, node: Node, scope: Scope) -> Node:
+        is_outermost = not scope.depth and not scope.expanding
+        if is_outermost and id(node) in self._resolved:
+            return self._resolved[id(node)][1]
+        self._work += 1
+        if self._work > MAX_NODES:
+            raise OverBudget("its definitions expand too far")
+        rule = _RULES.get(node.op)
+        result = rule(self, node, scope) if rule else self.inside(node, scope)
+        if is_outermost:
+            self._resolved[id(node)] = node, result
+        return result
+
+    def inside(self, node: Node, scope: Scope) -> Node:
+        return node.with_args(*[self.resolve(arg, scope) for arg in node.args]) if node.args else node
+
+    def lookup(self, ref: Ref, call: Node | None, scope: Scope) -> Definition | None:
+        """The nearest definition that fits this use of a name."""
+        if call is None and any(ref.name == variable.name for variable in self.survey.independent):
+            return None
+        own = self.context.definitions.get(ref.name, ())
+        is_free = ref.name not in self.context.definitions and self.context.declared(ref) is UNDECLARED
+        for found in conventional().get(ref.name, ()) if is_free else own:
+            if any(found.target == outer.target for outer in scope.expanding):
+                continue
+            patterns, given = list(found.target.indices), list(ref.indices)
+            if call is not None:
+                if found.parameters is None or found.separators != call.text[1:-1]:
+                    continue
+                patterns, given = [*patterns, *found.parameters], [*given, *call.args]
+            elif found.parameters is not None and (is_free or ref.name in self.survey.values):
+                continue
+            fits = len(patterns) == len(given) and len(found.target.indices) == len(ref.indices)
+            if fits and all(found.varies_with(p) or p == g for p, g in zip(patterns, given, strict=True)):
+                return None if self.reading.other(UNEXPANDED, shown(ref.name)) else found
+        return None
+
+    def expand(self, found: Definition, given: Sequence[Node], scope: Scope) -> Node:
+        """A definition's body, with resolved values for its indices and then its parameters."""
+        self.used[found] = None
+        if found.origin == ORIGIN:
+            self.guesses.append(f"`{shown(found.target.name)}` is not defined")
+        names = dict(scope.names)
+        for pattern, value in zip((*found.target.indices, *(found.parameters or ())), given, strict=False):
+            if found.varies_with(pattern) and (ref := reference(pattern)):
+                names[ref.key] = value
+        outer, self.survey = self.survey, self.survey_within(found.body)
+        try:
+            return self.resolve(found.body, Scope(names, (*scope.expanding, found), scope.depth))
+        finally:
+            self.survey = outer
+
+    def survey_within(self, body: Node) -> Survey:
+        own, outer = Survey.of([body], self.context), self.survey
+        own.independent += outer.independent
+        own.dependent |= outer.dependent
+        own.indexed |= outer.indexed
+        own.is_linear_algebra |= outer.is_linear_algebra
+        return own
+
+    def _name(self, node: Node, scope: Scope) -> Node:
+        ref = reference(node, scope.names)
+        if ref is None or (node.op is Op.POWER and self.reading.other(SUPERSCRIPT_POWER)):
+            return _NOT_NAMES[node.op](self, node, scope)
+        if ref.key in scope.names:
+            return scope.names[ref.key]
+        if ref.name == "∂":
+            raise Undecided("`∂` stands outside a derivative")
+        indices = tuple(self.resolve(index, scope) for index in ref.indices)
+        if found := self.lookup(ref, None, scope):
+            return replace(self.expand(found, indices, scope), span=node.span)
+        meaning = self._entry(ref, indices, scope) or self._customary(ref, indices, node, scope)
+        return replace(meaning or self.variable(ref.name, indices), span=node.span)
+
+    def variable(self, name: str, indices: tuple[Node, ...] = ()) -> Node:
+        if is_bold(name) and plain(name) in self.survey.values and self.reading.other(SAME_SYMBOL, plain(name)):
+            name = plain(name)
+        digits = indices[0].text if len(indices) == 1 and indices[0].op is Op.NUMBER else ""
+        is_pair = len(digits) == 2 and "0" not in digits and name not in self.survey.indexed
+        if is_pair and Ref(name, indices).key not in self.context.declarations:
+            indices = tuple(number(int(digit)) for digit in digits)
+        return Node(Op.VARIABLE, indices, name)
+
+    def _entry(self, ref: Ref, indices: tuple[Node, ...], scope: Scope) -> Node | None:
+        """`x_1` where x is an argument, or is defined as an array."""
+        if not indices or number(0) in indices or self.context.declared(ref).rank:
+            return None
+        for name in wholes(ref.name):
+            whole = scope.names.get(name)
+            if whole and whole.op is Op.VARIABLE and "#" not in whole.text and not whole.args:
+                same_font = whole.text if is_bold(name) == is_bold(ref.name) else plain(whole.text)
+                return self.variable(same_font, indices)
+            if not whole and name[0].isupper() == ref.name[0].isupper():
+                found = self.lookup(Ref(name), None, scope)
+                is_array = found and found.parameters is None and found.body.op is not Op.NUMBER
+                if found and is_array and not self.reading.other(COMPONENT, shown(ref.name)):
+                    whole = self.expand(found, (), scope)
+            if whole and (name[0].isupper() == ref.name[0].isupper() or len(indices) == 2):
+                return Node(Op.ENTRY, (whole, *self.variable(ref.name, indices).args))
+        return None
+
+    def _customary(self, ref: Ref, indices: tuple[Node, ...], node: Node, scope: Scope) -> Node | None:
+        name, declared = ref.name, self.context.declared(ref)
+        stem, order = name.rstrip("′"), len(name) - len(name.rstrip("′"))
+        if stem in self.survey.dependent or (order and self._is_function_of_one(stem, scope)):
+            return calls.implicit_function(self, Ref(stem, ref.indices), order, scope)
+        if unstyled(name) in ("0", "1"):
+            return number(0) if unstyled(name) == "0" else Node(Op.FILLED, indices[:1], "1")
+        if plain(name).partition("_")[0] == "I" and len(indices) < 2 and not declared.low:
+            if self.survey.is_linear_algebra != self.reading.other(IDENTITY):
+                size = indices or [self.variable(label) for label in name.split("_")[1:] if len(label) == 1]
+                return Node(Op.FILLED, tuple(size), "I")
+        if name.endswith(_BAR) and not indices:
+            return self._barred(name[:-1], scope)
+        is_variable = declared.rank or declared.low or Trait.INTEGER in declared.traits or ref in self.survey.independent
+        if indices or is_variable:
+            return None
+        if name in ("e", "π") and not self.reading.other(NOT_CONSTANT, name):
+            return Node(Op.CONSTANT, text=name)
+        if name in ("i", "j") and name not in self.survey.subscripts:
+            usual = name in self.survey.phases or (name == "i" and not self.survey.values & {"j", "n"})
+            if usual != self.reading.other(NOT_CONSTANT if usual else IMAGINARY, name):
+                return Node(Op.CONSTANT, text="i")
+        return None
+
+    def _is_function_of_one(self, name: str, scope: Scope) -> bool:
+        found = self.context.definitions.get(name, ())
+        return bool(found) and len(found[0].parameters or ()) == 1 and found[0] not in scope.expanding
+
+    def _barred(self, name: str, scope: Scope) -> Node | None:
+        if Trait.COMPLEX in self.context.declared(Ref(name)).traits:
+            return Node(Op.FUNCTION, (self.resolve(Node(Op.SYMBOL, text=name), scope),), "conj")
+        has_data = name in self.survey.indexed or self.context.declared(Ref(name)).rank
+        if not has_data or self.context.declared(Ref(name + _BAR)).rank or self.reading.other(NOT_MEAN, name + _BAR):
+            return None
+        self.guesses.append(f"`{shown(name + _BAR)}` is not defined")
+        index = next(iter(self.survey.limits), Node(Op.SYMBOL, text="i"))
+        member = Node(Op.SUBSCRIPT, (Node(Op.SYMBOL, text=name), index))
+        total, count = (Node(Op.SUM, (index, EMPTY, EMPTY, EMPTY, body)) for body in (member, number(1)))
+        return self.resolve(Node(Op.DIVIDE, (total, count)), scope)
+
+    def _subscript(self, node: Node, scope: Scope) -> Node:
+        base, *scripts = node.args
+        if base == number(1):
+            return Node(Op.FILLED, (self.resolve(scripts[0], scope),), "1", node.span)
+        indices = [part for script in scripts for part in (script.args if script.op is Op.PRODUCT else [script])]
+        if base.op is Op.NUMBER or any(index.op is Op.SYMBOL and len(index.text) > 1 for index in indices):
+            raise Undecided("cannot tell what this subscript means")
+        whole, *indices = (self.resolve(part, scope) for part in (base, *indices))
+        return Node(Op.ENTRY, (whole, *self.variable("_", tuple(indices)).args), span=node.span)
+
+    def _power(self, node: Node, scope: Scope) -> Node:
+        base, exponent = node.args
+        is_choice = base.op is Op.SUBSCRIPT and base.args[0].text == "C" and len(base.args) == 2
+        if is_choice and "C" not in self.context.definitions and base.args[1] != number(1):
+            self.guesses.append("`C` is not defined")
+            pair = (exponent, base.args[1]) if self.reading.other(CHOOSE) else (base.args[1], exponent)
+            return self.inside(Node(Op.BINOMIAL, pair, span=node.span), scope)
+        return self.inside(node, scope)
+
+    def _bracket(self, node: Node, scope: Scope) -> Node:
+        first = node.args[0]
+        if node.text in ("()", "[]") or (node.text == "{}" and not reference(first) and first.args):
+            return replace(self.resolve(first, scope), span=node.span)
+        if node.text == "⟨⟩":
+            return Node(Op.CALL, (self.resolve(first, scope),), "⟨⟩", node.span)
+        if node.text[0] + node.text[-1] not in ("()", "[]", "⟨⟩") or node.text[1:-1].strip(","):
+            raise Undecided("sets, intervals and events are not evaluated")
+        entries = tuple(self.resolve(entry, scope) for entry in node.args)
+        rows = [entries] if self.reading.other(ROW_TUPLE) else [(entry,) for entry in entries]
+        return Node(Op.MATRIX, tuple(Node(Op.LIST, row) for row in rows), "tuple", node.span)
+
+    def _inner(self, node: Node, scope: Scope) -> Node:
+        if all(map(references, node.args)) and not self.reading.other(ANGLE_TUPLE):
+            return self.inside(node, scope)
+        return self._bracket(Node(Op.BRACKET, node.args, "(,)", node.span), scope)
+
+    def _series(self, node: Node, scope: Scope) -> Node:
+        terms = list(node.args)
+        if node.op is not Op.ADD:
+            terms = [part for term in terms for part in _around_dots(term)]
+        if any(term.op is Op.DOTS or (term.op is Op.NEGATE and term.args[0].op is Op.DOTS) for term in terms):
+            terms, sure = dots.fill_in(Op.SUM if node.op is Op.ADD else Op.BIG_PRODUCT, terms)
+            if not sure:
+                self.guesses.append("the dots could stand for another pattern")
+        return node.with_args(*[self.resolve(term, scope) for term in terms])
+
+    def _product(self, node: Node, scope: Scope) -> Node:
+        if any(factor.op is Op.DOTS for factor in node.args):
+            if len(node.args) == 2 and node.args[0].op is Op.NUMBER:
+                return node.args[0]  # 3.14159...
+            return self._series(Node(Op.DOT, calls.grouped(node.args), span=node.span), scope)
+        return calls.product(self, node, scope)
+
+    def _function(self, node: Node, scope: Scope) -> Node:
+        resolved = self.inside(node, scope)
+        if node.text in ("log", "lg") and len(node.args) == 1:
+            bases = [None, 2, 10] if node.text == "log" else [10, 2, 10]
+            base = bases[self.reading.other(LOG_BASE)]
+            return Node(Op.FUNCTION, (*resolved.args, *([number(base)] if base else [])), "log", node.span)
+        is_round = node.text in ("sin", "cos", "tan") and (whole_number(node.args[0]) or 0) > 4
+        if is_round and self.reading.other(DEGREES):
+            return resolved.with_args(Node(Op.UNIT, resolved.args, "°"))
+        return resolved
+
+    def _big_operator(self, node: Node, scope: Scope) -> Node:
+        index, lower, upper, condition, body = node.args
+        index = _only_index(body, scope) if index == EMPTY else index
+        tests = [] if condition == EMPTY else list(items(condition))
+        for test in [test for test in tests if test.text == "∈" and test.args[0] == index]:
+            if not (members := reference(test.args[1])):
+                raise Undecided("cannot list the set that this sum runs over")
+            self.guesses.append("the set that a sum runs over is not given")
+            tests.remove(test)
+            lower, upper = number(1), Node(Op.SYMBOL, text=f"|{members.name}|")
+        if upper == EMPTY and index in self.survey.limits:
+            lower, upper = self.survey.limits[index][0] if lower == EMPTY else lower, self.survey.limits[index][1]
+        variable, inner = scope.bind(_key(index))
+        limits = (self.resolve(limit, scope) for limit in (number(1) if lower == EMPTY else lower, upper))
+        condition = Node(Op.LIST, tuple(self.resolve(test, inner) for test in tests))
+        return node.with_args(variable, *limits, condition, self.resolve(body, inner))
+
+    def _integral(self, node: Node, scope: Scope) -> Node:
+        variable, lower, upper, body = node.args
+        if lower == EMPTY:
+            return self.inside(node, scope)
+        if upper == EMPTY:
+            if not (region := reference(lower)):
+                raise Undecided("an integral over a region cannot be computed")
+            self.guesses.append("the range of an integral is not given")
+            lower, upper = (Node(Op.SYMBOL, text=f"{end} {region.name}") for end in ("inf", "sup"))
+        return self._binder(node.with_args(variable, lower, upper, body), scope)
+
+    def _binder(self, node: Node, scope: Scope) -> Node:
+        variable, inner = scope.bind(_key(node.args[0]))
+        limits = [self.resolve(limit, scope) for limit in node.args[1:-1]]
+        return node.with_args(variable, *limits, self.resolve(node.args[-1], inner))
+
+    def _evaluated(self, node: Node, scope: Scope) -> Node:
+        variable, *rest = node.args
+        if variable == EMPTY:
+            symbols = list(dict.fromkeys(n for n in rest[-1].walk() if n.op is Op.SYMBOL and n.text not in "eπ"))
+            usual = [Node(Op.SYMBOL, text=name) for name in VARIABLE_LETTERS]
+            candidates = [*self.survey.integrated, *(symbols if len(symbols) == 1 else []), *usual]
+            variable = next((candidate for candidate in candidates if mentions(rest[-1], candidate)), EMPTY)
+            if variable == EMPTY:
+                raise Undecided("cannot tell which variable the evaluation bar sets")
+            if variable not in self.survey.integrated and len(symbols) > 1:
+                self.guesses.append("the evaluation bar does not name its variable")
+        return self._binder(node.with_args(variable, *rest), scope)
+
+
+def _key(variable: Node) -> str:
+    if ref := reference(variable):
+        return ref.key
+    raise Undecided("cannot tell which variable is meant to run")
+
+
+def _only_index(body: Node, scope: Scope) -> Node:
+    """The index of a sum that does not name one."""
+    indices = {index for ref in references(body) for index in ref.indices if index.text in INDEX_LETTERS}
+    free = [index for index in indices if index.text not in scope.names and mentions(body, index)]
+    if len(free) != 1:
+        raise Undecided("cannot tell what this sum runs over")
+    return free[0]
+
+
+def _around_dots(term: Node) -> tuple[Node, ...]:
+    has_dots = term.op is Op.PRODUCT and any(factor.op is Op.DOTS for factor in term.args)
+    return calls.grouped(term.args) if has_dots else (term,)
+
+
+def _refuse(reason: str) -> Callable[[Resolver, Node, Scope], Node]:
+    def refuse(_resolver: Resolver, _node: Node, _scope: Scope) -> Node:
+        raise Undecided(reason)
+
+    return refuse
+
+
+Rule = Callable[[Resolver, Node, Scope], Node]
+_NOT_NAMES: dict[Op, Rule] = {Op.SUBSCRIPT: Resolver._subscript, Op.POWER: Resolver._power, Op.PRIME: calls.primed}
+_RULES: dict[Op, Rule] = {
+    **dict.fromkeys((Op.SYMBOL, Op.SUBSCRIPT, Op.PRIME, Op.POWER), Resolver._name),
+    **dict.fromkeys((Op.ADD, Op.DOT, Op.CROSS), Resolver._series),
+    **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT), Resolver._big_operator),
+    Op.BRACKET: Resolver._bracket,
+    Op.INNER: Resolver._inner,
+    Op.PRODUCT: Resolver._product,
+    Op.FUNCTION: Resolver._function,
+    Op.INTEGRAL: Resolver._integral,
+    Op.LIMIT: Resolver._binder,
+    Op.EVALUATED: Resolver._evaluated,
+    Op.DERIVATIVE: calls.derivative,
+    Op.DOTS: _refuse("cannot tell what the dots stand for"),
+    Op.COMPOSE: _refuse("`∘` is not evaluated"),
+    Op.OPTIMUM: _refuse("an optimisation problem is not solved"),
+}

@@ -1,0 +1,150 @@
+"""What a look over a whole claim shows, before any part of it is given a meaning."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from studycli.latex.tree import EMPTY, Node, Op, number
+from studycli.maths.context import Context, Rank
+from studycli.maths.conventions import VARIABLE_LETTERS
+from studycli.maths.names import Ref, is_bold, letter, reference, references
+
+_POSTFIX = (Op.POWER, Op.TRANSPOSE, Op.SUBSCRIPT, Op.FACTORIAL, Op.PRIME)
+
+
+def unwrap(node: Node) -> tuple[Node, list[Node]]:
+    """Take the scripts off a node. They come back outermost first."""
+    wrappers = []
+    while node.op in _POSTFIX:
+        wrappers.append(node)
+        node = node.args[0]
+    return node, wrappers
+
+
+@dataclass
+class Survey:
+    # Names that stand somewhere with no bracket after them, and so are no functions.
+    values: set[str] = field(default_factory=set)
+    indexed: set[str] = field(default_factory=set)
+    subscripts: set[str] = field(default_factory=set)
+    # Names in an exponent of e.
+    phases: set[str] = field(default_factory=set)
+    # Variables of differentiation and of antiderivatives. A definition must not replace them.
+    independent: list[Ref] = field(default_factory=list)
+    # Names that are differentiated on their own, as in dy/dx, and so are functions of the above.
+    dependent: set[str] = field(default_factory=set)
+    primed: set[str] = field(default_factory=set)
+    integrated: list[Node] = field(default_factory=list)
+    # The limits that each index letter is given somewhere.
+    limits: dict[Node, tuple[Node, Node]] = field(default_factory=dict)
+    has_primed_group: bool = False
+    is_linear_algebra: bool = False
+
+    @classmethod
+    def of(cls, trees: Iterable[Node], context: Context) -> "Survey":
+        survey = cls(is_linear_algebra=context.speaks_of_matrices)
+        for tree in trees:
+            survey._visit(tree, context)
+        if survey.has_primed_group and not survey.independent:
+            survey.independent += [Ref(name) for name in VARIABLE_LETTERS if name in survey.values][:1]
+        if survey.independent:
+            survey.dependent |= survey.primed - {ref.name for ref in survey.independent}
+        return survey
+
+    def _visit(self, node: Node, context: Context, applied: bool = False) -> None:
+        if ref := reference(node):
+            if not applied:
+                self.values.add(ref.name)
+                if ref.name.endswith("′") and context.declared(ref).rank is None:
+                    self.primed.add(ref.name.rstrip("′"))
+            if any(index.op is not Op.NUMBER for index in ref.indices):
+                self.indexed.add(ref.name)
+            self.is_linear_algebra |= is_bold(ref.name) or context.declared(ref).rank is Rank.MATRIX
+            for index in ref.indices:
+                self._visit(index, context)
+                self.subscripts.update(part.text for part in index.walk())
+            return
+        self._note(node)
+        for position, arg in enumerate(node.args):
+            following = node.args[position + 1] if position + 1 < len(node.args) else EMPTY
+            is_call = node.op is Op.PRODUCT and unwrap(following)[0].op is Op.BRACKET
+            # The f of ∂f/∂x or of f^2(x) is no value.
+            is_head = (node.op is Op.DERIVATIVE and position == 2) or (applied and position == 0)
+            self._visit(arg, context, is_call or (is_head and node.op is not Op.BRACKET))
+
+    def _note(self, node: Node) -> None:
+        op, args = node.op, node.args
+        self.is_linear_algebra |= op in (Op.TRANSPOSE, Op.MATRIX) or node.text in ("tr", "det")
+        self.has_primed_group |= op is Op.PRIME and node.text[0] == "′" and unwrap(node)[0].op is Op.BRACKET
+        if node.text == "exp" or (op is Op.POWER and args[0].text == "e"):
+            self.phases.update(part.text for part in args[-1].walk())
+        if op is Op.INTEGRAL:
+            self.integrated.append(args[0])
+        is_variable = op is Op.DERIVATIVE or (op is Op.INTEGRAL and args[1] == EMPTY)
+        if is_variable and (ref := reference(args[0])) and ref not in self.independent:
+            self.independent.append(ref)
+        if op is Op.DERIVATIVE and args[0] != EMPTY and (ref := reference(args[2].bare)) and args[2].bare != args[0]:
+            self.dependent.add(ref.name)
+        if op in (Op.SUM, Op.BIG_PRODUCT) and args[2] != EMPTY:
+            self.limits.setdefault(args[0], (number(1) if args[1] == EMPTY else args[1], args[2]))
+
+
+def implied_ranks(tree: Node) -> dict[str, Rank]:
+    """The names that a formula treats as vectors or matrices: by transposing them, say."""
+    ranks: dict[str, Rank] = {}
+    for node in tree.walk():
+        for family in _arrays(node):
+            ranks[family] = Rank.MATRIX if letter(family).isupper() else Rank.VECTOR
+    return ranks
+
+
+def _arrays(node: Node) -> Iterator[str]:
+    if node.op in (Op.TRANSPOSE, Op.NORM, Op.INNER):
+        for arg in node.args:
+            yield from _heads(arg)
+    elif node.op is Op.FUNCTION and node.text in ("tr", "det"):
+        yield from (ref.family for ref in references(node) if _is_capital(ref))
+    elif node.op is Op.PRODUCT:
+        factors, row_is_open = _calls_joined(node.args), False
+        for position, factor in enumerate(factors):
+            ref = reference(factor)
+            if row_is_open and ((ref and _is_capital(ref)) or position == len(factors) - 1):
+                yield from _heads(factor)
+            is_matrix = bool(ref and _is_capital(ref)) or factor.op is Op.POWER
+            row_is_open = factor.op is Op.TRANSPOSE or (row_is_open and is_matrix)
+            if factor.op is Op.TRANSPOSE:
+                yield from _heads(factor.args[0])
+
+
+def _is_capital(ref: Ref) -> bool:
+    return letter(ref.name).isupper() and letter(ref.name) != "N"
+
+
+def _calls_joined(factors: tuple[Node, ...]) -> list[Node]:
+    """Replace `φ(x)` by a name of its own, "φ()", where it is surely a call."""
+    joined: list[Node] = []
+    for factor in factors:
+        core, wrappers = unwrap(factor)
+        head = reference(joined[-1]) if joined else None
+        if head and core.op is Op.BRACKET and all(map(reference, core.args)) and not head.name.endswith(")"):
+            factor = Node(Op.SYMBOL, text=head.name + "()")
+            for wrapper in reversed(wrappers):
+                factor = wrapper.with_args(factor, *wrapper.args[1:])
+            joined.pop()
+        joined.append(factor)
+    return joined
+
+
+def _heads(node: Node) -> Iterator[str]:
+    """The names that must be arrays if this expression is one."""
+    if ref := reference(node):
+        yield ref.family
+    elif node.op in (Op.ADD, Op.NEGATE) or (node.op is Op.BRACKET and len(node.args) == 1):
+        for arg in node.args:
+            yield from _heads(arg)
+    elif node.op is Op.PRODUCT:
+        factors = _calls_joined(node.args)
+        refs = [ref for factor in factors if (ref := reference(factor))]
+        capitals = [ref.family for ref in refs if _is_capital(ref)]
+        yield from capitals
+        if len(refs) == sum(factor.op is not Op.NUMBER for factor in factors) and (capitals or len(refs) == 1):
+            yield refs[-1].family

@@ -1,0 +1,183 @@
+"""Test a trial at many points, and say whether it holds, fails or does both."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import cycle, islice
+
+import numpy as np
+
+from studycli.latex.tree import Op
+from studycli.maths import points
+from studycli.maths.calculus import magnitude
+from studycli.maths.errors import OverBudget, Undefined
+from studycli.maths.evaluate import Evaluator
+from studycli.maths.names import shown
+from studycli.maths.points import Point, Regime
+from studycli.maths.rounding import literal, rounded_literals, show
+from studycli.maths.trial import OBJECTIVE, Agreement, Sample, Trial
+
+_USUAL = (points.POSITIVE, points.SIGNED, points.SMALL, points.NEGATIVE, points.LARGE, points.SMALL_SIGNED)
+_EXTREME = (points.WIDE, points.TINY, points.VAST)
+MIN_POINTS = 3
+_PROVABLE = {Op.RELATION, Op.NUMBER, Op.VARIABLE, Op.CONSTANT, Op.ADD, Op.NEGATE, Op.PRODUCT, Op.DOT, Op.CROSS}
+_PROVABLE |= {Op.DIVIDE, Op.POWER, Op.UNIT}
+
+
+class Status(Enum):
+    HOLDS = auto()
+    # Off by no more than the rounding of its numbers explains.
+    ROUGHLY = auto()
+    MIXED = auto()
+    FAILS = auto()
+    UNDEFINED = auto()
+
+
+@dataclass
+class Result:
+    trial: Trial
+    status: Status = Status.UNDEFINED
+    # How it was shown to hold, or why it could not be tested.
+    detail: str = ""
+    # Something that the reader should see even though the link holds.
+    remark: str = ""
+    held: list[Sample] = field(default_factory=list)
+    failed: list[Sample] = field(default_factory=list)
+    undefined: list[Point] = field(default_factory=list)
+
+    def domain(self) -> Iterator[str]:
+        """Where the sides are defined, if that is not everywhere."""
+        if not self.undefined or not self.held:
+            return
+        for (name, indices), slot in self.held[0].point.slots.items():
+            inside = [sample.point.values.get((name, indices)) for sample in self.held]
+            outside = [point.values.get((name, indices)) for point in self.undefined]
+            if slot.is_function or not all(isinstance(value, float) for value in inside + outside):
+                continue
+            for wording, test in _DOMAINS:
+                if all(map(test, inside)) and not any(map(test, outside)):
+                    yield wording.format(shown(name, indices))
+                    return
+        yield "both sides defined"
+
+
+_DOMAINS = (("|{}| < 1", lambda x: abs(x) < 1), ("{} > 0", lambda x: x > 0), ("0 < {} < 1", lambda x: 0 < x < 1))
+
+
+def run(trial: Trial) -> Result:
+    result = Result(trial)
+    is_order = trial.link.sign in "<>≤≥≠"
+    wanted, regimes = _plan(trial, is_order)
+    for seed, regime in enumerate(regimes):
+        try:
+            _try_point(result, seed, regime)
+        except OverBudget:
+            if len(result.held) + len(result.failed) < (wanted if is_order else MIN_POINTS):
+                raise
+            break
+        tested = len(result.held) + len(result.failed)
+        is_hopeless = (not result.held and len(result.failed) >= 5 and seed >= 4) or (not tested and seed >= 11)
+        if tested >= wanted or is_hopeless or (result.held and result.failed and tested >= 8):
+            break
+    if result.failed:
+        result.status = Status.MIXED if result.held else Status.FAILS
+        _allow_rounding(result)
+    elif len(result.held) >= (wanted // 2 if is_order and wanted > 1 else min(wanted, MIN_POINTS)):
+        result.status = Status.HOLDS
+        result.detail = "computed" if trial.is_closed else f"tested at {len(result.held)} points"
+        _allow_rounding(result)
+    else:
+        result.detail = result.detail or "too few points were found at which both sides are defined"
+    return result
+
+
+def _plan(trial: Trial, is_order: bool) -> tuple[int, list[Regime]]:
+    """How many points to test, and from which regimes to draw them."""
+    if trial.is_closed:
+        return 1, [points.POSITIVE]
+    if trial.is_numerical:
+        return (20 if is_order else 6), list(islice(cycle(_USUAL), 40 if is_order else 24))
+    if is_order:
+        return 150, list(islice(cycle(_USUAL + _EXTREME), 300))
+    is_piecewise = trial.ops & {Op.BARS, Op.CASES, Op.FUNCTION, Op.ROOT}
+    has_integers = any(slot.is_integer or slot.declared.values for slot in trial.model.slots)
+    return (16 if is_piecewise or has_integers else 8), list(islice(cycle((*_USUAL, points.WIDE)), 42))
+
+
+def _try_point(result: Result, seed: int, regime: Regime) -> None:
+    point = None
+    try:
+        point = result.trial.point(seed, regime)
+        sample = result.trial.sample(point)
+        # Among points that agree, a lone mismatch is more likely cancellation than a counterexample.
+        if sample.agreement is Agreement.FAILS and result.held and not result.failed:
+            sample = result.trial.confirm(sample)
+    except Undefined as reason:
+        result.detail = result.detail or str(reason)
+        result.undefined += [point] if point else []
+        return
+    if sample.agreement is not Agreement.UNSURE:
+        (result.held if sample.agreement is Agreement.HOLDS else result.failed).append(sample)
+
+
+def _allow_rounding(result: Result) -> None:
+    """A decimal is held to the digits that it shows."""
+    trial = result.trial
+    sign = trial.link.sign
+    if sign not in ("=", "≈") or trial.modulus or (sign == "=" and not result.failed):
+        return
+    sample = (result.failed or result.held)[0]
+    for side, exact in ((trial.right, sample.left), (trial.left, sample.right)) if trial.is_closed else ():
+        written = literal(side)
+        if not written or isinstance(exact, np.ndarray) or exact.imag or not abs(exact) < 1e300:
+            continue
+        if written.rounds(float(exact.real)) and (written.is_decimal or sign == "≈"):
+            result.status, result.detail = Status.HOLDS, "computed, and right to the digits shown"
+        elif sign == "≈" and (result.held or written.rounds(float(exact.real), coarsely=True)):
+            result.status, result.detail = Status.HOLDS, "computed, and close enough for an approximation"
+            if not written.rounds(float(exact.real), coarsely=True):
+                result.remark = f"the exact value is {show(exact)}"
+        elif written.rounds(float(exact.real), coarsely=True) and (written.unit > 1 or exact != int(exact.real)):
+            result.status, result.detail = Status.ROUGHLY, f"holds only if {show(exact)} is rounded"
+        if result.status is not Status.FAILS:
+            return
+        break
+    if result.failed and all(_within_rounding(trial, failure) for failure in result.failed):
+        result.status, result.detail = Status.ROUGHLY, "holds only if its decimals are rounded"
+
+
+def _within_rounding(trial: Trial, sample: Sample) -> bool:
+    """Whether the gap is no more than what a change in the last digit of each decimal would make."""
+    slack = 0
+    for node in rounded_literals(trial.left) + rounded_literals(trial.right):
+        written = literal(node)
+        assert written is not None
+        nudged = {id(node): written.value + written.unit / 2}
+        value = Evaluator(sample.point, trial.evaluator(sample.point, sample.is_precise).arithmetic, trial.budget, nudged)
+        try:
+            slack += magnitude(value(trial.left) - sample.left) + magnitude(value(trial.right) - sample.right)
+        except (Undefined, OverflowError):
+            continue
+    return bool(slack) and magnitude(sample.left - sample.right) <= 1.01 * slack
+
+
+def prove(result: Result) -> None:
+    """Settle exactly what has held at points, where that is cheap. It can overturn a numerical match."""
+    trial = result.trial
+    restricted = any(slot.declared.values or trial.model.ranks[slot.key] for slot in trial.model.slots)
+    if trial.link.sign not in ("=", OBJECTIVE) or result.failed or trial.modulus or trial.is_numerical:
+        return
+    sample = result.held[0]
+    if trial.is_closed and isinstance(sample.left, int) and isinstance(sample.right, int):
+        result.detail = "proved exactly"
+    elif (trial.is_closed and Op.MATRIX not in trial.ops) or (trial.ops <= _PROVABLE and not restricted):
+        from studycli.maths import exact  # Loading sympy takes longer than most checks do.
+
+        gap = None if trial.conditions else exact.difference(trial.left, trial.right, trial.model)
+        if gap is not None and gap == 0:
+            result.detail = "proved exactly"
+        elif gap is not None and exact.is_nonzero(gap):
+            value = trial.evaluator(sample.point, is_precise=True)
+            result.failed = [Sample(sample.point, value(trial.left), value(trial.right), Agreement.FAILS, True)]
+            result.status, result.held = Status.FAILS, []
+            _allow_rounding(result)

@@ -1,0 +1,259 @@
+"""One link under one reading, resolved and ready to be evaluated at points."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from studycli.latex.readings import Reading
+from studycli.latex.tree import EMPTY, Node, Op, mentions, number
+from studycli.maths import constraints
+from studycli.maths.arithmetic import Value, floats, precise
+from studycli.maths.calculus import magnitude
+from studycli.maths.canonical import canonical
+from studycli.maths.context import Condition, Context, Trait
+from studycli.maths.errors import Undecided, Undefined
+from studycli.maths.evaluate import COMPARE, Budget, Evaluator
+from studycli.maths.linear import is_array
+from studycli.maths.model import Evidence, build_model
+from studycli.maths.names import shown
+from studycli.maths.points import Point, Regime
+from studycli.maths.resolve import Resolver
+from studycli.maths.rounding import APPROXIMATION
+from studycli.maths.slots import Slots, is_free
+from studycli.maths.survey import implied_ranks
+
+DIGITS = 32
+CONFIRMATION_WORK = 600_000
+OBJECTIVE = "objective"
+CALCULUS = (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two parsed sides. With the sign `OBJECTIVE`, they must be equal and also be scalars."""
+
+    left: Node
+    sign: str
+    right: Node
+    modulus: Node | None = None
+
+    @property
+    def sides(self) -> tuple[Node, Node]:
+        return self.left, self.right
+
+
+class Agreement(Enum):
+    HOLDS = auto()
+    FAILS = auto()
+    UNSURE = auto()
+
+
+@dataclass(frozen=True)
+class Sample:
+    point: Point
+    left: Value
+    right: Value
+    agreement: Agreement
+    is_precise: bool = False
+
+
+class Trial:
+    """Raises `Undecided` or `Clash` if the link has no meaning under this reading."""
+
+    def __init__(self, link: Link, context: Context, reading: Reading, budget: Budget) -> None:
+        self.link, self.context, self.reading, self.budget = link, context, reading, budget
+        self.resolver = Resolver(link.sides, context, reading)
+        self.written = tuple(map(self.resolver.side, link.sides))
+        self.definitions = list(self.resolver.used)
+        self._antiderivative = _antiderivative_variable(self.written)
+        self.is_antiderivative = self._antiderivative is not None
+        self.left, self.right = map(self._comparable, self.written)
+        self.modulus = link.modulus and self.resolver.side(link.modulus)
+        self.premises, self.conditions = self._conditions()
+        sides = (self.left, self.right, *([self.modulus] if self.modulus else []))
+        relations = [Node(Op.RELATION, sides, "≡" if self.modulus else link.sign), *self.conditions]
+        parsed = [*link.sides, *(found.body for found in self.resolver.used), *(p.relation for p in self.premises)]
+        implied = {family: rank for tree in parsed for family, rank in implied_ranks(tree).items()}
+        evidence = Evidence(implied, bool(implied) or self.resolver.survey.is_linear_algebra or link.sign == OBJECTIVE)
+        self.model = build_model(relations, Slots(relations, context, self.resolver.side), evidence, context, reading)
+        nodes = [node for relation in relations for node in relation.walk()]
+        budget.spend(10 * len(nodes))
+        self.ops = {node.op for node in nodes}
+        has_complex = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
+        self.is_complex = has_complex or any(node.op is Op.CONSTANT and node.text == "i" for node in nodes)
+        self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
+        self.is_closed = not self.model.slots.by_key and not self.model.shapes.sizes_vary
+
+    def _conditions(self) -> tuple[list[Condition], list[Node]]:
+        """The conditions that bear on the link's symbols, directly or through one another."""
+        names = {node.text for side in self.written for node in side.walk() if is_free(node)}
+        candidates = []
+        for condition in self.context.conditions:
+            resolver = Resolver([condition.relation, *self.link.sides], self.context, self.reading)
+            resolved = resolver.side(condition.relation)
+            self.resolver.used |= resolver.used
+            candidates.append((condition, resolved, {node.text for node in resolved.walk() if is_free(node)}))
+        for _ in range(2):
+            names = names.union(*(own for *_, own in candidates if _letters(own) & _letters(names)))
+        chosen = [(condition, resolved) for condition, resolved, own in candidates if own and own <= names]
+        return [condition for condition, _ in chosen], [resolved for _, resolved in chosen]
+
+    def _comparable(self, side: Node) -> Node:
+        """Antiderivatives are equal up to a constant, so their derivatives are compared."""
+        return _differentiated(side, self._antiderivative) if self._antiderivative else side
+
+    def resolve(self, side: Node) -> Node:
+        return self._comparable(self.resolver.side(side))
+
+    def is_array(self, node: Node) -> bool:
+        ranked = (part for part in node.walk() if is_free(part) and self.model.ranks.get(self.model.slots.of(part).key))
+        return node.has(Op.MATRIX) or any(self.model.owner(part) is self.model.slots.of(part) for part in ranked)
+
+    @cached_property
+    def is_rewording(self) -> bool:
+        """Whether the sides are the same but for order, signs and like terms."""
+        return canonical(self.written[0], self.is_array) == canonical(self.written[1], self.is_array)
+
+    def evaluator(self, point: Point, is_precise: bool = False) -> Evaluator:
+        return Evaluator(point, precise(DIGITS, self.is_complex) if is_precise else floats(self.is_complex), self.budget)
+
+    def point(self, seed: int, regime: Regime) -> Point:
+        """Raises `Undefined` if no point inside the conditions turns up."""
+        solves = any(condition.text == "=" for condition in self.conditions)
+        for attempt in reversed(range(2 if solves else 30 if self.conditions else 1)):
+            point = Point(self.model, seed + 1000 * attempt, regime)
+            try:
+                constraints.satisfy(point, self.conditions, lambda: self.evaluator(point))  # noqa: B023
+            except (Undefined, OverflowError, np.linalg.LinAlgError):
+                continue
+            return point
+        raise Undefined("no point was found inside the conditions")
+
+    def sample(self, point: Point) -> Sample:
+        """Compare the sides at a point. What floats leave in doubt is settled at higher precision."""
+        try:
+            rough = self._sample(point, is_precise=False)
+        except OverflowError:
+            return self.confirm(Sample(point, 0, 0, Agreement.UNSURE))
+        return self.confirm(rough) if rough.agreement is Agreement.UNSURE else rough
+
+    def confirm(self, rough: Sample) -> Sample:
+        if rough.is_precise:
+            return rough
+        try:
+            fine = self._sample(rough.point, is_precise=True)
+        except OverflowError as error:
+            raise Undefined("a number in it is too large") from error
+        if fine.agreement is Agreement.HOLDS or self.link.sign not in ("=", OBJECTIVE) or self.modulus:
+            return fine
+        # A rounding error shrinks as precision grows. A real difference stays.
+        gap, rough_gap = _gap(fine.left, fine.right), _gap(rough.left, rough.right)
+        scale = max(1, magnitude(fine.left), magnitude(fine.right))
+        inexact = rough.point.is_solved or any(slot.declared.traits & _INEXACT for slot in self.model.slots)
+        if gap <= 1e-5 * rough_gap or (gap < 1e-8 * scale and inexact) or (rough_gap == 0 and gap < 1e-25):
+            agreement = Agreement.HOLDS if gap < 1e-8 * scale else Agreement.UNSURE
+        elif gap < 1e-9 * scale and self.is_numerical:
+            agreement = Agreement.UNSURE
+        else:
+            agreement = Agreement.FAILS
+        return Sample(rough.point, fine.left, fine.right, agreement, is_precise=True)
+
+    def confirm_with_fresh_budget(self, rough: Sample) -> Sample:
+        self.budget = Budget(CONFIRMATION_WORK)
+        return self.confirm(rough)
+
+    def _sample(self, point: Point, is_precise: bool) -> Sample:
+        value = self.evaluator(point, is_precise)
+        left, right = value(self.left), value(self.right)
+        return Sample(point, left, right, self.compare(left, right, value), is_precise)
+
+    def compare(self, left: Value, right: Value, value: Evaluator) -> Agreement:
+        sign, is_precise = self.link.sign, value.arithmetic.digits > 16
+        if self.modulus:
+            whole = value.arithmetic.whole
+            if not isinstance(left, int) or not isinstance(right, int) or not whole(value(self.modulus)):
+                raise Undefined("a congruence needs whole numbers")
+            return Agreement.FAILS if (left - right) % whole(value(self.modulus)) else Agreement.HOLDS
+        if is_array(left) and is_array(right) and left.shape != right.shape:
+            raise Undefined("the shapes differ")
+        gap, size = _gap(left, right), max(magnitude(left), magnitude(right))
+        if isinstance(left, int) and isinstance(right, int) and sign != "≈":
+            equal = gap == 0
+        elif size == value.arithmetic.infinity:
+            equal = bool(np.all(left == right))
+        elif sign == "≈":
+            equal = gap <= APPROXIMATION * size
+        else:
+            tolerance = (1e-11 if self.is_numerical else 1e-22) if is_precise else 1e-8 if self.is_numerical else 1e-11
+            equal = gap <= tolerance * size
+            if not equal and gap <= 1e-4 * max(1, size) and sign in ("=", OBJECTIVE):
+                return Agreement.UNSURE
+        if sign in "<>≤≥≠" and not equal:
+            if gap <= 1e-9 and not is_precise:
+                return Agreement.UNSURE
+            if sign != "≠" and (self.is_complex and (np.any(np.imag(left)) or np.any(np.imag(right)))):
+                raise Undefined("complex numbers have no order")
+            holds = sign == "≠" or bool(np.all(COMPARE[sign](left.real, right.real)))
+            return Agreement.HOLDS if (holds if gap > 1e-25 else sign in "≤≥") else Agreement.FAILS
+        return Agreement.HOLDS if equal and sign not in "<>≠" else Agreement.FAILS
+
+    def assumptions(self) -> Iterator[str]:
+        for found in self.definitions:
+            yield f"{shown(found.target.name)} as defined by {found.origin}"
+        for premise in self.premises:
+            yield f"the condition at {premise.origin}"
+        for slot in self.model.slots:
+            yield from slot.declared.describe(shown(slot.key.partition("(")[0]))
+        if functions := [shown(slot.name.partition("(")[0]) for slot in self.model.slots if slot.is_function]:
+            yield f"{', '.join(dict.fromkeys(functions))} any smooth function"
+        lengths = {size.root.given.text for size in self.model.shapes.guessed_lengths if size.root.given}
+        yield from (f"vectors of length {length}" for length in sorted(lengths))
+        if self._antiderivative:
+            yield "up to a constant"
+        yield from self.reading.notes
+
+
+_INEXACT = {Trait.ORTHOGONAL, Trait.UNIT}
+
+
+def _letters(names: set[str]) -> set[str]:
+    return {shown(name) for name in names}
+
+
+def _gap(left: Value, right: Value) -> Any:
+    return 0 if np.all(left == right) else magnitude(-right + left if is_array(right) else left - right)
+
+
+def _antiderivative_variable(sides: Sequence[Node]) -> Node | None:
+    variables = {variable for side in sides for variable in _open_integrals(side)}
+    if len(variables) > 1:
+        raise Undecided("its antiderivatives are in different variables")
+    variable = next(iter(variables), None)
+    if variable and (variable.op is not Op.VARIABLE or not all(mentions(side, variable) for side in sides)):
+        raise Undecided("an antiderivative is compared with something that lacks its variable")
+    return variable
+
+
+def _open_integrals(node: Node) -> Iterator[Node]:
+    if node.op is Op.INTEGRAL and node.args[1] == EMPTY:
+        yield node.args[0]
+    for arg in node.args:
+        yield from _open_integrals(arg)
+
+
+def _differentiated(node: Node, variable: Node) -> Node:
+    if node.op in (Op.ADD, Op.NEGATE):
+        return node.with_args(*(_differentiated(term, variable) for term in node.args))
+    if not any(_open_integrals(node)):
+        return Node(Op.DERIVATIVE, (variable, number(1), node), "d", node.span) if mentions(node, variable) else number(0)
+    if node.op is Op.INTEGRAL and node.args[1] == EMPTY:
+        return node.args[3]
+    varying = [index for index, arg in enumerate(node.args) if mentions(arg, variable)]
+    scales = node.op in (Op.PRODUCT, Op.DOT, Op.CROSS, Op.SUM) or (node.op is Op.DIVIDE and varying == [0])
+    if not scales or len(varying) != 1:
+        raise Undecided("its value depends on the constant of integration")
+    return node.with_args(*(_differentiated(a, variable) if i in varying else a for i, a in enumerate(node.args)))

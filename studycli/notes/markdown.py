@@ -1,0 +1,46 @@
+"""A card's Markdown, parsed with its formulas set aside so that no `*` or `_` in them is taken for markup."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from markdown_it import MarkdownIt
+
+from studycli.notes.scan import Kind, Region, scan
+
+_PLACE = re.compile(f"{Kind.INLINE}(\\d+){Kind.INLINE}")
+
+
+@cache
+def parser() -> MarkdownIt:
+    """HTML in notes stays text, and a line break stays one, as in Obsidian."""
+    return MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+
+
+@dataclass(frozen=True)
+class Formula:
+    latex: str
+    is_display: bool
+
+
+@dataclass(frozen=True)
+class Shielded:
+    text: str
+    formulas: list[Formula]
+
+    def restore(self, rendered: str, show: Callable[[Formula], str]) -> str:
+        return _PLACE.sub(lambda place: show(self.formulas[int(place[1])]), rendered)
+
+
+def shield(markdown: str) -> Shielded:
+    markdown = markdown.replace(Kind.INLINE, "\ufffd")
+    scanned, formulas = scan(markdown), list[Formula]()
+
+    def set_aside(region: Region) -> str:
+        if not region.is_maths:
+            return region.span.of(markdown)
+        formulas.append(Formula(region.inner.of(scanned.text).strip(), region.kind is Kind.DISPLAY))
+        return f"{Kind.INLINE}{len(formulas) - 1}{Kind.INLINE}"
+
+    return Shielded(scanned.replace(set_aside, markdown), formulas)

@@ -1,0 +1,1 @@
+"""Review history and export records, in one SQLite file."""

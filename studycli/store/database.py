@@ -1,0 +1,88 @@
+"""Open the SQLite file, bring its schema up to date, and refuse one that is not ours to change."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from studycli.source import StudyError
+
+APPLICATION_ID = 0x53545544  # "STUD"
+# The schema version is the number of these that have been run. Add to the end; never edit one.
+MIGRATIONS = (
+    (
+        """CREATE TABLE reviews (
+            id INTEGER PRIMARY KEY,
+            card TEXT NOT NULL,
+            reviewed_at TEXT NOT NULL,
+            grade INTEGER NOT NULL CHECK (grade BETWEEN 1 AND 4),
+            mode TEXT NOT NULL
+        )""",
+        "CREATE INDEX reviews_by_card ON reviews (card, id)",
+        """CREATE TABLE schedules (
+            card TEXT PRIMARY KEY,
+            state INTEGER NOT NULL,
+            step INTEGER,
+            stability REAL NOT NULL,
+            difficulty REAL NOT NULL,
+            due TEXT NOT NULL,
+            last_review TEXT NOT NULL
+        )""",
+        "CREATE TABLE exports (note TEXT PRIMARY KEY, content TEXT NOT NULL, modified INTEGER NOT NULL)",
+    ),
+)
+
+
+def default_path() -> Path:
+    return user_data_path("studycli", appauthor=False) / "history.db"
+
+
+@contextmanager
+def connect(path: Path | None, create: bool = True) -> Iterator[sqlite3.Connection]:
+    """Without `create`, a missing file reads as an empty store and stays missing."""
+    path = path or default_path()
+    try:
+        if create:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(path if create or path.exists() else ":memory:", timeout=30, isolation_level=None)
+    except (OSError, sqlite3.Error) as error:
+        raise StudyError(f"{path}: cannot open the history: {getattr(error, 'strerror', error)}") from error
+    with closing(database):
+        try:
+            _migrate(database, path)
+            yield database
+        except sqlite3.Error as error:
+            raise StudyError(f"{path}: cannot use the history, so it is left as it is: {error}") from error
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    """Takes the write lock at once, so that what is read inside cannot change before it is written."""
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    owner, version, tables = database.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if owner != APPLICATION_ID and (owner or tables):
+        raise StudyError(f"{path}: not a studycli history, so it is left as it is")
+    if version > len(MIGRATIONS):
+        raise StudyError(f"{path}: written by a newer studycli, so it is left as it is; upgrade to read it")
+    return int(version)
+
+
+def _migrate(database: sqlite3.Connection, path: Path) -> None:
+    if _version(database, path) == len(MIGRATIONS):
+        return
+    with transaction(database):
+        for migration in MIGRATIONS[_version(database, path) :]:
+            for statement in migration:
+                database.execute(statement)
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,1 @@
+"""What to ask, and when to ask it again."""

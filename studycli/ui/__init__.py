@@ -1,0 +1,1 @@
+"""Everything that is shown: reports, the quiz screen, formulas for the terminal."""

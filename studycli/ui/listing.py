@@ -1,0 +1,42 @@
+"""Lists of cards, and their counts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.table import Table
+
+from studycli.cards import Card
+from studycli.ui.console import out, plural, styled
+
+if TYPE_CHECKING:
+    from studycli.study.stats import Counts
+
+
+def card_as_json(card: Card) -> dict[str, object]:
+    return {name: value for name, value in vars(card).items() if name != "span"} | {"file": str(card.file)}
+
+
+def print_cards(cards: Sequence[Card]) -> None:
+    from studycli.ui.sides import one_line
+
+    for (file, deck), in_deck in groupby(cards, lambda card: (card.file, card.deck)):
+        out.print(styled((deck, "bold cyan"), (f"  {file}", "dim")), soft_wrap=True)
+        for section, in_section in groupby(in_deck, lambda card: card.section):
+            if section:
+                out.print(styled((f"  {one_line(section)}", "bold")))
+            for card in in_section:
+                line = styled((f"{card.line:>7}  ", "dim"), one_line(card.front))
+                out.print(line, no_wrap=True, overflow="ellipsis", soft_wrap=not out.is_terminal)
+    out.print(f"{plural(len(cards), 'card')} in {plural(len({card.deck for card in cards}), 'deck')}")
+
+
+def print_counts(total: "Counts", decks: Mapping[str, "Counts"]) -> None:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Deck", overflow="fold")
+    for heading in ("Cards", "New", "Due", "Reviews"):
+        table.add_column(heading, justify="right")
+    for name, counts in [*decks.items(), *([("All", total)] if len(decks) != 1 else [])]:
+        table.add_row(styled(name), *(f"{value:,}" for value in astuple(counts)), style="bold" if counts is total else "")
+    out.print(table)
