@@ -8,11 +8,13 @@ from studycli.latex.tokens import LatexError
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.evaluate import Budget
-from studycli.maths.testing import Result, Status, prove, run
+from studycli.maths.testing import PATIENCE, Result, Status, prove, run
 from studycli.maths.trial import Link, Trial
 
-WORK_PER_READING = 200_000
-MAX_READINGS = 12
+WORK_PER_READING = 80_000
+# Of the other readings, how many to try in the hope of verifying, and how many before refuting.
+HOPEFUL_READINGS = 4
+CAUTIOUS_READINGS = 16
 # Gives the link as it is parsed under a reading.
 Parse = Callable[[Reading], Link]
 
@@ -37,11 +39,11 @@ class Attempt:
         return isinstance(self.outcome, OverBudget)
 
 
-def attempt(parse: Parse, context: Context, reading: Reading | None = None) -> Attempt:
+def attempt(parse: Parse, context: Context, reading: Reading | None = None, patience: int = PATIENCE) -> Attempt:
     reading, link = reading or Reading(), None
     try:
         link = parse(reading)
-        result = run(Trial(link, context, reading, Budget(WORK_PER_READING)))
+        result = run(Trial(link, context, reading, Budget(WORK_PER_READING)), patience)
         if result.status is Status.HOLDS:
             prove(result)
         return Attempt(reading, context, link, result)
@@ -51,9 +53,10 @@ def attempt(parse: Parse, context: Context, reading: Reading | None = None) -> A
         return Attempt(reading, context, link, OverBudget("it is too large to work with"))
 
 
-def attempts(parse: Parse, context: Context) -> Iterator[Attempt]:
-    for reading in readings(MAX_READINGS):
-        tried = attempt(parse, context, reading)
+def attempts(parse: Parse, context: Context, likely_only: bool) -> Iterator[Attempt]:
+    """Each is dropped at its first counterexample."""
+    for reading in readings(HOPEFUL_READINGS if likely_only else CAUTIOUS_READINGS, likely_only):
+        tried = attempt(parse, context, reading, patience=1)
         yield tried
         if tried.is_over_budget:
             return

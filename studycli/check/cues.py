@@ -1,4 +1,4 @@
-"""What the words around a formula say it is. Cues are English; structure does the rest in any language."""
+"""What the words around a formula say it is. Most cues are English; structure does the rest in any language."""
 
 import re
 from enum import Enum, auto
@@ -32,7 +32,8 @@ _CUES = [
     (Role.SOUGHT, True, """solv(?:e|es|ing)(?! for \\$ (?:gives|yields)), solutions? (?:to|of), subject to, s\\.t\\.,
         such that, so that, for which, constraints?, satisf\\w+, equations?, roots? of, zeros? of, must, requires?,
         conditions?, needs?, wants?, find, iff, only if, only when, exactly when, equat(?:e|ing), intersect\\w*,
-        there exists?, for some, check, whether, curve"""),
+        there exists?, for some, check, whether, curve, lös\\w+, gleichung\\w*, résou\\w+, équations?, resuel\\w+,
+        resolv\\w+, ecuaci\\w+, equaç\\w+, risolv\\w+, equazion\\w+, реш\\w+, уравнени\\w+, \\w*(?:方程|求解|방정식)\\w*"""),
     (Role.SUPPOSED, True, "suppose, supposing, assume, assuming, provided, imagine"),
     (Role.SUPPOSED, False, "if, when, whenever, unless, until, in case, either"),
     (Role.GIVEN, True, "let, letting, define[sd]?, defining, put, take, set, setting, where, consider, denote[sd]?"),
@@ -47,14 +48,16 @@ _DENIAL = re.compile(
         misconceptions?, common errors?, (?:spot|find) the error, contradict\\w+, absurd, nonsense, paradox\\w*,
         impossible, disprove, invalid, fails?, never, naive\\w*, pitfall, cannot, can['’]t, \\w+n['’]t,
         not (?:true|hold|the case|equal|have|write|mean|imply|follow|valid|say|always|generally|in general),
-        no solutions?, dream, claims? that, thinks?, would, beware""")
+        no solutions?, dream, flaw\\w*, bogus, fake, guess\\w*, claims? that, thinks?, would, beware""")
 )
 _OTHER_ARITHMETIC = re.compile(
     _any_of("""mod, modulo, modular, binary, in base[ -](?:[2-9]|16|two|\\$), hexadecimal, octal, boolean, xor, finite fields?,
-        galois, gf, characteristic (?:2|two|\\$), floating[ -]point, integer division, tropical, clock, semiring,
+        galois, gf, characteristic (?:2|two|\\$), floating[ -]point, (?:double|single|half|machine) precision, floats?, overflow\\w*, integer division, tropical, clock, semiring,
         quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic""")
 )
 _CONSTRAINED = re.compile(_any_of("constraints?, substitut\\w+, plug\\w*, drop\\w*, ignor\\w+, omit\\w*, add(?:s|ing)?, instead"))
+_UP_TO = re.compile(_any_of("up to, ignor\\w+, dropp\\w+, omit\\w*, neglect\\w*, to (?:first|second|leading) order"))
+_DATA_RESTRICTED = re.compile(_any_of("(?:sums?|adds? up) to, cent(?:e?red), normali[sz]ed, standardi[sz]ed, zero[ -]mean, one-hot"))
 _MATRICES = re.compile(r"\bmatri[xc]")
 
 
@@ -72,7 +75,7 @@ def _roles(sentence: Sentence) -> dict[int, Role]:
             role, lasts, has_subject = *cues[offset][:2], False
         if isinstance(item, Mention):
             roles[position], has_subject = role, True
-        elif item in ",:" and not lasts and not re.match(r", (?:\$ , )*(?:\$ )?and ", text[offset:]):
+        elif item in (",", ":") and not lasts and not re.match(r", (?:\$ , )*(?:\$ )?and ", text[offset:]):
             role, lasts = Role.CONCLUDED if has_subject else Role.PLAIN, True
         offset += 2 if isinstance(item, Mention) else len(item) + 1
     return roles | {-1: role}
@@ -98,11 +101,20 @@ def is_denied(mention: Mention, following: Sentence | None) -> bool:
     neighbours = [sentence.text.replace("?", "") for sentence in (mention.sentence.previous, following) if sentence]
     if mention.card:
         neighbours.append(mention.card.front.lower().replace("?", ""))
-    return any(re.search(r"mistake|wrong|incorrect|false|fallac|contradict|the error|misconcep", text) for text in neighbours)
+    return any(re.search(r"mistake|wrong|incorrect|false|fallac|contradict|flaw|not quite|the error|misconcep", text) for text in neighbours)
 
 
 def uses_other_arithmetic(sentence: Sentence) -> bool:
     return bool(_OTHER_ARITHMETIC.search(sentence.text))
+
+
+def leaves_something_out(sentence: Sentence) -> bool:
+    """Whether it says that constants or small terms are dropped. An antiderivative's constant is allowed for."""
+    return bool(_UP_TO.search(sentence.text))
+
+
+def restricts_data(sentence: Sentence) -> bool:
+    return bool(_DATA_RESTRICTED.search(sentence.text))
 
 
 def changes_the_problem(mention: Mention) -> bool:

@@ -170,7 +170,8 @@ def in_words(mention: Mention) -> tuple[Declared, list[Ref]]:
         return item in (",", "and") or bool(_subjects(item))
 
     before = list(reversed(sentence[: mention.position]))
-    before = before[len(list(takewhile(in_run, before))) :] if not mention.signs else before
+    run = list(takewhile(in_run, before))
+    before = before[len(run) :] if not mention.signs and run and isinstance(run[-1], Mention) else before
     ahead = list(takewhile(lambda item: isinstance(item, str) or _sizes(item), before[:5]))
     described = list(takewhile(lambda item: item in _WORDS or _sizes(item), ahead))
     described = described if described and described[0] in _HEADS | {"real", "positive", "symmetric"} else []

@@ -8,6 +8,8 @@ from studycli.check.cues import Role
 from studycli.latex.tree import EMPTY, Node, Op, mentions
 from studycli.maths.calculus import magnitude
 from studycli.maths.canonical import canonical
+from studycli.maths.names import INDEX_LETTERS
+from studycli.maths.repair import Repair
 from studycli.maths.rounding import literal
 from studycli.maths.slots import is_free
 from studycli.maths.testing import Result
@@ -53,7 +55,7 @@ def structural(result: Result, standing: Standing) -> str | None:
     """What in the form of a false link shows that it is asserted, if anything does."""
     trial = result.trial
     left, right = symbols(trial)
-    if trial.resolver.guesses or trial.model.is_guess or trial.resolver.survey.dependent or not same_unknowns(trial):
+    if trial.resolver.guesses or trial.model.is_guess or not same_unknowns(trial):
         return None
     if not left and not right and trial.is_closed:
         both_literal = all(literal(side) for side in trial.link.sides)
@@ -65,19 +67,57 @@ def structural(result: Result, standing: Standing) -> str | None:
         return "no values could make it true"
     if _index_escapes(trial):
         return "an index is used outside its sum"
-    has_operator = any(side.has(*_OPERATORS) for side in trial.link.sides)
-    is_derivative = trial.link.left.op in (Op.DERIVATIVE, Op.INTEGRAL, Op.SUM) and bool(right) and right < left
-    if has_operator and (left == right or (is_derivative and trial.link.right.size > 2)):
-        return "an operator is applied to known things"
-    if left != right or min(side.size for side in trial.written) < 3:
+    if trial.link.left.op is Op.DERIVATIVE or (trial.definitions and trial.written[0].has(Op.DERIVATIVE)):
+        is_result = left == right or (bool(right) and right < left and trial.link.right.size > 2)
+        return "a known thing is differentiated" if is_result and not has_open_function(trial) else None
+    # Data and open functions may have properties that only the prose gives.
+    if left != right or has_open_function(trial) or (_has_data(trial) and not _is_declared(trial)):
         return None
-    if trial.definitions and standing.role is Role.CONCLUDED:
+    if any(side.has(*_OPERATORS) for side in trial.link.sides):
+        return "an operator is applied to known things"
+    smaller = min(side.size for side in trial.written)
+    if trial.definitions and standing.role is Role.CONCLUDED and smaller >= 3:
         return "it follows from a definition"
-    is_substantial = min(side.size for side in trial.written) >= MIN_REWRITE_SIZE
-    if standing.in_chain and is_substantial:
+    if smaller < MIN_REWRITE_SIZE:
+        return None
+    if standing.in_chain:
         return "it is a step over the same symbols"
-    all_declared = all(slot.declared.rank is not None for slot in trial.model.slots if not slot.is_integer)
-    return "it rewrites declared symbols" if is_substantial and all_declared and len(left) > 1 else None
+    return "it rewrites declared symbols" if _is_declared(trial) and len(left) > 1 else None
+
+
+def has_open_function(trial: Trial) -> bool:
+    return any(slot.is_function for slot in trial.model.slots)
+
+
+def _has_data(trial: Trial) -> bool:
+    return any(slot.key.endswith("#") for slot in trial.model.slots)
+
+
+def _is_declared(trial: Trial) -> bool:
+    slots = (slot for slot in trial.model.slots if not slot.is_integer and slot.key not in trial.model.shapes.wholes)
+    return all(slot.declared.rank is not None for slot in slots)
+
+
+def is_near_miss(repair: Repair, trial: Trial) -> bool:
+    """Whether a repair shows a slip, rather than a step that uses something known from elsewhere."""
+    mended, slip = repair.result.trial, repair.slip
+    if repair.is_rewording or slip.tree.size == 1:
+        return False
+    if mended.resolver.guesses != trial.resolver.guesses or mended.definitions != trial.definitions:
+        return False
+    # A term may well vanish from one step to the next. One that appears is suspect, in the result of an operator.
+    if slip.kind in ("term", "lost term"):
+        appears = repair.side == (slip.kind == "term")
+        vanishes_for_good = not appears and _names(mended) == _names(trial) and symbols(trial)[0] == symbols(trial)[1]
+        is_plain = not _has_data(trial) and not has_open_function(trial)
+        return (appears and trial.link.left.has(*_OPERATORS)) or ((appears or vanishes_for_good) and is_plain and _names(mended) == _names(trial))
+    operators = [sum(node.op in _OPERATORS for side in each.link.sides for node in side.walk()) for each in (trial, mended)]
+    return _names(mended) == _names(trial) and operators[0] == operators[1]
+
+
+def _names(trial: Trial) -> set[str]:
+    """The symbols of both sides. Indices are left out, since mending one may bind it."""
+    return {name for side in symbols(trial) for name in side if name not in INDEX_LETTERS}
 
 
 def _gap_is_constant(result: Result) -> bool:

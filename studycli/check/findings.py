@@ -1,7 +1,6 @@
 """Put the result of a test into words."""
 
 from studycli.check.claims import Finding, Verdict
-from studycli.latex.tree import NOWHERE, Node
 from studycli.maths.errors import Clash
 from studycli.maths.names import shown
 from studycli.maths.repair import Repair
@@ -34,7 +33,7 @@ def refuted(result: Result, sample: Sample, repair: Repair | None) -> Finding:
         dict(sorted(values.items())[:MAX_VALUES]),
         sides,
         repair and f"holds with {repair.slip.describe()}",
-        guilty=_guilty(repair.slip.old if repair else trial.link.right, trial.link),
+        guilty=_guilty(trial.link.right.span, repair, trial.link),
     )
 
 
@@ -43,11 +42,12 @@ def misshapen(clash: Clash, link: Link, repair: Repair | None) -> Finding:
         Verdict.REFUTED,
         f"the shapes do not fit: {clash}",
         repair=repair and f"holds with {repair.slip.describe()}",
-        guilty=_guilty(repair.slip.old if repair else clash.node, link),
+        guilty=_guilty(clash.place, repair, link),
     )
 
 
-def _guilty(node: Node, link: Link) -> Span:
-    """The node's place, unless it came from a definition elsewhere."""
-    within = node.span != NOWHERE and any(side.span.holds(node.span.start) for side in link.sides)
-    return node.span if within else link.right.span
+def _guilty(place: Span, repair: Repair | None, link: Link) -> Span:
+    """What the repair changes, or else the place given, unless that lies in a definition elsewhere."""
+    places = (*((repair.slip.place, repair.slip.old.span) if repair else ()), place)
+    own = (span for span in places if span.end and any(side.span.holds(span.start) for side in link.sides))
+    return next(own, link.right.span)

@@ -13,16 +13,17 @@ from studycli.check.excuses import excuse
 from studycli.check.passages import Mention
 from studycli.check.scope import ADJACENT, NEAR, WITHIN_REACH, Scope, distance, letters
 from studycli.latex.notation import ORDERS
+from studycli.latex.parser import FIRST_TERM
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Op
 from studycli.maths import points
 from studycli.maths.arithmetic import NOT_REAL
 from studycli.maths.calculus import DIVERGES
 from studycli.maths.calls import GROWTH
-from studycli.maths.context import Condition, Context, definition
-from studycli.maths.conventions import ORIGIN
+from studycli.maths.context import Condition, Context, Rank, definition
+from studycli.maths.conventions import ORIGIN, SPECIAL_FUNCTIONS
 from studycli.maths.errors import Clash, Undecided, Undefined
-from studycli.maths.names import letter, reference, references
+from studycli.maths.names import Ref, letter, reference, references, wholes
 from studycli.maths.repair import Repair, find_repair
 from studycli.maths.rounding import literal, rounded_literals
 from studycli.maths.testing import Result, Status
@@ -60,9 +61,11 @@ class Judge:
             return settled
         if self.standing.could_define and self._head_is_derived():
             self.standing = replace(self.standing, could_define=False)
+        if self.standing.could_define and self._head_is_new():
+            return self._new_definition()
         tried = []
         for each in self._attempts():
-            if each.result and each.status is Status.HOLDS and each.reading.likely:
+            if each.result and each.status is Status.HOLDS:
                 return self._holds(each.result)
             tried.append(each)
         tried.sort(key=lambda each: not any(each.context.definitions.values()))
@@ -81,11 +84,28 @@ class Judge:
             return stated("a condition" if self.link.sign in ORDERS else "an assignment")
         return None
 
+    def _head_is_new(self) -> bool:
+        name = references(self.link.left)[0].name
+        is_known = name in SPECIAL_FUNCTIONS or (name in ("e", "π") and not references(self.link.right)[:1] == references(self.link.left))
+        is_entry = any(whole in self.context.definitions for whole in wholes(name)[1:])
+        return name not in self.context.definitions and not (is_known or is_entry) and name not in map(_name, references(self.link.right))
+
+    def _new_definition(self) -> Finding:
+        """There is nothing to compare it with, but declared shapes must fit, and it may follow from a premise."""
+        if self.link.sign != "=":
+            return stated("a definition" if self.link.sign == "≡" else "an approximation")
+        has_matrix = any(declared.rank is Rank.MATRIX for declared in self.context.declarations.values())
+        if has_matrix and self.link.right.has(Op.PRODUCT):
+            own = attempt(lambda reading: replace(link := self.parse(reading), left=link.right), self.context, patience=1)
+            if isinstance(own.outcome, Clash) and (finding := self._misshapen(own, own.outcome)).verdict is Verdict.REFUTED:
+                return self._unless_excused(finding, [own])
+        return stated("a definition")
+
     def _head_is_derived(self) -> bool:
         """The f' of a defined f, or a slice of a matrix, is no new name."""
         head = definition(self.link.left, self.link.left)
         assert head is not None
-        stem = head.target.name.rstrip("′")
+        stem = head.target.name.rstrip("′\u0307\u0308")
         functions = [found for found in self.context.definitions.get(stem, ()) if found.parameters]
         return EMPTY in head.target.indices or (stem != head.target.name and bool(functions))
 
@@ -97,8 +117,8 @@ class Judge:
         names = {ref.name for side in self.link.sides for ref in references(side)}
         has_definitions = any(letter(name) in map(letter, names) for name in self.context.definitions)
         if has_definitions and not self.standing.could_define:
-            yield attempt(self.parse, self.context.without_definitions())
-        yield from attempts(self.parse, self.context)
+            yield attempt(self.parse, self.context.without_definitions(), patience=1)
+        yield from attempts(self.parse, self.context, likely_only=True)
 
     def _holds(self, result: Result) -> Finding:
         trial, link = result.trial, self.link
@@ -129,30 +149,39 @@ class Judge:
         return findings.verified(result)
 
     def _refutation(self, tried: list[Attempt]) -> Finding:
-        for each in tried:
-            if each.result and each.status is Status.ROUGHLY:
-                return unchecked(each.result.detail)
-            if each.status is Status.HOLDS:
-                return self._undecided(f"holds only with {' and '.join(each.reading.notes)}")
         if over := next((each for each in tried if each.is_over_budget), None):
             return self._undecided(str(over.outcome))
-        usual = tried[0]
-        evaluated = [each for each in tried if each.result and each.reading.likely]
-        if isinstance(usual.outcome, Clash) and not any(each.result for each in tried):
+        usual, evaluated = tried[0], [each for each in tried if each.result]
+        if isinstance(usual.outcome, Clash) and not evaluated:
             return self._misshapen(usual, usual.outcome)
         if not evaluated:
             reason = str(usual.outcome)
             return stated(reason) if reason == GROWTH else self._undecided(reason)
-        if partial := next((each.result for each in evaluated if each.status is Status.MIXED), None):
-            if assumption := _missing_assumption(partial):
+        # The usual reading, with definitions and without, and with an index left outside its sum.
+        others = [each for each in evaluated[1:] if {kind for kind, _ in each.reading.picks} <= {FIRST_TERM}]
+        for each in [evaluated[0], *others]:
+            assert each.result is not None
+            if each.status is not Status.ROUGHLY and not self._is_worth_pursuing(each.result.trial):
+                continue
+            each = attempt(self.parse, each.context, Reading(dict(each.reading.picks)))
+            if each.result is None or each.status is Status.HOLDS:
+                continue
+            if each.status is Status.ROUGHLY:
+                return unchecked(each.result.detail)
+            if each.status is Status.MIXED and (assumption := _missing_assumption(each.result)):
                 return self._undecided(f"holds only for some values, such as {assumption}; say so if that is meant")
-        # The usual reading, with definitions and then without.
-        for each in [evaluated[0], *(other for other in evaluated[1:] if not other.reading.picks)]:
             if finding := self._false(each):
                 return finding
         result = evaluated[0].result
         assert result is not None
         return self._undecided(result.detail) if result.status is Status.UNDEFINED else self._not_asserted(result)
+
+    def _is_worth_pursuing(self, trial: Trial) -> bool:
+        if self.standing.is_condition and not trial.is_closed:
+            return False
+        # A definition of p(y | x) or E[X] is a fact about one use, and no rule for all the others.
+        rests_on_open = trial.definitions and evidence.has_open_function(trial) and Op.DERIVATIVE not in trial.ops
+        return self._reach(trial) <= WITHIN_REACH and not rests_on_open and evidence.could_be_near_miss(trial)
 
     def _undecided(self, reason: str) -> Finding:
         if self.standing.could_define and self.link.sign == "=":
@@ -183,7 +212,7 @@ class Judge:
         trial, reach = result.trial, self._reach(result.trial)
         if result.status is Status.UNDEFINED:
             return self._undefined(tried, result) if reach <= ADJACENT else None
-        if reach > WITHIN_REACH or (link.sign in ORDERS + "≠" and not trial.is_closed):
+        if link.sign in ORDERS + "≠" and not trial.is_closed:
             return self._reversed(tried) if link.sign in ORDERS and not trial.definitions else None
         redefines = standing.could_define and not (standing.role is Role.CONCLUDED and reach <= NEAR and self._head_is_defined(trial))
         if redefines and not self._is_constant():
@@ -194,12 +223,12 @@ class Judge:
         sign = None
         if result.status is Status.FAILS and is_close and (not standing.could_define or is_recurrence or self._is_constant()):
             sign = evidence.structural(result, standing)
-        if not sign and (standing.is_condition or not evidence.could_be_near_miss(trial) or trial.is_closed and not (trial.resolver.guesses and is_close)):
+        if not sign and (standing.is_condition or (trial.is_closed and not (trial.resolver.guesses and is_close))):
             return None
         if link.sign == "≈" and not sign and not rounded_literals(link.left) + rounded_literals(link.right):
             return None
         is_number = trial.is_closed and any(map(literal, link.sides)) and not trial.definitions and not trial.resolver.guesses
-        repair = None if is_number else find_repair(link, tried.context, tried.reading, result)
+        repair = None if is_number else find_repair(link, tried.context, tried.reading, result, lambda found: bool(sign) or self._is_near_miss(found, trial))
         if not sign and not self._is_near_miss(repair, trial):
             return None
         return self._confirmed(result, repair)
@@ -212,12 +241,9 @@ class Judge:
             return False
         left, right = evidence.symbols(trial)
         if self.link.sign == OBJECTIVE:
-            alters = repair.slip.kind in ("term", "symbol", "exponent") or repair.slip.old in self.link.sides and repair.slip.kind == "factor"
+            alters = repair.slip.kind in ("term", "lost term", "lost factor", "symbol", "exponent") or repair.slip.old in self.link.sides and repair.slip.kind == "factor"
             return left == right and not alters and not cues.changes_the_problem(self.mention)
-        # Dropping a part can leave an identity that has nothing to do with what was meant.
-        mended = evidence.symbols(repair.result.trial)
-        keeps_symbols = len(mended[0] | mended[1]) >= len(left & right) and (mended[0] | mended[1] or not left | right)
-        return not repair.is_rewording and bool(keeps_symbols) and repair.slip.tree.size > 1
+        return evidence.is_near_miss(repair, trial)
 
     def _confirmed(self, result: Result, repair: Repair | None) -> Finding | None:
         for rough in result.failed[:2]:
@@ -233,11 +259,11 @@ class Judge:
         """A side that has no value anywhere is a slip, if one edit turns the link into an identity."""
         assert tried.link is not None
         left, right = evidence.symbols(result.trial)
-        is_sure = result.detail == DIVERGES or (result.detail == NOT_REAL and self.standing.in_chain)
+        is_sure = result.detail == DIVERGES or (result.detail == NOT_REAL and self.standing.in_chain and bool(left))
         says_so = Op.INFINITY in (side.op for side in tried.link.sides)
         if not is_sure or says_so or self.standing.is_condition or left != right or result.held or tried.link.sign != "=":
             return None
-        repair = find_repair(tried.link, tried.context, tried.reading, None)
+        repair = find_repair(tried.link, tried.context, tried.reading, None, _is_identity, ("sign", "index", "symbol", "exponent"))
         if repair is None or repair.is_rewording:
             return None
         return Finding(Verdict.REFUTED, result.detail, repair=f"holds with {repair.slip.describe()}", guilty=repair.slip.old.span)
@@ -250,8 +276,9 @@ class Judge:
         if self.standing.is_condition or not left or left != right or not evidence.same_unknowns(result.trial):
             return None
         other_way = attempt(lambda _: replace(link, sign=_REVERSED[link.sign]), tried.context)
-        finding = self._confirmed(result, None) if other_way.status is Status.HOLDS else None
-        return finding and replace(finding, repair=f"holds with `{_REVERSED[link.sign]}` in place of `{link.sign}`")
+        if other_way.status is Status.HOLDS and (finding := self._confirmed(result, None)):
+            return replace(finding, repair=f"holds with `{_REVERSED[link.sign]}` in place of `{link.sign}`")
+        return None
 
     def _misshapen(self, tried: Attempt, clash: Clash) -> Finding:
         link = tried.link
@@ -260,15 +287,21 @@ class Judge:
         is_sure = clash.certain and is_own and (clash.declared or link.sign == OBJECTIVE)
         repair = None
         if is_own and not self.standing.could_define and not self.standing.is_condition and link.left != link.right:
-            repair = find_repair(link, tried.context, tried.reading, None, kinds=("transpose", "order"))
+            repair = find_repair(link, tried.context, tried.reading, None, _is_identity, ("transpose", "order"))
         if is_sure or (repair and (clash.certain or not repair.is_rewording)):
             return findings.misshapen(clash, link, repair)
         return self._undecided(f"the shapes do not fit as they were read: {clash}")
 
     def _unless_excused(self, finding: Finding, tried: list[Attempt]) -> Finding:
         following = self.scope.passages.sentences[self.mention.sentence.number + 1 :][:1]
-        if cues.is_denied(self.mention, next(iter(following), None)):
+        if cues.is_denied(self.mention, next(iter(following), None)) or self.scope.passages.is_struck_out(self.mention):
             return stated("asked about, or shown as a mistake; it does not hold")
+        for other in attempts(self.parse, self.context, likely_only=False):
+            if other.status is Status.HOLDS and other.reading.likely and other.result:
+                return self._holds(other.result)
+            fits = other.result and finding.sides is None and other.status is not Status.UNDEFINED and isinstance(tried[0].outcome, Clash)
+            if other.reading.picks and (other.status in (Status.HOLDS, Status.ROUGHLY) or fits):
+                return unchecked(f"it can only hold with {' and '.join(other.reading.notes)}")
         reason = excuse(self.parse, self.context, self.mention, self.scope, tried)
         if reason is None:
             return finding
@@ -292,7 +325,7 @@ class Judge:
         premises = self._premises()
         if not premises or not any(each.result for each in tried):
             return None
-        assumed = attempt(self.parse, self.context.assuming(*premises))
+        assumed = attempt(self.parse, self.context.assuming(*premises), patience=2)
         result = assumed.result
         if result is None or len(result.trial.premises) <= len(self.context.conditions):
             return None
@@ -302,8 +335,8 @@ class Judge:
         left, right = evidence.symbols(result.trial)
         if result.status is not Status.FAILS or len(left | right) < 3 or self._reach(result.trial) > ADJACENT:
             return None
-        repair = find_repair(self.link, assumed.context, assumed.reading, result)
-        if repair is None or repair.is_rewording or repair.slip.kind == "term":
+        repair = find_repair(self.link, assumed.context, assumed.reading, result, _is_identity)
+        if repair is None or repair.is_rewording or "term" in repair.slip.kind:
             return None
         mended = repair.result.trial.link.sides
         if any(set(premise.relation.args) & set(mended) for premise in premises if self.link.left in premise.relation.args):
@@ -314,8 +347,18 @@ class Judge:
         return finding
 
 
+def _is_identity(repair: Repair) -> bool:
+    return not repair.is_rewording
+
+
+def _name(ref: Ref) -> str:
+    return ref.name
+
+
 def _missing_assumption(result: Result) -> str | None:
     """The range in which a link holds, if it holds in one. Whole numbers are no such excuse."""
+    if result.trial.link.sign in ORDERS:
+        return None
     for regime in (points.POSITIVE, points.SMALL, points.LARGE, points.NEGATIVE):
         held = any(sample.point.regime is regime for sample in result.held)
         counts = any(slot.is_integer for slot in result.trial.model.slots)

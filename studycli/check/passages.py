@@ -177,6 +177,10 @@ class Passages:
         sentence.items.append(mention)
         self.mentions.append(mention)
 
+    def is_struck_out(self, mention: Mention) -> bool:
+        line = self.document.source.line_span(self.document.source.line_at(mention.region.span.start))
+        return self.document.scan.masked.count("~~", line.start, mention.region.span.start) % 2 == 1
+
     def text_between(self, first: Mention, second: Mention) -> str:
         """The prose between two formulas."""
         return Span(first.region.span.end, second.region.span.start).of(self.document.scan.masked)

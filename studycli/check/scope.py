@@ -12,7 +12,7 @@ from studycli.latex.atoms import Kind, every_atom
 from studycli.latex.notation import DEFINING, ORDERS
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import Condition, Context, Declaration, Definition, Rank, definition
-from studycli.maths.names import Ref, letter, references
+from studycli.maths.names import Ref, letter, reference, references
 from studycli.maths.survey import implied_ranks
 
 # Distances, in sentences. A letter is soon reused, and a value or a bound is dropped sooner than a formula.
@@ -80,6 +80,10 @@ def _equation(facts: Facts, index: int, relation: Node, origin: str) -> None:
     left, right = relation.args
     signs = facts.mention.signs
     starts_chain = index == 0 or signs[index - 1] not in "=≈≡" + DEFINING
+    # In `Y = F(K, L) = ...`, it is the last side that says what Y is.
+    last = facts.mention.trees[-1]
+    if last and set(signs) == {"="} and definition(right, right) and not reference(right):
+        right = last
     found = definition(right, left, origin) if signs[index] == "≕" else definition(left, right, origin)
     if found and (starts_chain or signs[index] == "≕") and found.target not in references(found.body):
         facts.definitions.append(found)
@@ -186,6 +190,8 @@ class Scope:
                 return f"a condition at line {facts.mention.line} cannot be sampled"
         first = max(0, mention.sentence.number - ADJACENT)
         sentences = self.passages.sentences[first : mention.sentence.number + 1]
+        if any(map(cues.restricts_data, sentences)) and any(tree.has(Op.SUM) for tree in trees):
+            return "the text restricts the data in a way that cannot be sampled"
         rings = (tree for s in sentences for other in s.mentions for tree in other.trees if tree)
         if any(map(cues.uses_other_arithmetic, sentences)) or any(map(_names_finite_ring, rings)):
             return "the text speaks of another arithmetic, such as a modular one"

@@ -29,9 +29,9 @@ BARE_NAMES = list(
 LIGATURES = {"...": "…", "···": "⋯", ":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "==": "=", "->": "→", "=>": "⇒"}
 
 ORDERS = "<>≤≥"
-DEFINING = "≔≜≕"
+DEFINING = "≔≜≕≐"
 COMPARISONS = "=≈≡≠" + ORDERS
-RELATIONS = COMPARISONS + DEFINING + "≃≅≢∼∝≪≫≺≻⪯⪰≐≍≲≳≮≯≰≱≁≇∈∉∋⊂⊃⊆⊇⊊⊋⊈⊥∥∦∣∤→←↦:⊢⊨"
+RELATIONS = COMPARISONS + DEFINING + "≃≅≢∼∝≪≫≺≻⪯⪰≍≲≳≮≯≰≱≁≇∈∉∋⊂⊃⊆⊇⊊⊋⊈⊥∥∦∣∤→←↦:⊢⊨"
 # Signs that join statements, and the words that they stand for.
 CONNECTIVES = {"⇒": "hence", "⇔": "hence", "∴": "hence", "⇐": "because", "∵": "because", "∀": "for all"}
 CONNECTIVES |= {"∃": "there exists", ";": ",", "?": "?", "∧": "and", "∨": "or"}

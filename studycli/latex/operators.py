@@ -13,7 +13,6 @@ from studycli.latex.tree import EMPTY, Node, Op, items, make, number, whole_numb
 if TYPE_CHECKING:
     from studycli.latex.parser import Parser
 
-SUM_REACH = ambiguity("the sum or limit applied to the later terms too", likely=False)
 DERIVATIVE_REACH = ambiguity("the derivative applied to the next factor only")
 DERIVATIVE_OF_SUM = ambiguity("the derivative applied to the later terms too", likely=False)
 FUNCTION_REACH = ambiguity("`{}` applied to the next factor only", likely=False)
@@ -139,7 +138,7 @@ def _big_operator(parser: "Parser", atom: Atom) -> Node:
             conditions.append(entry)
     ranges = ranges or [[EMPTY, EMPTY, EMPTY]]
     top = parser.inner(atom.sup)
-    node = parser.body([index for index, *_ in ranges if index != EMPTY], lambda: parser.reading.other(SUM_REACH))
+    node = parser.body([index for index, *_ in ranges if index != EMPTY])
     condition = make(Op.LIST, *conditions) if conditions else EMPTY
     for index, lower, upper in reversed(ranges):
         op = Op.SUM if atom.text == "∑" else Op.BIG_PRODUCT
@@ -210,7 +209,7 @@ def _is_derivative(fraction: Atom) -> bool:
 
 def _operand(parser: "Parser") -> Node:
     start = parser.position
-    node = parser.signed(parser.term)
+    node = parser.signed(lambda: parser.term(takes_bar=False))
     is_product = node.op in (Op.PRODUCT, Op.DOT, Op.CROSS)
     if is_product and parser.reading.other(DERIVATIVE_REACH):
         parser.position = start
@@ -271,7 +270,7 @@ def _limit(parser: "Parser", atom: Atom) -> Node:
     approach = parser.inner(tuple(script) or None)
     if approach.op is not Op.RELATION or approach.text != "→":
         raise LatexError("cannot tell what tends to what in this limit", atom.span)
-    body = parser.body([approach.args[0]], lambda: parser.reading.other(SUM_REACH))
+    body = parser.body([approach.args[0]])
     return make(Op.LIMIT, *approach.args, body, text=side, span=atom.span)
 
 

@@ -21,6 +21,8 @@ MIXED_NUMBER = ambiguity("a number before a fraction read as a factor")
 DECIMAL_COMMA = ambiguity("the comma read as a decimal point", likely=False)
 POWER_T = ambiguity("the superscript T read as a power")
 TRANSPOSE_T = ambiguity("the superscript t read as a transpose", likely=False)
+FIRST_TERM = ambiguity("the sum or limit applied to its first term only")
+LATER_TERMS = ambiguity("the sum or limit applied to the later terms too", likely=False)
 BAR_REACH = ambiguity("the evaluation bar applied to all that comes before it")
 
 _PRODUCTS = {"·": Op.DOT, "*": Op.DOT, "•": Op.DOT, "×": Op.CROSS, "⊙": Op.HADAMARD, "⊗": Op.KRONECKER}
@@ -98,7 +100,7 @@ class Parser:
             node = make(Op.NEGATE, node, span=sign.span) if sign.text == "-" else node
         return node
 
-    def body(self, variables: list[Node], greedy: Callable[[], int]) -> Node:
+    def body(self, variables: list[Node]) -> Node:
         """What a sum or limit applies to: one term, and later terms as far as they use its variable."""
         terms, ends = [self.signed(self.term)], [self.position]
         operators_ahead = False
@@ -110,15 +112,17 @@ class Parser:
                 ends.append(self.position)
         used = [index for index, term in enumerate(terms) if any(mentions(term, v) for v in variables)]
         count = max(used, default=0) + 1
-        if count < len(terms) and greedy():
+        if count > 1 and self.reading.other(FIRST_TERM):
+            count = 1
+        elif count < len(terms) and self.reading.other(LATER_TERMS):
             count = len(terms)
         self.position = ends[count - 1]
         return _sum(terms[:count])
 
-    def term(self) -> Node:
+    def term(self, takes_bar: bool = True) -> Node:
         node, previous = self.factors(), None
         while atom := self.peek():
-            if atom.is_sign("|") and atom.sub:
+            if atom.is_sign("|") and atom.sub and takes_bar:
                 node, previous = operators.evaluated(self, node, self.take()), None
                 if self.starts_factor():
                     node = make(Op.PRODUCT, node, self.factors())
@@ -310,6 +314,8 @@ class Parser:
                 return make(Op.BINOMIAL, *map(self.inner, content[0].parts), span=span)
             if content[0].kind is Kind.TABLE and atom.text in ("()", "[]", "{"):
                 return self._cases(content[0]) if atom.text == "{" else self._table(content[0])
+            if content[0].kind is Kind.TABLE and atom.text == "||":
+                return make(Op.BARS, self._table(content[0]), span=span)
         if atom.text in ("||", "‖‖"):
             return make(Op.BARS if atom.text == "||" else Op.NORM, self.inner(content), span=span)
         if atom.text in _ROUNDINGS:

@@ -42,14 +42,14 @@ class Reading:
         return [kind.others[pick - 1].format(subject) for (kind, subject), pick in self.picks.items()]
 
 
-def readings(limit: int) -> Iterator[Reading]:
+def readings(limit: int, likely_only: bool) -> Iterator[Reading]:
     """The usual reading, then those that differ from it least. Use each before taking the next."""
     queue, seen = [Reading()], set[frozenset[tuple[Question, int]]]()
     for count, reading in enumerate(queue):
-        if count >= limit and len(reading.picks) > 1:
+        if count > limit and (likely_only or len(reading.picks) > 1):
             return
         yield reading
-        for question in list(reading.asked):
+        for question in [asked for asked in reading.asked if asked[0].likely or not likely_only]:
             for pick in range(1, len(question[0].others) + 1):
                 picks = {question: pick} | reading.picks
                 if question not in reading.picks and frozenset(picks.items()) not in seen:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 AS_FACTOR = ambiguity("`{}` read as a factor", likely=False)
 AS_FUNCTION = ambiguity("`{}` read as a function", likely=False)
 OPEN_FUNCTION = ambiguity("`{}` read as any function")
+_TIME_DERIVATIVES = {"\u0307": 1, "\u0308": 2}
 GROWTH = "an order of growth has no value"
 
 
@@ -57,13 +58,13 @@ def _renamed(node: Node, name: str) -> Node:
 
 def _differential(resolver: "Resolver", node: Node, scope: "Scope") -> Node | None:
     """`du` and `dx`, outside an integral. If u is defined by x, then du is u'(x) dx."""
-    if node.op is not Op.SYMBOL or node.text in scope.names or "d" in resolver.context.declarations:
+    if node.op is not Op.SYMBOL or node.text in scope.names or not resolver.survey.has_differentials:
         return None
     found = next(iter(resolver.context.definitions.get(node.text, ())), None)
     names = {ref.name for ref in references(found.body)} if found else set()
     variable = next((name for name in VARIABLE_LETTERS if name in names and name != node.text), None)
     if found is None or variable is None or variable not in resolver.survey.values:
-        return Node(Op.VARIABLE, text=f"d{node.text}", span=node.span) if node.text in VARIABLE_LETTERS + "vw" else None
+        return Node(Op.VARIABLE, text=f"d{node.text}", span=node.span)
     slope = Node(Op.DERIVATIVE, (resolver.variable(variable), number(1), resolver.expand(found, (), scope)), "d")
     return Node(Op.PRODUCT, (slope, resolver.variable(f"d{variable}")), span=node.span)
 
@@ -75,7 +76,9 @@ def _callee(head: Node, scope: "Scope") -> tuple[Ref | None, Node, Node | None]:
     if head.op is Op.PRIME and head.text.startswith("′"):
         return _callee(head.args[0].bare, scope)[0], number(len(head.text)), None
     ref = reference(head, scope.names)
-    if head.op is Op.POWER and (base := reference(head.args[0], scope.names)):
+    if ref and ref.name[-1] in _TIME_DERIVATIVES:
+        return Ref(ref.name[:-1], ref.indices), number(_TIME_DERIVATIVES[ref.name[-1]]), None
+    if head.op is Op.POWER and not (ref and head.args[1].op is Op.LIST) and (base := reference(head.args[0], scope.names)):
         if ref is None:
             return base, EMPTY, head.args[1]
         if letter(base.name) in "fghFy" and head.args[1].text == "()":
@@ -89,7 +92,8 @@ def _is_function(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope
             raise Undecided("cannot tell a derivative at a point from a product")
         return False
     ref, order, power = _callee(head, scope)
-    if ref is None or ref.key in scope.names:
+    whole = reference(head, scope.names)
+    if ref is None or ref.key in scope.names or (whole and whole != ref and resolver.context.declared(whole).rank is not None):
         return False
     context, name = resolver.context, ref.name
     defined = context.definitions.get(name, ())
@@ -134,13 +138,16 @@ def _call(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope") -> N
     if order == EMPTY:
         value = _apply(resolver, ref, brackets, arguments, scope)
         return value if power is None else Node(Op.POWER, (value, resolver.resolve(power, scope)))
-    if len(arguments) > 1:
+    if len(arguments) > 1 and head.op is not Op.DERIVATIVE:
         raise Undecided("cannot tell which variable this derivative is taken by")
     variable, inner = scope.bind("argument")
-    stand_in = brackets.with_args(Node(Op.SYMBOL, text="argument"))
-    value = _apply(resolver, ref, stand_in, [variable], inner)
+    at, given = arguments[0], [variable]
+    if len(arguments) > 1:
+        at = Node(Op.MATRIX, tuple(Node(Op.LIST, (argument,)) for argument in arguments), "tuple")
+        given = [Node(Op.ENTRY, (variable, number(place + 1))) for place in range(len(arguments))]
+    value = _apply(resolver, ref, brackets.with_args(*given), given, inner)
     slope = Node(Op.DERIVATIVE, (variable, resolver.resolve(order, scope), value), "∇", head.span)
-    return Node(Op.LET, (variable, arguments[0], slope))
+    return Node(Op.LET, (variable, at, slope))
 
 
 def _apply(resolver: "Resolver", ref: Ref, brackets: Node, arguments: list[Node], scope: "Scope") -> Node:
@@ -157,11 +164,12 @@ def _apply(resolver: "Resolver", ref: Ref, brackets: Node, arguments: list[Node]
 
 def implicit_function(resolver: "Resolver", ref: Ref, order: int, scope: "Scope") -> Node:
     """The y of dy/dx or of y': its definition, or else any function of the claim's variables."""
+    resolver.survey.values.discard(ref.name)
     found = resolver.lookup(ref, None, scope)
     variables = [resolver.variable(variable.name, variable.indices) for variable in resolver.survey.independent]
     if found and found.parameters and not variables:
         variables = [resolver.resolve(parameter, scope) for parameter in found.parameters]
-    if not variables or any(variable.text == ref.name or variable.args for variable in variables):
+    if (order or not found) and (not variables or any(v.text == ref.name or (v.args and not found) for v in variables)):
         raise Undecided(f"it is not said how `{shown(ref.name)}` depends on the other symbols")
     indices = [resolver.resolve(index, scope) for index in ref.indices]
     variables = [scope.names.get(variable.text, variable) for variable in variables]

@@ -1,13 +1,10 @@
-"""A normal form that sees through mere rewording: order, brackets, signs and like terms.
-
-Two sides with one normal form say nothing, so a slip that leads there is no evidence of a mistake.
-"""
+"""Normal forms that see through mere rewording. Two sides with one form say next to nothing."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 
-from studycli.latex.tree import BINDERS, Node, Op, substitute, whole_number
+from studycli.latex.tree import BINDERS, Node, Op, number, substitute, whole_number
 
 # Terms, each a set of factors with their powers, and their coefficients.
 Form = frozenset[tuple[Hashable, Fraction]]
@@ -60,3 +57,33 @@ def _factor(node: Node, is_array: Callable[[Node], bool], depth: int) -> Hashabl
         node = substitute(node, node.args[0], Node(Op.VARIABLE, text=f"#{depth}"))
         depth += 1
     return node.op, node.text, tuple(canonical(arg, is_array, depth) for arg in node.args)
+
+
+def ordered(node: Node, is_array: Callable[[Node], bool]) -> Hashable:
+    """A weaker form, which sees through order, brackets and signs, but does no arithmetic."""
+
+    def terms(part: Node, sign: int) -> Iterator[Hashable]:
+        if part.op in (Op.ADD, Op.NEGATE):
+            for term in part.args:
+                yield from terms(term, -sign if part.op is Op.NEGATE else sign)
+        elif part != number(0):
+            found = list(factors(part, 1))
+            scalars = Counter((inner(f), power) for f, power in found if f.op is not Op.NEGATE and not is_array(f))
+            arrays = tuple((inner(f), power) for f, power in found if f.op is not Op.NEGATE and is_array(f))
+            yield sign * (-1) ** sum(f.op is Op.NEGATE for f, _ in found), frozenset(scalars.items()), arrays
+
+    def factors(part: Node, power: int) -> Iterator[tuple[Node, int]]:
+        if part.op is Op.NEGATE:
+            yield part, power
+        if part.op in (Op.PRODUCT, Op.DOT, Op.CROSS, Op.DIVIDE, Op.NEGATE):
+            for index, factor in enumerate(part.args):
+                yield from factors(factor, -power if index and part.op is Op.DIVIDE else power)
+        elif part != number(1):
+            yield part, power
+
+    def inner(part: Node) -> Hashable:
+        if part.op is Op.ADD:
+            return ordered(part, is_array)
+        return part.op, part.text, tuple(ordered(arg, is_array) for arg in part.args)
+
+    return frozenset(Counter(terms(node, 1)).items())

@@ -12,8 +12,8 @@ from studycli.maths.errors import Undefined
 from studycli.maths.evaluate import Evaluator
 from studycli.maths.points import Point
 
-MAX_STEPS = 25
-_STEP = 1e-6
+MAX_STEPS = 14
+_STEP = 1e-7
 
 
 def satisfy(point: Point, conditions: Sequence[Node], evaluator: Callable[[], Evaluator]) -> None:
@@ -32,8 +32,12 @@ def _solve(point: Point, equations: Sequence[Node], evaluator: Callable[[], Eval
 
     def residual() -> Any:
         value = evaluator()
+        value.budget.spend(40)
         gaps = [linear.add(value(equation.args[0]), -value(equation.args[1])) for equation in equations]
-        return np.concatenate([np.ravel(gap) for gap in gaps]).astype(complex).real
+        flat = np.concatenate([np.ravel(gap) for gap in gaps]).astype(complex).real
+        if not np.abs(flat).max() < 1e12:
+            raise Undefined("no point was found inside the conditions")
+        return flat
 
     gap = residual()
     keys = [key for key, slot in point.slots.items() if not slot.is_integer and not slot.declared.values]

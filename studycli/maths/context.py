@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
 
-from studycli.latex.tree import Node, Op
+from studycli.latex.tree import Node, Op, number
 from studycli.maths.names import Ref, plain, reference, references
+
+# A standard deviation is defined through its square.
+DEVIATION_LETTERS = "στ"
 
 
 class Rank(IntEnum):
@@ -110,6 +113,9 @@ def definition(head: Node, body: Node, origin: str = "") -> Definition | None:
     """Read `head = body` as a definition, if the head is a name or a function of names."""
     if target := reference(head):
         return Definition(target, None, body, origin=origin)
+    is_square = head.op is Op.POWER and head.args[1] == number(2)
+    if is_square and (target := reference(head.args[0])) and target.name[0] in DEVIATION_LETTERS:
+        return Definition(target, None, Node(Op.ROOT, (body,), span=body.span), origin=origin)
     if head.op is not Op.PRODUCT or len(head.args) != 2 or head.args[1].op is not Op.BRACKET:
         return None
     target, call = reference(head.args[0]), head.args[1]

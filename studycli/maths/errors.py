@@ -19,8 +19,8 @@ class Undefined(Exception):
 class Clash(Exception):
     """Shapes that do not fit. It is `certain` if no convention, such as broadcasting, could excuse it."""
 
-    def __init__(self, message: str, node: Node, certain: bool = False) -> None:
+    def __init__(self, message: str, node: Node, certain: bool = False, part: Node | None = None) -> None:
         super().__init__(message)
-        self.node, self.certain = node, certain
+        self.node, self.certain, self.place = node, certain, (part or node).span
         # Whether every array in it has a declared rank, rather than one taken from its notation.
         self.declared = False

@@ -58,7 +58,7 @@ class Evaluator:
         self._literals = literals or {}
         self._bound: dict[Key, Value] = {}
         self._free: dict[Key, Value] = {}
-        self._cost = 1 if arithmetic.digits <= 16 else 3
+        self._cost = 1 if arithmetic.digits <= 16 else 4
         self._open_sums = 0
 
     def __call__(self, node: Node) -> Value:
@@ -70,7 +70,7 @@ class Evaluator:
             raise OverflowError from error
         except (ArithmeticError, ValueError, TypeError, IndexError, np.linalg.LinAlgError) as error:
             raise Undefined("it divides by zero" if isinstance(error, ZeroDivisionError) else "") from error
-        if np.any(value != value):
+        if (value != value).any() if is_array(value) else value != value:
             raise Undefined("the value is indeterminate")
         return value
 
@@ -141,6 +141,7 @@ class Evaluator:
                 return self._bound[key]
             if key in self._free:
                 return self._free[key]
+        self.budget.left -= 3
         slot, place, within = self._place(node)
         return linear.entry(self._held(slot, place), within) if within else self._held(slot, place)
 
@@ -305,6 +306,8 @@ class Evaluator:
         if node.args[1] == EMPTY:
             raise Undecided("an antiderivative has no value of its own here")
         lower, upper = self.value(node.args[1]), self.value(node.args[2])
+        if self.arithmetic.infinity in (abs(lower), abs(upper)) and node.has(Op.CALL):
+            raise Undecided("it integrates a function that the notes do not define, over an infinite range")
         return calculus.integral(self._function_of(node), lower, upper, self.arithmetic)
 
     def _approach(self, node: Node, target: Node, side: str) -> Value:
@@ -364,7 +367,7 @@ class Evaluator:
         return self.arithmetic.array(partials).reshape(at.shape)
 
     def _call(self, node: Node) -> Value:
-        self.budget.spend(8 * self._cost)
+        self.budget.spend(5 * self._cost)
         return self.point.call(self.model.slots.of(node), self._values(node), self.arithmetic)
 
 

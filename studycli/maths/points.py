@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from studycli.maths.arithmetic import Arithmetic, Value, floats
 from studycli.maths.context import Declaration, Trait
 from studycli.maths.errors import OverBudget, Undefined
 from studycli.maths.evaluate import Budget, Evaluator, Key
-from studycli.maths.linear import collapsed
+from studycli.maths.linear import collapsed, is_array
 from studycli.maths.model import Model
 from studycli.maths.shapes import SCALAR, Size
 from studycli.maths.slots import Slot, is_free
@@ -22,7 +23,7 @@ from studycli.maths.slots import Slot, is_free
 MAX_LENGTH = 200
 _LENGTHS = (3, 2, 4, 5, 2, 3, 5, 4, 3, 4, 2)
 _PRIMES = (2, 3, 5, 7, 11, 13)
-_WAVES = 3
+_WAVES = 2
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,12 @@ def uniforms(seed: str, count: int) -> tuple[float, ...]:
     """Numbers in [0, 1) that depend on the seed alone, on any machine and in any order of asking."""
     digest = hashlib.shake_128(seed.encode()).digest(4 * count)
     return tuple(word / 2**32 for word in struct.unpack(f"<{count}I", digest))
+
+
+@lru_cache(maxsize=5000)
+def _rates(seed: int, key: Key, inputs: int) -> list[list[float]]:
+    draws = (uniforms(f"{seed} {key} {wave}", inputs + 1) for wave in range(_WAVES))
+    return [[6 * phase, *(0.3 + 1.2 * rate for rate in rates)] for phase, *rates in draws]
 
 
 class Point:
@@ -91,22 +98,27 @@ class Point:
 
     def call(self, slot: Slot, arguments: list[Value], arithmetic: Arithmetic) -> Value:
         """A random smooth function: positive, except where values may be negative."""
-        inputs = [entry for argument in arguments for entry in np.ravel(argument).tolist()]
-        rows, columns = map(self.length, self.model.shapes.of_slot.get(slot.key, SCALAR))
-        outputs = []
-        for output in range(rows * columns):
-            key = slot.name, (output,)
-            if key not in self.values:
-                amplitudes = [0.2 + 0.3 * u for u in uniforms(f"{self.seed} {key}", _WAVES)]
-                offset = 0.1 if self.regime.negative and not slot.declared.low else 1.6
-                self.values[key], self.slots[key] = np.array([[offset, *amplitudes]]), slot
-            offset, *amplitudes = self.values[key][0].tolist()
-            for wave, amplitude in enumerate(amplitudes):
-                phase, *weights = uniforms(f"{self.seed} {key} {wave}", len(inputs) + 1)
-                angle = sum((x * (0.3 + 1.2 * w) for x, w in zip(inputs, weights, strict=True)), 6 * phase)
-                offset = arithmetic.apply("sin", angle) * amplitude + offset
-            outputs.append(offset)
-        return outputs[0] if len(outputs) == 1 else arithmetic.array(outputs).reshape(rows, columns)
+        inputs = arguments
+        if any(map(is_array, arguments)):
+            inputs = [entry for argument in arguments for entry in np.ravel(argument).tolist()]
+        shape = self.model.shapes.of_slot.get(slot.key, SCALAR)
+        if shape == SCALAR:
+            return self._waves(slot, 0, inputs, arithmetic)
+        rows, columns = map(self.length, shape)
+        outputs = [self._waves(slot, output, inputs, arithmetic) for output in range(rows * columns)]
+        return collapsed(arithmetic.array(outputs).reshape(rows, columns))
+
+    def _waves(self, slot: Slot, output: int, inputs: list[Value], arithmetic: Arithmetic) -> Value:
+        key = slot.name, (output,)
+        if key not in self.values:
+            # The height and amplitudes are values like any other, so that an equation can move them.
+            height = 0.1 if self.regime.negative and not slot.declared.low else 1.6
+            amplitudes = [0.3 + 0.4 * u for u in uniforms(f"{self.seed} {key}", _WAVES)]
+            self.values[key], self.slots[key] = np.array([height, *amplitudes]), slot
+        total, *amplitudes = self.values[key].tolist()
+        for amplitude, (phase, *rates) in zip(amplitudes, _rates(self.seed, key, len(inputs)), strict=True):
+            total = arithmetic.context.sin(sum(map(mul, inputs, rates), phase)) * amplitude + total
+        return total
 
     def _draw(self, slot: Slot, seed: str) -> Value:
         rows, columns = map(self.length, self.model.shapes.of_slot.get(slot.key, SCALAR))

@@ -1,6 +1,6 @@
 """Find the one edit that makes a false link true."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, islice, repeat, zip_longest
@@ -13,11 +13,12 @@ from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.evaluate import Budget
 from studycli.maths.names import reference, references
-from studycli.maths.slips import Slip, negated, replaced, slips
+from studycli.maths.points import Point
+from studycli.maths.slips import Slip, negated, replaced, signed, slips
 from studycli.maths.testing import Result, Status, run
 from studycli.maths.trial import Agreement, Link, Sample, Trial
 
-WORK = 250_000
+WORK = 120_000
 # What it costs to resolve an edited side, in evaluation steps per node.
 _RESOLVING = 2
 _NO_VALUE = (Undecided, Undefined, OverflowError, Clash)
@@ -32,29 +33,29 @@ class Repair:
     @property
     def is_rewording(self) -> bool:
         """Any two similar formulas are an edit away from being the same one, so this shows little."""
-        return self.result.trial.is_rewording
+        return self.result.trial.is_reordering
 
 
-def find_repair(link: Link, context: Context, reading: Reading, failure: Result | None, kinds: tuple[str, ...] = ()) -> Repair | None:
-    """The best repair: one that leaves a real identity, if there is one.
+def find_repair(link: Link, context: Context, reading: Reading, failure: Result | None, is_telling: Callable[[Repair], bool], kinds: tuple[str, ...] = ()) -> Repair | None:
+    """The first repair that `is_telling`, or else the first of any kind.
 
     With a `failure`, edits are first tried at its counterexample, which rules nearly all of them out cheaply.
     """
     budget, fallback = Budget(WORK), None
-    screen = _Screen(failure, budget) if failure and failure.failed else None
     try:
+        screen = _Screen(failure, budget) if failure and failure.failed else None
         for side, slip in _candidates(link, screen):
             if (kinds and slip.kind not in kinds) or (screen and not screen.passes(side, slip.tree)):
                 continue
             mended = replace(link, right=slip.tree) if side else replace(link, left=slip.tree)
             try:
-                result = run(Trial(mended, context, Reading(dict(reading.picks)), budget))
+                result = run(Trial(mended, context, Reading(dict(reading.picks)), budget), patience=1)
             except _NO_VALUE:
-                budget.spend(200 + 10 * slip.tree.size)
+                budget.spend(500 + 30 * slip.tree.size)
                 continue
             if result.status is Status.HOLDS and any(np.any(sample.left != 0) for sample in result.held) | _is_zero(link):
                 repair = Repair(slip, side, result)
-                if not repair.is_rewording:
+                if is_telling(repair):
                     return repair
                 fallback = fallback or repair
     except OverBudget:
@@ -92,21 +93,23 @@ def _restored(link: Link) -> Iterator[tuple[int, Slip]]:
         for _, term in _terms(other) if other.op is Op.ADD else ():
             if term not in own:
                 grown = Node(Op.ADD, (*own, term))
-                yield side, Slip("term", tree, grown, grown)
+                yield side, Slip("lost term", tree, grown, grown, wording=f"`{signed(term)}` added")
         names = references(tree)
         lost = dict.fromkeys(node for node in other.walk() if node.op is Op.SYMBOL and reference(node) not in names)
         for path, term in _terms(tree) if len(lost) == 1 else ():
             scaled = Node(Op.DOT, (*lost, term))
-            yield side, Slip("factor", term, scaled, replaced(tree, path, scaled))
+            yield side, Slip("lost factor", term, scaled, replaced(tree, path, scaled))
 
 
 class _Screen:
     def __init__(self, failure: Result, budget: Budget) -> None:
-        self.trial, self.budget = failure.trial, budget
-        self.sample: Sample = failure.failed[0]
-        self.value = self.trial.evaluator(self.sample.point)
-        self.value.budget = budget
-        self.sizes = [side.size for side in self.trial.link.sides]
+        # A trial and a point of its own, since edited sides bring symbols that the report must not show.
+        failed, self.sample, self.budget = failure.trial, failure.failed[0], budget
+        self.trial = Trial(failed.link, failed.context, Reading(dict(failed.reading.picks)), budget)
+        point = Point(self.trial.model, self.sample.point.seed, self.sample.point.regime)
+        point.values |= self.sample.point.values
+        self.value = self.trial.evaluator(point)
+        self.sizes = [side.size for side in failed.link.sides]
 
     def _value(self, side: int, tree: Node) -> object:
         self.budget.spend(_RESOLVING * self.sizes[side])
@@ -136,8 +139,9 @@ class _Screen:
         for path, term in _terms(tree):
             coefficient, rest = _coefficient(term)
             value = self._value(side, rest)
-            if value is None or not np.ravel(value)[0] or not abs(needed := missing / np.ravel(value)[0]) < 1e4:
+            if value is None or not 1e-4 * abs(missing) < abs(np.ravel(value)[0]) < 1e100:
                 continue
+            needed = missing / np.ravel(value)[0]
             exact = coefficient + Fraction(float(np.real(needed))).limit_denominator(24)
             if exact and abs(exact - coefficient - needed) < 1e-7:
                 scaled = _scaled(exact, rest)

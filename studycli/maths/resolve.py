@@ -145,10 +145,12 @@ class Resolver:
 
     def _entry(self, ref: Ref, indices: tuple[Node, ...], scope: Scope) -> Node | None:
         """`x_1` where x is an argument, or is defined as an array."""
-        if not indices or number(0) in indices or self.context.declared(ref).rank:
+        if not indices or number(0) in indices or ref in self.survey.independent or self.context.declared(ref).rank:
             return None
         for name in wholes(ref.name):
             whole = scope.names.get(name)
+            if whole and whole.text.startswith(f"{name}#"):
+                continue  # A running variable is a number: the x_m under an integral in x is another symbol.
             if whole and whole.op is Op.VARIABLE and "#" not in whole.text and not whole.args:
                 same_font = whole.text if is_bold(name) == is_bold(ref.name) else plain(whole.text)
                 return self.variable(same_font, indices)
@@ -182,6 +184,8 @@ class Resolver:
         if name in ("i", "j") and name not in self.survey.subscripts:
             usual = name in self.survey.phases or (name == "i" and not self.survey.values & {"j", "n"})
             if usual != self.reading.other(NOT_CONSTANT if usual else IMAGINARY, name):
+                if name not in self.survey.phases and self.survey.uses[name] < 2 and not scope.expanding:
+                    self.guesses.append("`i` may not be the imaginary unit")
                 return Node(Op.CONSTANT, text="i")
         return None
 

@@ -175,12 +175,13 @@ class Shapes:
         return self.of_filled.setdefault(node.span, (size, size if node.text == "I" else None))
 
     def _add(self, node: Node) -> Shape:
-        shapes = [self.of(term) for term in node.args if term != number(0)] or [SCALAR]
-        for shape in shapes[1:]:
+        terms = [term for term in node.args if term != number(0)]
+        shapes = [self.of(term) for term in terms] or [SCALAR]
+        for term, shape in zip(terms[1:], shapes[1:], strict=True):
             if not self.same(shapes[0], shape):
                 # Adding a number to every entry, or a vector to every row, is a common shorthand.
                 both_matrices = all(shapes[0]) and all(shape)
-                raise Clash(f"{describe(shape)} and {describe(shapes[0])} cannot be added", node, both_matrices)
+                raise Clash(f"{describe(shape)} is added to {describe(shapes[0])}", node, both_matrices, term)
         return shapes[0]
 
     def _multiply(self, first: Shape, second: Shape, node: Node) -> Shape:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from studycli.latex.printer import to_latex
-from studycli.latex.tree import EMPTY, Node, Op, number, substitute, whole_number
+from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, number, substitute, whole_number
 from studycli.maths.names import INDEX_LETTERS, reference
+from studycli.source import Span
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Slip:
     tree: Node
     everywhere: bool = False
     wording: str = ""
+    place: Span = NOWHERE
 
     def describe(self) -> str:
         change = self.wording or f"`{to_latex(self.new)}` in place of `{to_latex(self.old)}`"
@@ -42,7 +44,8 @@ class Site:
         return self.parent.op in (Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL) and self.position in (1, 2)
 
 
-Edit = Node | tuple[Node, str]
+# The new node, perhaps with words for the change and the part of the old node that it concerns.
+Edit = Node | tuple[Node, str, Node]
 _PRODUCTS = (Op.PRODUCT, Op.DOT, Op.CROSS)
 _PARTNERS = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh", "min": "max", "max": "min"}
 _PARTNERS |= {"tan": "cot", "sec": "csc", "floor": "ceil", "ceil": "floor", "arcsin": "arccos"}
@@ -58,9 +61,9 @@ def slips(tree: Node, neighbour: Node = EMPTY) -> Iterator[Slip]:
     for kind, rule in _RULES.items():
         for path, site in sites:
             for edit in rule(site):
-                new, wording = edit if isinstance(edit, tuple) else (edit, "")
+                new, wording, part = edit if isinstance(edit, tuple) else (edit, "", site.node)
                 if new != site.node:
-                    slip = Slip(kind, site.node, new, replaced(tree, path, new), wording=wording)
+                    slip = Slip(kind, site.node, new, replaced(tree, path, new), wording=wording, place=part.span)
                     yield slip
                     repeated.append(slip)
     # A slip is often copied along with the part that it is in.
@@ -116,7 +119,7 @@ def _sign(site: Site) -> Iterator[Edit]:
     if node.op is Op.ADD:
         for index, term in enumerate(node.args):
             flipped = node.with_args(*node.args[:index], negated(term), *node.args[index + 1 :])
-            yield flipped, f"the sign of `{to_latex(term.args[0] if term.op is Op.NEGATE else term)}` flipped"
+            yield flipped, f"the sign of `{to_latex(term.args[0] if term.op is Op.NEGATE else term)}` flipped", term
         yield node.with_args(*map(negated, node.args))
     elif _is_term(site) and site.parent.op is not Op.ADD:
         yield negated(node)
@@ -189,7 +192,7 @@ def _bound(site: Site) -> Iterator[Edit]:
             yield Node(Op.INFINITY)
     if site.node.op in (Op.INTEGRAL, Op.EVALUATED) and EMPTY not in site.node.args[1:3]:
         variable, lower, upper, body = site.node.args
-        yield site.node.with_args(variable, upper, lower, body), "the limits swapped"
+        yield site.node.with_args(variable, upper, lower, body), "the limits swapped", site.node
 
 
 def _transpose(site: Site) -> Iterator[Edit]:
@@ -215,14 +218,14 @@ def _bracket(site: Site) -> Iterator[Edit]:
                 moved = terms[index + 1]
                 grown = replaced(term, path, inner.with_args(Node(Op.ADD, (*content, moved))))
                 parts = (*terms[:index], grown, *terms[index + 2 :])
-                yield (parts[0] if len(parts) == 1 else Node(Op.ADD, parts)), f"`{_signed(moved)}` inside the bracket"
+                yield (parts[0] if len(parts) == 1 else Node(Op.ADD, parts)), f"`{signed(moved)}` inside the bracket", moved
             if len(content) > 1 and path:
                 shrunk = replaced(term, path, inner.with_args(_without(inner.args[0], len(content) - 1)))
                 parts = (*terms[:index], shrunk, content[-1], *terms[index + 1 :])
-                yield Node(Op.ADD, parts), f"`{_signed(content[-1])}` outside the bracket"
+                yield Node(Op.ADD, parts), f"`{signed(content[-1])}` outside the bracket", content[-1]
 
 
-def _signed(term: Node) -> str:
+def signed(term: Node) -> str:
     return f"- {to_latex(term.args[0])}" if term.op is Op.NEGATE else f"+ {to_latex(term)}"
 
 
@@ -237,7 +240,7 @@ def _closing_brackets(node: Node, path: tuple[int, ...]) -> Iterator[tuple[tuple
 def _term(site: Site) -> Iterator[Edit]:
     if site.node.op is Op.ADD:
         for index, term in enumerate(site.node.args):
-            yield _without(site.node, index), f"`{_signed(term)}` left out"
+            yield _without(site.node, index), f"`{signed(term)}` left out", term
 
 
 def _order(site: Site) -> Iterator[Edit]:

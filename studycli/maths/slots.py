@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
+from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.context import UNDECLARED, Context, Declaration, Rank, Trait
 from studycli.maths.names import Ref, is_bold, letter, wholes
 
@@ -43,7 +43,8 @@ class Slots:
     def __init__(self, trees: Iterable[Node], context: Context, resolve: Callable[[Node], Node]) -> None:
         self._context, self._resolve = context, resolve
         self.by_key: dict[str, Slot] = {}
-        self._by_node: dict[tuple[str, tuple[Node, ...]], Slot] = {}
+        # The node is kept so that its id stays its own.
+        self._by_node: dict[int, tuple[Node, Slot]] = {}
         nodes = [node for tree in trees for node in tree.walk()]
         variables = [node for node in nodes if node.op is Op.VARIABLE]
         self._families = {Ref(v.text, v.args).key for v in variables if Ref(v.text, v.args).key.endswith("#")}
@@ -56,10 +57,9 @@ class Slots:
         return iter(list(self.by_key.values()))
 
     def of(self, node: Node) -> Slot:
-        identity = node.text, () if node.op is Op.CALL else node.args
-        if identity not in self._by_node:
-            self._by_node[identity] = self._slot(node)
-        return self._by_node[identity]
+        if id(node) not in self._by_node:
+            self._by_node[id(node)] = node, self._slot(node)
+        return self._by_node[id(node)][1]
 
     def _slot(self, node: Node) -> Slot:
         if node.op is Op.CALL:
@@ -129,7 +129,7 @@ _ARITHMETIC = (Op.PRODUCT, Op.DOT, Op.CROSS, Op.DIVIDE, Op.POWER, Op.FUNCTION)
 
 def is_free(node: Node) -> bool:
     """Bound variables have a # in their name."""
-    return node.op is Op.CALL or (node.op is Op.VARIABLE and "#" not in node.text and node != EMPTY)
+    return node.op is Op.CALL or (node.op is Op.VARIABLE and "#" not in node.text)
 
 
 def usual_rank(slot: Slot) -> Rank:

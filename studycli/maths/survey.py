@@ -1,5 +1,6 @@
 """What a look over a whole claim shows, before any part of it is given a meaning."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -26,7 +27,7 @@ class Survey:
     values: set[str] = field(default_factory=set)
     indexed: set[str] = field(default_factory=set)
     subscripts: set[str] = field(default_factory=set)
-    # Names in an exponent of e.
+    # Names in an exponent of e, and an i that is raised to a power.
     phases: set[str] = field(default_factory=set)
     # Variables of differentiation and of antiderivatives. A definition must not replace them.
     independent: list[Ref] = field(default_factory=list)
@@ -36,6 +37,10 @@ class Survey:
     integrated: list[Node] = field(default_factory=list)
     # The limits that each index letter is given somewhere.
     limits: dict[Node, tuple[Node, Node]] = field(default_factory=dict)
+    uses: Counter[str] = field(default_factory=Counter)
+    # How often a d stands before a variable. It is a differential if it always does, and on every side.
+    differentials: int = 0
+    has_differentials: bool = True
     has_primed_group: bool = False
     is_linear_algebra: bool = False
 
@@ -43,15 +48,20 @@ class Survey:
     def of(cls, trees: Iterable[Node], context: Context) -> "Survey":
         survey = cls(is_linear_algebra=context.speaks_of_matrices)
         for tree in trees:
+            before = survey.differentials
             survey._visit(tree, context)
+            survey.has_differentials &= survey.differentials > before
+        survey.has_differentials &= survey.uses["d"] == survey.differentials
         if survey.has_primed_group and not survey.independent:
-            survey.independent += [Ref(name) for name in VARIABLE_LETTERS if name in survey.values][:1]
+            unprimed = (name for name in VARIABLE_LETTERS if name in survey.values - survey.primed)
+            survey.independent.append(Ref(next(unprimed, "x")))
         if survey.independent:
             survey.dependent |= survey.primed - {ref.name for ref in survey.independent}
         return survey
 
     def _visit(self, node: Node, context: Context, applied: bool = False) -> None:
         if ref := reference(node):
+            self.uses[ref.name] += 1
             if not applied:
                 self.values.add(ref.name)
                 if ref.name.endswith("′") and context.declared(ref).rank is None:
@@ -69,14 +79,18 @@ class Survey:
             is_call = node.op is Op.PRODUCT and unwrap(following)[0].op is Op.BRACKET
             # The f of ∂f/∂x or of f^2(x) is no value.
             is_head = (node.op is Op.DERIVATIVE and position == 2) or (applied and position == 0)
-            self._visit(arg, context, is_call or (is_head and node.op is not Op.BRACKET))
+            self._visit(arg, context, is_call or (is_head and (node.op is not Op.BRACKET or bool(reference(arg)))))
 
     def _note(self, node: Node) -> None:
         op, args = node.op, node.args
         self.is_linear_algebra |= op in (Op.TRANSPOSE, Op.MATRIX) or node.text in ("tr", "det")
-        self.has_primed_group |= op is Op.PRIME and node.text[0] == "′" and unwrap(node)[0].op is Op.BRACKET
+        self.has_primed_group |= op is Op.PRIME and node.text[0] == "′" and unwrap(node)[0].op is Op.BRACKET and not reference(args[0].bare)
         if node.text == "exp" or (op is Op.POWER and args[0].text == "e"):
             self.phases.update(part.text for part in args[-1].walk())
+        if op is Op.PRODUCT:
+            self.differentials += len(args) > 1 and args[-2].text == "d" and args[-1].text in list(VARIABLE_LETTERS + "vw")
+        if op is Op.POWER and args[0].text == "i" and args[1].op is Op.NUMBER:
+            self.phases.add("i")
         if op is Op.INTEGRAL:
             self.integrated.append(args[0])
         is_variable = op is Op.DERIVATIVE or (op is Op.INTEGRAL and args[1] == EMPTY)

@@ -20,6 +20,9 @@ from studycli.maths.trial import OBJECTIVE, Agreement, Sample, Trial
 _USUAL = (points.POSITIVE, points.SIGNED, points.SMALL, points.NEGATIVE, points.LARGE, points.SMALL_SIGNED)
 _EXTREME = (points.WIDE, points.TINY, points.VAST)
 MIN_POINTS = 3
+PATIENCE = 5
+# Past this much work, the fewest points that will do are tested.
+COSTLY = 8000
 _PROVABLE = {Op.RELATION, Op.NUMBER, Op.VARIABLE, Op.CONSTANT, Op.ADD, Op.NEGATE, Op.PRODUCT, Op.DOT, Op.CROSS}
 _PROVABLE |= {Op.DIVIDE, Op.POWER, Op.UNIT}
 
@@ -64,25 +67,30 @@ class Result:
 _DOMAINS = (("|{}| < 1", lambda x: abs(x) < 1), ("{} > 0", lambda x: x > 0), ("0 < {} < 1", lambda x: 0 < x < 1))
 
 
-def run(trial: Trial) -> Result:
+def run(trial: Trial, patience: int = PATIENCE) -> Result:
+    """`patience` is how many counterexamples to collect before giving up on a link that never holds."""
     result = Result(trial)
     is_order = trial.link.sign in "<>≤≥≠"
     wanted, regimes = _plan(trial, is_order)
+    enough, at_start = wanted // 2 if is_order and wanted > 1 else min(wanted, MIN_POINTS), trial.budget.left
     for seed, regime in enumerate(regimes):
         try:
             _try_point(result, seed, regime)
         except OverBudget:
-            if len(result.held) + len(result.failed) < (wanted if is_order else MIN_POINTS):
+            if len(result.held) + len(result.failed) < enough and not result.failed:
                 raise
             break
-        tested = len(result.held) + len(result.failed)
-        is_hopeless = (not result.held and len(result.failed) >= 5 and seed >= 4) or (not tested and seed >= 11)
-        if tested >= wanted or is_hopeless or (result.held and result.failed and tested >= 8):
+        tested, is_costly = len(result.held) + len(result.failed), at_start - trial.budget.left > COSTLY
+        never_holds = not result.held and len(result.failed) >= (min(patience, 2) if is_costly else patience)
+        is_undefined = not tested and seed >= (2 if is_costly or patience < PATIENCE else 8)
+        if tested >= (enough if is_costly else wanted) or never_holds or is_undefined:
+            break
+        if result.held and result.failed and tested >= patience + 1:
             break
     if result.failed:
         result.status = Status.MIXED if result.held else Status.FAILS
         _allow_rounding(result)
-    elif len(result.held) >= (wanted // 2 if is_order and wanted > 1 else min(wanted, MIN_POINTS)):
+    elif len(result.held) >= enough:
         result.status = Status.HOLDS
         result.detail = "computed" if trial.is_closed else f"tested at {len(result.held)} points"
         _allow_rounding(result)
@@ -96,12 +104,12 @@ def _plan(trial: Trial, is_order: bool) -> tuple[int, list[Regime]]:
     if trial.is_closed:
         return 1, [points.POSITIVE]
     if trial.is_numerical:
-        return (20 if is_order else 6), list(islice(cycle(_USUAL), 40 if is_order else 24))
+        return (16 if is_order else 5), list(islice(cycle(_USUAL), 32 if is_order else 18))
     if is_order:
-        return 150, list(islice(cycle(_USUAL + _EXTREME), 300))
+        return 72, list(islice(cycle(_USUAL + _EXTREME), 144))
     is_piecewise = trial.ops & {Op.BARS, Op.CASES, Op.FUNCTION, Op.ROOT}
     has_integers = any(slot.is_integer or slot.declared.values for slot in trial.model.slots)
-    return (16 if is_piecewise or has_integers else 8), list(islice(cycle((*_USUAL, points.WIDE)), 42))
+    return (14 if is_piecewise or has_integers else 7), list(islice(cycle((*_USUAL, points.WIDE)), 28))
 
 
 def _try_point(result: Result, seed: int, regime: Regime) -> None:
@@ -137,7 +145,7 @@ def _allow_rounding(result: Result) -> None:
             result.status, result.detail = Status.HOLDS, "computed, and close enough for an approximation"
             if not written.rounds(float(exact.real), coarsely=True):
                 result.remark = f"the exact value is {show(exact)}"
-        elif written.rounds(float(exact.real), coarsely=True) and (written.unit > 1 or exact != int(exact.real)):
+        elif written.rounds(float(exact.real), coarsely=True) and not written.is_decimal and (written.unit > 1 or exact != int(exact.real)):
             result.status, result.detail = Status.ROUGHLY, f"holds only if {show(exact)} is rounded"
         if result.status is not Status.FAILS:
             return

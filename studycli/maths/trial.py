@@ -13,7 +13,7 @@ from studycli.latex.tree import EMPTY, Node, Op, mentions, number
 from studycli.maths import constraints
 from studycli.maths.arithmetic import Value, floats, precise
 from studycli.maths.calculus import magnitude
-from studycli.maths.canonical import canonical
+from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Condition, Context, Trait
 from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.evaluate import COMPARE, Budget, Evaluator
@@ -81,10 +81,12 @@ class Trial:
         evidence = Evidence(implied, bool(implied) or self.resolver.survey.is_linear_algebra or link.sign == OBJECTIVE)
         self.model = build_model(relations, Slots(relations, context, self.resolver.side), evidence, context, reading)
         nodes = [node for relation in relations for node in relation.walk()]
-        budget.spend(10 * len(nodes))
+        budget.spend(20 * len(nodes))
         self.ops = {node.op for node in nodes}
         has_complex = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
         self.is_complex = has_complex or any(node.op is Op.CONSTANT and node.text == "i" for node in nodes)
+        if self.is_complex and not has_complex and link.sign in "<>≤≥":
+            raise Undecided("complex numbers have no order")
         self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
         self.is_closed = not self.model.slots.by_key and not self.model.shapes.sizes_vary
 
@@ -118,13 +120,18 @@ class Trial:
         """Whether the sides are the same but for order, signs and like terms."""
         return canonical(self.written[0], self.is_array) == canonical(self.written[1], self.is_array)
 
+    @cached_property
+    def is_reordering(self) -> bool:
+        """Whether the sides are the same but for order and brackets."""
+        return ordered(self.written[0], self.is_array) == ordered(self.written[1], self.is_array)
+
     def evaluator(self, point: Point, is_precise: bool = False) -> Evaluator:
         return Evaluator(point, precise(DIGITS, self.is_complex) if is_precise else floats(self.is_complex), self.budget)
 
     def point(self, seed: int, regime: Regime) -> Point:
         """Raises `Undefined` if no point inside the conditions turns up."""
         solves = any(condition.text == "=" for condition in self.conditions)
-        for attempt in reversed(range(2 if solves else 30 if self.conditions else 1)):
+        for attempt in reversed(range(1 if solves else 16 if self.conditions else 1)):
             point = Point(self.model, seed + 1000 * attempt, regime)
             try:
                 constraints.satisfy(point, self.conditions, lambda: self.evaluator(point))  # noqa: B023
