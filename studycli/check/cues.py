@@ -15,6 +15,8 @@ class Role(Enum):
     SUPPOSED = auto()
     # To be solved or met: "solve", "subject to".
     SOUGHT = auto()
+    # Known from elsewhere: "since".
+    RECALLED = auto()
     # Said to follow: "so", "we get".
     CONCLUDED = auto()
 
@@ -37,7 +39,8 @@ _CUES = [
     (Role.SUPPOSED, True, "suppose, supposing, assume, assuming, provided, imagine"),
     (Role.SUPPOSED, False, "if, when, whenever, unless, until, in case, either"),
     (Role.GIVEN, True, "let, letting, define[sd]?, defining, put, take, set, setting, where, consider, denote[sd]?"),
-    (Role.GIVEN, False, "with, given(?! by), for, since, because"),
+    (Role.GIVEN, False, "with, given(?! by), for"),
+    (Role.RECALLED, False, "since, because"),
     (Role.CONCLUDED, True, """then, so, hence, thus, therefore, gives?, giving, yields?, yielding, becomes?, implies,
         we (?:\\w+ )?(?:have|get|obtain|find|see), follows, rewrit(?:e|ten), simplif\\w+, expand\\w*, reduces to"""),
 ]  # fmt: skip
@@ -52,12 +55,16 @@ _DENIAL = re.compile(
 )
 _OTHER_ARITHMETIC = re.compile(
     _any_of("""mod, modulo, modular, binary, in base[ -](?:[2-9]|16|two|\\$), hexadecimal, octal, boolean, xor, finite fields?,
-        galois, gf, characteristic (?:2|two|\\$), floating[ -]point, (?:double|single|half|machine) precision, floats?, overflow\\w*, integer division, tropical, clock, semiring,
+        galois, gf, characteristic (?:2|two|\\$), floating[ -]point, (?:double|single|half|machine) precision, floats?, integer division, tropical, clock, semiring,
         quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic""")
 )
 _CONSTRAINED = re.compile(_any_of("constraints?, substitut\\w+, plug\\w*, drop\\w*, ignor\\w+, omit\\w*, add(?:s|ing)?, instead"))
-_UP_TO = re.compile(_any_of("up to, ignor\\w+, dropp\\w+, omit\\w*, neglect\\w*, to (?:first|second|leading) order"))
+_UP_TO = re.compile(
+    _any_of("up to, ignor\\w+, dropp\\w+, omit\\w*, neglect\\w*") + r"(?: \S+){0,3} (?:constant|term|factor|sign|scal)"
+    r"|to (?:first|second|leading) order"
+)
 _DATA_RESTRICTED = re.compile(_any_of("(?:sums?|adds? up) to, cent(?:e?red), normali[sz]ed, standardi[sz]ed, zero[ -]mean, one-hot"))
+_CONDITIONS_FOLLOW = re.compile(_any_of("if, iff, solve, conditions?, constraints?, subject to, such that, satisf\\w+, axioms?"))
 _MATRICES = re.compile(r"\bmatri[xc]")
 
 
@@ -67,8 +74,8 @@ def _roles(sentence: Sentence) -> dict[int, Role]:
     text = sentence.text
     cues = {found.start(): _CUES[(found.lastindex or 1) - 1] for found in _CUE.finditer(text)}
     role, lasts, has_subject = Role.PLAIN, True, False
-    if sentence.lead and (inherited := _roles(sentence.lead)[-1]) in (Role.SOUGHT, Role.SUPPOSED):
-        role = inherited
+    if sentence.lead and _CONDITIONS_FOLLOW.search(sentence.lead.text):
+        role = Role.SOUGHT
     roles, offset = {}, 0
     for position, item in enumerate(sentence.items):
         if offset in cues and (cues[offset][1] or not (role.is_condition and lasts)):
@@ -78,7 +85,7 @@ def _roles(sentence: Sentence) -> dict[int, Role]:
         elif item in (",", ":") and not lasts and not re.match(r", (?:\$ , )*(?:\$ )?and ", text[offset:]):
             role, lasts = Role.CONCLUDED if has_subject else Role.PLAIN, True
         offset += 2 if isinstance(item, Mention) else len(item) + 1
-    return roles | {-1: role}
+    return roles
 
 
 def role_of(mention: Mention) -> Role:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import takewhile
 
 from studycli.check.passages import Mention
@@ -65,13 +65,14 @@ _COPULAS = ("be", "is", "are", "being", "denote", "denotes")
 _STOPS = frozenset("with that of then in on for such where which whose so we if to from as , : ; ?".split())  # noqa: SIM905
 # Words that restrict a symbol in a way that is not sampled.
 _RESTRICTIONS = re.compile(
-    r"ortho|perpendic|parallel|idempot|project|commut|eigen|inverse|unitar|hermit|normali[sz]|centered|centred"
+    r"ortho|perpendic|parallel|idempot|project|commut|eigen|inverse|unitar|hermit|normali[sz]ed|centered|centred"
     r"|stochastic|triangul|nilpot|skew|rotation|permutation|coprime|conjugate|root|solution|sides|angles"
     r"|independent|uncorrelated|linear|convex|concave|periodic|monoton|increasing|decreasing|small|one-hot|indicator"
     r"|mean|average|residual|not$"
 )
 
 
+@lru_cache(maxsize=1000)
 def constant(node: Node) -> float | None:
     """The value of a side with no symbols in it."""
     if any(ref.name not in "πe" for ref in references(node)) or node.size > 20:

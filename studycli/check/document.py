@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from studycli.check import cues
 from studycli.check.attempts import Parse
 from studycli.check.claims import Claim, FileReport, Finding, Verdict, stated, unchecked
-from studycli.check.evidence import Standing
+from studycli.check.evidence import OPERATORS, Standing
 from studycli.check.judge import Judge
 from studycli.check.objectives import Objective, objective
 from studycli.check.passages import Mention, Passages
@@ -133,7 +133,7 @@ class _Walk:
             if isinstance(error, LatexError):
                 return stated("a definition") if could_define else unchecked(error.message, error.span)
         is_last = right.index == len(mention.statement.relations)
-        standing = Standing(cues.role_of(mention), is_first, is_last, could_define)
+        standing = Standing(cues.role_of(mention), is_first, is_last, could_define, bool(head and head.has(*OPERATORS)))
         goals = [objective(tree) for tree in trees if isinstance(tree, Node)]
         if goals[0] and goals[1] and sign == "=":
             return self._between_objectives(left, right, goals[0], goals[1], standing)

@@ -11,11 +11,10 @@ from studycli.maths.canonical import canonical
 from studycli.maths.names import INDEX_LETTERS
 from studycli.maths.repair import Repair
 from studycli.maths.rounding import literal
-from studycli.maths.slots import is_free
 from studycli.maths.testing import Result
 from studycli.maths.trial import CALCULUS, Trial
 
-_OPERATORS = (*CALCULUS, Op.SUM, Op.BIG_PRODUCT, Op.BINOMIAL)
+OPERATORS = (*CALCULUS, Op.SUM, Op.BIG_PRODUCT, Op.BINOMIAL)
 MIN_REWRITE_SIZE = 5
 
 
@@ -28,10 +27,12 @@ class Standing:
     is_last: bool
     # Whether its left side is a name, or a function of names, so that it could be a definition.
     could_define: bool
+    starts_with_operator: bool = False
 
     @property
     def is_condition(self) -> bool:
-        return self.is_first and self.role.is_condition
+        """In "set ∂L/∂w = ... = 0", the condition is the last link and not the first."""
+        return self.is_first and self.role.is_condition and not (self.starts_with_operator and not self.is_last)
 
     @property
     def in_chain(self) -> bool:
@@ -59,7 +60,7 @@ def structural(result: Result, standing: Standing) -> str | None:
         return None
     if not left and not right and trial.is_closed:
         both_literal = all(literal(side) for side in trial.link.sides)
-        is_supposed = standing.is_first and standing.role in (Role.SUPPOSED, Role.SOUGHT)
+        is_supposed = standing.is_condition and standing.role in (Role.SUPPOSED, Role.SOUGHT)
         return None if both_literal or is_supposed or (standing.is_condition and trial.definitions) else "arithmetic"
     if standing.is_condition or trial.link.sign not in "=≡":
         return None
@@ -71,18 +72,17 @@ def structural(result: Result, standing: Standing) -> str | None:
         is_result = left == right or (bool(right) and right < left and trial.link.right.size > 2)
         return "a known thing is differentiated" if is_result and not has_open_function(trial) else None
     # Data and open functions may have properties that only the prose gives.
-    if left != right or has_open_function(trial) or (_has_data(trial) and not _is_declared(trial)):
+    is_summed = trial.ops & {Op.SUM, Op.BIG_PRODUCT} and all(slot.name.isalpha() for slot in trial.model.slots)
+    if left != right or has_open_function(trial) or (_has_data(trial) and not (is_summed or _is_declared(trial))):
         return None
-    if any(side.has(*_OPERATORS) for side in trial.link.sides):
+    if any(side.has(*OPERATORS) for side in trial.link.sides):
         return "an operator is applied to known things"
     smaller = min(side.size for side in trial.written)
     if trial.definitions and standing.role is Role.CONCLUDED and smaller >= 3:
         return "it follows from a definition"
-    if smaller < MIN_REWRITE_SIZE:
-        return None
-    if standing.in_chain:
+    if standing.in_chain and smaller >= MIN_REWRITE_SIZE:
         return "it is a step over the same symbols"
-    return "it rewrites declared symbols" if _is_declared(trial) and len(left) > 1 else None
+    return "it rewrites declared symbols" if _is_declared(trial) and len(left) > 1 and smaller > 3 else None
 
 
 def has_open_function(trial: Trial) -> bool:
@@ -101,7 +101,7 @@ def _is_declared(trial: Trial) -> bool:
 def is_near_miss(repair: Repair, trial: Trial) -> bool:
     """Whether a repair shows a slip, rather than a step that uses something known from elsewhere."""
     mended, slip = repair.result.trial, repair.slip
-    if repair.is_rewording or slip.tree.size == 1:
+    if repair.is_rewording or slip.tree.size == 1 or (slip.kind == "symbol" and trial.model.is_guess):
         return False
     if mended.resolver.guesses != trial.resolver.guesses or mended.definitions != trial.definitions:
         return False
@@ -110,8 +110,8 @@ def is_near_miss(repair: Repair, trial: Trial) -> bool:
         appears = repair.side == (slip.kind == "term")
         vanishes_for_good = not appears and _names(mended) == _names(trial) and symbols(trial)[0] == symbols(trial)[1]
         is_plain = not _has_data(trial) and not has_open_function(trial)
-        return (appears and trial.link.left.has(*_OPERATORS)) or ((appears or vanishes_for_good) and is_plain and _names(mended) == _names(trial))
-    operators = [sum(node.op in _OPERATORS for side in each.link.sides for node in side.walk()) for each in (trial, mended)]
+        return (appears and trial.link.left.has(*OPERATORS)) or ((appears or vanishes_for_good) and is_plain and _names(mended) == _names(trial))
+    operators = [sum(node.op in OPERATORS for side in each.link.sides for node in side.walk()) for each in (trial, mended)]
     return _names(mended) == _names(trial) and operators[0] == operators[1]
 
 
@@ -145,5 +145,5 @@ def _is_upper_limit(index: Node, side: Node) -> bool:
 def could_be_near_miss(trial: Trial) -> bool:
     """One edit changes few symbols, so sides that share too few need no search."""
     left, right = symbols(trial)
-    constants = {node.text for side in trial.written for node in side.walk() if is_free(node)} - (left | right)
-    return len((left ^ right) - constants) <= 2 and bool(left & right or len(left | right) <= 1)
+    differing = (left ^ right) - INDEX_LETTERS
+    return len(differing) <= 1 or (len(left | right) <= 2 and not (left and right))

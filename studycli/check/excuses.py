@@ -6,6 +6,7 @@ from itertools import chain
 
 from studycli.check import cues
 from studycli.check.attempts import Attempt, Parse, attempt
+from studycli.check.cues import Role
 from studycli.check.passages import Mention
 from studycli.check.scope import ADJACENT, WITHIN_REACH, Scope, letters, read_facts
 from studycli.latex.printer import to_latex
@@ -83,7 +84,7 @@ def _equations(mention: Mention, scope: Scope, own: set[str]) -> Iterator[list[C
     found = []
     for facts in (*scope.around(mention, WITHIN_REACH), *solutions):
         is_later = facts.mention.number > mention.number
-        if (not is_later and facts.mention.sentence is not mention.sentence) or cues.role_of(facts.mention).is_condition:
+        if (not is_later and facts.mention.sentence is not mention.sentence) or cues.role_of(facts.mention) not in (Role.PLAIN, Role.CONCLUDED):
             found += [equation for equation in facts.equations if letters([equation.relation]) & own]
         trees = facts.mention.trees
         for defined in facts.definitions:

@@ -217,7 +217,7 @@ class Judge:
         redefines = standing.could_define and not (standing.role is Role.CONCLUDED and reach <= NEAR and self._head_is_defined(trial))
         if redefines and not self._is_constant():
             return None
-        names_value = any(found.parameters is None and not references(found.body) for found in trial.definitions)
+        names_value = any(found.parameters is None and literal(found.body) for found in trial.definitions)
         is_close = reach <= (0 if names_value and standing.role is not Role.CONCLUDED else ADJACENT)
         is_recurrence = bool(trial.definitions) and trial.definitions[0].target in references(link.right)
         sign = None
@@ -269,7 +269,7 @@ class Judge:
         return Finding(Verdict.REFUTED, result.detail, repair=f"holds with {repair.slip.describe()}", guilty=repair.slip.old.span)
 
     def _reversed(self, tried: Attempt) -> Finding | None:
-        """An inequality is a slip if it is always the other way round."""
+        """An inequality is a slip if it is always the other way round, or is a step that no positive values bear out."""
         result, link = tried.result, tried.link
         assert result is not None and link is not None
         left, right = evidence.symbols(result.trial)
@@ -278,7 +278,9 @@ class Judge:
         other_way = attempt(lambda _: replace(link, sign=_REVERSED[link.sign]), tried.context)
         if other_way.status is Status.HOLDS and (finding := self._confirmed(result, None)):
             return replace(finding, repair=f"holds with `{_REVERSED[link.sign]}` in place of `{link.sign}`")
-        return None
+        is_step = self.standing.in_chain and not evidence.has_open_function(result.trial) and not result.trial.resolver.guesses
+        fails_if_positive = len(result.failed) >= 3 and all(sample.point.regime.negative for sample in result.held)
+        return self._confirmed(result, None) if is_step and fails_if_positive else None
 
     def _misshapen(self, tried: Attempt, clash: Clash) -> Finding:
         link = tried.link
@@ -287,7 +289,7 @@ class Judge:
         is_sure = clash.certain and is_own and (clash.declared or link.sign == OBJECTIVE)
         repair = None
         if is_own and not self.standing.could_define and not self.standing.is_condition and link.left != link.right:
-            repair = find_repair(link, tried.context, tried.reading, None, _is_identity, ("transpose", "order"))
+            repair = find_repair(link, tried.context, tried.reading, None, _is_identity, ("transpose", "order", "symbol") if link.left.has(Op.MATRIX) else ("transpose", "order"))
         if is_sure or (repair and (clash.certain or not repair.is_rewording)):
             return findings.misshapen(clash, link, repair)
         return self._undecided(f"the shapes do not fit as they were read: {clash}")
@@ -315,7 +317,7 @@ class Judge:
         return [
             equation
             for facts in self.scope.around(self.mention, ADJACENT)
-            if cues.role_of(facts.mention) in (Role.GIVEN, Role.SUPPOSED) or facts.mention.number == self.mention.number - 1
+            if cues.role_of(facts.mention) in (Role.GIVEN, Role.SUPPOSED, Role.RECALLED) or facts.mention.number == self.mention.number - 1
             for equation in facts.equations
             if len(letters([equation.relation]) & own) >= max(1, len(letters([equation.relation])) - 1)
         ][:3]

@@ -99,6 +99,7 @@ class Scope:
     def __init__(self, passages: Passages) -> None:
         self.passages = passages
         self.facts: list[Facts] = []
+        self._ahead: tuple[Mention | None, list[Facts]] = None, []
         self.homes: dict[Definition, Mention] = {}
         self._definitions: dict[str, list[Definition]] = defaultdict(list)
         self._declared: dict[str, list[tuple[Mention, Ref, Declaration]]] = defaultdict(list)
@@ -113,11 +114,16 @@ class Scope:
 
     def ahead(self, mention: Mention) -> list[Facts]:
         """What the rest of the sentence says, and the next one if it starts "where" or "here"."""
+        if self._ahead[0] is not mention:
+            self._ahead = mention, self._read_ahead(mention)
+        return self._ahead[1]
+
+    def _read_ahead(self, mention: Mention) -> list[Facts]:
         sentences = [mention.sentence]
         following = self.passages.sentences[mention.sentence.number + 1 : mention.sentence.number + 2]
         sentences += [s for s in following if s.items[:1] in (["where"], ["here"], ["with"])]
         later = [other for sentence in sentences for other in sentence.mentions if other.number > mention.number]
-        conditions = [other for other in later[:12] if not other.signs or "=" not in other.signs or cues.role_of(other).is_condition]
+        conditions = [other for other in later[:12] if not other.signs or "=" not in other.signs or cues.role_of(other) not in (Role.PLAIN, Role.CONCLUDED)]
         return [read_facts(other) for other in conditions if other.card is mention.card]
 
     def around(self, mention: Mention, reach: int) -> Iterator[Facts]:
@@ -199,7 +205,7 @@ class Scope:
 
 
 def _is_assumed(mention: Mention, condition: Condition) -> bool:
-    return cues.role_of(mention).is_condition or all(side.size <= 3 for side in condition.relation.args)
+    return cues.role_of(mention) not in (Role.PLAIN, Role.CONCLUDED) or all(side.size <= 3 for side in condition.relation.args)
 
 
 def _names_finite_ring(tree: Node) -> bool:

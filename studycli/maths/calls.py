@@ -104,6 +104,8 @@ def _is_function(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope
         return True
     argument = brackets.args[0]
     is_simple = reference(argument) is not None or argument.op is Op.NUMBER
+    if defined and not is_value and argument.op is Op.SYMBOL and argument.text in defined[0].names:
+        return not resolver.reading.other(AS_FACTOR, shown(name))
     is_word = len(name) > 1 and name[1].isalpha()
     if is_value or context.declared(ref).rank is not None or (defined and defined[0].parameters is None):
         usual = is_word and not is_value

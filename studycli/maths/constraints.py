@@ -1,6 +1,8 @@
 """Move a point until it meets the equations that are assumed, and see whether it meets the other conditions."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,11 +11,13 @@ from studycli.latex.tree import Node
 from studycli.maths import linear
 from studycli.maths.context import Trait
 from studycli.maths.errors import Undefined
-from studycli.maths.evaluate import Evaluator
+from studycli.maths.evaluate import Evaluator, Key
 from studycli.maths.points import Point
 
 MAX_STEPS = 14
 _STEP = 1e-7
+_TOLERANCE = 1e-11
+_NO_POINT = "no point was found inside the conditions"
 
 
 def satisfy(point: Point, conditions: Sequence[Node], evaluator: Callable[[], Evaluator]) -> None:
@@ -24,11 +28,11 @@ def satisfy(point: Point, conditions: Sequence[Node], evaluator: Callable[[], Ev
         if condition.text != "=":
             sides = [evaluator()(side) for side in condition.args]
             if any(np.iscomplexobj(side) for side in sides) or not evaluator().holds(condition):
-                raise Undefined("no point was found inside the conditions")
+                raise Undefined(_NO_POINT)
 
 
 def _solve(point: Point, equations: Sequence[Node], evaluator: Callable[[], Evaluator]) -> None:
-    """Gauss-Newton with the shortest step, so that the point stays as random as it can."""
+    """Solve for one symbol if that can be done, since it is cheap, and else for all of them together."""
 
     def residual() -> Any:
         value = evaluator()
@@ -36,30 +40,43 @@ def _solve(point: Point, equations: Sequence[Node], evaluator: Callable[[], Eval
         gaps = [linear.add(value(equation.args[0]), -value(equation.args[1])) for equation in equations]
         flat = np.concatenate([np.ravel(gap) for gap in gaps]).astype(complex).real
         if not np.abs(flat).max() < 1e12:
-            raise Undefined("no point was found inside the conditions")
+            raise Undefined(_NO_POINT)
         return flat
 
-    gap = residual()
+    needed = len(residual())
     keys = [key for key, slot in point.slots.items() if not slot.is_integer and not slot.declared.values]
     keys = [key for key in keys if not point.slots[key].declared.traits - {Trait.SQUARE, Trait.FUNCTION}]
+    uses = Counter(node.text for equation in equations for node in equation.walk())
+    singles = [key for key in keys if np.size(point.values[key]) == needed and not point.slots[key].is_function]
+    singles.sort(key=lambda key: uses[key[0]])
+    drawn, point.is_solved = dict(point.values), True
+    for unknowns in [*([key] for key in singles[:2]), keys]:
+        with suppress(Undefined, OverflowError):
+            if _newton(point, unknowns, residual):
+                return
+        point.values |= drawn
+    raise Undefined(_NO_POINT)
+
+
+def _newton(point: Point, keys: list[Key], residual: Callable[[], Any]) -> bool:
+    """Gauss-Newton with the shortest step, so that the point stays as random as it can."""
     shapes = [np.shape(point.values[key]) for key in keys]
     position = np.concatenate([np.ravel(point.values[key]) for key in keys] or [np.zeros(0)])
+    cuts = np.cumsum([int(np.prod(shape)) for shape in shapes])[:-1]
 
     def move(to: Any) -> Any:
-        parts = np.split(to, np.cumsum([int(np.prod(shape)) for shape in shapes])[:-1])
-        for key, shape, part in zip(keys, shapes, parts, strict=False):
+        for key, shape, part in zip(keys, shapes, np.split(to, cuts), strict=False):
             point.values[key] = part.reshape(shape) if shape else part.item()
         return residual()
 
-    for _ in range(MAX_STEPS):
-        if np.abs(gap).max() < 1e-11 or not keys:
+    gap = residual()
+    for step in range(MAX_STEPS):
+        if np.abs(gap).max() < _TOLERANCE or not keys:
             break
         slopes = np.array([(move(position + nudge) - gap) / _STEP for nudge in np.eye(len(position)) * _STEP])
         position = position - np.linalg.lstsq(slopes.T, gap, rcond=1e-7)[0]
         before, gap = gap, move(position)
-        if not np.abs(gap).max() < 10 * np.abs(before).max():
+        if step > 1 and not np.abs(gap).max() < 0.9 * np.abs(before).max():
             break
-    point.is_solved = True
     inside = all(point.slots[key].declared.admits(entry) for key in keys for entry in np.ravel(point.values[key]))
-    if not (np.abs(gap).max() < 1e-11 and inside):
-        raise Undefined("no point was found inside the conditions")
+    return bool(np.abs(gap).max() < _TOLERANCE) and inside

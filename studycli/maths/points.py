@@ -156,6 +156,8 @@ class Point:
                 if slot.declared.admits(length) and not slot.declared.traits - {Trait.INTEGER}:
                     return length
         choices = list(_integers(slot.declared, 3 if slot.is_index and self.seed % 2 else 7))
+        if slot.key in self.model.shapes.ranges:
+            choices = [choice for choice in choices if choice <= self.length(self.model.shapes.ranges[slot.key])]
         if not choices:
             raise Undefined("no whole number meets the conditions")
         return choices[int(place * len(choices))]

@@ -18,9 +18,9 @@ from studycli.maths.slips import Slip, negated, replaced, signed, slips
 from studycli.maths.testing import Result, Status, run
 from studycli.maths.trial import Agreement, Link, Sample, Trial
 
-WORK = 120_000
+WORK = 80_000
 # What it costs to resolve an edited side, in evaluation steps per node.
-_RESOLVING = 2
+_RESOLVING = 3
 _NO_VALUE = (Undecided, Undefined, OverflowError, Clash)
 
 
@@ -45,7 +45,7 @@ def find_repair(link: Link, context: Context, reading: Reading, failure: Result 
     try:
         screen = _Screen(failure, budget) if failure and failure.failed else None
         for side, slip in _candidates(link, screen):
-            if (kinds and slip.kind not in kinds) or (screen and not screen.passes(side, slip.tree)):
+            if (kinds and slip.kind not in kinds) or (screen and not screen.passes(side, slip)):
                 continue
             mended = replace(link, right=slip.tree) if side else replace(link, left=slip.tree)
             try:
@@ -94,8 +94,8 @@ def _restored(link: Link) -> Iterator[tuple[int, Slip]]:
             if term not in own:
                 grown = Node(Op.ADD, (*own, term))
                 yield side, Slip("lost term", tree, grown, grown, wording=f"`{signed(term)}` added")
-        names = references(tree)
-        lost = dict.fromkeys(node for node in other.walk() if node.op is Op.SYMBOL and reference(node) not in names)
+        missing = set(references(other)) - set(references(tree))
+        lost = dict.fromkeys(node for node in other.walk() if reference(node) in missing)
         for path, term in _terms(tree) if len(lost) == 1 else ():
             scaled = Node(Op.DOT, (*lost, term))
             yield side, Slip("lost factor", term, scaled, replaced(tree, path, scaled))
@@ -109,6 +109,7 @@ class _Screen:
         point = Point(self.trial.model, self.sample.point.seed, self.sample.point.regime)
         point.values |= self.sample.point.values
         self.value = self.trial.evaluator(point)
+        self.has_arrays = any(self.trial.model.ranks.values()) or Op.MATRIX in self.trial.ops
         self.sizes = [side.size for side in failed.link.sides]
 
     def _value(self, side: int, tree: Node) -> object:
@@ -119,8 +120,10 @@ class _Screen:
             self.budget.spend(0)
             return None
 
-    def passes(self, side: int, tree: Node) -> bool:
-        value = self._value(side, tree)
+    def passes(self, side: int, slip: Slip) -> bool:
+        if slip.kind in ("transpose", "order") and not self.has_arrays and slip.old.op is not Op.BINOMIAL:
+            return False
+        value = self._value(side, slip.tree)
         if value is None:
             return False
         other = self.value.arithmetic.convert(self.sample.left if side else self.sample.right)

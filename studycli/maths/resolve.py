@@ -1,6 +1,6 @@
 """Give each name in a parsed tree its meaning: a variable, a constant, a call, or what it is defined as."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from studycli.latex.readings import Reading, ambiguity
@@ -15,6 +15,7 @@ from studycli.maths.survey import Survey
 
 UNEXPANDED = ambiguity("`{}` not taken as defined")
 NOT_CONSTANT = ambiguity("`{}` read as a variable", likely=False)
+EULER = ambiguity("`e` read as Euler's number")
 IMAGINARY = ambiguity("`{}` read as the imaginary unit")
 IDENTITY = ambiguity("`I` read as the identity matrix")
 SAME_SYMBOL = ambiguity("bold and plain `{}` read as one symbol")
@@ -54,23 +55,24 @@ class Resolver:
         self.guesses: list[str] = []
         self._work = 0
         # Slips change one part of a tree and share the rest. The node is kept so that its id stays its own.
-        self._resolved: dict[int, tuple[Node, Node]] = {}
+        self._resolved: dict[Hashable, tuple[Node, Node]] = {}
+        self._surveys: dict[Definition, Survey] = {}
 
     def side(self, node: Node) -> Node:
         self._work = 0
         return self.resolve(node, Scope())
 
     def resolve(self, node: Node, scope: Scope) -> Node:
-        is_outermost = not scope.depth and not scope.expanding
-        if is_outermost and id(node) in self._resolved:
-            return self._resolved[id(node)][1]
+        key = None if scope.expanding else (id(node), scope.depth, *scope.names)
+        if key in self._resolved:
+            return self._resolved[key][1]
         self._work += 1
         if self._work > MAX_NODES:
             raise OverBudget("its definitions expand too far")
         rule = _RULES.get(node.op)
         result = rule(self, node, scope) if rule else self.inside(node, scope)
-        if is_outermost:
-            self._resolved[id(node)] = node, result
+        if key:
+            self._resolved[key] = node, result
         return result
 
     def inside(self, node: Node, scope: Scope) -> Node:
@@ -86,7 +88,11 @@ class Resolver:
             if any(found.target == outer.target for outer in scope.expanding):
                 continue
             patterns, given = list(found.target.indices), list(ref.indices)
-            if call is not None:
+            if call is not None and found.parameters is None:
+                # u(x), where u is defined by a formula in x.
+                if not all(argument.op is Op.SYMBOL and argument.text in found.names for argument in call.args):
+                    continue
+            elif call is not None:
                 if found.parameters is None or found.separators != call.text[1:-1]:
                     continue
                 patterns, given = [*patterns, *found.parameters], [*given, *call.args]
@@ -106,19 +112,13 @@ class Resolver:
         for pattern, value in zip((*found.target.indices, *(found.parameters or ())), given, strict=False):
             if found.varies_with(pattern) and (ref := reference(pattern)):
                 names[ref.key] = value
-        outer, self.survey = self.survey, self.survey_within(found.body)
+        if found not in self._surveys:
+            self._surveys[found] = self.survey.within(found.body, self.context)
+        outer, self.survey = self.survey, self._surveys[found]
         try:
             return self.resolve(found.body, Scope(names, (*scope.expanding, found), scope.depth))
         finally:
             self.survey = outer
-
-    def survey_within(self, body: Node) -> Survey:
-        own, outer = Survey.of([body], self.context), self.survey
-        own.independent += outer.independent
-        own.dependent |= outer.dependent
-        own.indexed |= outer.indexed
-        own.is_linear_algebra |= outer.is_linear_algebra
-        return own
 
     def _name(self, node: Node, scope: Scope) -> Node:
         ref = reference(node, scope.names)
@@ -179,8 +179,11 @@ class Resolver:
         is_variable = declared.rank or declared.low or Trait.INTEGER in declared.traits or ref in self.survey.independent
         if indices or is_variable:
             return None
-        if name in ("e", "π") and not self.reading.other(NOT_CONSTANT, name):
-            return Node(Op.CONSTANT, text=name)
+        if name in ("e", "π"):
+            # With no power on it, an e among other letters is one more of them.
+            usual = name == "π" or bool(self.survey.phases) or self.survey.values <= {"e", "π"}
+            if usual != self.reading.other(NOT_CONSTANT if usual else EULER, name):
+                return Node(Op.CONSTANT, text=name)
         if name in ("i", "j") and name not in self.survey.subscripts:
             usual = name in self.survey.phases or (name == "i" and not self.survey.values & {"j", "n"})
             if usual != self.reading.other(NOT_CONSTANT if usual else IMAGINARY, name):
@@ -288,6 +291,8 @@ class Resolver:
 
     def _integral(self, node: Node, scope: Scope) -> Node:
         variable, lower, upper, body = node.args
+        if not mentions(body, variable) and variable.text in self.context.definitions and references(body):
+            raise Undecided("it is not said how the integrand depends on its variable")
         if lower == EMPTY:
             return self.inside(node, scope)
         if upper == EMPTY:

@@ -8,7 +8,7 @@ from studycli.maths.context import Rank
 from studycli.maths.errors import Clash, Undecided
 from studycli.maths.linear import chain
 from studycli.maths.names import shown
-from studycli.maths.slots import Slot, Slots
+from studycli.maths.slots import Slot, Slots, is_free
 from studycli.source import Span
 
 
@@ -54,6 +54,8 @@ class Shapes:
     of_filled: dict[Span, Shape] = field(default_factory=dict)
     # How far each index runs, in sums that do not say.
     extents: dict[str, Size] = field(default_factory=dict)
+    # A free index picks one of the members that a sum runs over.
+    ranges: dict[str, Size] = field(default_factory=dict)
     # Entries that are written like symbols: the slot of x_i, and the slot of the x that holds it.
     wholes: dict[str, Slot] = field(default_factory=dict)
     sizes: list[Size] = field(default_factory=list)
@@ -109,6 +111,11 @@ class Shapes:
         for index, size in self._indexings:
             if index.text in self._tops and not size.root.given:
                 self.unify(size, self.size(self._tops[index.text]))
+        limits = {size.given.text for size in self.sizes if size.given} | {top.text for top in self._tops.values()}
+        summed = {size.root for index, size in self._indexings if "#" in index.text}
+        for index, size in self._indexings:
+            if is_free(index) and index.text not in limits and size.root in summed:
+                self.ranges[index.text] = size
         for size in {size.root: None for _, size in self._indexings}:
             numbers = [whole_number(index) for index, other in self._indexings if other.root is size]
             if not size.given and None not in numbers and (highest := max(filter(None, numbers), default=0)) > 1:

@@ -59,6 +59,15 @@ class Survey:
             survey.dependent |= survey.primed - {ref.name for ref in survey.independent}
         return survey
 
+    def within(self, body: Node, context: Context) -> "Survey":
+        """The survey of a definition that the claim uses."""
+        own = Survey.of([body], context)
+        own.independent += self.independent
+        own.dependent |= self.dependent
+        own.indexed |= self.indexed
+        own.is_linear_algebra |= self.is_linear_algebra
+        return own
+
     def _visit(self, node: Node, context: Context, applied: bool = False) -> None:
         if ref := reference(node):
             self.uses[ref.name] += 1
@@ -88,7 +97,7 @@ class Survey:
         if node.text == "exp" or (op is Op.POWER and args[0].text == "e"):
             self.phases.update(part.text for part in args[-1].walk())
         if op is Op.PRODUCT:
-            self.differentials += len(args) > 1 and args[-2].text == "d" and args[-1].text in list(VARIABLE_LETTERS + "vw")
+            self.differentials += len(args) > 1 and args[-2].text == "d" and args[-1].op is Op.SYMBOL
         if op is Op.POWER and args[0].text == "i" and args[1].op is Op.NUMBER:
             self.phases.add("i")
         if op is Op.INTEGRAL:
