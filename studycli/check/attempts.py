@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from studycli.check.evidence import symbols
+from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
+from studycli.latex.tree import Op
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.evaluate import Budget
+from studycli.maths.names import INDEX_LETTERS
 from studycli.maths.testing import PATIENCE, Result, Status, prove, run
 from studycli.maths.trial import Link, Trial
 
 WORK_PER_READING = 80_000
 # Of the other readings, how many to try in the hope of verifying, and how many before refuting.
-HOPEFUL_READINGS = 4
+HOPEFUL_READINGS = 3
 CAUTIOUS_READINGS = 16
 # Gives the link as it is parsed under a reading.
 Parse = Callable[[Reading], Link]
@@ -43,7 +47,8 @@ def attempt(parse: Parse, context: Context, reading: Reading | None = None, pati
     reading, link = reading or Reading(), None
     try:
         link = parse(reading)
-        result = run(Trial(link, context, reading, Budget(WORK_PER_READING)), patience)
+        trial = Trial(link, context, reading, Budget(WORK_PER_READING))
+        result = Result(trial, Status.UNRELATED) if _is_unrelated(trial) else run(trial, patience)
         if result.status is Status.HOLDS:
             prove(result)
         return Attempt(reading, context, link, result)
@@ -51,6 +56,16 @@ def attempt(parse: Parse, context: Context, reading: Reading | None = None, pati
         return Attempt(reading, context, link, error)
     except (OverflowError, RecursionError):
         return Attempt(reading, context, link, OverBudget("it is too large to work with"))
+
+
+def _is_unrelated(trial: Trial) -> bool:
+    """Whether too much would have to cancel for the link to be worth evaluating."""
+    if any(condition.text == "=" for condition in trial.conditions) or trial.link.sign in ORDERS:
+        return False
+    left, right = (names - INDEX_LETTERS for names in symbols(trial))
+    has_lone_function = any(name.endswith(")") for name in left ^ right)
+    is_mutual = bool(left - right and right - left)
+    return (is_mutual and len(left ^ right) > 2) or (has_lone_function and (is_mutual or Op.INTEGRAL in trial.ops))
 
 
 def attempts(parse: Parse, context: Context, likely_only: bool) -> Iterator[Attempt]:

@@ -56,7 +56,7 @@ def structural(result: Result, standing: Standing) -> str | None:
     """What in the form of a false link shows that it is asserted, if anything does."""
     trial = result.trial
     left, right = symbols(trial)
-    if trial.resolver.guesses or trial.model.is_guess or not same_unknowns(trial):
+    if trial.resolver.guesses or trial.model.is_guess or not same_unknowns(trial) or _is_vague(trial):
         return None
     if not left and not right and trial.is_closed:
         both_literal = all(literal(side) for side in trial.link.sides)
@@ -73,7 +73,7 @@ def structural(result: Result, standing: Standing) -> str | None:
         return "a known thing is differentiated" if is_result and not has_open_function(trial) else None
     # Data and open functions may have properties that only the prose gives.
     is_summed = trial.ops & {Op.SUM, Op.BIG_PRODUCT} and all(slot.name.isalpha() for slot in trial.model.slots)
-    if left != right or has_open_function(trial) or (_has_data(trial) and not (is_summed or _is_declared(trial))):
+    if left != right or has_open_function(trial) or (has_data(trial) and not (is_summed or _is_declared(trial))):
         return None
     if any(side.has(*OPERATORS) for side in trial.link.sides):
         return "an operator is applied to known things"
@@ -85,11 +85,22 @@ def structural(result: Result, standing: Standing) -> str | None:
     return "it rewrites declared symbols" if _is_declared(trial) and len(left) > 1 and smaller > 3 else None
 
 
+def _is_vague(trial: Trial) -> bool:
+    """Whether the link leaves something open that could account for the difference."""
+    left, right = trial.written
+    nodes = [*left.walk(), *right.walk()]
+    is_unbounded = Op.INFINITY in trial.ops and any(node.op is Op.SUM and node.args[2] == EMPTY for node in nodes)
+    # Bars are dropped once the signs are known, often from a picture.
+    bars = [sum(node.op is Op.BARS for node in side.walk()) for side in (left, right)]
+    drops_bars = bars[0] != bars[1] and not trial.is_closed and not any(trial.model.ranks.values())
+    return is_unbounded or (drops_bars and not trial.is_numerical) or (right.op is Op.VARIABLE and not trial.is_numerical)
+
+
 def has_open_function(trial: Trial) -> bool:
     return any(slot.is_function for slot in trial.model.slots)
 
 
-def _has_data(trial: Trial) -> bool:
+def has_data(trial: Trial) -> bool:
     return any(slot.key.endswith("#") for slot in trial.model.slots)
 
 
@@ -103,15 +114,20 @@ def is_near_miss(repair: Repair, trial: Trial) -> bool:
     mended, slip = repair.result.trial, repair.slip
     if repair.is_rewording or slip.tree.size == 1 or (slip.kind == "symbol" and trial.model.is_guess):
         return False
+    remains = any(slip.old == node for side in mended.link.sides for node in side.walk())
+    if slip.kind in ("symbol", "index") and not remains and (slip.everywhere or mended.is_rewording):
+        return False
+    if trial.definitions and mended.is_rewording and not trial.is_closed:
+        return False
     if mended.resolver.guesses != trial.resolver.guesses or mended.definitions != trial.definitions:
         return False
     # A term may well vanish from one step to the next. One that appears is suspect, in the result of an operator.
     if slip.kind in ("term", "lost term"):
         appears = repair.side == (slip.kind == "term")
         vanishes_for_good = not appears and _names(mended) == _names(trial) and symbols(trial)[0] == symbols(trial)[1]
-        is_plain = not _has_data(trial) and not has_open_function(trial)
+        is_plain = not has_data(trial) and not has_open_function(trial)
         return (appears and trial.link.left.has(*OPERATORS)) or ((appears or vanishes_for_good) and is_plain and _names(mended) == _names(trial))
-    operators = [sum(node.op in OPERATORS for side in each.link.sides for node in side.walk()) for each in (trial, mended)]
+    operators = [sum(node.op in (*OPERATORS, Op.CALL) for side in each.written for node in side.walk()) for each in (trial, mended)]
     return _names(mended) == _names(trial) and operators[0] == operators[1]
 
 
@@ -146,4 +162,6 @@ def could_be_near_miss(trial: Trial) -> bool:
     """One edit changes few symbols, so sides that share too few need no search."""
     left, right = symbols(trial)
     differing = (left ^ right) - INDEX_LETTERS
+    if any(name.endswith(")") for name in differing):
+        return False
     return len(differing) <= 1 or (len(left | right) <= 2 and not (left and right))

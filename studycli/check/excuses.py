@@ -50,6 +50,10 @@ def _loosely_meant(trial: Trial, mention: Mention) -> str | None:
         return "the step cites something that is not followed up"
     if not trial.is_antiderivative and cues.leaves_something_out(mention.sentence) and not trial.link.left.has(Op.INTEGRAL):
         return "the text says that something is left out"
+    if len({node.text for side in trial.link.sides for node in side.walk() if node.op is Op.DOT}) > 1:
+        return "`*` and `·` may be different operations"
+    if "i" in trial.resolver.survey.subscripts and any(node.op is Op.PRODUCT and "i" in [factor.text for factor in node.args] for node in trial.link.left.walk()) and Op.FUNCTION in trial.ops:
+        return "`i` may be both an index and the imaginary unit"
     endings = [side.args[-1].text if side.op is Op.ADD else "" for side in trial.link.sides]
     if not trial.is_antiderivative and any(ending in ("C", "const", "constant") for ending in endings):
         return "its constant may have absorbed the difference"

@@ -20,11 +20,12 @@ from studycli.maths import points
 from studycli.maths.arithmetic import NOT_REAL
 from studycli.maths.calculus import DIVERGES
 from studycli.maths.calls import GROWTH
-from studycli.maths.context import Condition, Context, Rank, definition
+from studycli.maths.context import Condition, Context, definition
 from studycli.maths.conventions import ORIGIN, SPECIAL_FUNCTIONS
 from studycli.maths.errors import Clash, Undecided, Undefined
 from studycli.maths.names import Ref, letter, reference, references, wholes
 from studycli.maths.repair import Repair, find_repair
+from studycli.maths.resolve import UNEXPANDED
 from studycli.maths.rounding import literal, rounded_literals
 from studycli.maths.testing import Result, Status
 from studycli.maths.trial import CALCULUS, OBJECTIVE, Agreement, Link, Trial
@@ -61,7 +62,7 @@ class Judge:
             return settled
         if self.standing.could_define and self._head_is_derived():
             self.standing = replace(self.standing, could_define=False)
-        if self.standing.could_define and self._head_is_new():
+        if self.standing.could_define and (self.standing.role is Role.GIVEN or self._head_is_new()):
             return self._new_definition()
         tried = []
         for each in self._attempts():
@@ -80,6 +81,8 @@ class Judge:
             return stated("the sides are the same")
         if left.op is Op.LIST or right.op is Op.LIST:
             return stated("a list of values")
+        if self.link.sign in ORDERS + "≠" and self.standing.is_condition and references(left) + references(right):
+            return stated("a condition")
         if self._is_simple and not all(map(literal, self.link.sides)) and not self._is_constant():
             return stated("a condition" if self.link.sign in ORDERS else "an assignment")
         return None
@@ -94,7 +97,7 @@ class Judge:
         """There is nothing to compare it with, but declared shapes must fit, and it may follow from a premise."""
         if self.link.sign != "=":
             return stated("a definition" if self.link.sign == "≡" else "an approximation")
-        has_matrix = any(declared.rank is Rank.MATRIX for declared in self.context.declarations.values())
+        has_matrix = any(self.context.declared(ref).sizes[1:] for ref in references(self.link.right))
         if has_matrix and self.link.right.has(Op.PRODUCT):
             own = attempt(lambda reading: replace(link := self.parse(reading), left=link.right), self.context, patience=1)
             if isinstance(own.outcome, Clash) and (finding := self._misshapen(own, own.outcome)).verdict is Verdict.REFUTED:
@@ -113,12 +116,16 @@ class Judge:
         return self.link.left.text in ("π", "e") and literal(self.link.right) is not None and self.link.right.size == 1 and "." in self.link.right.text
 
     def _attempts(self) -> Iterator[Attempt]:
-        """With no definitions first: what holds then is verified outright."""
-        names = {ref.name for side in self.link.sides for ref in references(side)}
-        has_definitions = any(letter(name) in map(letter, names) for name in self.context.definitions)
-        if has_definitions and not self.standing.could_define:
+        """The usual reading, with definitions and without, and then the others that are likely."""
+        others = attempts(self.parse, self.context, likely_only=True)
+        usual = next(others)
+        if any(kind is UNEXPANDED for kind, _ in usual.reading.asked) and not self.standing.could_define:
+            # What holds without the definitions is verified outright, so that goes first.
             yield attempt(self.parse, self.context.without_definitions(), patience=1)
-        yield from attempts(self.parse, self.context, likely_only=True)
+        yield usual
+        left, right = evidence.symbols(usual.result.trial) if usual.result else (frozenset(), frozenset())
+        if len(left ^ right) <= (3 if usual.result and usual.result.trial.definitions else 2) and not usual.is_over_budget:
+            yield from others
 
     def _holds(self, result: Result) -> Finding:
         trial, link = result.trial, self.link
@@ -144,7 +151,7 @@ class Judge:
             left, right = evidence.symbols(trial)
             restricted = any(slot.declared.low or slot.declared.high or slot.is_integer for slot in trial.model.slots)
             is_bound = not (left & right) and (restricted and not self.standing.in_chain or any(heads))
-            if link.sign == "≠" or has_open_function and not evidence.same_unknowns(trial) or is_bound or self.standing.is_condition:
+            if link.sign == "≠" or has_open_function and not evidence.same_unknowns(trial) or is_bound:
                 return stated("a condition")
         return findings.verified(result)
 
@@ -161,7 +168,7 @@ class Judge:
         others = [each for each in evaluated[1:] if {kind for kind, _ in each.reading.picks} <= {FIRST_TERM}]
         for each in [evaluated[0], *others]:
             assert each.result is not None
-            if each.status is not Status.ROUGHLY and not self._is_worth_pursuing(each.result.trial):
+            if each.status is Status.UNRELATED or (each.status is not Status.ROUGHLY and not self._is_worth_pursuing(each.result.trial)):
                 continue
             each = attempt(self.parse, each.context, Reading(dict(each.reading.picks)))
             if each.result is None or each.status is Status.HOLDS:
@@ -180,6 +187,8 @@ class Judge:
         if self.standing.is_condition and not trial.is_closed:
             return False
         # A definition of p(y | x) or E[X] is a fact about one use, and no rule for all the others.
+        if self.standing.could_define and self.standing.role is not Role.CONCLUDED and not trial.is_closed:
+            return False
         rests_on_open = trial.definitions and evidence.has_open_function(trial) and Op.DERIVATIVE not in trial.ops
         return self._reach(trial) <= WITHIN_REACH and not rests_on_open and evidence.could_be_near_miss(trial)
 
@@ -218,7 +227,10 @@ class Judge:
         if redefines and not self._is_constant():
             return None
         names_value = any(found.parameters is None and literal(found.body) for found in trial.definitions)
+        is_supposed = any(cues.role_of(self.scope.homes[found]) is Role.SUPPOSED for found in trial.definitions if found in self.scope.homes)
         is_close = reach <= (0 if names_value and standing.role is not Role.CONCLUDED else ADJACENT)
+        # "If P(0) = 0 then Q(0) = 1" rests on more than the definition of Q.
+        is_close &= is_supposed or not trial.definitions or not any(cues.role_of(other) is Role.SUPPOSED and "=" in other.signs for other in self.mention.sentence.mentions)
         is_recurrence = bool(trial.definitions) and trial.definitions[0].target in references(link.right)
         sign = None
         if result.status is Status.FAILS and is_close and (not standing.could_define or is_recurrence or self._is_constant()):
@@ -278,7 +290,7 @@ class Judge:
         other_way = attempt(lambda _: replace(link, sign=_REVERSED[link.sign]), tried.context)
         if other_way.status is Status.HOLDS and (finding := self._confirmed(result, None)):
             return replace(finding, repair=f"holds with `{_REVERSED[link.sign]}` in place of `{link.sign}`")
-        is_step = self.standing.in_chain and not evidence.has_open_function(result.trial) and not result.trial.resolver.guesses
+        is_step = self.standing.in_chain and not evidence.has_data(result.trial) and not evidence.has_open_function(result.trial) and not result.trial.resolver.guesses
         fails_if_positive = len(result.failed) >= 3 and all(sample.point.regime.negative for sample in result.held)
         return self._confirmed(result, None) if is_step and fails_if_positive else None
 
@@ -288,7 +300,8 @@ class Judge:
         is_own = any(side.span.holds(clash.node.span.start) for side in link.sides) or clash.node.op is Op.RELATION
         is_sure = clash.certain and is_own and (clash.declared or link.sign == OBJECTIVE)
         repair = None
-        if is_own and not self.standing.could_define and not self.standing.is_condition and link.left != link.right:
+        is_alike = clash.certain or len(letters([link.left]) ^ letters([link.right])) <= (3 if link.left.size < 12 else 1)
+        if is_own and is_alike and not self.standing.could_define and not self.standing.is_condition and link.left != link.right:
             repair = find_repair(link, tried.context, tried.reading, None, _is_identity, ("transpose", "order", "symbol") if link.left.has(Op.MATRIX) else ("transpose", "order"))
         if is_sure or (repair and (clash.certain or not repair.is_rewording)):
             return findings.misshapen(clash, link, repair)

@@ -137,9 +137,9 @@ class Parser:
             if op is Op.DIVIDE:
                 node = self._quotient(node, right)
             elif op is previous and op is not Op.MODULO:
-                node = make(op, *node.args, right)
+                node = make(op, *node.args, right, text=node.text)
             else:
-                node = make(op, node, right)
+                node = make(op, node, right, text="*" * atom.is_sign("*"))
             previous = op
         return node
 

@@ -60,7 +60,8 @@ class Op(StrEnum):
     LET = auto()  # variable, value, body
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed once made. It is not `frozen` only because that makes it four times slower to build.
+@dataclass(slots=True, unsafe_hash=True)
 class Node:
     op: Op
     args: tuple["Node", ...] = ()
@@ -78,7 +79,13 @@ class Node:
             stack += reversed(node.args)
 
     def has(self, *ops: Op) -> bool:
-        return any(node.op in ops for node in self.walk())
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            if node.op in ops:
+                return True
+            stack += node.args
+        return False
 
     @property
     def size(self) -> int:

@@ -64,7 +64,7 @@ def cross(first: Value, second: Value) -> Value:
 
 
 def add(first: Value, second: Value) -> Value:
-    if np.shape(first) == np.shape(second):
+    if getattr(first, "shape", ()) == getattr(second, "shape", ()):
         return first + second
     if not is_array(first) and first == 0:
         return second

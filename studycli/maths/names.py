@@ -1,6 +1,7 @@
 """What a decorated letter refers to: its name, with any labels, and its indices."""
 
 from collections.abc import Container
+from functools import cache
 from typing import NamedTuple
 
 from studycli.latex.symbols import font_of, styled, unstyled
@@ -24,6 +25,8 @@ class Ref(NamedTuple):
     @property
     def key(self) -> str:
         """As `family`, but x_1 and x_2 have keys of their own."""
+        if not self.indices:
+            return self.name
         numbers = [whole_number(index) for index in self.indices]
         return self.family if None in numbers else self.name + "".join(f"_{value}" for value in numbers)
 
@@ -95,6 +98,7 @@ def subjects(node: Node) -> list[Ref]:
     return [Ref(ref.name, (any_index,) * len(ref.indices)) for ref in refs] if node.has(Op.DOTS) else refs
 
 
+@cache
 def is_bold(name: str) -> bool:
     return font_of(name[0]) == "bold" or ARROW in name
 
@@ -108,6 +112,7 @@ def letter(name: str) -> str:
     return unstyled(name)[0]
 
 
+@cache
 def wholes(name: str) -> list[str]:
     """The names of arrays that `name`, when indexed, could be an entry of: x_i of 𝐱, a_ij of A."""
     first, rest = plain(name)[0], plain(name)[1:]

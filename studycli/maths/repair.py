@@ -18,7 +18,7 @@ from studycli.maths.slips import Slip, negated, replaced, signed, slips
 from studycli.maths.testing import Result, Status, run
 from studycli.maths.trial import Agreement, Link, Sample, Trial
 
-WORK = 80_000
+WORK = 60_000
 # What it costs to resolve an edited side, in evaluation steps per node.
 _RESOLVING = 3
 _NO_VALUE = (Undecided, Undefined, OverflowError, Clash)
@@ -48,10 +48,10 @@ def find_repair(link: Link, context: Context, reading: Reading, failure: Result 
             if (kinds and slip.kind not in kinds) or (screen and not screen.passes(side, slip)):
                 continue
             mended = replace(link, right=slip.tree) if side else replace(link, left=slip.tree)
+            budget.spend(500 + 40 * (mended.left.size + mended.right.size))
             try:
-                result = run(Trial(mended, context, Reading(dict(reading.picks)), budget), patience=1)
+                result = run(Trial(mended, context, Reading(dict(reading.picks)), Budget(WORK)), patience=1)
             except _NO_VALUE:
-                budget.spend(500 + 30 * slip.tree.size)
                 continue
             if result.status is Status.HOLDS and any(np.any(sample.left != 0) for sample in result.held) | _is_zero(link):
                 repair = Repair(slip, side, result)

@@ -82,7 +82,13 @@ class Survey:
                 self._visit(index, context)
                 self.subscripts.update(part.text for part in index.walk())
             return
+        if not node.args:
+            return
         self._note(node)
+        if node.op not in (Op.PRODUCT, Op.DERIVATIVE) and not applied:
+            for arg in node.args:
+                self._visit(arg, context)
+            return
         for position, arg in enumerate(node.args):
             following = node.args[position + 1] if position + 1 < len(node.args) else EMPTY
             is_call = node.op is Op.PRODUCT and unwrap(following)[0].op is Op.BRACKET

@@ -23,6 +23,8 @@ MIN_POINTS = 3
 PATIENCE = 5
 # Past this much work, the fewest points that will do are tested.
 COSTLY = 8000
+# A link that holds at its first point earns more work, since it is likely to repay it.
+BONUS = 150_000
 _PROVABLE = {Op.RELATION, Op.NUMBER, Op.VARIABLE, Op.CONSTANT, Op.ADD, Op.NEGATE, Op.PRODUCT, Op.DOT, Op.CROSS}
 _PROVABLE |= {Op.DIVIDE, Op.POWER, Op.UNIT}
 
@@ -34,6 +36,8 @@ class Status(Enum):
     MIXED = auto()
     FAILS = auto()
     UNDEFINED = auto()
+    # Not tested, since each side has symbols that the other lacks.
+    UNRELATED = auto()
 
 
 @dataclass
@@ -72,15 +76,19 @@ def run(trial: Trial, patience: int = PATIENCE) -> Result:
     result = Result(trial)
     is_order = trial.link.sign in "<>≤≥≠"
     wanted, regimes = _plan(trial, is_order)
-    enough, at_start = wanted // 2 if is_order and wanted > 1 else min(wanted, MIN_POINTS), trial.budget.left
+    enough, spent = wanted // 2 if is_order and wanted > 1 else min(wanted, MIN_POINTS), 0
     for seed, regime in enumerate(regimes):
         try:
+            before = trial.budget.left
             _try_point(result, seed, regime)
+            spent += before - trial.budget.left
+            if result.held and seed == 0:
+                trial.budget.left += BONUS
         except OverBudget:
             if len(result.held) + len(result.failed) < enough and not result.failed:
                 raise
             break
-        tested, is_costly = len(result.held) + len(result.failed), at_start - trial.budget.left > COSTLY
+        tested, is_costly = len(result.held) + len(result.failed), spent > COSTLY
         never_holds = not result.held and len(result.failed) >= (min(patience, 2) if is_costly else patience)
         is_undefined = not tested and seed >= (2 if is_costly or patience < PATIENCE else 8)
         if tested >= (enough if is_costly else wanted) or never_holds or is_undefined:
@@ -106,10 +114,10 @@ def _plan(trial: Trial, is_order: bool) -> tuple[int, list[Regime]]:
     if trial.is_numerical:
         return (16 if is_order else 5), list(islice(cycle(_USUAL), 32 if is_order else 18))
     if is_order:
-        return 72, list(islice(cycle(_USUAL + _EXTREME), 144))
+        return 54, list(islice(cycle(_USUAL + _EXTREME), 108))
     is_piecewise = trial.ops & {Op.BARS, Op.CASES, Op.FUNCTION, Op.ROOT}
     has_integers = any(slot.is_integer or slot.declared.values for slot in trial.model.slots)
-    return (14 if is_piecewise or has_integers else 7), list(islice(cycle((*_USUAL, points.WIDE)), 28))
+    return (11 if is_piecewise or has_integers else 7), list(islice(cycle((*_USUAL, points.WIDE)), 28))
 
 
 def _try_point(result: Result, seed: int, regime: Regime) -> None:

@@ -9,6 +9,7 @@ from studycli.notes.scan import plain_spaces
 from studycli.source import Problem, Source
 
 _BLOCK = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_OURS = re.compile(r"deck|tags", re.IGNORECASE)
 _FIRST_KEY = re.compile(r"(?:\s*#.*\n)*\s*[\w\"' -]+?[ \t]*(?P<sign>[:=])")
 
 
@@ -25,6 +26,8 @@ def read_front_matter(source: Source) -> FrontMatter:
     key = block and _FIRST_KEY.match(block[2])
     if not block or not key:
         return FrontMatter()
+    if not _OURS.search(block[2]):
+        return FrontMatter(block.end())  # YAML is slow to parse, and this has nothing for us.
     try:
         fields = tomllib.loads(block[2]) if key["sign"] == "=" else _yaml(block[2])
     except ValueError as error:

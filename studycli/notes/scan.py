@@ -91,9 +91,8 @@ def scan(text: str, start: int = 0) -> Scan:
 
 def _blank_quote_marks(marks: re.Match[str]) -> str:
     # Inside an unquoted formula, a line may well begin with "greater than".
-    text, start = marks.string, marks.start()
-    paragraph = text[text.rfind("\n\n", max(0, start - 2000), start) + 1 : start] if start else ""
-    in_formula = paragraph[-2000:].count("$$") % 2 and not re.search(r"^[ \t]*>", paragraph, re.MULTILINE)
+    paragraph = marks.string[max(0, marks.start() - 2000) : marks.start()].rpartition("\n\n")[2]
+    in_formula = paragraph.count("$$") % 2 and not re.search(r"^[ \t]*>", paragraph, re.MULTILINE)
     return marks[0] if in_formula else " " * len(marks[0])
 
 
