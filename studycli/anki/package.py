@@ -64,7 +64,9 @@ def build(exported: Sequence[Note], modified: Mapping[NoteId, int]) -> bytes:
     with closing(sqlite3.connect(":memory:")) as collection:
         genanki.Package(list(decks.values())).write_to_db(collection.cursor(), latest, itertools.count(latest * 1000))
         rows = dict(collection.execute("SELECT guid, id FROM notes"))
-        collection.executemany("UPDATE notes SET mod = ? WHERE id = ?", ((modified[n.id], rows[n.guid]) for n in exported))
+        collection.executemany(
+            "UPDATE notes SET mod = ? WHERE id = ?", ((modified[n.id], rows[n.guid]) for n in exported)
+        )
         collection.commit()
         members = {"collection.anki2": collection.serialize(), "media": b"{}"}
     archive = io.BytesIO()

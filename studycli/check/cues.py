@@ -58,13 +58,19 @@ _OTHER_ARITHMETIC = re.compile(
         galois, gf, characteristic (?:2|two|\\$), floating[ -]point, (?:double|single|half|machine) precision, floats?, integer division, tropical, clock, semiring,
         quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic""")
 )
-_CONSTRAINED = re.compile(_any_of("constraints?, substitut\\w+, plug\\w*, drop\\w*, ignor\\w+, omit\\w*, add(?:s|ing)?, instead"))
+_CONSTRAINED = re.compile(
+    _any_of("constraints?, substitut\\w+, plug\\w*, drop\\w*, ignor\\w+, omit\\w*, add(?:s|ing)?, instead")
+)
 _UP_TO = re.compile(
     _any_of("up to, ignor\\w+, dropp\\w+, omit\\w*, neglect\\w*") + r"(?: \S+){0,3} (?:constant|term|factor|sign|scal)"
     r"|to (?:first|second|leading) order"
 )
-_DATA_RESTRICTED = re.compile(_any_of("(?:sums?|adds? up) to, cent(?:e?red), normali[sz]ed, standardi[sz]ed, zero[ -]mean, one-hot"))
-_CONDITIONS_FOLLOW = re.compile(_any_of("if, iff, solve, conditions?, constraints?, subject to, such that, satisf\\w+, axioms?"))
+_DATA_RESTRICTED = re.compile(
+    _any_of("(?:sums?|adds? up) to, cent(?:e?red), normali[sz]ed, standardi[sz]ed, zero[ -]mean, one-hot")
+)
+_CONDITIONS_FOLLOW = re.compile(
+    _any_of("if, iff, solve, conditions?, constraints?, subject to, such that, satisf\\w+, axioms?")
+)
 _MATRICES = re.compile(r"\bmatri[xc]")
 
 
@@ -108,7 +114,10 @@ def is_denied(mention: Mention, following: Sentence | None) -> bool:
     neighbours = [sentence.text.replace("?", "") for sentence in (mention.sentence.previous, following) if sentence]
     if mention.card:
         neighbours.append(mention.card.front.lower().replace("?", ""))
-    return any(re.search(r"mistake|wrong|incorrect|false|fallac|contradict|flaw|not quite|the error|misconcep", text) for text in neighbours)
+    return any(
+        re.search(r"mistake|wrong|incorrect|false|fallac|contradict|flaw|not quite|the error|misconcep", text)
+        for text in neighbours
+    )
 
 
 def uses_other_arithmetic(sentence: Sentence) -> bool:
@@ -128,7 +137,9 @@ def changes_the_problem(mention: Mention) -> bool:
     """Whether a step says that it applies a constraint, or otherwise alters an objective."""
     previous = mention.sentence.previous
     stands_alone = previous and not any(isinstance(item, str) for item in mention.sentence.items[: mention.position])
-    return any(_CONSTRAINED.search(s.text) for s in (mention.sentence, *([previous] if previous and stands_alone else [])))
+    return any(
+        _CONSTRAINED.search(s.text) for s in (mention.sentence, *([previous] if previous and stands_alone else []))
+    )
 
 
 def speaks_of_matrices(sentence: Sentence) -> bool:

@@ -43,7 +43,9 @@ _ADJECTIVES = {
     "complex": _trait(Trait.COMPLEX),
     "square invertible non-singular nonsingular": _trait(Trait.SQUARE, rank=Rank.MATRIX),
     "symmetric": _trait(Trait.SYMMETRIC, rank=Rank.MATRIX),
-    "definite semidefinite semi-definite positive-definite psd covariance precision": _trait(Trait.DEFINITE, rank=Rank.MATRIX),
+    "definite semidefinite semi-definite positive-definite psd covariance precision": _trait(
+        Trait.DEFINITE, rank=Rank.MATRIX
+    ),
     "diagonal": _trait(Trait.DIAGONAL, rank=Rank.MATRIX),
     "unit": _trait(Trait.UNIT),
     "a an the any all every some two three both real real-valued arbitrary fixed column non-zero nonzero given"

@@ -165,7 +165,9 @@ class _Walk:
         finding = Judge(self._bodies(side, side), side.mention, standing, self.scope).verdict()
         return finding if finding.verdict is Verdict.REFUTED else None
 
-    def _between_objectives(self, left: Side, right: Side, first: Objective, second: Objective, standing: Standing) -> Finding:
+    def _between_objectives(
+        self, left: Side, right: Side, first: Objective, second: Objective, standing: Standing
+    ) -> Finding:
         if misshapen := self._misshapen(right):
             return misshapen
         if first.over == second.over and first.order == second.order and first.is_named_only:
@@ -174,7 +176,11 @@ class _Walk:
             return unchecked("an optimisation problem is not solved")
         finding = Judge(self._bodies(left, right), right.mention, standing, self.scope).verdict()
         # Different objectives can have one optimum, above all under argmin.
-        return unchecked("an optimisation problem is not solved") if finding.verdict is Verdict.REFUTED and first.order[0].startswith("arg") else finding
+        return (
+            unchecked("an optimisation problem is not solved")
+            if finding.verdict is Verdict.REFUTED and first.order[0].startswith("arg")
+            else finding
+        )
 
     def _restated(self, side: Side) -> None:
         """Compare an objective with the last sound one over the same variables."""
@@ -185,12 +191,20 @@ class _Walk:
         earlier = [
             other
             for other, its in self.objectives
-            if its.over == goal.over and distance(other.mention, side.mention) <= 2 * WITHIN_REACH and not other.mention.card
-        ] + [other for other, its in self.objectives if its.over == goal.over and other.mention.card and other.mention.card is side.mention.card]
+            if its.over == goal.over
+            and distance(other.mention, side.mention) <= 2 * WITHIN_REACH
+            and not other.mention.card
+        ] + [
+            other
+            for other, its in self.objectives
+            if its.over == goal.over and other.mention.card and other.mention.card is side.mention.card
+        ]
         if finding is None and earlier:
             standing = Standing(cues.Role.PLAIN, False, True, False)
             finding = Judge(self._bodies(earlier[-1], side), side.mention, standing, self.scope).verdict()
-            finding = replace(finding, assumptions=(f"the objective at line {earlier[-1].mention.line}", *finding.assumptions))
+            finding = replace(
+                finding, assumptions=(f"the objective at line {earlier[-1].mention.line}", *finding.assumptions)
+            )
         if finding:
             self._claim(side.span, side.span, finding)
         if not finding or finding.verdict is not Verdict.REFUTED:

@@ -93,7 +93,9 @@ def _is_vague(trial: Trial) -> bool:
     # Bars are dropped once the signs are known, often from a picture.
     bars = [sum(node.op is Op.BARS for node in side.walk()) for side in (left, right)]
     drops_bars = bars[0] != bars[1] and not trial.is_closed and not any(trial.model.ranks.values())
-    return is_unbounded or (drops_bars and not trial.is_numerical) or (right.op is Op.VARIABLE and not trial.is_numerical)
+    return (
+        is_unbounded or (drops_bars and not trial.is_numerical) or (right.op is Op.VARIABLE and not trial.is_numerical)
+    )
 
 
 def has_open_function(trial: Trial) -> bool:
@@ -126,8 +128,13 @@ def is_near_miss(repair: Repair, trial: Trial) -> bool:
         appears = repair.side == (slip.kind == "term")
         vanishes_for_good = not appears and _names(mended) == _names(trial) and symbols(trial)[0] == symbols(trial)[1]
         is_plain = not has_data(trial) and not has_open_function(trial)
-        return (appears and trial.link.left.has(*OPERATORS)) or ((appears or vanishes_for_good) and is_plain and _names(mended) == _names(trial))
-    operators = [sum(node.op in (*OPERATORS, Op.CALL) for side in each.written for node in side.walk()) for each in (trial, mended)]
+        return (appears and trial.link.left.has(*OPERATORS)) or (
+            (appears or vanishes_for_good) and is_plain and _names(mended) == _names(trial)
+        )
+    operators = [
+        sum(node.op in (*OPERATORS, Op.CALL) for side in each.written for node in side.walk())
+        for each in (trial, mended)
+    ]
     return _names(mended) == _names(trial) and operators[0] == operators[1]
 
 
@@ -141,7 +148,11 @@ def _gap_is_constant(result: Result) -> bool:
         return False
     gaps = [sample.left - sample.right for sample in result.failed]
     varied = len({repr(sample.point.values) for sample in result.failed}) >= 3
-    return varied and not result.trial.conditions and all(magnitude(gap - gaps[0]) < 1e-7 * magnitude(gaps[0]) for gap in gaps)
+    return (
+        varied
+        and not result.trial.conditions
+        and all(magnitude(gap - gaps[0]) < 1e-7 * magnitude(gaps[0]) for gap in gaps)
+    )
 
 
 def _index_escapes(trial: Trial) -> bool:
@@ -149,8 +160,10 @@ def _index_escapes(trial: Trial) -> bool:
     running = {node.args[0] for side in trial.link.sides for node in side.walk() if node.op is Op.SUM} - {EMPTY}
     left, right = symbols(trial)
     strays = [index for index in running if index.text in left ^ right and len(left ^ right) <= 2]
-    return bool(strays) and min(side.size for side in trial.link.sides) >= MIN_REWRITE_SIZE and not any(
-        _is_upper_limit(index, side) for index in strays for side in trial.link.sides
+    return (
+        bool(strays)
+        and min(side.size for side in trial.link.sides) >= MIN_REWRITE_SIZE
+        and not any(_is_upper_limit(index, side) for index in strays for side in trial.link.sides)
     )
 
 

@@ -46,13 +46,28 @@ def excuse(parse: Parse, context: Context, mention: Mention, scope: Scope, tried
 def _loosely_meant(trial: Trial, mention: Mention) -> str | None:
     if trial.is_closed:
         return None
-    if any(relation.remark and relation.span.start >= trial.link.left.span.end and relation.span.end <= trial.link.right.span.start for relation in mention.statement.relations):
+    if any(
+        relation.remark
+        and relation.span.start >= trial.link.left.span.end
+        and relation.span.end <= trial.link.right.span.start
+        for relation in mention.statement.relations
+    ):
         return "the step cites something that is not followed up"
-    if not trial.is_antiderivative and cues.leaves_something_out(mention.sentence) and not trial.link.left.has(Op.INTEGRAL):
+    if (
+        not trial.is_antiderivative
+        and cues.leaves_something_out(mention.sentence)
+        and not trial.link.left.has(Op.INTEGRAL)
+    ):
         return "the text says that something is left out"
     if len({node.text for side in trial.link.sides for node in side.walk() if node.op is Op.DOT}) > 1:
         return "`*` and `·` may be different operations"
-    if "i" in trial.resolver.survey.subscripts and any(node.op is Op.PRODUCT and "i" in [factor.text for factor in node.args] for node in trial.link.left.walk()) and Op.FUNCTION in trial.ops:
+    if (
+        "i" in trial.resolver.survey.subscripts
+        and any(
+            node.op is Op.PRODUCT and "i" in [factor.text for factor in node.args] for node in trial.link.left.walk()
+        )
+        and Op.FUNCTION in trial.ops
+    ):
         return "`i` may be both an index and the imaginary unit"
     endings = [side.args[-1].text if side.op is Op.ADD else "" for side in trial.link.sides]
     if not trial.is_antiderivative and any(ending in ("C", "const", "constant") for ending in endings):
@@ -62,7 +77,9 @@ def _loosely_meant(trial: Trial, mention: Mention) -> str | None:
 
 def _normalisations(link: Link) -> Iterator[list[Condition]]:
     """Weights and probabilities add up to 1 without anyone saying so."""
-    sums = (node for side in link.sides for node in side.walk() if node.op is Op.SUM and node.args[2].op is not Op.INFINITY)
+    sums = (
+        node for side in link.sides for node in side.walk() if node.op is Op.SUM and node.args[2].op is not Op.INFINITY
+    )
     totals = {
         total.with_args(*total.args[:-1], weight): None
         for total in sums
@@ -78,7 +95,9 @@ def _is_unit_ratio(left: object, right: object) -> bool:
         ratio = abs(math.log10(abs(float(left) / float(right))))  # type: ignore[arg-type]
     except (TypeError, ValueError, ArithmeticError):
         return False
-    return (ratio > 0.5 and abs(ratio - round(ratio)) < 0.002) or any(abs(ratio - math.log10(r)) < 0.01 for r in _UNIT_RATIOS)
+    return (ratio > 0.5 and abs(ratio - round(ratio)) < 0.002) or any(
+        abs(ratio - math.log10(r)) < 0.01 for r in _UNIT_RATIOS
+    )
 
 
 def _equations(mention: Mention, scope: Scope, own: set[str]) -> Iterator[list[Condition]]:
@@ -88,7 +107,10 @@ def _equations(mention: Mention, scope: Scope, own: set[str]) -> Iterator[list[C
     found = []
     for facts in (*scope.around(mention, WITHIN_REACH), *solutions):
         is_later = facts.mention.number > mention.number
-        if (not is_later and facts.mention.sentence is not mention.sentence) or cues.role_of(facts.mention) not in (Role.PLAIN, Role.CONCLUDED):
+        if (not is_later and facts.mention.sentence is not mention.sentence) or cues.role_of(facts.mention) not in (
+            Role.PLAIN,
+            Role.CONCLUDED,
+        ):
             found += [equation for equation in facts.equations if letters([equation.relation]) & own]
         trees = facts.mention.trees
         for defined in facts.definitions:

@@ -89,9 +89,15 @@ class Judge:
 
     def _head_is_new(self) -> bool:
         name = references(self.link.left)[0].name
-        is_known = name in SPECIAL_FUNCTIONS or (name in ("e", "π") and not references(self.link.right)[:1] == references(self.link.left))
+        is_known = name in SPECIAL_FUNCTIONS or (
+            name in ("e", "π") and not references(self.link.right)[:1] == references(self.link.left)
+        )
         is_entry = any(whole in self.context.definitions for whole in wholes(name)[1:])
-        return name not in self.context.definitions and not (is_known or is_entry) and name not in map(_name, references(self.link.right))
+        return (
+            name not in self.context.definitions
+            and not (is_known or is_entry)
+            and name not in map(_name, references(self.link.right))
+        )
 
     def _new_definition(self) -> Finding:
         """There is nothing to compare it with, but declared shapes must fit, and it may follow from a premise."""
@@ -99,8 +105,13 @@ class Judge:
             return stated("a definition" if self.link.sign == "≡" else "an approximation")
         has_matrix = any(self.context.declared(ref).sizes[1:] for ref in references(self.link.right))
         if has_matrix and self.link.right.has(Op.PRODUCT):
-            own = attempt(lambda reading: replace(link := self.parse(reading), left=link.right), self.context, patience=1)
-            if isinstance(own.outcome, Clash) and (finding := self._misshapen(own, own.outcome)).verdict is Verdict.REFUTED:
+            own = attempt(
+                lambda reading: replace(link := self.parse(reading), left=link.right), self.context, patience=1
+            )
+            if (
+                isinstance(own.outcome, Clash)
+                and (finding := self._misshapen(own, own.outcome)).verdict is Verdict.REFUTED
+            ):
                 return self._unless_excused(finding, [own])
         return stated("a definition")
 
@@ -113,7 +124,12 @@ class Judge:
         return EMPTY in head.target.indices or (stem != head.target.name and bool(functions))
 
     def _is_constant(self) -> bool:
-        return self.link.left.text in ("π", "e") and literal(self.link.right) is not None and self.link.right.size == 1 and "." in self.link.right.text
+        return (
+            self.link.left.text in ("π", "e")
+            and literal(self.link.right) is not None
+            and self.link.right.size == 1
+            and "." in self.link.right.text
+        )
 
     def _attempts(self) -> Iterator[Attempt]:
         """The usual reading, with definitions and without, and then the others that are likely."""
@@ -124,14 +140,22 @@ class Judge:
             yield attempt(self.parse, self.context.without_definitions(), patience=1)
         yield usual
         left, right = evidence.symbols(usual.result.trial) if usual.result else (frozenset(), frozenset())
-        if len(left ^ right) <= (3 if usual.result and usual.result.trial.definitions else 2) and not usual.is_over_budget:
+        if (
+            len(left ^ right) <= (3 if usual.result and usual.result.trial.definitions else 2)
+            and not usual.is_over_budget
+        ):
             yield from others
 
     def _holds(self, result: Result) -> Finding:
         trial, link = result.trial, self.link
         own = [found for found in trial.definitions if found.origin != ORIGIN]
         heads = [definition(side, side) for side in link.sides]
-        if trial.definitions and any(heads) and trial.is_rewording and not (trial.is_closed and all(not reference(s) for s in link.sides)):
+        if (
+            trial.definitions
+            and any(heads)
+            and trial.is_rewording
+            and not (trial.is_closed and all(not reference(s) for s in link.sides))
+        ):
             return stated("a definition, restated")
         has_open_function = any(slot.is_function for slot in trial.model.slots)
         if self.standing.is_condition and self.standing.role is not Role.GIVEN and (own or has_open_function):
@@ -139,8 +163,12 @@ class Judge:
                 return stated("a condition")
         if link.sign == OBJECTIVE and trial.is_rewording:
             return stated("an objective, repeated")
-        is_reordering = sorted(node.text for node in link.left.walk()) == sorted(node.text for node in link.right.walk())
-        capitals = [s for s in trial.model.slots if letter(s.name).isupper() and s.declared.rank is None and not s.is_function]
+        is_reordering = sorted(node.text for node in link.left.walk()) == sorted(
+            node.text for node in link.right.walk()
+        )
+        capitals = [
+            s for s in trial.model.slots if letter(s.name).isupper() and s.declared.rank is None and not s.is_function
+        ]
         if is_reordering and len(capitals) > 1 and trial.is_rewording and not any(trial.model.ranks.values()):
             return stated("true of numbers, but its capitals may be matrices")
         if link.sign == "≈" and not trial.is_closed and not rounded_literals(link.left) + rounded_literals(link.right):
@@ -150,8 +178,8 @@ class Judge:
         if link.sign in ORDERS + "≠" and not trial.is_closed:
             left, right = evidence.symbols(trial)
             restricted = any(slot.declared.low or slot.declared.high or slot.is_integer for slot in trial.model.slots)
-            is_bound = not (left & right) and (restricted and not self.standing.in_chain or any(heads))
-            if link.sign == "≠" or has_open_function and not evidence.same_unknowns(trial) or is_bound:
+            is_bound = not (left & right) and ((restricted and not self.standing.in_chain) or any(heads))
+            if link.sign == "≠" or (has_open_function and not evidence.same_unknowns(trial)) or is_bound:
                 return stated("a condition")
         return findings.verified(result)
 
@@ -168,7 +196,9 @@ class Judge:
         others = [each for each in evaluated[1:] if {kind for kind, _ in each.reading.picks} <= {FIRST_TERM}]
         for each in [evaluated[0], *others]:
             assert each.result is not None
-            if each.status is Status.UNRELATED or (each.status is not Status.ROUGHLY and not self._is_worth_pursuing(each.result.trial)):
+            if each.status is Status.UNRELATED or (
+                each.status is not Status.ROUGHLY and not self._is_worth_pursuing(each.result.trial)
+            ):
                 continue
             each = attempt(self.parse, each.context, Reading(dict(each.reading.picks)))
             if each.result is None or each.status is Status.HOLDS:
@@ -223,24 +253,48 @@ class Judge:
             return self._undefined(tried, result) if reach <= ADJACENT else None
         if link.sign in ORDERS + "≠" and not trial.is_closed:
             return self._reversed(tried) if link.sign in ORDERS and not trial.definitions else None
-        redefines = standing.could_define and not (standing.role is Role.CONCLUDED and reach <= NEAR and self._head_is_defined(trial))
+        redefines = standing.could_define and not (
+            standing.role is Role.CONCLUDED and reach <= NEAR and self._head_is_defined(trial)
+        )
         if redefines and not self._is_constant():
             return None
         names_value = any(found.parameters is None and literal(found.body) for found in trial.definitions)
-        is_supposed = any(cues.role_of(self.scope.homes[found]) is Role.SUPPOSED for found in trial.definitions if found in self.scope.homes)
+        is_supposed = any(
+            cues.role_of(self.scope.homes[found]) is Role.SUPPOSED
+            for found in trial.definitions
+            if found in self.scope.homes
+        )
         is_close = reach <= (0 if names_value and standing.role is not Role.CONCLUDED else ADJACENT)
         # "If P(0) = 0 then Q(0) = 1" rests on more than the definition of Q.
-        is_close &= is_supposed or not trial.definitions or not any(cues.role_of(other) is Role.SUPPOSED and "=" in other.signs for other in self.mention.sentence.mentions)
+        is_close &= (
+            is_supposed
+            or not trial.definitions
+            or not any(
+                cues.role_of(other) is Role.SUPPOSED and "=" in other.signs for other in self.mention.sentence.mentions
+            )
+        )
         is_recurrence = bool(trial.definitions) and trial.definitions[0].target in references(link.right)
         sign = None
-        if result.status is Status.FAILS and is_close and (not standing.could_define or is_recurrence or self._is_constant()):
+        if (
+            result.status is Status.FAILS
+            and is_close
+            and (not standing.could_define or is_recurrence or self._is_constant())
+        ):
             sign = evidence.structural(result, standing)
         if not sign and (standing.is_condition or (trial.is_closed and not (trial.resolver.guesses and is_close))):
             return None
         if link.sign == "≈" and not sign and not rounded_literals(link.left) + rounded_literals(link.right):
             return None
-        is_number = trial.is_closed and any(map(literal, link.sides)) and not trial.definitions and not trial.resolver.guesses
-        repair = None if is_number else find_repair(link, tried.context, tried.reading, result, lambda found: bool(sign) or self._is_near_miss(found, trial))
+        is_number = (
+            trial.is_closed and any(map(literal, link.sides)) and not trial.definitions and not trial.resolver.guesses
+        )
+        repair = (
+            None
+            if is_number
+            else find_repair(
+                link, tried.context, tried.reading, result, lambda found: bool(sign) or self._is_near_miss(found, trial)
+            )
+        )
         if not sign and not self._is_near_miss(repair, trial):
             return None
         return self._confirmed(result, repair)
@@ -253,7 +307,9 @@ class Judge:
             return False
         left, right = evidence.symbols(trial)
         if self.link.sign == OBJECTIVE:
-            alters = repair.slip.kind in ("term", "lost term", "lost factor", "symbol", "exponent") or repair.slip.old in self.link.sides and repair.slip.kind == "factor"
+            alters = repair.slip.kind in ("term", "lost term", "lost factor", "symbol", "exponent") or (
+                repair.slip.old in self.link.sides and repair.slip.kind == "factor"
+            )
             return left == right and not alters and not cues.changes_the_problem(self.mention)
         return evidence.is_near_miss(repair, trial)
 
@@ -273,12 +329,23 @@ class Judge:
         left, right = evidence.symbols(result.trial)
         is_sure = result.detail == DIVERGES or (result.detail == NOT_REAL and self.standing.in_chain and bool(left))
         says_so = Op.INFINITY in (side.op for side in tried.link.sides)
-        if not is_sure or says_so or self.standing.is_condition or left != right or result.held or tried.link.sign != "=":
+        if (
+            not is_sure
+            or says_so
+            or self.standing.is_condition
+            or left != right
+            or result.held
+            or tried.link.sign != "="
+        ):
             return None
-        repair = find_repair(tried.link, tried.context, tried.reading, None, _is_identity, ("sign", "index", "symbol", "exponent"))
+        repair = find_repair(
+            tried.link, tried.context, tried.reading, None, _is_identity, ("sign", "index", "symbol", "exponent")
+        )
         if repair is None or repair.is_rewording:
             return None
-        return Finding(Verdict.REFUTED, result.detail, repair=f"holds with {repair.slip.describe()}", guilty=repair.slip.old.span)
+        return Finding(
+            Verdict.REFUTED, result.detail, repair=f"holds with {repair.slip.describe()}", guilty=repair.slip.old.span
+        )
 
     def _reversed(self, tried: Attempt) -> Finding | None:
         """An inequality is a slip if it is always the other way round, or is a step that no positive values bear out."""
@@ -290,7 +357,12 @@ class Judge:
         other_way = attempt(lambda _: replace(link, sign=_REVERSED[link.sign]), tried.context)
         if other_way.status is Status.HOLDS and (finding := self._confirmed(result, None)):
             return replace(finding, repair=f"holds with `{_REVERSED[link.sign]}` in place of `{link.sign}`")
-        is_step = self.standing.in_chain and not evidence.has_data(result.trial) and not evidence.has_open_function(result.trial) and not result.trial.resolver.guesses
+        is_step = (
+            self.standing.in_chain
+            and not evidence.has_data(result.trial)
+            and not evidence.has_open_function(result.trial)
+            and not result.trial.resolver.guesses
+        )
         fails_if_positive = len(result.failed) >= 3 and all(sample.point.regime.negative for sample in result.held)
         return self._confirmed(result, None) if is_step and fails_if_positive else None
 
@@ -300,9 +372,24 @@ class Judge:
         is_own = any(side.span.holds(clash.node.span.start) for side in link.sides) or clash.node.op is Op.RELATION
         is_sure = clash.certain and is_own and (clash.declared or link.sign == OBJECTIVE)
         repair = None
-        is_alike = clash.certain or len(letters([link.left]) ^ letters([link.right])) <= (3 if link.left.size < 12 else 1)
-        if is_own and is_alike and not self.standing.could_define and not self.standing.is_condition and link.left != link.right:
-            repair = find_repair(link, tried.context, tried.reading, None, _is_identity, ("transpose", "order", "symbol") if link.left.has(Op.MATRIX) else ("transpose", "order"))
+        is_alike = clash.certain or len(letters([link.left]) ^ letters([link.right])) <= (
+            3 if link.left.size < 12 else 1
+        )
+        if (
+            is_own
+            and is_alike
+            and not self.standing.could_define
+            and not self.standing.is_condition
+            and link.left != link.right
+        ):
+            repair = find_repair(
+                link,
+                tried.context,
+                tried.reading,
+                None,
+                _is_identity,
+                ("transpose", "order", "symbol") if link.left.has(Op.MATRIX) else ("transpose", "order"),
+            )
         if is_sure or (repair and (clash.certain or not repair.is_rewording)):
             return findings.misshapen(clash, link, repair)
         return self._undecided(f"the shapes do not fit as they were read: {clash}")
@@ -314,7 +401,12 @@ class Judge:
         for other in attempts(self.parse, self.context, likely_only=False):
             if other.status is Status.HOLDS and other.reading.likely and other.result:
                 return self._holds(other.result)
-            fits = other.result and finding.sides is None and other.status is not Status.UNDEFINED and isinstance(tried[0].outcome, Clash)
+            fits = (
+                other.result
+                and finding.sides is None
+                and other.status is not Status.UNDEFINED
+                and isinstance(tried[0].outcome, Clash)
+            )
             if other.reading.picks and (other.status in (Status.HOLDS, Status.ROUGHLY) or fits):
                 return unchecked(f"it can only hold with {' and '.join(other.reading.notes)}")
         reason = excuse(self.parse, self.context, self.mention, self.scope, tried)
@@ -326,11 +418,14 @@ class Judge:
         """The equations that the link is said to follow from."""
         if self.standing.role is not Role.CONCLUDED or not self.standing.is_first or self.link.sign != "=":
             return []
-        own = letters([*self.link.sides, *(found.body for named in self.context.definitions.values() for found in named[:1])])
+        own = letters(
+            [*self.link.sides, *(found.body for named in self.context.definitions.values() for found in named[:1])]
+        )
         return [
             equation
             for facts in self.scope.around(self.mention, ADJACENT)
-            if cues.role_of(facts.mention) in (Role.GIVEN, Role.SUPPOSED, Role.RECALLED) or facts.mention.number == self.mention.number - 1
+            if cues.role_of(facts.mention) in (Role.GIVEN, Role.SUPPOSED, Role.RECALLED)
+            or facts.mention.number == self.mention.number - 1
             for equation in facts.equations
             if len(letters([equation.relation]) & own) >= max(1, len(letters([equation.relation])) - 1)
         ][:3]
@@ -354,10 +449,16 @@ class Judge:
         if repair is None or repair.is_rewording or "term" in repair.slip.kind:
             return None
         mended = repair.result.trial.link.sides
-        if any(set(premise.relation.args) & set(mended) for premise in premises if self.link.left in premise.relation.args):
+        if any(
+            set(premise.relation.args) & set(mended) for premise in premises if self.link.left in premise.relation.args
+        ):
             return None
         finding = self._confirmed(result, repair)
-        if finding is None or cues.is_denied(self.mention, None) or self.scope.setting(self.mention, list(self.link.sides)):
+        if (
+            finding is None
+            or cues.is_denied(self.mention, None)
+            or self.scope.setting(self.mention, list(self.link.sides))
+        ):
             return None
         return finding
 

@@ -131,7 +131,9 @@ class Passages:
         current = self.sentences[-1]
         if kind == "word":
             # A sentence runs on through a displayed formula, unless a capital starts another.
-            after_display = current.items and isinstance(last := current.items[-1], Mention) and last.region.kind is Kind.DISPLAY
+            after_display = (
+                current.items and isinstance(last := current.items[-1], Mention) and last.region.kind is Kind.DISPLAY
+            )
             if (self._ends_paragraph and not after_display) or (after_display and text[0].isupper()):
                 self._new_sentence()
             self._ends_paragraph = False
@@ -173,7 +175,9 @@ class Passages:
         sentence, start = self.sentences[-1], statement.span.start
         section = bisect_right(self.document.sections, start, key=lambda marker: marker.start)
         line = self.document.source.line_at(start)
-        mention = Mention(statement, sentence, len(sentence.items), len(self.mentions), region, section, self.card_at(start), line)
+        mention = Mention(
+            statement, sentence, len(sentence.items), len(self.mentions), region, section, self.card_at(start), line
+        )
         sentence.items.append(mention)
         self.mentions.append(mention)
 

@@ -85,9 +85,9 @@ def _equation(facts: Facts, index: int, relation: Node, origin: str) -> None:
     if last and set(signs) == {"="} and definition(right, right) and not reference(right):
         right = last
     found = definition(right, left, origin) if signs[index] == "≕" else definition(left, right, origin)
-    if found and (starts_chain or signs[index] == "≕") and found.target not in references(found.body):
-        facts.definitions.append(found)
-    elif found and starts_chain and found.parameters is not None:
+    if (found and (starts_chain or signs[index] == "≕") and found.target not in references(found.body)) or (
+        found and starts_chain and found.parameters is not None
+    ):
         facts.definitions.append(found)
     else:
         facts.equations.append(Condition(relation, origin))
@@ -123,7 +123,11 @@ class Scope:
         following = self.passages.sentences[mention.sentence.number + 1 : mention.sentence.number + 2]
         sentences += [s for s in following if s.items[:1] in (["where"], ["here"], ["with"])]
         later = [other for sentence in sentences for other in sentence.mentions if other.number > mention.number]
-        conditions = [other for other in later[:12] if not other.signs or "=" not in other.signs or cues.role_of(other) not in (Role.PLAIN, Role.CONCLUDED)]
+        conditions = [
+            other
+            for other in later[:12]
+            if not other.signs or "=" not in other.signs or cues.role_of(other) not in (Role.PLAIN, Role.CONCLUDED)
+        ]
         return [read_facts(other) for other in conditions if other.card is mention.card]
 
     def around(self, mention: Mention, reach: int) -> Iterator[Facts]:
@@ -171,7 +175,9 @@ class Scope:
             is_value = found.parameters is None and not references(found.body)
             is_passing = is_value or cues.role_of(home) in (Role.SUPPOSED, Role.SOUGHT)
             is_redeclared = any(
-                ref.name == found.target.name and declared.rank is not None and where.sentence.number > home.sentence.number + NEAR
+                ref.name == found.target.name
+                and declared.rank is not None
+                and where.sentence.number > home.sentence.number + NEAR
                 for where, ref, declared in self._declared[initial][-5:]
             )
             if not is_redeclared and (not is_passing or distance(home, mention) <= NEAR):
@@ -205,7 +211,9 @@ class Scope:
 
 
 def _is_assumed(mention: Mention, condition: Condition) -> bool:
-    return cues.role_of(mention) not in (Role.PLAIN, Role.CONCLUDED) or all(side.size <= 3 for side in condition.relation.args)
+    return cues.role_of(mention) not in (Role.PLAIN, Role.CONCLUDED) or all(
+        side.size <= 3 for side in condition.relation.args
+    )
 
 
 def _names_finite_ring(tree: Node) -> bool:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from studycli.check.claims import Finding, FileReport, Verdict
+from studycli.check.claims import FileReport, Finding, Verdict
 from studycli.check.passages import Passages
 from studycli.notes.scan import Kind, Region
 from studycli.source import Span

@@ -27,15 +27,26 @@ def _known_dialect(name: str | None) -> str | None:
     return name
 
 
-Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files of notes, or folders to search for them.")]
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files of notes, or folders to search for them.")
+]
 Dialect = Annotated[
     str | None,
-    typer.Option(callback=_known_dialect, metavar="|".join(DIALECTS), help="How cards are written, if it is not to be recognised per file."),
+    typer.Option(
+        callback=_known_dialect,
+        metavar="|".join(DIALECTS),
+        help="How cards are written, if it is not to be recognised per file.",
+    ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="Text to read, or JSON for programs.")]
 Database = Annotated[
     Path | None,
-    typer.Option("--db", envvar="STUDYCLI_DB", metavar="FILE", help="The history file. By default it is in your user data folder."),
+    typer.Option(
+        "--db",
+        envvar="STUDYCLI_DB",
+        metavar="FILE",
+        help="The history file. By default it is in your user data folder.",
+    ),
 ]
 
 
@@ -74,7 +85,9 @@ def check_documents(documents: Sequence[Document], jobs: int | None = None) -> l
     total = sum(map(workload, documents))
     reports: dict[int, FileReport] = {}
     # No refresh thread, since worker processes are forked while the bar is shown.
-    with Progress(console=err, transient=True, auto_refresh=False, disable=total < PARALLEL_FROM or not err.is_terminal) as progress:
+    with Progress(
+        console=err, transient=True, auto_refresh=False, disable=total < PARALLEL_FROM or not err.is_terminal
+    ) as progress:
         task = progress.add_task("Checking", total=total)
         for number, report in check_all(documents, jobs):
             reports[number] = report

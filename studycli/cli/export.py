@@ -4,13 +4,24 @@ from typing import Annotated
 
 import typer
 
-from studycli.cli.common import Database, Dialect, Paths, finish, read_notes, refuted_cards, require_cards, warn_and_word
+from studycli.cli.common import (
+    Database,
+    Dialect,
+    Paths,
+    finish,
+    read_notes,
+    refuted_cards,
+    require_cards,
+    warn_and_word,
+)
 from studycli.source import StudyError
 
 
 def export(
     paths: Paths,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.apkg", readable=False, help="The package to write.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.apkg", readable=False, help="The package to write.")
+    ],
     no_check: Annotated[bool, typer.Option("--no-check", help="Do not proof-read the cards first.")] = False,
     dialect: Dialect = None,
     db: Database = None,

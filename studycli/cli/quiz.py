@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from studycli.cli.common import Database, Dialect, Paths, finish, read_notes, refuted_cards, require_cards, warn_and_word
+from studycli.cli.common import (
+    Database,
+    Dialect,
+    Paths,
+    finish,
+    read_notes,
+    refuted_cards,
+    require_cards,
+    warn_and_word,
+)
 from studycli.source import StudyError
 
 
@@ -43,5 +52,7 @@ def quiz(
     macros = cache(lambda file: definitions_in(documents[file].scan.without_code))
     with connect(db) as database:
         session = Session(cards, History(database), datetime.now(UTC), limit, seed)
-        run_quiz(session, lambda card: macros(card.file), lambda card: warn_and_word(refuted(card.file).get(card.id, ())))
+        run_quiz(
+            session, lambda card: macros(card.file), lambda card: warn_and_word(refuted(card.file).get(card.id, ()))
+        )
     finish(library)

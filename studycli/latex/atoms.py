@@ -80,6 +80,4 @@ def solid(row: Row) -> Row:
 
 def spelling(row: Row | None) -> str:
     """The characters of a row, run together: for names and labels."""
-    return "".join(
-        atom.text.strip() + "".join(map(spelling, (*atom.parts, atom.sub, atom.sup))) for atom in row or ()
-    )
+    return "".join(atom.text.strip() + "".join(map(spelling, (*atom.parts, atom.sub, atom.sup))) for atom in row or ())

@@ -214,7 +214,7 @@ class Parser:
             node = make(Op.TRANSPOSE, node, span=atom.span)
             one = make(Op.NEGATE, Node(Op.NUMBER, text="1"))
             return make(Op.POWER, node, one) if written.startswith("-") else node
-        if written in ("+", "-", "†", "⊥") or script[0].kind in (Kind.TEXT, Kind.WORD) and len(script) == 1:
+        if written in ("+", "-", "†", "⊥") or (script[0].kind in (Kind.TEXT, Kind.WORD) and len(script) == 1):
             return make(Op.PRIME, node, text=written, span=atom.span)
         return make(Op.POWER, node, self.inner(script), span=atom.span)
 

@@ -162,7 +162,9 @@ _RULES: dict[Op, Callable[[Node], str]] = {
     **dict.fromkeys(_INFIX, _factors),
     Op.DIVIDE: lambda node: r"\frac{" + _listed(node.args, "}{") + "}",
     Op.POWER: lambda node: f"{_base(node.args[0])}^{_script(node.args[1])}",
-    Op.ROOT: lambda node: r"\sqrt" + "".join(f"[{to_latex(n)}]" for n in node.args[1:]) + f"{{{to_latex(node.args[0])}}}",
+    Op.ROOT: lambda node: (
+        r"\sqrt" + "".join(f"[{to_latex(n)}]" for n in node.args[1:]) + f"{{{to_latex(node.args[0])}}}"
+    ),
     Op.FACTORIAL: lambda node: _base(node.args[0]) + node.text,
     Op.BINOMIAL: lambda node: r"\binom{" + _listed(node.args, "}{") + "}",
     Op.UNIT: lambda node: _base(node.args[0]) + (r"\%" if node.text == "%" else r"^\circ"),
@@ -171,13 +173,17 @@ _RULES: dict[Op, Callable[[Node], str]] = {
     Op.BARS: lambda node: rf"\lvert {to_latex(node.args[0])} \rvert",
     Op.NORM: lambda node: rf"\lVert {to_latex(node.args[0])} \rVert" + (node.text and f"_{{{sign(node.text)}}}"),
     Op.INNER: lambda node: rf"\langle {_listed(node.args)} \rangle",
-    Op.MATRIX: lambda node: r"\begin{bmatrix} " + r" \\ ".join(_listed(r.args, " & ") for r in node.args) + r" \end{bmatrix}",
+    Op.MATRIX: lambda node: (
+        r"\begin{bmatrix} " + r" \\ ".join(_listed(r.args, " & ") for r in node.args) + r" \end{bmatrix}"
+    ),
     Op.CASES: _cases,
     Op.SUM: _big_operator,
     Op.BIG_PRODUCT: _big_operator,
     Op.INTEGRAL: _integral,
     Op.DERIVATIVE: _derivative,
     Op.LIMIT: _limit,
-    Op.EVALUATED: lambda node: rf"\left. {to_latex(node.args[3])} \right|" + _limits(_from(*node.args[:2]), node.args[2]),
+    Op.EVALUATED: lambda node: (
+        rf"\left. {to_latex(node.args[3])} \right|" + _limits(_from(*node.args[:2]), node.args[2])
+    ),
     Op.OPTIMUM: _optimum,
 }

@@ -102,7 +102,7 @@ def _clauses(row: Row) -> list[Row | Words]:
         _read_line(line, clauses)
         main = next((piece for piece in clauses.done[before:] if not isinstance(piece, Words)), None)
     clauses.close()
-    return sorted(clauses.done, key=lambda piece: (piece.span if isinstance(piece, Words) else piece[0].span))
+    return sorted(clauses.done, key=lambda piece: piece.span if isinstance(piece, Words) else piece[0].span)
 
 
 def _is_aligned_at_relation(line: Row) -> bool:

@@ -53,7 +53,11 @@ def product(resolver: "Resolver", node: Node, scope: "Scope") -> Node:
 
 
 def _renamed(node: Node, name: str) -> Node:
-    return replace(node, text=name) if node.op is Op.SYMBOL else node.with_args(_renamed(node.args[0], name), *node.args[1:])
+    return (
+        replace(node, text=name)
+        if node.op is Op.SYMBOL
+        else node.with_args(_renamed(node.args[0], name), *node.args[1:])
+    )
 
 
 def _differential(resolver: "Resolver", node: Node, scope: "Scope") -> Node | None:
@@ -78,7 +82,11 @@ def _callee(head: Node, scope: "Scope") -> tuple[Ref | None, Node, Node | None]:
     ref = reference(head, scope.names)
     if ref and ref.name[-1] in _TIME_DERIVATIVES:
         return Ref(ref.name[:-1], ref.indices), number(_TIME_DERIVATIVES[ref.name[-1]]), None
-    if head.op is Op.POWER and not (ref and head.args[1].op is Op.LIST) and (base := reference(head.args[0], scope.names)):
+    if (
+        head.op is Op.POWER
+        and not (ref and head.args[1].op is Op.LIST)
+        and (base := reference(head.args[0], scope.names))
+    ):
         if ref is None:
             return base, EMPTY, head.args[1]
         if letter(base.name) in "fghFy" and head.args[1].text == "()":
@@ -93,7 +101,11 @@ def _is_function(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope
         return False
     ref, order, power = _callee(head, scope)
     whole = reference(head, scope.names)
-    if ref is None or ref.key in scope.names or (whole and whole != ref and resolver.context.declared(whole).rank is not None):
+    if (
+        ref is None
+        or ref.key in scope.names
+        or (whole and whole != ref and resolver.context.declared(whole).rank is not None)
+    ):
         return False
     context, name = resolver.context, ref.name
     defined = context.definitions.get(name, ())
@@ -175,7 +187,9 @@ def implicit_function(resolver: "Resolver", ref: Ref, order: int, scope: "Scope"
         raise Undecided(f"it is not said how `{shown(ref.name)}` depends on the other symbols")
     indices = [resolver.resolve(index, scope) for index in ref.indices]
     variables = [scope.names.get(variable.text, variable) for variable in variables]
-    value = resolver.expand(found, indices, scope) if found else Node(Op.CALL, (*indices, *variables), ref.family + "()")
+    value = (
+        resolver.expand(found, indices, scope) if found else Node(Op.CALL, (*indices, *variables), ref.family + "()")
+    )
     return Node(Op.DERIVATIVE, (variables[0], number(order), value), "d") if order else value
 
 
@@ -183,7 +197,9 @@ def primed(resolver: "Resolver", node: Node, scope: "Scope") -> Node:
     if not node.text.startswith("′") or not resolver.survey.independent:
         raise Undecided(f"cannot tell what `{node.text}` means here")
     variable = Node(Op.SYMBOL, text=resolver.survey.independent[0].name)
-    return derivative(resolver, Node(Op.DERIVATIVE, (variable, number(len(node.text)), node.args[0]), "d", node.span), scope)
+    return derivative(
+        resolver, Node(Op.DERIVATIVE, (variable, number(len(node.text)), node.args[0]), "d", node.span), scope
+    )
 
 
 def derivative(resolver: "Resolver", node: Node, scope: "Scope") -> Node:

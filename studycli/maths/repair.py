@@ -16,7 +16,7 @@ from studycli.maths.names import reference, references
 from studycli.maths.points import Point
 from studycli.maths.slips import Slip, negated, replaced, signed, slips
 from studycli.maths.testing import Result, Status, run
-from studycli.maths.trial import Agreement, Link, Sample, Trial
+from studycli.maths.trial import Agreement, Link, Trial
 
 WORK = 60_000
 # What it costs to resolve an edited side, in evaluation steps per node.
@@ -36,7 +36,14 @@ class Repair:
         return self.result.trial.is_reordering
 
 
-def find_repair(link: Link, context: Context, reading: Reading, failure: Result | None, is_telling: Callable[[Repair], bool], kinds: tuple[str, ...] = ()) -> Repair | None:
+def find_repair(
+    link: Link,
+    context: Context,
+    reading: Reading,
+    failure: Result | None,
+    is_telling: Callable[[Repair], bool],
+    kinds: tuple[str, ...] = (),
+) -> Repair | None:
     """The first repair that `is_telling`, or else the first of any kind.
 
     With a `failure`, edits are first tried at its counterexample, which rules nearly all of them out cheaply.
@@ -53,7 +60,9 @@ def find_repair(link: Link, context: Context, reading: Reading, failure: Result 
                 result = run(Trial(mended, context, Reading(dict(reading.picks)), Budget(WORK)), patience=1)
             except _NO_VALUE:
                 continue
-            if result.status is Status.HOLDS and any(np.any(sample.left != 0) for sample in result.held) | _is_zero(link):
+            if result.status is Status.HOLDS and any(np.any(sample.left != 0) for sample in result.held) | _is_zero(
+                link
+            ):
                 repair = Repair(slip, side, result)
                 if is_telling(repair):
                     return repair

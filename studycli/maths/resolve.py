@@ -176,7 +176,9 @@ class Resolver:
                 return Node(Op.FILLED, tuple(size), "I")
         if name.endswith(_BAR) and not indices:
             return self._barred(name[:-1], scope)
-        is_variable = declared.rank or declared.low or Trait.INTEGER in declared.traits or ref in self.survey.independent
+        is_variable = (
+            declared.rank or declared.low or Trait.INTEGER in declared.traits or ref in self.survey.independent
+        )
         if indices or is_variable:
             return None
         if name in ("e", "π"):

@@ -176,9 +176,9 @@ def _index(site: Site) -> Iterator[Edit]:
         others = [*site.indices, *_shifted(index)] if index.op is not Op.PRODUCT else []
         others += [index.with_args(*reversed(index.args))] if index.op is Op.PRODUCT else []
         yield from (node.with_args(base, other) for other in others)
-    elif node in site.indices and (site.parent.op is not Op.SUBSCRIPT or len(site.parent.args) > 2):
-        yield from site.indices
-    elif node == number(1) and not site.is_bound:
+    elif (node in site.indices and (site.parent.op is not Op.SUBSCRIPT or len(site.parent.args) > 2)) or (
+        node == number(1) and not site.is_bound
+    ):
         yield from site.indices
     if node.op is Op.FACTORIAL:
         yield node.args[0]
@@ -218,7 +218,11 @@ def _bracket(site: Site) -> Iterator[Edit]:
                 moved = terms[index + 1]
                 grown = replaced(term, path, inner.with_args(Node(Op.ADD, (*content, moved))))
                 parts = (*terms[:index], grown, *terms[index + 2 :])
-                yield (parts[0] if len(parts) == 1 else Node(Op.ADD, parts)), f"`{signed(moved)}` inside the bracket", moved
+                yield (
+                    (parts[0] if len(parts) == 1 else Node(Op.ADD, parts)),
+                    f"`{signed(moved)}` inside the bracket",
+                    moved,
+                )
             if len(content) > 1 and path:
                 shrunk = replaced(term, path, inner.with_args(_without(inner.args[0], len(content) - 1)))
                 parts = (*terms[:index], shrunk, content[-1], *terms[index + 1 :])

@@ -99,7 +99,9 @@ class Survey:
     def _note(self, node: Node) -> None:
         op, args = node.op, node.args
         self.is_linear_algebra |= op in (Op.TRANSPOSE, Op.MATRIX) or node.text in ("tr", "det")
-        self.has_primed_group |= op is Op.PRIME and node.text[0] == "′" and unwrap(node)[0].op is Op.BRACKET and not reference(args[0].bare)
+        self.has_primed_group |= (
+            op is Op.PRIME and node.text[0] == "′" and unwrap(node)[0].op is Op.BRACKET and not reference(args[0].bare)
+        )
         if node.text == "exp" or (op is Op.POWER and args[0].text == "e"):
             self.phases.update(part.text for part in args[-1].walk())
         if op is Op.PRODUCT:

@@ -153,7 +153,11 @@ def _allow_rounding(result: Result) -> None:
             result.status, result.detail = Status.HOLDS, "computed, and close enough for an approximation"
             if not written.rounds(float(exact.real), coarsely=True):
                 result.remark = f"the exact value is {show(exact)}"
-        elif written.rounds(float(exact.real), coarsely=True) and not written.is_decimal and (written.unit > 1 or exact != int(exact.real)):
+        elif (
+            written.rounds(float(exact.real), coarsely=True)
+            and not written.is_decimal
+            and (written.unit > 1 or exact != int(exact.real))
+        ):
             result.status, result.detail = Status.ROUGHLY, f"holds only if {show(exact)} is rounded"
         if result.status is not Status.FAILS:
             return
@@ -169,7 +173,9 @@ def _within_rounding(trial: Trial, sample: Sample) -> bool:
         written = literal(node)
         assert written is not None
         nudged = {id(node): written.value + written.unit / 2}
-        value = Evaluator(sample.point, trial.evaluator(sample.point, sample.is_precise).arithmetic, trial.budget, nudged)
+        value = Evaluator(
+            sample.point, trial.evaluator(sample.point, sample.is_precise).arithmetic, trial.budget, nudged
+        )
         try:
             slack += magnitude(value(trial.left) - sample.left) + magnitude(value(trial.right) - sample.right)
         except (Undefined, OverflowError):

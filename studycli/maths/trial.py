@@ -126,7 +126,9 @@ class Trial:
         return ordered(self.written[0], self.is_array) == ordered(self.written[1], self.is_array)
 
     def evaluator(self, point: Point, is_precise: bool = False) -> Evaluator:
-        return Evaluator(point, precise(DIGITS, self.is_complex) if is_precise else floats(self.is_complex), self.budget)
+        return Evaluator(
+            point, precise(DIGITS, self.is_complex) if is_precise else floats(self.is_complex), self.budget
+        )
 
     def point(self, seed: int, regime: Regime) -> Point:
         """Raises `Undefined` if no point inside the conditions turns up."""
@@ -256,7 +258,9 @@ def _differentiated(node: Node, variable: Node) -> Node:
     if node.op in (Op.ADD, Op.NEGATE):
         return node.with_args(*(_differentiated(term, variable) for term in node.args))
     if not any(_open_integrals(node)):
-        return Node(Op.DERIVATIVE, (variable, number(1), node), "d", node.span) if mentions(node, variable) else number(0)
+        return (
+            Node(Op.DERIVATIVE, (variable, number(1), node), "d", node.span) if mentions(node, variable) else number(0)
+        )
     if node.op is Op.INTEGRAL and node.args[1] == EMPTY:
         return node.args[3]
     varying = [index for index, arg in enumerate(node.args) if mentions(arg, variable)]

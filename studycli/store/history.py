@@ -39,7 +39,9 @@ class History:
     def review_counts(self) -> dict[CardId, int]:
         return dict(self._database.execute("SELECT card, count(*) FROM reviews GROUP BY card"))
 
-    def record(self, card: CardId, grade: int, mode: str, reschedule: Callable[[Schedule | None], Schedule]) -> Schedule:
+    def record(
+        self, card: CardId, grade: int, mode: str, reschedule: Callable[[Schedule | None], Schedule]
+    ) -> Schedule:
         """Save one answer in one transaction. The schedule is read inside it, in case another quiz is running."""
         with transaction(self._database):
             after = reschedule(self._select("WHERE card = ?", card).get(card))

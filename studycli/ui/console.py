@@ -24,7 +24,9 @@ def styled(*parts: str | tuple[str, str]) -> Text:
 
 def warn(messages: Iterable[object], label: str = "warning") -> None:
     for message in messages:
-        err.print(styled((f"{label}: ", "bold red" if label == "error" else "bold yellow"), str(message)), soft_wrap=True)
+        err.print(
+            styled((f"{label}: ", "bold red" if label == "error" else "bold yellow"), str(message)), soft_wrap=True
+        )
 
 
 def print_json(value: object) -> None:

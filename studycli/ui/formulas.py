@@ -11,7 +11,13 @@ from studycli.latex.layout import lay_out
 from studycli.latex.statements import is_relation
 from studycli.latex.tokens import LatexError, Macro
 
-_ABOVE = dict(zip("0123456789+-=()abcdefghijklmnoprstuvwxyzT⊤DNM′*∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᵀᴰᴺᴹ′*°", strict=True))
+_ABOVE = dict(
+    zip(
+        "0123456789+-=()abcdefghijklmnoprstuvwxyzT⊤DNM′*∘",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᵀᴰᴺᴹ′*°",
+        strict=True,
+    )
+)
 _BELOW = dict(zip("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 _BINARY = "+-±∓×÷·⊙⊗⊕∩∪∖∧∨∘⇒⇐⇔↔"
 _PREFIXES = "∑∏∫∬∭∮⋃⋂"
@@ -63,12 +69,17 @@ def _stands_apart(before: Atom, atom: Atom) -> bool:
 
 
 def _atom(atom: Atom, before: Atom | None, after: Atom | None) -> str:
-    text = _SHAPES[atom.kind](atom) if atom.kind in _SHAPES else atom.text.replace("-", "−" if atom.kind is Kind.SIGN else "-")
+    text = (
+        _SHAPES[atom.kind](atom)
+        if atom.kind in _SHAPES
+        else atom.text.replace("-", "−" if atom.kind is Kind.SIGN else "-")
+    )
     is_loose = atom.kind in (Kind.FRACTION, Kind.ROOT) and len(text) > 1
     touches = any(other and other.kind is not Kind.SIGN for other in (before, after)) or (after and after.is_sign("!/"))
-    if is_loose and (atom.has_scripts or (atom.kind is Kind.FRACTION and (touches or (before and before.is_sign("/"))))):
-        text = f"({text})"
-    elif atom.kind is Kind.FRACTION and after and after.is_sign(_PREFIXES) and is_loose:
+    if (
+        is_loose
+        and (atom.has_scripts or (atom.kind is Kind.FRACTION and (touches or (before and before.is_sign("/")))))
+    ) or (atom.kind is Kind.FRACTION and after and after.is_sign(_PREFIXES) and is_loose):
         text = f"({text})"
     return text + _scripts(atom) + (f"[{_row(atom.remark)}]" if atom.remark else "")
 

@@ -38,5 +38,7 @@ def print_counts(total: "Counts", decks: Mapping[str, "Counts"]) -> None:
     for heading in ("Cards", "New", "Due", "Reviews"):
         table.add_column(heading, justify="right")
     for name, counts in [*decks.items(), *([("All", total)] if len(decks) != 1 else [])]:
-        table.add_row(styled(name), *(f"{value:,}" for value in astuple(counts)), style="bold" if counts is total else "")
+        table.add_row(
+            styled(name), *(f"{value:,}" for value in astuple(counts)), style="bold" if counts is total else ""
+        )
     out.print(table)

@@ -78,7 +78,9 @@ def _ask(session: Session, card: Card, macros: dict[str, Macro], notices: Callab
 
 def _summary(session: Session) -> None:
     if answers := session.grades.total():
-        counts = ", ".join(f"{session.grades[grade]} {name}" for grade, (name, _) in GRADES.items() if session.grades[grade])
+        counts = ", ".join(
+            f"{session.grades[grade]} {name}" for grade, (name, _) in GRADES.items() if session.grades[grade]
+        )
         out.print(styled(f"\n{plural(answers, 'answer')} saved: {counts}."))
     if session.remaining:
         out.print(styled(f"{plural(session.remaining, 'card')} left for next time."))

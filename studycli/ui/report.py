@@ -32,7 +32,12 @@ def print_report(claims: Sequence[Claim], summary: Summary, sources: Mapping[str
     for claim in claims:
         finding = claim.finding
         if finding.verdict is Verdict.REFUTED:
-            lines = [_headline(claim), *_excerpt(sources[claim.file], finding.guilty or claim.span), *_details(finding), Text()]
+            lines = [
+                _headline(claim),
+                *_excerpt(sources[claim.file], finding.guilty or claim.span),
+                *_details(finding),
+                Text(),
+            ]
         elif verbose or finding.remark:
             lines = [_headline(claim), styled(("    " + claim.latex, "dim")), *_details(finding)]
         else:
@@ -43,7 +48,9 @@ def print_report(claims: Sequence[Claim], summary: Summary, sources: Mapping[str
 
 def _headline(claim: Claim) -> Text:
     verdict = claim.finding.verdict
-    return styled((f"{claim.file}:{claim.line}: ", "bold"), (f"{verdict}: ", f"bold {_COLOURS[verdict]}"), claim.finding.reason)
+    return styled(
+        (f"{claim.file}:{claim.line}: ", "bold"), (f"{verdict}: ", f"bold {_COLOURS[verdict]}"), claim.finding.reason
+    )
 
 
 def _details(finding: Finding) -> Iterator[Text]:
@@ -74,8 +81,13 @@ def _excerpt(source: Source, guilty: Span) -> Iterator[Text]:
 
 
 def _print_summary(summary: Summary, verbose: bool) -> None:
-    counts = [(f"{getattr(summary, verdict):,} {verdict}", _COLOURS[verdict] if getattr(summary, verdict) else "") for verdict in Verdict]
-    line = styled(f"{plural(summary.claims, 'claim')} in {plural(summary.files, 'file')}: ") + Text(", ").join(map(styled, counts))
+    counts = [
+        (f"{getattr(summary, verdict):,} {verdict}", _COLOURS[verdict] if getattr(summary, verdict) else "")
+        for verdict in Verdict
+    ]
+    line = styled(f"{plural(summary.claims, 'claim')} in {plural(summary.files, 'file')}: ") + Text(", ").join(
+        map(styled, counts)
+    )
     out.print(line + (f" ({summary.waived} waived)" if summary.waived else ""), soft_wrap=True)
     if summary.cards:
         refuted = f", {summary.cards_refuted:,} refuted" if summary.cards_refuted else ""
