@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from studycli.check.evidence import symbols
 from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
@@ -62,7 +61,7 @@ def _is_unrelated(trial: Trial) -> bool:
     """Whether too much would have to cancel for the link to be worth evaluating."""
     if any(condition.text == "=" for condition in trial.conditions) or trial.link.sign in ORDERS:
         return False
-    left, right = (names - INDEX_LETTERS for names in symbols(trial))
+    left, right = (names - INDEX_LETTERS for names in trial.symbols)
     has_lone_function = any(name.endswith(")") for name in left ^ right)
     is_mutual = bool(left - right and right - left)
     return (is_mutual and len(left ^ right) > 2) or (has_lone_function and (is_mutual or Op.INTEGRAL in trial.ops))

@@ -30,6 +30,10 @@ class Finding:
     guilty: Span | None = None
     waiver: str | None = None
 
+    @property
+    def is_refuted(self) -> bool:
+        return self.verdict is Verdict.REFUTED
+
 
 def stated(reason: str) -> Finding:
     return Finding(Verdict.STATED, reason)

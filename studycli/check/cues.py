@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from studycli.check.passages import Mention, Sentence
 
@@ -25,53 +26,61 @@ class Role(Enum):
         return self in (Role.GIVEN, Role.SUPPOSED, Role.SOUGHT)
 
 
-def _any_of(phrases: str) -> str:
-    return r"(?<![\w'’-])(?:" + "|".join(phrase.strip() for phrase in phrases.split(",")) + r")(?![\w'’-])"
+def _any_of(phrases: str) -> re.Pattern[str]:
+    """Whole phrases, parted by commas. A `*` stands for the rest of a word, and a `$` for a formula."""
+    patterns = (phrase.strip().replace("*", r"\w*").replace("$", r"\$") for phrase in phrases.split(","))
+    return re.compile(rf"(?<![\w'’-])(?:{'|'.join(patterns)})(?![\w'’-])")
 
 
-# A cue that `lasts` holds to the end of its sentence or the next cue. The others end with their clause.
+class Cue(NamedTuple):
+    role: Role
+    # Whether it holds to the end of its sentence or the next cue. Otherwise it ends with its clause.
+    lasts: bool
+    pattern: re.Pattern[str]
+
+
+_SEEKING = """
+    solv(?:e|es|ing)(?! for $ (?:gives|yields)), solutions? (?:to|of), subject to, s[.]t[.], such that, so that,
+    for which, constraints?, satisf*, equations?, roots? of, zeros? of, must, requires?, conditions?, needs?,
+    wants?, find, iff, only if, only when, exactly when, equat(?:e|ing), intersect*, there exists?, for some,
+    check, whether, curve,
+    lös*, gleichung*, résou*, équations?, resuel*, resolv*, ecuaci*, equaç*, risolv*, equazion*, реш*, уравнени*,
+    *(?:方程|求解|방정식)*"""
+_CONCLUDING = """
+    then, so, hence, thus, therefore, gives?, giving, yields?, yielding, becomes?, implies, follows, reduces to,
+    we (?:* )?(?:have|get|obtain|find|see), rewrit(?:e|ten), simplif*, expand*"""
 _CUES = [
-    (Role.SOUGHT, True, """solv(?:e|es|ing)(?! for \\$ (?:gives|yields)), solutions? (?:to|of), subject to, s\\.t\\.,
-        such that, so that, for which, constraints?, satisf\\w+, equations?, roots? of, zeros? of, must, requires?,
-        conditions?, needs?, wants?, find, iff, only if, only when, exactly when, equat(?:e|ing), intersect\\w*,
-        there exists?, for some, check, whether, curve, lös\\w+, gleichung\\w*, résou\\w+, équations?, resuel\\w+,
-        resolv\\w+, ecuaci\\w+, equaç\\w+, risolv\\w+, equazion\\w+, реш\\w+, уравнени\\w+, \\w*(?:方程|求解|방정식)\\w*"""),
-    (Role.SUPPOSED, True, "suppose, supposing, assume, assuming, provided, imagine"),
-    (Role.SUPPOSED, False, "if, when, whenever, unless, until, in case, either"),
-    (Role.GIVEN, True, "let, letting, define[sd]?, defining, put, take, set, setting, where, consider, denote[sd]?"),
-    (Role.GIVEN, False, "with, given(?! by), for"),
-    (Role.RECALLED, False, "since, because"),
-    (Role.CONCLUDED, True, """then, so, hence, thus, therefore, gives?, giving, yields?, yielding, becomes?, implies,
-        we (?:\\w+ )?(?:have|get|obtain|find|see), follows, rewrit(?:e|ten), simplif\\w+, expand\\w*, reduces to"""),
-]  # fmt: skip
-_CUE = re.compile("|".join(f"({_any_of(phrases)})" for _, _, phrases in _CUES))
-_DENIAL = re.compile(
-    r"\?|"
-    + _any_of("""mistakes?, mistaken\\w*, wrong\\w*, incorrect\\w*, false\\w*, fallac\\w+, erroneous\\w*, tempt\\w+,
-        misconceptions?, common errors?, (?:spot|find) the error, contradict\\w+, absurd, nonsense, paradox\\w*,
-        impossible, disprove, invalid, fails?, never, naive\\w*, pitfall, cannot, can['’]t, \\w+n['’]t,
-        not (?:true|hold|the case|equal|have|write|mean|imply|follow|valid|say|always|generally|in general),
-        no solutions?, dream, flaw\\w*, bogus, fake, guess\\w*, claims? that, thinks?, would, beware""")
-)
-_OTHER_ARITHMETIC = re.compile(
-    _any_of("""mod, modulo, modular, binary, in base[ -](?:[2-9]|16|two|\\$), hexadecimal, octal, boolean, xor, finite fields?,
-        galois, gf, characteristic (?:2|two|\\$), floating[ -]point, (?:double|single|half|machine) precision, floats?, integer division, tropical, clock, semiring,
-        quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic""")
-)
-_CONSTRAINED = re.compile(
-    _any_of("constraints?, substitut\\w+, plug\\w*, drop\\w*, ignor\\w+, omit\\w*, add(?:s|ing)?, instead")
-)
-_UP_TO = re.compile(
-    _any_of("up to, ignor\\w+, dropp\\w+, omit\\w*, neglect\\w*") + r"(?: \S+){0,3} (?:constant|term|factor|sign|scal)"
-    r"|to (?:first|second|leading) order"
-)
-_DATA_RESTRICTED = re.compile(
-    _any_of("(?:sums?|adds? up) to, cent(?:e?red), normali[sz]ed, standardi[sz]ed, zero[ -]mean, one-hot")
-)
-_CONDITIONS_FOLLOW = re.compile(
-    _any_of("if, iff, solve, conditions?, constraints?, subject to, such that, satisf\\w+, axioms?")
-)
-_MATRICES = re.compile(r"\bmatri[xc]")
+    Cue(Role.SOUGHT, True, _any_of(_SEEKING)),
+    Cue(Role.SUPPOSED, True, _any_of("suppose, supposing, assume, assuming, provided, imagine")),
+    Cue(Role.SUPPOSED, False, _any_of("if, when, whenever, unless, until, in case, either")),
+    Cue(
+        Role.GIVEN, True, _any_of("let, letting, defin(?:e[sd]?|ing), put, take, set, setting, where, consider, denot*")
+    ),
+    Cue(Role.GIVEN, False, _any_of("with, given(?! by), for")),
+    Cue(Role.RECALLED, False, _any_of("since, because")),
+    Cue(Role.CONCLUDED, True, _any_of(_CONCLUDING)),
+]
+_CUE = re.compile("|".join(f"({cue.pattern.pattern})" for cue in _CUES))
+_CONDITIONS_FOLLOW = _any_of("if, iff, solve, conditions?, constraints?, subject to, such that, satisf*, axioms?")
+_QUALIFIED = re.compile(r"(?:, )?(?:\w+ )?(?:iff|if and only if|only|exactly when|has|for some|is solved)\b")
+# These cast doubt on a formula from the next sentence, or from a card's question.
+_MISTAKE = _any_of("""
+    mistake*, wrong*, incorrect*, false*, fallac*, erroneous*, contradict*, flaw*, misconception*, not quite,
+    (?:common|the) errors?""")
+_DENIAL = _any_of("""
+    [?], tempt*, absurd, nonsense, paradox*, impossible, disprove, invalid, fails?, never, naive*, pitfall, cannot,
+    *n['’]t, no solutions?, dream, bogus, fake, guess*, claims? that, thinks?, would, beware,
+    not (?:true|hold|the case|equal|have|write|mean|imply|follow|valid|say|always|generally|in general)""")
+_OTHER_ARITHMETIC = _any_of("""
+    mod, modulo, modular, binary, in base[ -](?:[2-9]|16|two|$), hexadecimal, octal, boolean, xor, finite fields?,
+    galois, gf, characteristic (?:2|two|$), floating[ -]point, (?:double|single|half|machine) precision, floats?,
+    integer division, tropical, clock, semiring, quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic""")
+_CONSTRAINED = _any_of("constraints?, substitut*, plug*, drop*, ignor*, omit*, add(?:s|ing)?, instead")
+_LEFT_OUT = _any_of("""
+    (?:up to|ignor*|dropp*|omit*|neglect*) (?:[^ ]+ )?(?:[^ ]+ )?(?:[^ ]+ )?(?:constant|term|factor|sign|scal)*,
+    to (?:first|second|leading) order""")
+_DATA_RESTRICTED = _any_of("(?:sums?|adds? up) to, cente?red, normali[sz]ed, standardi[sz]ed, zero[ -]mean, one-hot")
+_MATRICES = _any_of("matri[xc]*")
 
 
 @lru_cache(maxsize=64)
@@ -84,8 +93,8 @@ def _roles(sentence: Sentence) -> dict[int, Role]:
         role = Role.SOUGHT
     roles, offset = {}, 0
     for position, item in enumerate(sentence.items):
-        if offset in cues and (cues[offset][1] or not (role.is_condition and lasts)):
-            role, lasts, has_subject = *cues[offset][:2], False
+        if offset in cues and (cues[offset].lasts or not (role.is_condition and lasts)):
+            role, lasts, has_subject = cues[offset].role, cues[offset].lasts, False
         if isinstance(item, Mention):
             roles[position], has_subject = role, True
         elif item in (",", ":") and not lasts and not re.match(r", (?:\$ , )*(?:\$ )?and ", text[offset:]):
@@ -98,26 +107,22 @@ def role_of(mention: Mention) -> Role:
     role = _roles(mention.sentence)[mention.position]
     rest = " ".join(item if isinstance(item, str) else "$" for item in mention.sentence.items[mention.position + 1 :])
     # "... = 0 has two solutions", "... holds only if x = 0".
-    is_qualified = re.match(r"(?:, )?(?:\w+ )?(?:iff|if and only if|only|exactly when|has|for some|is solved)\b", rest)
-    return Role.SOUGHT if is_qualified else role
+    return Role.SOUGHT if _QUALIFIED.match(rest) else role
 
 
-def _nearby(mention: Mention) -> list[Sentence]:
-    sentence = mention.sentence
-    return [sentence, *filter(None, [sentence.lead])]
-
-
-def is_denied(mention: Mention, following: Sentence | None) -> bool:
+def is_denied(mention: Mention) -> bool:
     """Whether the text asks about the formula, or offers it as something false."""
-    if any(_DENIAL.search(sentence.text) for sentence in _nearby(mention)):
-        return True
-    neighbours = [sentence.text.replace("?", "") for sentence in (mention.sentence.previous, following) if sentence]
-    if mention.card:
-        neighbours.append(mention.card.front.lower().replace("?", ""))
-    return any(
-        re.search(r"mistake|wrong|incorrect|false|fallac|contradict|flaw|not quite|the error|misconcep", text)
-        for text in neighbours
-    )
+    sentence = mention.sentence
+    own = [each.text for each in (sentence, sentence.lead) if each]
+    around = [mention.card.front.lower()] if mention.card else []
+    for other in filter(None, (sentence.previous, sentence.following)):
+        around += [other.text] * (other.card is mention.card)
+    return any(map(_DENIAL.search, own)) or any(map(_MISTAKE.search, own + around))
+
+
+def may_name_unit(mention: Mention) -> bool:
+    following = next(iter(mention.sentence.items[mention.position + 1 :]), None)
+    return isinstance(following, str) and following not in (",", ":", "and", "so", "which")
 
 
 def uses_other_arithmetic(sentence: Sentence) -> bool:
@@ -125,8 +130,8 @@ def uses_other_arithmetic(sentence: Sentence) -> bool:
 
 
 def leaves_something_out(sentence: Sentence) -> bool:
-    """Whether it says that constants or small terms are dropped. An antiderivative's constant is allowed for."""
-    return bool(_UP_TO.search(sentence.text))
+    """Whether it says that constants or small terms are dropped."""
+    return bool(_LEFT_OUT.search(sentence.text))
 
 
 def restricts_data(sentence: Sentence) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 from itertools import takewhile
 
 from studycli.check.passages import Mention
+from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
 from studycli.maths.context import Bound, Context, Declaration, Rank, Trait
@@ -88,7 +89,7 @@ def constant(node: Node) -> float | None:
 
 def in_formula(left: Node, sign: str, right: Node) -> Declared:
     """What one link declares, if anything."""
-    if sign in "<≤>≥" and (found := _bounds(left, sign, right) or _bounds(right, _FLIPPED[sign], left)):
+    if sign in "<≤>≥" and (found := _bounds(left, sign, right) or _bounds(right, CONVERSES[sign], left)):
         return found
     meaning = None
     if sign == "∈":
@@ -106,9 +107,6 @@ def of_function(name: Node, codomain: Node) -> Declared:
     """`f: X \\to R^m`."""
     values = _set(codomain) or _NOTHING
     return [(ref, replace(values, traits=frozenset([Trait.FUNCTION]))) for ref in subjects(name)]
-
-
-_FLIPPED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 
 
 def _bounds(subject: Node, sign: str, limit: Node) -> Declared:

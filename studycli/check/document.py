@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from studycli.check import cues
-from studycli.check.attempts import Parse
+from studycli.check.case import Case
 from studycli.check.claims import Claim, FileReport, Finding, Verdict, stated, unchecked
-from studycli.check.evidence import OPERATORS, Standing
-from studycli.check.judge import Judge
+from studycli.check.judge import judge
 from studycli.check.objectives import Objective, objective
 from studycli.check.passages import Mention, Passages
 from studycli.check.scope import WITHIN_REACH, Facts, Scope, distance, read_facts
@@ -18,6 +16,7 @@ from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import definition
+from studycli.maths.resolve import UNSOLVED
 from studycli.maths.trial import OBJECTIVE, Link
 from studycli.notes.library import Document
 from studycli.notes.scan import Kind
@@ -46,6 +45,10 @@ class Side:
         row = self.mention.statement.sides[self.index]
         return span_of(row) if row else self.mention.statement.span
 
+    @property
+    def objective(self) -> Objective | None:
+        return objective(self.tree) if isinstance(self.tree, Node) else None
+
     def read(self, reading: Reading) -> Node:
         tree, usual = self.mention.parsed[self.index]
         if isinstance(tree, Node) and not any(question in usual.asked for question in reading.picks):
@@ -59,7 +62,7 @@ class _Walk:
         self.document, self.report = document, FileReport()
         self.passages = Passages(document)
         self.scope = Scope(self.passages)
-        self.objectives: list[tuple[Side, Objective]] = []
+        self.objectives: list[Side] = []
         for mention in self.passages.mentions:
             self._statement(mention)
         self._faults()
@@ -70,7 +73,7 @@ class _Walk:
         source, card = self.document.source, self.passages.card_at(own.start)
         latex = " ".join(whole.of(self.document.scan.text).split())
         lines = source.line_at(own.start), source.line_at(max(own.start, own.end - 1))
-        self.report.claims.append(Claim(str(source.path), *lines, card and card.id, latex, own, finding))
+        self.report.claims.append(Claim(str(source.path), *lines, card.id if card else None, latex, own, finding))
 
     def _faults(self) -> None:
         """Broken LaTeX is warned of wherever it is, and counts as unchecked."""
@@ -101,9 +104,9 @@ class _Walk:
             finding = self._link(left, relation.sign, right, is_first)
             own = (left.span if is_first else relation.span).join(right.span)
             self._claim(own if left.mention is not mention else left.span.join(own), own, finding)
-            if finding.verdict is Verdict.VERIFIED or (finding.verdict is Verdict.REFUTED and not is_first):
+            if finding.verdict is Verdict.VERIFIED or (finding.is_refuted and not is_first):
                 settled.append(index)
-            if finding.verdict is not Verdict.REFUTED:
+            if not finding.is_refuted:
                 self._remember(right)
         self.scope.add(self._with_named_objective(read_facts(mention, settled)))
 
@@ -119,101 +122,81 @@ class _Walk:
         return Side(before, len(before.statement.relations))
 
     def _link(self, left: Side, sign: str, right: Side, is_first: bool) -> Finding:
-        mention, trees = right.mention, (left.tree, right.tree)
-        head = trees[0] if isinstance(trees[0], Node) else None
-        could_define = is_first and sign in "=≡≈" and head is not None and definition(head, head) is not None
-        for error in trees:
-            if isinstance(error, LatexError) and error.malformed:
-                return unchecked(error.message, error.span)
-        if sign in DEFINING or sign not in COMPARISONS:
+        mention, modulus = right.mention, right.mention.statement.modulus
+        errors = [side.tree for side in (left, right) if isinstance(side.tree, LatexError)]
+        if malformed := next((error for error in errors if error.malformed), None):
+            return unchecked(malformed.message, malformed.span)
+        if sign not in COMPARISONS:
             return stated("a definition" if sign in DEFINING else f"a statement with `{sign}`")
         if not all(side.mention.statement.sides[side.index] for side in (left, right)):
             return stated("one side is left to the text")
-        for error in trees:
-            if isinstance(error, LatexError):
-                return stated("a definition") if could_define else unchecked(error.message, error.span)
-        is_last = right.index == len(mention.statement.relations)
-        standing = Standing(cues.role_of(mention), is_first, is_last, could_define, bool(head and head.has(*OPERATORS)))
-        goals = [objective(tree) for tree in trees if isinstance(tree, Node)]
-        if goals[0] and goals[1] and sign == "=":
-            return self._between_objectives(left, right, goals[0], goals[1], standing)
+        if errors:
+            names = is_first and sign == "=" and isinstance(left.tree, Node) and definition(left.tree, left.tree)
+            return stated("a definition") if names else unchecked(errors[0].message, errors[0].span)
+        if left.objective and right.objective and sign == "=":
+            return self._between_objectives(left, right, left.objective, right.objective)
+        meaning = ("≡" if modulus else "=") if sign in "=≡" else sign
 
         def read(reading: Reading) -> Link:
-            modulus = mention.statement.modulus
-            meaning = "=" if sign == "≡" and not modulus else "≡" if modulus and sign == "=" else sign
             return Link(left.read(reading), meaning, right.read(reading), parse(modulus) if modulus else None)
 
         try:
-            finding = Judge(read, mention, standing, self.scope).verdict()
+            finding = judge(Case(read, mention, self.scope, is_first, right.index == len(mention.signs)))
         except LatexError as error:
             return unchecked(error.message, error.span)
-        if finding.verdict is Verdict.REFUTED and sign == "≡" and not mention.statement.modulus:
+        if finding.is_refuted and sign == "≡" and not modulus:
             return unchecked("it may be a congruence, whose modulus is not given")
         return finding
 
-    def _bodies(self, left: Side, right: Side) -> Parse:
+    def _judge_bodies(self, earlier: Side, later: Side) -> Finding:
         def read(reading: Reading) -> Link:
-            earlier, later = (objective(side.read(reading)) for side in (left, right))
-            if earlier is None or later is None:
-                raise LatexError("it is not an objective under this reading", right.span)
-            return Link(earlier.body, OBJECTIVE, later.body)
+            first, second = (objective(side.read(reading)) for side in (earlier, later))
+            if first is None or second is None:
+                raise LatexError("it is not an objective under this reading", later.span)
+            return Link(first.body, OBJECTIVE, second.body)
 
-        return read
+        return judge(Case(read, later.mention, self.scope, is_first=False, is_last=True))
 
     def _misshapen(self, side: Side) -> Finding | None:
-        standing = Standing(cues.Role.PLAIN, True, True, False)
-        finding = Judge(self._bodies(side, side), side.mention, standing, self.scope).verdict()
-        return finding if finding.verdict is Verdict.REFUTED else None
+        finding = self._judge_bodies(side, side)
+        return finding if finding.is_refuted else None
 
-    def _between_objectives(
-        self, left: Side, right: Side, first: Objective, second: Objective, standing: Standing
-    ) -> Finding:
+    def _between_objectives(self, left: Side, right: Side, first: Objective, second: Objective) -> Finding:
         if misshapen := self._misshapen(right):
             return misshapen
-        if first.over == second.over and first.order == second.order and first.is_named_only:
+        if (first.over, first.order) != (second.over, second.order):
+            return unchecked(UNSOLVED)
+        if first.is_named_only:
             return stated("a definition")
-        if first.over != second.over or first.order != second.order:
-            return unchecked("an optimisation problem is not solved")
-        finding = Judge(self._bodies(left, right), right.mention, standing, self.scope).verdict()
-        # Different objectives can have one optimum, above all under argmin.
-        return (
-            unchecked("an optimisation problem is not solved")
-            if finding.verdict is Verdict.REFUTED and first.order[0].startswith("arg")
-            else finding
-        )
+        finding = self._judge_bodies(left, right)
+        # Different objectives can have one optimiser.
+        return unchecked(UNSOLVED) if finding.is_refuted and first.order[0].startswith("arg") else finding
 
     def _restated(self, side: Side) -> None:
         """Compare an objective with the last sound one over the same variables."""
-        goal = objective(side.tree) if isinstance(side.tree, Node) else None
+        goal = side.objective
         if goal is None or goal.is_named_only:
             return
         finding = self._misshapen(side)
         earlier = [
             other
-            for other, its in self.objectives
-            if its.over == goal.over
-            and distance(other.mention, side.mention) <= 2 * WITHIN_REACH
-            and not other.mention.card
-        ] + [
-            other
-            for other, its in self.objectives
-            if its.over == goal.over and other.mention.card and other.mention.card is side.mention.card
+            for other in self.objectives
+            if other.objective and other.objective.over == goal.over
+            if other.mention.card in (None, side.mention.card)
+            if distance(other.mention, side.mention) <= 2 * WITHIN_REACH
         ]
         if finding is None and earlier:
-            standing = Standing(cues.Role.PLAIN, False, True, False)
-            finding = Judge(self._bodies(earlier[-1], side), side.mention, standing, self.scope).verdict()
-            finding = replace(
-                finding, assumptions=(f"the objective at line {earlier[-1].mention.line}", *finding.assumptions)
-            )
+            finding = self._judge_bodies(earlier[-1], side)
+            origin = f"the objective at line {earlier[-1].mention.line}"
+            finding = replace(finding, assumptions=(origin, *finding.assumptions))
         if finding:
             self._claim(side.span, side.span, finding)
-        if not finding or finding.verdict is not Verdict.REFUTED:
+        if not finding or not finding.is_refuted:
             self._remember(side)
 
     def _remember(self, side: Side) -> None:
-        goal = objective(side.tree) if isinstance(side.tree, Node) else None
-        if goal and not goal.is_named_only:
-            self.objectives = [*self.objectives[-20:], (side, goal)]
+        if side.objective and not side.objective.is_named_only:
+            self.objectives = [*self.objectives[-20:], side]
 
     def _with_named_objective(self, facts: Facts) -> Facts:
         """`min L(w) = min ...` defines L."""

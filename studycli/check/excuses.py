@@ -1,123 +1,123 @@
 """Reasons not to refute a link that is false as it stands."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
+import numpy as np
+
 from studycli.check import cues
-from studycli.check.attempts import Attempt, Parse, attempt
+from studycli.check.attempts import Attempt, attempt
+from studycli.check.case import Case
 from studycli.check.cues import Role
-from studycli.check.passages import Mention
-from studycli.check.scope import ADJACENT, WITHIN_REACH, Scope, letters, read_facts
+from studycli.check.scope import ADJACENT, WITHIN_REACH, letters, read_facts
 from studycli.latex.printer import to_latex
-from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
-from studycli.maths.context import Condition, Context
+from studycli.maths.context import Condition
+from studycli.maths.conventions import CONSTANT_NAMES, WEIGHT_LETTERS
 from studycli.maths.names import letter, reference
-from studycli.maths.testing import Status
-from studycli.maths.trial import Link, Trial
+from studycli.maths.testing import Result, Status
 
 MAX_EQUATIONS = 5
-WEIGHT_LETTERS = frozenset("pqwyαπλθ")
-# Ratios between common units: time, angle, bits and bytes.
+# Ratios between common units, besides the powers of ten: time, angle, bits and bytes.
 _UNIT_RATIOS = (60, 3600, 24, 7, 12, 365, 8, 180 / math.pi, 2**10, 2**20, 2**30, 2**40)
 
 
-def excuse(parse: Parse, context: Context, mention: Mention, scope: Scope, tried: list[Attempt]) -> str | None:
-    link = parse(Reading())
-    if reason := scope.setting(mention, list(link.sides)):
+def excuse(case: Case, tried: list[Attempt]) -> str | None:
+    if reason := case.scope.setting(case.mention, list(case.link.sides)):
         return reason
-    results = [each.result for each in tried if each.result and each.result.failed]
-    if results and (reason := _loosely_meant(results[0].trial, mention)):
-        return reason
-    if results and results[0].trial.is_closed and not results[0].trial.definitions:
-        sample = results[0].failed[0]
-        has_unit = isinstance(mention.following, str) and mention.following not in ("", ",", "and", "so", "which")
-        return "it may be a change of units" if has_unit and _is_unit_ratio(sample.left, sample.right) else None
-    for equations in chain(_equations(mention, scope, letters(link.sides)), _normalisations(link)) if results else ():
+    result = next((each.result for each in tried if each.result and each.result.failed), None)
+    if result is None:
+        return None
+    if result.trial.is_closed and not result.trial.definitions:
+        return "it may be a change of units" if _changes_units(case, result) else None
+    return next((reason for applies, reason in _RULES if applies(case, result)), None) or _unspoken(case, result)
+
+
+def _changes_units(case: Case, result: Result) -> bool:
+    sample = result.failed[0]
+    if not cues.may_name_unit(case.mention) or np.ndim(sample.left) or np.ndim(sample.right):
+        return False
+    if not all(1e-300 < abs(side) < 1e300 for side in (sample.left, sample.right)):
+        return False
+    ratio = abs(math.log10(abs(sample.left)) - math.log10(abs(sample.right)))
+    is_power_of_ten = ratio > 0.5 and abs(ratio - round(ratio)) < 0.002
+    return is_power_of_ten or any(abs(ratio - math.log10(other)) < 0.01 for other in _UNIT_RATIOS)
+
+
+def _cites_something(case: Case, result: Result) -> bool:
+    left, right = case.link.sides
+    relations = case.mention.statement.relations
+    return any(each.remark and left.span.end <= each.span.start < right.span.start for each in relations)
+
+
+def _leaves_something_out(case: Case, result: Result) -> bool:
+    return not result.trial.is_antiderivative and cues.leaves_something_out(case.mention.sentence)
+
+
+def _absorbs_constant(case: Case, result: Result) -> bool:
+    last_terms = (side.args[-1].text for side in case.link.sides if side.op is Op.ADD)
+    return not result.trial.is_antiderivative and not CONSTANT_NAMES.isdisjoint(last_terms)
+
+
+def _mixes_products(case: Case, result: Result) -> bool:
+    return len({node.text for side in case.link.sides for node in side.walk() if node.op is Op.DOT}) > 1
+
+
+def _overloads_i(case: Case, result: Result) -> bool:
+    factors = (factor.text for node in case.link.left.walk() if node.op is Op.PRODUCT for factor in node.args)
+    return "i" in result.trial.resolver.survey.subscripts and Op.FUNCTION in result.trial.ops and "i" in factors
+
+
+_RULES: list[tuple[Callable[[Case, Result], bool], str]] = [
+    (_cites_something, "the step cites something that is not followed up"),
+    (_leaves_something_out, "the text says that something is left out"),
+    (_absorbs_constant, "its constant may have absorbed the difference"),
+    (_mixes_products, "`*` and `·` may be different operations"),
+    (_overloads_i, "`i` may be both an index and the imaginary unit"),
+]
+
+
+def _unspoken(case: Case, result: Result) -> str | None:
+    """An equation that the step uses without saying so, or that is its solution."""
+    for equations in chain(_nearby_equations(case), _normalisations(case)):
         # A definition that is assumed as an equation must not be expanded in it.
-        uses_definitions = results[0].trial.definitions and not reference(equations[0].relation.args[0])
-        base = context if uses_definitions else context.without_definitions()
-        if attempt(parse, base.assuming(*equations), patience=1).status in (Status.HOLDS, Status.ROUGHLY):
+        expands = result.trial.definitions and not reference(equations[0].relation.args[0])
+        context = case.context if expands else case.context.without_definitions()
+        if attempt(case.parse, context.assuming(*equations), patience=1).status in (Status.HOLDS, Status.ROUGHLY):
             return f"it holds only given {equations[0].origin}"
     return None
 
 
-def _loosely_meant(trial: Trial, mention: Mention) -> str | None:
-    if trial.is_closed:
-        return None
-    if any(
-        relation.remark
-        and relation.span.start >= trial.link.left.span.end
-        and relation.span.end <= trial.link.right.span.start
-        for relation in mention.statement.relations
-    ):
-        return "the step cites something that is not followed up"
-    if (
-        not trial.is_antiderivative
-        and cues.leaves_something_out(mention.sentence)
-        and not trial.link.left.has(Op.INTEGRAL)
-    ):
-        return "the text says that something is left out"
-    if len({node.text for side in trial.link.sides for node in side.walk() if node.op is Op.DOT}) > 1:
-        return "`*` and `·` may be different operations"
-    if (
-        "i" in trial.resolver.survey.subscripts
-        and any(
-            node.op is Op.PRODUCT and "i" in [factor.text for factor in node.args] for node in trial.link.left.walk()
-        )
-        and Op.FUNCTION in trial.ops
-    ):
-        return "`i` may be both an index and the imaginary unit"
-    endings = [side.args[-1].text if side.op is Op.ADD else "" for side in trial.link.sides]
-    if not trial.is_antiderivative and any(ending in ("C", "const", "constant") for ending in endings):
-        return "its constant may have absorbed the difference"
-    return None
+def _nearby_equations(case: Case) -> Iterator[list[Condition]]:
+    """One at a time, and then the two most relevant together."""
+    mention, own = case.mention, letters(case.link.sides)
+    later = case.scope.passages.mentions[mention.number + 1 : mention.number + 6]
+    solutions = [read_facts(other) for other in later if other.sentence.number <= mention.sentence.number + ADJACENT]
+    found = []
+    for facts in (*case.scope.around(mention, WITHIN_REACH), *solutions):
+        is_earlier = facts.mention.sentence.number < mention.sentence.number
+        if is_earlier or cues.role_of(facts.mention) not in (Role.PLAIN, Role.CONCLUDED):
+            found += [equation for equation in facts.equations if letters([equation.relation]) & own]
+        name, value = facts.mention.trees[0], facts.mention.trees[-1]
+        if facts.definitions and name and value and reference(name) and letters([value]) <= own:
+            is_own = letter(facts.definitions[0].target.name) in own
+            found += [Condition(Node(Op.RELATION, (name, value), "="), facts.definitions[0].origin)] * is_own
+    found.sort(key=lambda equation: len(letters([equation.relation]) - own))
+    yield from ([equation] for equation in found[:MAX_EQUATIONS])
+    if len(found) > 1:
+        yield found[:2]
 
 
-def _normalisations(link: Link) -> Iterator[list[Condition]]:
+def _normalisations(case: Case) -> Iterator[list[Condition]]:
     """Weights and probabilities add up to 1 without anyone saying so."""
-    sums = (
-        node for side in link.sides for node in side.walk() if node.op is Op.SUM and node.args[2].op is not Op.INFINITY
-    )
+    sums = (node for side in case.link.sides for node in side.walk() if node.op is Op.SUM)
     totals = {
         total.with_args(*total.args[:-1], weight): None
         for total in sums
+        if total.args[2].op is not Op.INFINITY
         for weight in total.args[-1].walk()
         if weight.op is Op.SUBSCRIPT and weight.args[1:] == total.args[:1] and weight.args[0].text in WEIGHT_LETTERS
     }
     for total in list(totals)[:2]:
         yield [Condition(Node(Op.RELATION, (total, number(1)), "="), f"that `{to_latex(total)}` is 1")]
-
-
-def _is_unit_ratio(left: object, right: object) -> bool:
-    try:
-        ratio = abs(math.log10(abs(float(left) / float(right))))  # type: ignore[arg-type]
-    except (TypeError, ValueError, ArithmeticError):
-        return False
-    return (ratio > 0.5 and abs(ratio - round(ratio)) < 0.002) or any(
-        abs(ratio - math.log10(r)) < 0.01 for r in _UNIT_RATIOS
-    )
-
-
-def _equations(mention: Mention, scope: Scope, own: set[str]) -> Iterator[list[Condition]]:
-    """Equations nearby that a step could be using without saying so, or that solve it: singly, then together."""
-    later = scope.passages.mentions[mention.number + 1 : mention.number + 6]
-    solutions = [read_facts(other) for other in later if other.sentence.number <= mention.sentence.number + ADJACENT]
-    found = []
-    for facts in (*scope.around(mention, WITHIN_REACH), *solutions):
-        is_later = facts.mention.number > mention.number
-        if (not is_later and facts.mention.sentence is not mention.sentence) or cues.role_of(facts.mention) not in (
-            Role.PLAIN,
-            Role.CONCLUDED,
-        ):
-            found += [equation for equation in facts.equations if letters([equation.relation]) & own]
-        trees = facts.mention.trees
-        for defined in facts.definitions:
-            ends = (trees[0], trees[-1] or defined.body)
-            if ends[0] and reference(ends[0]) and letter(defined.target.name) in own and letters([ends[1]]) <= own:
-                found.append(Condition(Node(Op.RELATION, (ends[0], ends[1]), "="), defined.origin))
-    found.sort(key=lambda equation: len(letters([equation.relation]) - own))
-    yield from ([equation] for equation in found[:MAX_EQUATIONS])
-    if len(found) > 1:
-        yield found[:2]

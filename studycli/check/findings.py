@@ -6,10 +6,17 @@ from studycli.maths.names import shown
 from studycli.maths.repair import Repair
 from studycli.maths.rounding import show
 from studycli.maths.testing import Result
-from studycli.maths.trial import Link, Sample
+from studycli.maths.trial import OBJECTIVE, Link
 from studycli.source import Span
 
+NO_RANGE = "an approximation whose range is not given"
 MAX_VALUES = 24
+_REASONS = {
+    "=": "the sides differ",
+    "≈": "the sides are not close",
+    "≡": "the sides are not congruent",
+    OBJECTIVE: "it differs from the objective that it restates",
+}
 
 
 def verified(result: Result) -> Finding:
@@ -17,33 +24,38 @@ def verified(result: Result) -> Finding:
     return Finding(Verdict.VERIFIED, result.detail, assumptions, remark=result.remark or None)
 
 
-def refuted(result: Result, sample: Sample, repair: Repair | None) -> Finding:
-    trial, point = result.trial, sample.point
+def refuted(result: Result, repair: Repair | None) -> Finding | None:
+    """None if no counterexample survives at higher precision."""
+    trial, sample = result.trial, result.counterexample()
+    if sample is None:
+        return None
+    point = sample.point
     values = {shown(*key): show(value) for key, value in point.values.items() if not point.slots[key].is_function}
-    digits = next((n for n in (6, 12, 16) if show(sample.left, n) != show(sample.right, n)), 16)
-    sides = show(sample.left, digits), show(sample.right, digits)
-    reason = {"=": "the sides differ", "≈": "the sides are not close", "≡": "the sides are not congruent"}
-    if trial.is_antiderivative:
-        reason["="] = "the derivatives of the sides differ"
-    reason["objective"] = "it differs from the objective that it restates"
+    digits = next((count for count in (6, 12) if show(sample.left, count) != show(sample.right, count)), 16)
+    reason = _REASONS.get(trial.link.sign, f"`{trial.link.sign}` does not hold")
     return Finding(
         Verdict.REFUTED,
-        reason.get(trial.link.sign, f"`{trial.link.sign}` does not hold"),
+        "the derivatives of the sides differ" if trial.is_antiderivative else reason,
         tuple(dict.fromkeys(trial.assumptions())),
         dict(sorted(values.items())[:MAX_VALUES]),
-        sides,
-        repair and f"holds with {repair.slip.describe()}",
+        (show(sample.left, digits), show(sample.right, digits)),
+        _worded(repair),
         guilty=_guilty(trial.link.right.span, repair, trial.link),
     )
 
 
+def undefined(result: Result, repair: Repair) -> Finding:
+    link = result.trial.link
+    return Finding(Verdict.REFUTED, result.detail, repair=_worded(repair), guilty=_guilty(link.left.span, repair, link))
+
+
 def misshapen(clash: Clash, link: Link, repair: Repair | None) -> Finding:
-    return Finding(
-        Verdict.REFUTED,
-        f"the shapes do not fit: {clash}",
-        repair=repair and f"holds with {repair.slip.describe()}",
-        guilty=_guilty(clash.place, repair, link),
-    )
+    reason = f"the shapes do not fit: {clash}"
+    return Finding(Verdict.REFUTED, reason, repair=_worded(repair), guilty=_guilty(clash.place, repair, link))
+
+
+def _worded(repair: Repair | None) -> str | None:
+    return f"holds with {repair.slip.describe()}" if repair else None
 
 
 def _guilty(place: Span, repair: Repair | None, link: Link) -> Span:

@@ -37,6 +37,8 @@ class Sentence:
     # The sentence that introduces the list that this one is in.
     lead: "Sentence | None" = None
     previous: "Sentence | None" = None
+    following: "Sentence | None" = None
+    card: Card | None = None
 
     @cached_property
     def text(self) -> str:
@@ -81,10 +83,6 @@ class Mention:
     def signs(self) -> str:
         return "".join(relation.sign[0] for relation in self.statement.relations)
 
-    @property
-    def following(self) -> "str | Mention":
-        return next(iter(self.sentence.items[self.position + 1 :]), "")
-
 
 class Passages:
     def __init__(self, document: Document) -> None:
@@ -114,6 +112,7 @@ class Passages:
         self._ends_paragraph = False
         if self.sentences[-1].items:
             self.sentences.append(Sentence(len(self.sentences), previous=self.sentences[-1]))
+            self.sentences[-2].following = self.sentences[-1]
         self.sentences[-1].lead = lead
 
     def _reach(self, offset: int) -> None:
@@ -121,6 +120,7 @@ class Passages:
         while self._boundaries and self._boundaries[0] <= offset:
             self._boundaries.pop(0)
             self._new_sentence()
+        self.sentences[-1].card = self.card_at(offset) if self.document.cards else None
 
     def _prose(self, start: int, end: int) -> None:
         for token in _PROSE.finditer(self.document.scan.text, start, end):

@@ -109,6 +109,10 @@ class Scope:
         for found in facts.definitions:
             self.homes[found] = facts.mention
             self._definitions[letter(found.target.name)].append(found)
+            # Once x is a function's variable again, an older value of x no longer stands.
+            for ref in filter(None, map(reference, found.parameters or ())):
+                known = self._definitions[letter(ref.name)]
+                known[:] = [old for old in known if old.target != ref or self.homes[old].sentence is facts.mention.sentence]
         for ref, declared in facts.declared:
             self._declared[letter(ref.name)].append((facts.mention, ref, declared))
 

@@ -29,6 +29,7 @@ BARE_NAMES = list(
 LIGATURES = {"...": "…", "···": "⋯", ":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "==": "=", "->": "→", "=>": "⇒"}
 
 ORDERS = "<>≤≥"
+CONVERSES = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 DEFINING = "≔≜≕≐"
 COMPARISONS = "=≈≡≠" + ORDERS
 RELATIONS = COMPARISONS + DEFINING + "≃≅≢∼∝≪≫≺≻⪯⪰≍≲≳≮≯≰≱≁≇∈∉∋⊂⊃⊆⊇⊊⊋⊈⊥∥∦∣∤→←↦:⊢⊨"

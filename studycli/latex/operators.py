@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from studycli.latex import notation
@@ -228,7 +229,7 @@ def _derivative(parser: "Parser", atom: Atom) -> Node:
     starts = [index for index, part in enumerate(below) if _is_d(part)] + [len(below)]
     node = parser.inner(above[1:]) if above[1:] else _operand(parser)
     orders = []
-    for start, end in reversed(list(zip(starts, starts[1:], strict=False))):
+    for start, end in reversed(list(pairwise(starts))):
         variable, order = parser.inner(below[start + 1 : end]), number(1)
         if below[start].sup:
             order = parser.inner(below[start].sup)

@@ -92,7 +92,7 @@ class Parser:
         return _sum(terms)
 
     def signed(self, operand: Callable[[], Node]) -> Node:
-        signs = []
+        signs: list[Atom] = []
         while self.at("+-") and len(signs) < 3:
             signs.append(self.take())
         node = operand()

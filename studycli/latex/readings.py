@@ -33,6 +33,9 @@ class Reading:
         self.asked[kind, subject] = None
         return self.picks.get((kind, subject), 0)
 
+    def again(self) -> "Reading":
+        return Reading(dict(self.picks))
+
     @property
     def likely(self) -> bool:
         return all(kind.likely for kind, _ in self.picks)

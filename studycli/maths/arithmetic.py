@@ -111,7 +111,7 @@ class Arithmetic:
             raise OverBudget("a number in it is too large")
         if abs(value - round(value.real)) > 1e-9:
             raise Undefined("a whole number is needed")
-        return int(round(value.real))
+        return round(float(value.real)) if abs(value) < 1e15 else int(value.real)
 
 
 class Floats(Arithmetic):

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING
 from studycli.latex.readings import ambiguity
 from studycli.latex.tree import EMPTY, Node, Op, make, mentions, number, whole_number
 from studycli.maths.context import Trait
-from studycli.maths.conventions import FUNCTION_LETTERS, GROWTH_ORDERS, SPECIAL_FUNCTIONS, VARIABLE_LETTERS
+from studycli.maths.conventions import (
+    DERIVATIVE_MARKS,
+    FUNCTION_LETTERS,
+    GROWTH_ORDERS,
+    SPECIAL_FUNCTIONS,
+    VARIABLE_LETTERS,
+)
 from studycli.maths.errors import Undecided
 from studycli.maths.names import Ref, letter, reference, references, shown
 from studycli.maths.survey import unwrap
@@ -18,7 +24,6 @@ if TYPE_CHECKING:
 AS_FACTOR = ambiguity("`{}` read as a factor", likely=False)
 AS_FUNCTION = ambiguity("`{}` read as a function", likely=False)
 OPEN_FUNCTION = ambiguity("`{}` read as any function")
-_TIME_DERIVATIVES = {"\u0307": 1, "\u0308": 2}
 GROWTH = "an order of growth has no value"
 
 
@@ -80,8 +85,8 @@ def _callee(head: Node, scope: "Scope") -> tuple[Ref | None, Node, Node | None]:
     if head.op is Op.PRIME and head.text.startswith("′"):
         return _callee(head.args[0].bare, scope)[0], number(len(head.text)), None
     ref = reference(head, scope.names)
-    if ref and ref.name[-1] in _TIME_DERIVATIVES:
-        return Ref(ref.name[:-1], ref.indices), number(_TIME_DERIVATIVES[ref.name[-1]]), None
+    if ref and ref.name[-1] in DERIVATIVE_MARKS:
+        return Ref(ref.name[:-1], ref.indices), number(DERIVATIVE_MARKS[ref.name[-1]]), None
     if (
         head.op is Op.POWER
         and not (ref and head.args[1].op is Op.LIST)

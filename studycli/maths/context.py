@@ -1,6 +1,6 @@
 """What is known around a claim: definitions, declarations and conditions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -147,6 +147,9 @@ class Context:
     def without_definitions(self) -> "Context":
         """The names stay, so that no convention takes the place of the notes' own meaning."""
         return replace(self, definitions=dict.fromkeys(self.definitions, ()))
+
+    def keeping(self, wanted: Callable[[Condition], bool]) -> "Context":
+        return replace(self, conditions=tuple(filter(wanted, self.conditions)))
 
     def assuming(self, *conditions: Condition) -> "Context":
         return replace(self, conditions=(*self.conditions, *conditions))

@@ -29,6 +29,11 @@ GROWTH_ORDERS = frozenset("Oo𝒪ΘΩ")
 COUNTING_LETTERS = frozenset("jklmnN")
 # Where a prime or an evaluation bar does not name its variable, the first of these that is there.
 VARIABLE_LETTERS = "xtuθyzs"
+# Marks that make a function its derivative, with the order.
+DERIVATIVE_MARKS = {"′": 1, "\u0307": 1, "\u0308": 2}
+# Families that add up to 1 by custom.
+WEIGHT_LETTERS = frozenset("pqwyαπλθ")
+CONSTANT_NAMES = frozenset(("C", "const", "constant"))
 # Letters for matrices that are symmetric by custom.
 SYMMETRIC_LETTERS = frozenset("ΣΛ")
 

@@ -334,7 +334,7 @@ class Evaluator:
         order = self.arithmetic.whole(self.value(order_node))
         if "#" in variable.text:
             key: Key = variable.text, ()
-            at, within = self._bound[key], []
+            at, within = self._bound[key], list[int | None]()
         else:
             slot, key, within = self._place(variable)
             at = self._held(slot, key)

@@ -125,10 +125,7 @@ def _ask_about_domains(model: Model, reading: Reading) -> None:
             slot.is_integer = True
     matrices = [slot for slot in model.slots if model.ranks[slot.key] is Rank.MATRIX]
     unsure = [slot for slot in matrices if slot.declared.rank is None or letter(slot.name) in SYMMETRIC_LETTERS]
-    squares = [
-        slot.key
-        for slot in unsure
-        if len({size and size.root for size in model.shapes.of_slot.get(slot.key, (None, 0))}) == 1
-    ]
+    shapes = {slot.key: model.shapes.of_slot.get(slot.key, SCALAR) for slot in unsure}
+    squares = [key for key, (rows, columns) in shapes.items() if rows and columns and rows.root is columns.root]
     if squares and reading.other(SYMMETRIC, ", ".join(map(shown, squares))):
         model.symmetric = frozenset(squares)

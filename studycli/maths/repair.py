@@ -1,14 +1,17 @@
 """Find the one edit that makes a false link true."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, islice, repeat, zip_longest
+from typing import Protocol
 
 import numpy as np
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
+from studycli.maths.arithmetic import Value
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.evaluate import Budget
@@ -24,56 +27,62 @@ _RESOLVING = 3
 _NO_VALUE = (Undecided, Undefined, OverflowError, Clash)
 
 
+class Posed(Protocol):
+    """A link with the context and the reading in which it was tried."""
+
+    @property
+    def link(self) -> Link | None: ...
+    @property
+    def context(self) -> Context: ...
+    @property
+    def reading(self) -> Reading: ...
+
+
 @dataclass(frozen=True)
 class Repair:
     slip: Slip
     side: int
-    result: Result
+    trial: Trial
 
     @property
-    def is_rewording(self) -> bool:
+    def is_trivial(self) -> bool:
         """Any two similar formulas are an edit away from being the same one, so this shows little."""
-        return self.result.trial.is_reordering
+        return self.trial.is_reordering
 
 
 def find_repair(
-    link: Link,
-    context: Context,
-    reading: Reading,
-    failure: Result | None,
-    is_telling: Callable[[Repair], bool],
+    posed: Posed,
+    failure: Result | None = None,
+    is_telling: Callable[[Repair], bool] = lambda repair: not repair.is_trivial,
     kinds: tuple[str, ...] = (),
 ) -> Repair | None:
     """The first repair that `is_telling`, or else the first of any kind.
 
     With a `failure`, edits are first tried at its counterexample, which rules nearly all of them out cheaply.
     """
-    budget, fallback = Budget(WORK), None
-    try:
-        screen = _Screen(failure, budget) if failure and failure.failed else None
+    assert posed.link is not None
+    link, budget, fallback = posed.link, Budget(WORK), None
+    with suppress(OverBudget):
+        screen = _Screen(failure, budget) if failure else None
         for side, slip in _candidates(link, screen):
             if (kinds and slip.kind not in kinds) or (screen and not screen.passes(side, slip)):
                 continue
             mended = replace(link, right=slip.tree) if side else replace(link, left=slip.tree)
             budget.spend(500 + 40 * (mended.left.size + mended.right.size))
-            try:
-                result = run(Trial(mended, context, Reading(dict(reading.picks)), Budget(WORK)), patience=1)
-            except _NO_VALUE:
-                continue
-            if result.status is Status.HOLDS and any(np.any(sample.left != 0) for sample in result.held) | _is_zero(
-                link
-            ):
-                repair = Repair(slip, side, result)
-                if is_telling(repair):
+            if trial := _holding(mended, posed):
+                if is_telling(repair := Repair(slip, side, trial)):
                     return repair
                 fallback = fallback or repair
-    except OverBudget:
-        pass
     return fallback
 
 
-def _is_zero(link: Link) -> bool:
-    return number(0) in link.sides
+def _holding(link: Link, posed: Posed) -> Trial | None:
+    """An edit that makes both sides vanish mends nothing, unless one was written as 0."""
+    with suppress(*_NO_VALUE):
+        result = run(Trial(link, posed.context, posed.reading.again(), Budget(WORK)), patience=1)
+        if result.status is Status.HOLDS and (number(0) in link.sides or any(np.any(s.left) for s in result.held)):
+            return result.trial
+    return None
 
 
 def _candidates(link: Link, screen: "_Screen | None") -> Iterator[tuple[int, Slip]]:
@@ -114,14 +123,14 @@ class _Screen:
     def __init__(self, failure: Result, budget: Budget) -> None:
         # A trial and a point of its own, since edited sides bring symbols that the report must not show.
         failed, self.sample, self.budget = failure.trial, failure.failed[0], budget
-        self.trial = Trial(failed.link, failed.context, Reading(dict(failed.reading.picks)), budget)
+        self.trial = Trial(failed.link, failed.context, failed.reading.again(), budget)
         point = Point(self.trial.model, self.sample.point.seed, self.sample.point.regime)
         point.values |= self.sample.point.values
         self.value = self.trial.evaluator(point)
         self.has_arrays = any(self.trial.model.ranks.values()) or Op.MATRIX in self.trial.ops
         self.sizes = [side.size for side in failed.link.sides]
 
-    def _value(self, side: int, tree: Node) -> object:
+    def _value(self, side: int, tree: Node) -> Value:
         self.budget.spend(_RESOLVING * self.sizes[side])
         try:
             return self.value(self.trial.resolve(tree))
@@ -137,8 +146,8 @@ class _Screen:
             return False
         other = self.value.arithmetic.convert(self.sample.left if side else self.sample.right)
         try:
-            pair = (other, value) if side else (value, other)
-            return self.trial.compare(*pair, self.value) is not Agreement.FAILS
+            left, right = (other, value) if side else (value, other)
+            return self.trial.compare(left, right, self.value) is not Agreement.FAILS
         except (*_NO_VALUE, TypeError):
             return False
 

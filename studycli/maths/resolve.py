@@ -28,6 +28,7 @@ CHOOSE = ambiguity("the scripts of `C` swapped")
 COMPONENT = ambiguity("`{}` with a subscript read as a symbol of its own")
 NOT_MEAN = ambiguity("`{}` not taken as a mean")
 
+UNSOLVED = "an optimisation problem is not solved"
 MAX_NODES = 20_000
 _BAR = "\u0304"
 
@@ -366,5 +367,5 @@ _RULES: dict[Op, Rule] = {
     Op.DERIVATIVE: calls.derivative,
     Op.DOTS: _refuse("cannot tell what the dots stand for"),
     Op.COMPOSE: _refuse("`∘` is not evaluated"),
-    Op.OPTIMUM: _refuse("an optimisation problem is not solved"),
+    Op.OPTIMUM: _refuse(UNSOLVED),
 }

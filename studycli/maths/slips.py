@@ -135,10 +135,9 @@ def _factor(site: Site) -> Iterator[Edit]:
         yield Node(Op.DOT, node.args)
     if node.op is Op.NUMBER and not site.is_script and (value := whole_number(node)) is not None:
         yield from map(number, dict.fromkeys((value + 1, abs(value - 1), 2 * value)))
-    elif _is_term(site) or site.parent.op is Op.NEGATE:
-        if node.op is not Op.NEGATE and not site.is_script:
-            yield Node(Op.PRODUCT, (two, *(node.args if node.op is Op.PRODUCT else [node])))
-            yield Node(Op.DIVIDE, (node, two))
+    elif (_is_term(site) or site.parent.op is Op.NEGATE) and node.op is not Op.NEGATE and not site.is_script:
+        yield Node(Op.PRODUCT, (two, *(node.args if node.op is Op.PRODUCT else [node])))
+        yield Node(Op.DIVIDE, (node, two))
 
 
 def _exponent(site: Site) -> Iterator[Edit]:

@@ -1,6 +1,7 @@
 """Test a trial at many points, and say whether it holds, fails or does both."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import cycle, islice
@@ -10,8 +11,8 @@ import numpy as np
 from studycli.latex.tree import Op
 from studycli.maths import points
 from studycli.maths.calculus import magnitude
-from studycli.maths.errors import OverBudget, Undefined
-from studycli.maths.evaluate import Evaluator
+from studycli.maths.errors import OverBudget, Undecided, Undefined
+from studycli.maths.evaluate import Budget, Evaluator
 from studycli.maths.names import shown
 from studycli.maths.points import Point, Regime
 from studycli.maths.rounding import literal, rounded_literals, show
@@ -21,6 +22,7 @@ _USUAL = (points.POSITIVE, points.SIGNED, points.SMALL, points.NEGATIVE, points.
 _EXTREME = (points.WIDE, points.TINY, points.VAST)
 MIN_POINTS = 3
 PATIENCE = 5
+CONFIRMATION_WORK = 600_000
 # Past this much work, the fewest points that will do are tested.
 COSTLY = 8000
 # A link that holds at its first point earns more work, since it is likely to repay it.
@@ -51,6 +53,15 @@ class Result:
     held: list[Sample] = field(default_factory=list)
     failed: list[Sample] = field(default_factory=list)
     undefined: list[Point] = field(default_factory=list)
+
+    def counterexample(self) -> Sample | None:
+        """A failure that stands at higher precision."""
+        self.trial.budget = Budget(CONFIRMATION_WORK)
+        for rough in self.failed[:2]:
+            with suppress(Undecided, Undefined):
+                if (sample := self.trial.confirm(rough)).agreement is Agreement.FAILS:
+                    return sample
+        return None
 
     def domain(self) -> Iterator[str]:
         """Where the sides are defined, if that is not everywhere."""

@@ -22,12 +22,11 @@ from studycli.maths.model import Evidence, build_model
 from studycli.maths.names import shown
 from studycli.maths.points import Point, Regime
 from studycli.maths.resolve import Resolver
-from studycli.maths.rounding import APPROXIMATION
+from studycli.maths.rounding import APPROXIMATION, rounded_literals
 from studycli.maths.slots import Slots, is_free
 from studycli.maths.survey import implied_ranks
 
 DIGITS = 32
-CONFIRMATION_WORK = 600_000
 OBJECTIVE = "objective"
 CALCULUS = (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
 
@@ -44,6 +43,10 @@ class Link:
     @property
     def sides(self) -> tuple[Node, Node]:
         return self.left, self.right
+
+    @property
+    def has_rounded_numbers(self) -> bool:
+        return any(map(rounded_literals, self.sides))
 
 
 class Agreement(Enum):
@@ -68,7 +71,7 @@ class Trial:
         self.link, self.context, self.reading, self.budget = link, context, reading, budget
         self.resolver = Resolver(link.sides, context, reading)
         self.written = tuple(map(self.resolver.side, link.sides))
-        self.definitions = list(self.resolver.used)
+        self.definitions, self.guesses = list(self.resolver.used), set(self.resolver.guesses)
         self._antiderivative = _antiderivative_variable(self.written)
         self.is_antiderivative = self._antiderivative is not None
         self.left, self.right = map(self._comparable, self.written)
@@ -114,6 +117,31 @@ class Trial:
     def is_array(self, node: Node) -> bool:
         ranked = (part for part in node.walk() if is_free(part) and self.model.ranks.get(self.model.slots.of(part).key))
         return node.has(Op.MATRIX) or any(self.model.owner(part) is self.model.slots.of(part) for part in ranked)
+
+    @cached_property
+    def symbols(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The free symbols of each side. Sizes, and a constant of integration, do not count."""
+        sizes = {size.given.text for size in self.model.shapes.sizes if size.given}
+        return self.model.free(self.left) - sizes, self.model.free(self.right) - sizes
+
+    @property
+    def one_sided(self) -> frozenset[str]:
+        return self.symbols[0] ^ self.symbols[1]
+
+    @property
+    def has_open_function(self) -> bool:
+        return any(slot.is_function for slot in self.model.slots)
+
+    @property
+    def has_data(self) -> bool:
+        """Whether it has an indexed family."""
+        return any(slot.key.endswith("#") for slot in self.model.slots)
+
+    @cached_property
+    def has_same_calls(self) -> bool:
+        """An open function may have any property, so only steps that leave its uses alone can be judged."""
+        left, right = ({canonical(node) for node in side.walk() if node.op is Op.CALL} for side in self.written)
+        return left == right
 
     @cached_property
     def is_rewording(self) -> bool:
@@ -170,10 +198,6 @@ class Trial:
         else:
             agreement = Agreement.FAILS
         return Sample(rough.point, fine.left, fine.right, agreement, is_precise=True)
-
-    def confirm_with_fresh_budget(self, rough: Sample) -> Sample:
-        self.budget = Budget(CONFIRMATION_WORK)
-        return self.confirm(rough)
 
     def _sample(self, point: Point, is_precise: bool) -> Sample:
         value = self.evaluator(point, is_precise)

@@ -1,0 +1,87 @@
+"""One link in its place: what stands around it, and what that makes it likely to be."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from studycli.check import cues
+from studycli.check.attempts import Parse
+from studycli.check.claims import Finding, stated, unchecked
+from studycli.check.cues import Role
+from studycli.check.passages import Mention
+from studycli.check.scope import Scope, distance
+from studycli.latex.notation import ORDERS
+from studycli.latex.readings import Reading
+from studycli.latex.tree import EMPTY, Op
+from studycli.maths.context import Context, definition
+from studycli.maths.conventions import DERIVATIVE_MARKS
+from studycli.maths.names import Ref, reference
+from studycli.maths.rounding import literal
+from studycli.maths.trial import CALCULUS, OBJECTIVE, Link, Trial
+
+OPERATORS = (*CALCULUS, Op.SUM, Op.BIG_PRODUCT, Op.BINOMIAL)
+
+
+@dataclass
+class Case:
+    parse: Parse
+    mention: Mention
+    scope: Scope
+    is_first: bool
+    is_last: bool
+
+    @cached_property
+    def link(self) -> Link:
+        return self.parse(Reading())
+
+    @cached_property
+    def context(self) -> Context:
+        context = self.scope.context(self.mention, list(self.link.sides))
+        if self.link.sign not in ORDERS:
+            return context
+        # An inequality is not verified by assuming one like it.
+        return context.keeping(lambda condition: all(map(reference, condition.relation.args)))
+
+    @cached_property
+    def role(self) -> Role:
+        return Role.PLAIN if self.link.sign == OBJECTIVE else cues.role_of(self.mention)
+
+    @property
+    def in_chain(self) -> bool:
+        return not (self.is_first and self.is_last)
+
+    @cached_property
+    def is_condition(self) -> bool:
+        """In "set ∂L/∂w = ... = 0", the condition is the last link and not the first."""
+        works_out = not self.is_last and self.link.left.has(*OPERATORS)
+        return self.is_first and self.role.is_condition and not works_out
+
+    @property
+    def gives_constant(self) -> bool:
+        """As `π = 3.14` does, unlike `π = 0.5` for a proportion."""
+        written = literal(self.link.right)
+        is_close = written and abs(written.value - {"π": 3.1, "e": 2.7}.get(self.link.left.text, 1e9)) < 0.11
+        return bool(is_close and self.link.left.op is Op.SYMBOL)
+
+    @cached_property
+    def head(self) -> Ref | None:
+        """The name that the link could be defining."""
+        found = self.is_first and self.link.sign in ("=", "≈") and definition(self.link.left, self.link.left)
+        if not found or self.gives_constant or EMPTY in found.target.indices:
+            return None
+        # The f' of a defined f is no new name.
+        stem = found.target.name.rstrip("".join(DERIVATIVE_MARKS))
+        if stem != found.target.name and any(other.parameters for other in self.context.definitions.get(stem, ())):
+            return None
+        return found.target
+
+    def homes(self, trial: Trial) -> list[Mention]:
+        """Where the definitions that a trial used stand."""
+        return [self.scope.homes[found] for found in trial.definitions if found in self.scope.homes]
+
+    def reach(self, trial: Trial) -> int:
+        return max((distance(home, self.mention) for home in self.homes(trial)), default=0)
+
+    def undecided(self, reason: str) -> Finding:
+        if self.head and self.link.sign == "=":
+            return stated("a definition")
+        return stated("a condition") if self.is_condition else unchecked(reason)

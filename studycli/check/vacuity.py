@@ -1,0 +1,68 @@
+"""Links that hold, but should not count as verified: nothing in them could have been wrong."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from studycli.check.attempts import attempt
+from studycli.check.case import Case
+from studycli.check.claims import Finding, stated, unchecked
+from studycli.check.cues import Role
+from studycli.check.findings import NO_RANGE
+from studycli.latex.notation import ORDERS
+from studycli.maths.context import definition
+from studycli.maths.names import letter, reference
+from studycli.maths.testing import Status
+from studycli.maths.trial import CALCULUS, OBJECTIVE, Trial
+
+
+def _restates_definition(case: Case, trial: Trial) -> bool:
+    """A definition substituted into itself. Working out f(2) is more than that."""
+    is_named = any(definition(side, side) for side in case.link.sides)
+    is_worked_out = trial.is_closed and not any(map(reference, case.link.sides))
+    if case.link.sign == OBJECTIVE:
+        return trial.is_rewording
+    return bool(trial.definitions) and is_named and trial.is_rewording and not is_worked_out
+
+
+def _happens_to_hold(case: Case, trial: Trial) -> bool:
+    """A requirement, such as continuity, that the sampled function or a nearby definition happens to meet."""
+    is_required = case.is_condition and case.role is not Role.GIVEN
+    return is_required and (trial.has_open_function or (bool(case.homes(trial)) and not case.link.left.has(*CALCULUS)))
+
+
+def _may_be_matrices(case: Case, trial: Trial) -> bool:
+    slots = [slot for slot in trial.model.slots if not slot.is_function]
+    capitals = [slot for slot in slots if letter(slot.name).isupper() and slot.declared.rank is None]
+    return len(capitals) > 1 and not any(trial.model.ranks.values()) and trial.is_reordering
+
+
+def _is_bound(case: Case, trial: Trial) -> bool:
+    """An inequality that only repeats how its symbols were sampled, or that sampling cannot bear out."""
+    if case.link.sign not in ORDERS + "≠" or trial.is_closed:
+        return False
+    left, right = trial.symbols
+    is_restricted = any(slot.declared.low or slot.declared.high or slot.is_integer for slot in trial.model.slots)
+    is_named = any(definition(side, side) for side in case.link.sides)
+    repeats = not left & right and (is_named or (is_restricted and not case.in_chain))
+    return case.link.sign == "≠" or not trial.has_same_calls or repeats
+
+
+def _is_close_by_chance(case: Case, trial: Trial) -> bool:
+    """With symbols in it, `≈` is checked only for rounded coefficients."""
+    if case.link.sign != "≈" or trial.is_closed or case.link.has_rounded_numbers:
+        return False
+    exactly = attempt(lambda reading: replace(case.parse(reading), sign="="), trial.context, trial.reading)
+    return exactly.status is not Status.HOLDS
+
+
+_RULES: list[tuple[Callable[[Case, Trial], bool], Finding]] = [
+    (_restates_definition, stated("a definition, restated")),
+    (_happens_to_hold, stated("a condition")),
+    (_may_be_matrices, stated("true of numbers, but its capitals may be matrices")),
+    (_is_bound, stated("a condition")),
+    (_is_close_by_chance, unchecked(NO_RANGE)),
+]
+
+
+def vacuity(case: Case, trial: Trial) -> Finding | None:
+    return next((finding for applies, finding in _RULES if applies(case, trial)), None)

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+from studycli.check.document import check_document
+from studycli.notes.library import Library
+from studycli.source import Source
+
+
+def report(text):
+    return check_document(Library().add(Source(Path("note.md"), text + "\n")))
+
+
+def findings(text):
+    return [claim.finding for claim in report(text).claims]
+
+
+def verdicts(text):
+    return [finding.verdict.value for finding in findings(text)]
+
+
+def refuted(text):
+    return [finding for finding in findings(text) if finding.is_refuted]

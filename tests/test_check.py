@@ -1,0 +1,164 @@
+from pathlib import Path
+
+import pytest
+from checking import findings, refuted, report, verdicts
+
+from studycli.check import run
+from studycli.notes.library import Library, load
+from studycli.source import Source
+
+DECKS = Path(__file__).parent.parent / "decks"
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        (r"$\frac{d}{dt}(t^3 - 3t) = 3t^2 - 3 = 0$", ["verified", "stated"]),
+        (r"$(a+1)^2 = a^2 + a + 1 = a(a+1) + 1$", ["refuted", "verified"]),
+        (r"Let $g(t) = t^2$. So $g(t) = t^2$.", ["stated", "stated"]),
+        (r"Let $g(t) = t^2$. Then $g(3) = 9$ and $g(4) = 8$.", ["stated", "verified", "refuted"]),
+        (r"$\sqrt{t^2} = t$", ["unchecked"]),
+        (r"For $t > 0$, $\sqrt{t^2} = t$.", ["stated", "verified"]),
+        (r"$PQ = QP$", ["stated"]),
+        (r"$\frac{\partial v}{\partial t} = \frac{\partial v}{\partial s}$", ["unchecked"]),
+        (r"$2^{200} + 1 = 2^{200}$", ["refuted"]),
+        (r"$t + 10^{-30} = t$", ["refuted"]),
+        (r"$\sum_{k=0}^\infty 3^k = -\frac12$", ["unchecked"]),
+        (r"$2/3 = 0.667$, $2/3 = 0.676$", ["verified", "refuted"]),
+        (r"$\pi = 3.1416$ but $\pi = 3.1461$", ["verified", "refuted"]),
+        ("$$(t+2)^2$$\n\n$$= t^2 + 4t + 2$$", ["refuted"]),
+        (r"$\newcommand{\sq}[1]{(#1)^2} \sq{t+1} = t^2 + 2t + 1$", ["verified"]),
+        (r"$7^2 \equiv 4 \pmod 5$ and $7^2 \equiv 3 \pmod 5$", ["verified", "refuted"]),
+        (r"Suppose $u + v = w$. Then $u^2 = (w - v)^2$.", ["stated", "verified"]),
+        (r"$\sum_i (y_i - m) = 0$, where $m = \frac1n \sum_{i=1}^n y_i$.", ["verified", "stated"]),
+    ],
+)
+def test_verdicts(note, expected):
+    assert verdicts(note) == expected
+
+
+def test_a_refutation_has_a_place_a_counterexample_and_a_repair():
+    note = "Intro.\n\n$$\n\\begin{aligned}\n(t-3)^2 &= (t-3)(t-3) \\\\\n&= t^2 + 6t + 9\n\\end{aligned}\n$$"
+    first, second = report(note).claims
+    assert (first.line, second.line, second.end_line) == (5, 6, 6)
+    t = float(second.finding.counterexample["t"])
+    assert [float(side) for side in second.finding.sides] == pytest.approx([(t - 3) ** 2, (t + 3) ** 2], rel=1e-5)
+    assert second.finding.repair == "holds with the sign of `6 t` flipped"
+    assert second.finding.guilty.of(note) == "6t"
+
+
+def test_an_approximation_that_is_off_in_a_written_digit_gives_the_exact_value():
+    (finding,) = findings(r"$\binom{40}{4} + 2 \approx 91,390$")
+    assert (finding.verdict, finding.remark) == ("verified", "the exact value is 91,392")
+    assert verdicts(r"$\binom{40}{5} \approx 91,390$") == ["refuted"]
+
+
+def test_verified_says_how_and_under_what():
+    assert findings(r"$(t+1)^2 = t^2 + 2t + 1$")[0].reason == "proved exactly"
+    assert findings(r"$\sum_{k=0}^\infty q^k = \frac{1}{1-q}$")[0].assumptions == ("|q| < 1",)
+
+
+def test_declared_shapes_that_cannot_fit_are_refuted():
+    note = r"Let $M \in \mathbb{R}^{r \times c}$ and $u \in \mathbb{R}^r$. Put $s = M u$."
+    (finding,) = refuted(note)
+    assert "a matrix of size r×c cannot be multiplied by a column vector of length r" in finding.reason
+    assert not refuted(note.replace("M u", "M^T u"))
+
+
+CARD = r"""> [!question]- With $\psi(\mathbf{u}) = (u_1^2, \sqrt{2} u_1 u_2, u_2^2)$, what is $\psi(\mathbf{u})^\top \psi(\mathbf{v})$?
+> $\psi(\mathbf{u})^\top \psi(\mathbf{v}) = u_1^2 v_1^2 + 2 u_1 u_2 v_1 v_2 + u_2^2 v_2^2 = (\mathbf{u}^\top \mathbf{v})^2$"""  # noqa: E501
+
+
+def test_an_answer_is_checked_with_the_definitions_of_its_question():
+    assert verdicts(CARD) == ["stated", "verified", "verified"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(r"\sqrt{2}", "2"), ("(u_1^2", "(u_1^3"), ("+ 2 u_1", "+ 5 u_1"), ("})^2$", "})^3$")]
+)
+def test_editing_a_card_changes_its_verdict(old, new):
+    assert refuted(CARD.replace(old, new))[0].counterexample
+
+
+LECTURE = r"""We study
+$$\min_{v} \max_{\beta} J(v, \beta) = \min_{v} \max_{\beta} v^T v - \sum_k \beta_k (c_k^T v - 2)$$
+Swapping the order,
+$$\max_{\beta} \min_{v} v^T v - \sum_k \beta_k (c_k^T v) - 2$$
+and $\frac{\partial J}{\partial v} = 2v - \sum_k \beta_k c_k = 0$. Multiplied out, it is
+$$\max_{\beta} \min_{v} v^T v - v^T \sum_k \beta_k c_k + 2 \sum_k \beta_k$$
+This leaves
+$$\max_{\beta} 2 \sum_k \beta_k - \frac14 \sum_k \sum_{k'} \beta_k \beta_k' c_k c_k'$$"""
+
+
+def test_an_objective_is_compared_with_the_last_sound_one():
+    claims = report(LECTURE).claims
+    judged = [(claim.line, claim.finding.verdict) for claim in claims if claim.finding.verdict != "stated"]
+    assert judged == [(4, "refuted"), (5, "verified"), (6, "verified"), (8, "refuted")]
+    assert refuted(LECTURE)[0].repair == "holds with `- 2` inside the bracket"
+    assert not refuted(LECTURE.replace("v) - 2$$", "v - 2)$$").replace("c_k c_k'", "c_k^T c_k'"))
+
+
+def test_the_nearest_definition_wins():
+    note = "Let $g(t) = t^2$.\n\n# Next\n\nLet $g(t) = t^3$. Then $g'(t) = 3t^2$."
+    assert findings(note)[-1].assumptions == ("g as defined by line 5",)
+
+
+def test_one_bad_formula_does_not_hide_the_others():
+    result = report("$\\nosuch{x} = 1$\n\n$\\frac{1}{2 = 3$\n\n$a = b and\n\n$2 + 2 = 5$")
+    assert [(claim.line, claim.finding.verdict) for claim in result.claims] == [
+        (1, "unchecked"),
+        (3, "unchecked"),
+        (5, "unchecked"),
+        (7, "refuted"),
+    ]
+    assert list(map(str, result.warnings)) == [
+        "note.md:1: unknown command `\\nosuch`",
+        "note.md:3: the closing `}` is missing",
+    ]
+
+
+@pytest.mark.parametrize("comment", ["<!-- waive: a trap -->", "%% waive: a trap %%"])
+def test_a_waiver_covers_its_own_card_only(comment):
+    note = f"> [!question] One\n> $2 + 2 = 5$\n> {comment}\n\n> [!question] Two\n> $2 + 3 = 6$"
+    assert [(each.verdict, each.waiver) for each in findings(note)] == [("unchecked", "a trap"), ("refuted", None)]
+
+
+def test_a_waiver_on_its_own_covers_the_next_paragraph():
+    assert verdicts("$1 + 1 = 3$\n\n<!-- waive: a trap -->\n\n$2 + 2 = 5$") == ["refuted", "unchecked"]
+
+
+@pytest.mark.parametrize(
+    ("note", "verdict", "warning"),
+    [
+        ("$2 + 2 = 5$ <!-- waive -->", "refuted", "a waiver needs a reason, so this one is ignored"),
+        ("$2 + 2 = 4$ <!-- waive: a trap -->", "verified", "this waiver covers nothing refuted or unchecked"),
+    ],
+)
+def test_a_useless_waiver_is_reported(note, verdict, warning):
+    assert (verdicts(note), [each.message for each in report(note).warnings]) == ([verdict], [warning])
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"9^{9^{9^9}} = 1 + 1",
+        r"\sum_{k=1}^{10^{12}} k = 1 + 1",
+        r"\sum_{a=1}^{900} \sum_{b=1}^{900} \sum_{c=1}^{900} a b c = 1 + 1",
+        r"\binom{10^{12}}{10^{11}} = 1 + 1",
+    ],
+)
+def test_work_past_the_budget_is_unchecked(latex):
+    assert verdicts(f"${latex}$") == ["unchecked"]
+
+
+def test_verdicts_are_the_same_on_any_number_of_cores(monkeypatch):
+    monkeypatch.setattr(run, "PARALLEL_FROM", 0)
+    documents = [Library().add(Source(Path(f"{n}.md"), text)) for n, text in enumerate([LECTURE, CARD, "$1+1=3$"])]
+    alone = dict(run.check_all(documents, jobs=1))
+    assert dict(run.check_all(documents, jobs=2)) == alone
+    assert dict(run.check_all(documents[::-1], jobs=1))[2] == alone[0]
+
+
+def test_our_decks_have_nothing_refuted_or_unchecked():
+    claims = [claim for _, each in run.check_all(load([DECKS]).documents) for claim in each.claims]
+    assert {claim.finding.verdict for claim in claims} == {"verified", "stated"}
