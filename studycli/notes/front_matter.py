@@ -37,7 +37,7 @@ def read_front_matter(source: Source) -> FrontMatter:
         return FrontMatter()
     fields = {str(name).lower(): value for name, value in fields.items()}
     deck = fields.get("deck") or fields.get("target deck")
-    return FrontMatter(block.end(), deck if isinstance(deck, str) else None, _tags(fields.get("tags")))
+    return FrontMatter(block.end(), deck if isinstance(deck, str) else None, split_tags(fields.get("tags")))
 
 
 def _yaml(text: str) -> Any:
@@ -50,6 +50,6 @@ def _yaml(text: str) -> Any:
         raise ValueError(getattr(error, "problem", None) or "it is not valid YAML") from error
 
 
-def _tags(value: object) -> tuple[str, ...]:
+def split_tags(value: object) -> tuple[str, ...]:
     entries = value if isinstance(value, list) else [value]
     return tuple(tag for entry in entries if isinstance(entry, str) for tag in re.findall(r"[^\s,#]+", entry))

@@ -1,6 +1,7 @@
 """From the paths that the user names to documents and their cards."""
 
 import os
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -39,7 +40,7 @@ class Library:
     def add(self, source: Source, dialect: str | None = None) -> Document:
         page = Page(source)
         found = read_cards(page, dialect)
-        sections = sorted([*page.headings(), *found.sections], key=lambda marker: marker.start)
+        sections = sorted([*page.headings, *found.sections], key=lambda marker: marker.start)
         self.warnings += _page_problems(page)
         default_deck = page.decks[0].name if page.decks else _default_deck(source.path)
         cards = []
@@ -112,7 +113,8 @@ def _page_problems(page: Page) -> Iterator[Problem]:
     for region in page.scan.regions:
         if region.kind is Kind.UNCLOSED:
             opener = region.span.of(page.text)
-            yield page.source.problem(region.span.start, f"`{opener}` is never closed, so it is read as text")
+            name = "this code fence" if opener[0] in "`~" else f"`{opener}`"
+            yield page.source.problem(region.span.start, f"{name} is never closed, so it is read as text")
 
 
 def _in_force(markers: list[Marker], offset: int) -> str | None:
@@ -128,5 +130,5 @@ def _default_deck(path: Path) -> str:
 
 
 def _tidy_deck(name: str) -> str:
-    parts = (" ".join(part.split()) for part in name.split("::"))
+    parts = (" ".join(part.split()) for part in unicodedata.normalize("NFC", name).split("::"))
     return "::".join(filter(None, parts)) or "Default"

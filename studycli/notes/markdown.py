@@ -11,11 +11,16 @@ from studycli.notes.scan import Kind, Region, scan
 
 _PLACE = re.compile(f"{Kind.INLINE}(\\d+){Kind.INLINE}")
 
+# An answer such as "42." or "-" would be an empty list.
+_LONE_MARKER = re.compile(r"\A(\d*)([-+*#>.)])\Z")
+
 
 @cache
 def parser() -> MarkdownIt:
     """HTML in notes stays text, and a line break stays one, as in Obsidian."""
-    return MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    # An indented formula is not code, and `[a]: b` is an answer to show, not a link to hide.
+    return markdown.disable(["code", "reference"])
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,9 @@ class Formula:
 class Shielded:
     text: str
     formulas: list[Formula]
+
+    def split(self, rendered: str) -> list[str | Formula]:
+        return [self.formulas[int(part)] if index % 2 else part for index, part in enumerate(_PLACE.split(rendered))]
 
     def restore(self, rendered: str, show: Callable[[Formula], str]) -> str:
         return _PLACE.sub(lambda place: show(self.formulas[int(place[1])]), rendered)
@@ -43,4 +51,4 @@ def shield(markdown: str) -> Shielded:
         formulas.append(Formula(region.inner.of(scanned.text).strip(), region.kind is Kind.DISPLAY))
         return f"{Kind.INLINE}{len(formulas) - 1}{Kind.INLINE}"
 
-    return Shielded(scanned.replace(set_aside, markdown), formulas)
+    return Shielded(_LONE_MARKER.sub(r"\1\\\2", scanned.replace(set_aside, markdown)), formulas)

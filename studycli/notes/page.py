@@ -1,18 +1,19 @@
 """A file as the dialects see it: lines with code, comments and maths masked, and its directives."""
 
 import re
+import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from studycli.notes.front_matter import read_front_matter
+from studycli.notes.front_matter import read_front_matter, split_tags
 from studycli.notes.scan import Kind, plain_spaces, scan
 from studycli.source import Source, Span
 
-_DECK_LINE = re.compile(r"^[ \t]*TARGET DECK\b[ \t]*:?\s*(?P<value>\S.*)", re.MULTILINE)
-_TAGS_LINE = re.compile(r"^[ \t]*FILE TAGS\b[ \t]*:?\s*(?P<value>\S.*)", re.MULTILINE)
-_HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(?P<title>\S.*?)(?:[ \t]+#+)?[ \t]*")
+# The value may be on a later line, but a heading, a callout or a question there is no deck's name.
+_DECK_LINE = re.compile(r"^[ \t]*TARGET DECK\b[ \t]*+:?+\s*+(?!#+ |\[!|.*\? *$)(?P<value>.+)", re.MULTILINE)
+_TAGS_LINE = re.compile(r"^[ \t]*FILE TAGS\b[ \t]*+:?+[ \t]*\n?[ \t]*(?!#+ |\[!)(?P<value>\S.*)", re.MULTILINE)
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?P<title>\S.*?)(?:[ \t]+#+)?[ \t]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,11 @@ class Page:
         self.front_matter = read_front_matter(source)
         self.scan = scan(source.text, self.front_matter.end)
         self.text = plain_spaces(source.text)
-        self._deck_lines = list(_DECK_LINE.finditer(self.scan.masked, self.front_matter.end))
-        self._tag_lines = list(_TAGS_LINE.finditer(self.scan.masked, self.front_matter.end))
+        self._deck_lines = self._directives("TARGET DECK", _DECK_LINE)
+        self._tag_lines = self._directives("FILE TAGS", _TAGS_LINE)
+
+    def _directives(self, keyword: str, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+        return list(pattern.finditer(self.scan.masked, self.front_matter.end)) if keyword in self.text else []
 
     @cached_property
     def decks(self) -> list[Marker]:
@@ -53,7 +57,7 @@ class Page:
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
-        listed = [tag.lstrip("#") for line in self._tag_lines for tag in line["value"].split()]
+        listed = [tag for line in self._tag_lines for tag in split_tags(self.markdown(Span(*line.span("value"))))]
         return tuple(dict.fromkeys([*self.front_matter.tags, *listed]))
 
     @cached_property
@@ -70,15 +74,14 @@ class Page:
             start = end + 1
         return lines
 
-    def heading(self, line: Line) -> Marker | None:
-        found = _HEADING.fullmatch(line.masked)
-        if not found or self.text[line.span.start : line.span.start + found.start("title")].count(">"):
-            return None
-        start, end = found.span("title")
-        return Marker(line.span.start, self.markdown(Span(line.span.start + start, line.span.start + end)))
-
-    def headings(self) -> Iterator[Marker]:
-        return filter(None, map(self.heading, self.lines))
+    @cached_property
+    def headings(self) -> list[Marker]:
+        """Those within a quote belong to a card or a remark, and start no section."""
+        return [
+            Marker(found.start(), self.markdown(Span(*found.span("title"))))
+            for found in _HEADING.finditer(self.scan.masked, self.front_matter.end)
+            if ">" not in self.text[found.start() : found.start("title")]
+        ]
 
     def markdown(self, span: Span, quote_depth: int = 0) -> str:
         """The text of a span as a card shows it: no comments, outer quote marks or trailing spaces."""
@@ -92,4 +95,4 @@ class Page:
         text = "".join([*parts, self.text[position : span.end]])
         text = re.sub(rf"(?m)^(?:[ \t]*> ?){{0,{quote_depth}}}", "", text)
         text = re.sub(rf"(?m)^[ \t]*(?:{Kind.COMMENT}[ \t]*)+$\n?", "", text).replace(Kind.COMMENT, "")
-        return "\n".join(line.rstrip() for line in text.split("\n")).strip()
+        return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in text.split("\n")).strip())

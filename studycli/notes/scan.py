@@ -1,6 +1,7 @@
 """Find the code, comments and maths in Markdown, so that nothing in them is taken for card syntax."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -59,8 +60,10 @@ class Scan:
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 _ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
+# Finding one of these first is several times faster than searching for a whole opener.
+_OPENER_START = re.compile(r"[`~<%$\\]")
 _OPENER = re.compile(
-    rf"""(?P<fence>^[ \t]*(?:[-*+][ ]+)?(?P<marks>`{{3,}}(?=[^`\n]*$)|~{{3,}})(?P<language>.*))
+    rf"""(?P<fence>(?P<marks>`{{3,}}(?=[^`\n]*$)|~{{3,}})(?P<language>.*))
       | (?P<ticks>`+)
       | (?P<comment><!--|%%)
       | (?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}})
@@ -71,6 +74,11 @@ _OPENER = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _CLOSERS = {"<!--": "-->", "%%": "%%", "$$": "$$", "\\[": "\\]", "\\(": "\\)"}
+_TICKS = re.compile("(?P<ticks>`+)")
+_BEFORE_FENCE = re.compile(r"[ \t]*(?:[-*+] +)?")
+_CALLOUT = re.compile(r">[ \t]*\[![\w-]+[\]|]")
+_MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|,? [^\W\d_]{2})")
+_LETTER_AND_OPERATOR = re.compile(r"\d*[a-zA-Z](?: ?\+ ?| - |\()\w")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MATHS_SIGN = re.compile(r"[\\^_=<>{}]")
 # An inline formula may wrap, but not across a blank line or into a list item or heading.
@@ -85,23 +93,55 @@ def plain_spaces(text: str) -> str:
 
 
 def scan(text: str, start: int = 0) -> Scan:
-    text = _QUOTE_MARKS.sub(_blank_quote_marks, plain_spaces(text))
-    return Scan(text, tuple(_regions(text, start)))
+    quoted = plain_spaces(text)
+    text = _QUOTE_MARKS.sub(_blank_quote_marks, quoted)
+    return Scan(text, tuple(_regions(text, start, _Quotes(quoted))))
 
 
 def _blank_quote_marks(marks: re.Match[str]) -> str:
-    # Inside an unquoted formula, a line may well begin with "greater than".
-    paragraph = marks.string[max(0, marks.start() - 2000) : marks.start()].rpartition("\n\n")[2]
-    in_formula = paragraph.count("$$") % 2 and not re.search(r"^[ \t]*>", paragraph, re.MULTILINE)
-    return marks[0] if in_formula else " " * len(marks[0])
+    # Inside a displayed formula, a mark beyond those of its opening line means "greater than".
+    before = marks.string[max(0, marks.start() - 2000) : marks.start()].rpartition("\n\n")[2]
+    if before.rpartition("[!")[2].count("$$") % 2 and not marks.string.startswith("[!", marks.end()):
+        opening = _QUOTE_MARKS.match(before.rpartition("$$")[0].rpartition("\n")[2])
+        return marks[0].replace(">", " ", opening[0].count(">") if opening else 0)
+    return " " * len(marks[0])
 
 
-def _regions(text: str, position: int) -> Iterator[Region]:
-    while opener := _OPENER.search(text, position):
-        region = _READERS[opener.lastgroup](text, opener) if opener.lastgroup else None
+class _Quotes:
+    """Where quotes and callouts end, so that a delimiter left open on one card cannot swallow the next."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._callouts = [*(callout.start() for callout in _CALLOUT.finditer(text)), len(text)]
+        self._quote_end = 0
+
+    def limit(self, opener: re.Match[str]) -> int:
+        text, start = self._text, opener.start()
+        is_quoted = _QUOTE_MARKS.match(text, text.rfind("\n", 0, start) + 1)
+        if is_quoted and start >= self._quote_end:
+            self._quote_end = _paragraph_end(text, start, len(text))
+        end = self._quote_end if is_quoted else len(text)
+        if opener.lastgroup == "fence" or (opener.lastgroup == "comment" and not is_quoted):
+            return end  # These may hold whole callouts.
+        return min(end, self._callouts[bisect_right(self._callouts, start)])
+
+
+def _regions(text: str, position: int, quotes: _Quotes) -> Iterator[Region]:
+    while start := _OPENER_START.search(text, position):
+        opener = _OPENER.match(text, start.start())
+        if opener and opener.lastgroup == "fence" and not _starts_line(text, opener.start()):
+            opener = _TICKS.match(text, opener.start())
+        if not opener:
+            position = start.end()
+            continue
+        region = _READERS[opener.lastgroup](text, opener, quotes.limit(opener)) if opener.lastgroup else None
         position = region.span.end if region else opener.end()
         if region:
             yield region
+
+
+def _starts_line(text: str, offset: int) -> bool:
+    return bool(_BEFORE_FENCE.fullmatch(text, text.rfind("\n", 0, offset) + 1, offset))
 
 
 def _between(kind: Kind, opener: re.Match[str], close: int, end: int) -> Region:
@@ -112,46 +152,46 @@ def _unclosed(opener: re.Match[str]) -> Region:
     return _between(Kind.UNCLOSED, opener, opener.end(), opener.end())
 
 
-def _paragraph_end(text: str, position: int) -> int:
-    blank = _BLANK_LINE.search(text, position)
-    return blank.start() if blank else len(text)
+def _paragraph_end(text: str, position: int, limit: int) -> int:
+    blank = _BLANK_LINE.search(text, position, limit)
+    return blank.start() if blank else limit
 
 
-def _fence(text: str, opener: re.Match[str]) -> Region:
+def _fence(text: str, opener: re.Match[str], limit: int) -> Region:
     marks = opener["marks"]
-    closer = re.compile(rf"^[ \t]*{marks}{marks[0]}*[ \t]*$", re.MULTILINE).search(text, opener.end())
+    closer = re.compile(rf"^[ \t]*{marks}{marks[0]}*[ \t]*$", re.MULTILINE).search(text, opener.end(), limit)
     if not closer:
         return Region(Kind.UNCLOSED, Span(*opener.span("marks")), Span(opener.end(), opener.end()))
     kind = Kind.DISPLAY if opener["language"].strip() in ("math", "{math}") else Kind.CODE
     return Region(kind, Span(opener.start("marks"), closer.end()), Span(opener.end(), closer.start()))
 
 
-def _code_span(text: str, opener: re.Match[str]) -> Region | None:
+def _code_span(text: str, opener: re.Match[str], limit: int) -> Region | None:
     ticks = re.compile(rf"(?<!`){opener[0]}(?!`)|\n[ \t]*\n")
-    closer = ticks.search(text, opener.end())
+    closer = ticks.search(text, opener.end(), limit)
     return _between(Kind.CODE, opener, *closer.span()) if closer and closer[0] == opener[0] else None
 
 
-def _comment(text: str, opener: re.Match[str]) -> Region | None:
+def _comment(text: str, opener: re.Match[str], limit: int) -> Region | None:
     closer = _CLOSERS[opener[0]]
-    close = text.find(closer, opener.end())
+    close = text.find(closer, opener.end(), limit)
     if close < 0:
         return _unclosed(opener) if opener[0] == "<!--" else None
     return _between(Kind.COMMENT, opener, close, close + len(closer))
 
 
-def _environment(text: str, opener: re.Match[str]) -> Region:
+def _environment(text: str, opener: re.Match[str], limit: int) -> Region:
     closer = f"\\end{{{opener['name']}}}"
-    close = text.find(closer, opener.end())
+    close = text.find(closer, opener.end(), limit)
     if close < 0 or opener[0] in text[opener.end() : close]:
         return _unclosed(opener)
     whole = Span(opener.start(), close + len(closer))
     return Region(Kind.DISPLAY, whole, whole)
 
 
-def _display(text: str, opener: re.Match[str]) -> Region | None:
+def _display(text: str, opener: re.Match[str], limit: int) -> Region | None:
     closer = _CLOSERS[opener[0]]
-    close = text.find(closer, opener.end())
+    close = text.find(closer, opener.end(), limit)
     body = text[opener.end() : close]
     # Past a blank line, prose shows that the closer found belongs to a later formula.
     runs_on = (blank := _BLANK_LINE.search(body)) and _PROSE_LINE.search(body, blank.start() + 1)
@@ -162,27 +202,29 @@ def _display(text: str, opener: re.Match[str]) -> Region | None:
     return _between(Kind.DISPLAY, opener, close, close + len(closer))
 
 
-def _bracket(text: str, opener: re.Match[str]) -> Region:
-    close = text.find("\\)", opener.end(), _paragraph_end(text, opener.end()))
+def _bracket(text: str, opener: re.Match[str], limit: int) -> Region:
+    close = text.find("\\)", opener.end(), _paragraph_end(text, opener.end(), limit))
     if close < 0 or "\\(" in text[opener.end() : close]:
         return _unclosed(opener)
     return _between(Kind.INLINE, opener, close, close + 2)
 
 
-def _dollar(text: str, opener: re.Match[str]) -> Region | None:
+def _dollar(text: str, opener: re.Match[str], limit: int) -> Region | None:
     start = opener.end()
-    if found := _INLINE_BODY.match(text, start):
+    if found := _INLINE_BODY.match(text, start, limit):
         body, after = found[0][:-1], text[found.end() : found.end() + 1]
         tight = body == body.strip() and not after.isdigit()
         padded = _MATHS_SIGN.search(body) and "\n" not in body and not (after.isalnum() or after == "\\")
-        if tight or padded:
+        # After an odd number of backticks, the dollar sign found is within code.
+        if (tight or padded) and body.count("`") % 2 == 0:
             return _between(Kind.INLINE, opener, found.end() - 1, found.end())
     # Money and shell variables are left alone; what starts like a formula is reported.
     rest = text[start : start + 200].split("\n")[0].split("$")[0]
-    return _unclosed(opener) if _MATHS_SIGN.search(rest) and not re.match(r"[\d.,]+ [a-z]{2}", rest) else None
+    is_formula = _MATHS_SIGN.search(rest.partition("<!--")[0]) or _LETTER_AND_OPERATOR.match(rest)
+    return _unclosed(opener) if is_formula and not _MONEY.match(rest) else None
 
 
-_READERS: dict[str, Callable[[str, re.Match[str]], Region | None]] = {
+_READERS: dict[str, Callable[[str, re.Match[str], int], Region | None]] = {
     "fence": _fence,
     "ticks": _code_span,
     "comment": _comment,

@@ -6,18 +6,24 @@ from studycli.notes.dialects.base import Entry, Found
 from studycli.notes.page import Line, Page
 from studycli.source import Span
 
-_OPENER = re.compile(r"[ \t]*(?:>[ \t]*)+\[!(?:question|flashcard|anki)(?:\|[^\]]*)?\][-+]?", re.IGNORECASE)
+_OPENER = re.compile(
+    r"[ \t]*(?:[-*+] +)?(?P<marks>(?:>[ \t]*)+)\[!(?:question|flashcard|anki)(?:\|[^\]]*)?\][-+]?", re.IGNORECASE
+)
 _QUOTE_MARKS = re.compile(r"[ \t>]*")
 
 
 def read(page: Page) -> Found:
-    found = Found()
+    found, end = Found(), 0
+    if "[!" not in page.text:
+        return found
     for number, line in enumerate(page.lines):
-        if opener := _opener(page, line):
-            depth = _depth(page, line)
+        if line.span.start >= end and (opener := _opener(page, line)):
+            depth = opener["marks"].count(">")
             end = line.span.end
             for following in (page.lines[index] for index in range(number + 1, len(page.lines))):
-                if _depth(page, following) < depth or _opener(page, following):
+                own = _depth(page, following)
+                # A callout nested in a card, even a question, is part of its answer.
+                if own < depth or (own == depth and _opener(page, following)):
                     break
                 end = following.span.end
             front = page.markdown(Span(opener.end(), line.span.end), depth)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from studycli.notes.dialects.base import Entry, Found
 from studycli.notes.page import Line, Marker, Page
@@ -18,21 +18,23 @@ _VERBS = (
 )
 # The verb opens a sentence, or follows a clause that sets the scene: "Given two kernels, list ...".
 _INSTRUCTION = re.compile(
-    rf"(?:^|\. +|^(?:given|for|in|using|with|if|from|assuming)\b[^.:]*, +)(?:briefly )?(?:{_VERBS}) [^:]*$",
+    r"^true or false\b"
+    rf"|(?:^|[.?] +|^(?:given|for|in|using|with|if|from|assuming)\b[^.:]*, +)(?:briefly )?(?:{_VERBS}) [^:]*$",
     re.IGNORECASE,
 )
 _QUESTION_END = re.compile(r"[?？؟][*_\"”’)]*(?: +\([^()]*\))?$")
 _LIST_ITEM = re.compile(r"[•◦▪]|[-*+] |\|")
+_NUMBERED = re.compile(r"\d+[.)] ")
 _BULLET = re.compile(r"^([ \t]*)[•◦▪][ \t]*", re.MULTILINE)
 _NOT_IN_TITLES = re.compile(rf"[=\n{Kind.DISPLAY}{Kind.CODE}]|[.,:;!。！：]$|^[\W\d]*$")
 _RULE = re.compile(r"[-*_]{3,}")
+MAX_QUESTION_LINES = 4
 MAX_TITLE_WORDS = 8
 MAX_INSTRUCTION_WORDS = 40
 
 
 class Role(Enum):
     QUESTION = auto()
-    INSTRUCTION = auto()
     TITLE = auto()
     TEXT = auto()
     BREAK = auto()
@@ -40,8 +42,13 @@ class Role(Enum):
 
 @dataclass
 class Paragraph:
+    """Its looks settle only some roles: an answer may be one word, or start with a verb."""
+
     span: Span
     role: Role
+    may_instruct: bool = False
+    may_head: bool = False
+    leads_on: bool = False
 
 
 def read(page: Page) -> Found:
@@ -63,9 +70,10 @@ def read(page: Page) -> Found:
 
 def _paragraphs(page: Page) -> list[Paragraph]:
     """Each paragraph with the role that its looks suggest, and a closing break."""
+    headings = {heading.start for heading in page.headings}
 
     def is_break(line: Line) -> bool:
-        return line.is_directive or bool(page.heading(line) or _RULE.fullmatch(line.content))
+        return line.is_directive or line.span.start in headings or bool(_RULE.fullmatch(line.content))
 
     paragraphs = []
     for (blank, breaks), group in groupby(page.lines, lambda line: (not line.content, is_break(line))):
@@ -73,46 +81,62 @@ def _paragraphs(page: Page) -> list[Paragraph]:
         if breaks:
             paragraphs.append(Paragraph(lines[0].span, Role.BREAK))
         elif not blank:
-            # A question may have its answer on the very next line.
-            asks = [_role(lines[: count + 1]) is Role.QUESTION for count in range(min(len(lines), 4))]
-            cut = asks.index(True) + 1 if any(asks) else len(lines)
-            for part in filter(None, (lines[:cut], lines[cut:])):
-                paragraphs.append(Paragraph(part[0].span.join(part[-1].span), _role(part)))
+            paragraphs += _split(lines)
     return [*paragraphs, Paragraph(Span(len(page.text), len(page.text)), Role.BREAK)]
 
 
-def _role(lines: list[Line]) -> Role:
-    if any(_LIST_ITEM.match(line.content) for line in lines):
-        return Role.TEXT
+def _split(lines: list[Line]) -> list[Paragraph]:
+    """A question may have its answer on the very next line, and that the next question."""
+    if _is_list(lines[:2]):
+        return [_paragraph(lines)]
+    singles = [_paragraph([line]) for line in lines]
+    asking = [index for index, single in enumerate(singles) if single.role is Role.QUESTION]
+    if any(later - earlier > 1 for earlier, later in pairwise(asking)):
+        return singles
+    cut = len(lines)
+    if asking and asking[0] < MAX_QUESTION_LINES:
+        cut = asking[-1] + 1
+    elif singles[0].may_instruct and lines[0].content.endswith("."):
+        cut = 1
+    return [_paragraph(part) for part in (lines[:cut], lines[cut:]) if part]
+
+
+def _is_list(lines: list[Line]) -> bool:
+    """Questions are often numbered too, so it takes two numbered lines."""
+    numbered = sum(bool(_NUMBERED.match(line.content)) for line in lines)
+    return numbered > 1 or bool(_LIST_ITEM.match(lines[0].content))
+
+
+def _paragraph(lines: list[Line]) -> Paragraph:
+    span = lines[0].span.join(lines[-1].span)
+    if _is_list(lines) or any(_LIST_ITEM.match(line.content) for line in lines):
+        return Paragraph(span, Role.TEXT)
     text = "\n".join(line.content for line in lines)
-    words = len(text.split())
     if _QUESTION_END.search(text):
-        return Role.QUESTION
-    if words <= MAX_TITLE_WORDS and not _NOT_IN_TITLES.search(text):
-        return Role.TITLE
-    if words <= MAX_INSTRUCTION_WORDS and _INSTRUCTION.search(text.replace("\n", " ").strip("*_")):
-        return Role.INSTRUCTION
-    return Role.TEXT
+        return Paragraph(span, Role.QUESTION)
+    words = len(text.split())
+    return Paragraph(
+        span,
+        Role.TEXT,
+        may_instruct=words <= MAX_INSTRUCTION_WORDS and bool(_INSTRUCTION.search(text.replace("\n", " ").strip("*_"))),
+        may_head=words <= MAX_TITLE_WORDS and not _NOT_IN_TITLES.search(text),
+        leads_on=text.endswith(":"),
+    )
 
 
 def _settle_roles(paragraphs: list[Paragraph]) -> None:
-    """Looks mislead: an answer may be one word, or start with a verb. Neighbours decide."""
-    for index, paragraph in enumerate(paragraphs[:-1]):
-        answers = index > 0 and paragraphs[index - 1].role is Role.QUESTION
-        if paragraph.role is Role.TITLE and answers:
-            paragraph.role = Role.TEXT
-        elif paragraph.role is Role.INSTRUCTION:
-            following = paragraphs[index + 1].role
-            heads_next = following is Role.TITLE and paragraphs[index + 2].role is Role.QUESTION
-            has_answer = following not in (Role.QUESTION, Role.BREAK)
-            starts_deck = index == 0 or paragraphs[index - 1].role is not Role.TEXT
-            asks = not answers and has_answer and (starts_deck or not heads_next or _is_terse(paragraph))
-            paragraph.role = Role.QUESTION if asks else Role.TEXT
+    """Neighbours tell instructions and titles from text. What follows a question is always its answer."""
+    before = paragraphs[-1]
+    for paragraph, after in pairwise(paragraphs):
+        if paragraph.may_instruct and before.role is not Role.QUESTION and not before.leads_on:
+            # "State machines" may head an instruction, and a method's last step may come before a title.
+            is_title = paragraph.may_head and after.may_instruct
+            is_step = before.may_instruct and not before.may_head and after.may_head
+            if after.role is Role.TEXT and not is_title and not is_step:
+                paragraph.role = Role.QUESTION
+        before = paragraph
     for index in reversed(range(len(paragraphs) - 1)):
-        following = paragraphs[index + 1].role
-        if paragraphs[index].role is Role.TITLE and following not in (Role.QUESTION, Role.TITLE):
-            paragraphs[index].role = Role.TEXT
-
-
-def _is_terse(paragraph: Paragraph) -> bool:
-    return paragraph.span.end - paragraph.span.start <= 60
+        before, paragraph, after = paragraphs[index - 1], paragraphs[index], paragraphs[index + 1]
+        is_free = paragraph.role is Role.TEXT and before.role is not Role.QUESTION and not before.leads_on
+        if is_free and paragraph.may_head and after.role in (Role.QUESTION, Role.TITLE):
+            paragraph.role = Role.TITLE

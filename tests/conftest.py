@@ -1,0 +1,69 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from studycli.notes.library import Library
+from studycli.source import Source
+
+SUMS = """\
+---
+deck: Maths::Sums
+tags: [exam/june]
+---
+## Squares
+
+> [!question]- Expand $(a+b)^2$.
+> $$(a+b)^2 = a^2 + 2ab + b^2$$
+
+> [!question]- What is seven eights?
+> Fifty-six.
+"""
+
+
+@pytest.fixture(autouse=True)
+def history_file(tmp_path, monkeypatch):
+    """No test may reach the history of whoever runs it."""
+    path = tmp_path / "data" / "history.db"
+    monkeypatch.setenv("STUDYCLI_DB", str(path))
+    return path
+
+
+@pytest.fixture
+def read():
+    """The library that one file with this text gives."""
+
+    def read(text, dialect=None):
+        library = Library()
+        library.add(Source(Path("notes.md"), text), dialect)
+        return library
+
+    return read
+
+
+@pytest.fixture
+def sums(tmp_path):
+    path = tmp_path / "sums.md"
+    path.write_text(SUMS, encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def studycli(tmp_path):
+    """Run the real program in the test's own folder."""
+
+    def studycli(*arguments, input="", env=(), stdout=subprocess.PIPE):
+        inherited = {name: value for name, value in os.environ.items() if name != "FORCE_COLOR"}
+        return subprocess.run(
+            [sys.executable, "-m", "studycli", *map(str, arguments)],
+            input=input,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=inherited | {"COLUMNS": "80"} | dict(env),
+        )
+
+    return studycli
