@@ -1,7 +1,10 @@
 """The command line. Each command is a thin module that loads what it needs only when it is run."""
 
 import io
+import os
+import signal
 import sys
+import traceback
 from typing import Annotated
 
 import typer
@@ -31,13 +34,22 @@ def _options(
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout):
+    """Exit 1 means that a claim is refuted, so no failure may end with it, as Python's own would."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace" if stream is sys.stdin else "backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app()
-    except StudyError as error:
+    except (StudyError, OSError) as error:
         from studycli.ui.console import warn
 
+        if isinstance(error, OSError):
+            # Python would flush the failed output again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         warn([error], "error")
+        sys.exit(2)
+    except Exception:
+        traceback.print_exc()
         sys.exit(2)

@@ -28,7 +28,7 @@ def _known_dialect(name: str | None) -> str | None:
 
 
 Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files of notes, or folders to search for them.")
+    list[Path], typer.Argument(metavar="PATH", readable=False, help="Files of notes, or folders to search for them.")
 ]
 Dialect = Annotated[
     str | None,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from studycli.cards import Card
 from studycli.cli.common import (
     Database,
     Dialect,
@@ -44,15 +45,23 @@ def quiz(
     require_cards(library, paths, "quiz")
     cards = select(library.cards, deck, tag)
     if not cards:
-        decks = ", ".join(sorted({card.deck for card in library.cards})[:20])
-        raise StudyError(f"no card is in that deck or has that tag. The decks are: {decks}")
+        raise StudyError(_nothing_selected(library.cards, deck, tag))
     documents = {document.source.path: document for document in library.documents}
     # A file is checked when its first answer is shown, so that the first question need not wait.
     refuted = cache(lambda file: refuted_cards([documents[file]]))
     macros = cache(lambda file: definitions_in(documents[file].scan.without_code))
+    notices = cache(lambda card: warn_and_word(refuted(card.file).get(card.id, ())))
     with connect(db) as database:
         session = Session(cards, History(database), datetime.now(UTC), limit, seed)
-        run_quiz(
-            session, lambda card: macros(card.file), lambda card: warn_and_word(refuted(card.file).get(card.id, ()))
-        )
+        run_quiz(session, lambda card: macros(card.file), notices)
     finish(library)
+
+
+def _nothing_selected(cards: list[Card], deck: str | None, tag: str | None) -> str:
+    from studycli.study.session import select
+
+    in_deck = select(cards, deck, None)
+    if not in_deck:
+        return f"no card is in the deck `{deck}`. The decks are: {', '.join(sorted({c.deck for c in cards})[:20])}"
+    tags = ", ".join(sorted({own for card in in_deck for own in card.tags})[:20])
+    return f"no card has the tag `{tag}`. " + (f"The tags are: {tags}" if tags else "These cards have no tags.")

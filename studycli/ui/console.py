@@ -2,15 +2,16 @@
 
 import json
 import re
-import sys
 from collections.abc import Iterable
 
 from rich.console import Console
 from rich.text import Text
+from rich.theme import Theme
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
-out = Console(markup=False, highlight=False, emoji=False)
+# Formulas are set as code. Its usual black ground would blot a light terminal.
+out = Console(markup=False, highlight=False, emoji=False, theme=Theme({"markdown.code": "cyan"}))
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
@@ -30,7 +31,7 @@ def warn(messages: Iterable[object], label: str = "warning") -> None:
 
 
 def print_json(value: object) -> None:
-    sys.stdout.write(json.dumps(value, indent=2) + "\n")
+    print(json.dumps(value, indent=2), flush=True)
 
 
 def plural(count: int, noun: str) -> str:

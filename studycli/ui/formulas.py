@@ -74,14 +74,19 @@ def _atom(atom: Atom, before: Atom | None, after: Atom | None) -> str:
         if atom.kind in _SHAPES
         else atom.text.replace("-", "−" if atom.kind is Kind.SIGN else "-")
     )
-    is_loose = atom.kind in (Kind.FRACTION, Kind.ROOT) and len(text) > 1
-    touches = any(other and other.kind is not Kind.SIGN for other in (before, after)) or (after and after.is_sign("!/"))
-    if (
-        is_loose
-        and (atom.has_scripts or (atom.kind is Kind.FRACTION and (touches or (before and before.is_sign("/")))))
-    ) or (atom.kind is Kind.FRACTION and after and after.is_sign(_PREFIXES) and is_loose):
+    if _needs_brackets(atom, text, before, after):
         text = f"({text})"
     return text + _scripts(atom) + (f"[{_row(atom.remark)}]" if atom.remark else "")
+
+
+def _needs_brackets(atom: Atom, text: str, before: Atom | None, after: Atom | None) -> bool:
+    """On one line, nothing else shows where a fraction or a root ends."""
+    if atom.kind not in (Kind.FRACTION, Kind.ROOT) or len(text) == 1:
+        return False
+    is_divisor = before is not None and before.is_sign("/÷")
+    is_operand = after is not None and after.is_sign(_PREFIXES + "!/∇∂")
+    is_factor = any(other and other.kind is not Kind.SIGN for other in (before, after))
+    return atom.has_scripts or (atom.kind is Kind.FRACTION and (is_divisor or is_operand or is_factor))
 
 
 def _scripts(atom: Atom) -> str:

@@ -1,39 +1,30 @@
 """The quiz screen: question, reveal, grade."""
 
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-import typer
+from rich.columns import Columns
 from rich.rule import Rule
 
 from studycli.cards import Card
 from studycli.latex.tokens import Macro
 from studycli.study.session import Session
 from studycli.ui.console import out, plural, styled
-from studycli.ui.sides import render_side
+from studycli.ui.keys import keyboard
+from studycli.ui.sides import Side, one_line
 
 GRADES = {1: ("Again", "red"), 2: ("Hard", "yellow"), 3: ("Good", "green"), 4: ("Easy", "cyan")}
-_REVEAL = ("", " ", "\r", "\n")
 
 
 def _now() -> datetime:
     return datetime.now(UTC)
 
 
-def _key(accepted: Sequence[str]) -> str | None:
-    """One key from a terminal, or one line from anything else. None means stop."""
-    while True:
-        if sys.stdin.isatty():
-            key = typer.getchar()
-        elif line := sys.stdin.readline():
-            key = line.strip()
-        else:
-            return None
-        if key.lower() == "q":
-            return None
-        if key in accepted:
-            return key
+def _key(keys: Iterator[str], accepted: Sequence[str]) -> str | None:
+    """The next key that is accepted. None means stop."""
+    key = next((key for key in keys if key in (*accepted, "q", "Q")), None)
+    return key if key in accepted else None
 
 
 def interval(wait: timedelta) -> str:
@@ -46,34 +37,43 @@ def interval(wait: timedelta) -> str:
 def run_quiz(
     session: Session, macros: Callable[[Card], dict[str, Macro]], notices: Callable[[Card], Sequence[str]]
 ) -> None:
-    try:
-        while (card := session.next_card(_now())) and _ask(session, card, macros(card), notices):
-            pass
-    except (KeyboardInterrupt, EOFError):
-        pass  # Each answer was saved as it was given.
+    # Each answer is saved as it is given, so an interrupt loses nothing.
+    with keyboard() as keys, suppress(KeyboardInterrupt, EOFError):
+        while card := session.next_card(_now()):
+            _show_question(card, macros(card), session.remaining)
+            if _key(keys, [""]) is None:
+                break
+            _show_answer(card, macros(card), notices)
+            _show_grades(session, card)
+            if (grade := _key(keys, [str(grade) for grade in GRADES])) is None:
+                break
+            session.answer(card, int(grade), _now())
     _summary(session)
 
 
-def _ask(session: Session, card: Card, macros: dict[str, Macro], notices: Callable[[Card], Sequence[str]]) -> bool:
-    place = " › ".join(filter(None, (card.deck, card.section)))
+def _show_question(card: Card, macros: dict[str, Macro], remaining: int) -> None:
+    place = " › ".join(filter(None, (card.deck, one_line(card.section or ""))))
     out.print()
-    out.print(Rule(styled((f"{session.remaining} left", "bold"), "  ", (place, "cyan")), align="left", style="cyan"))
-    out.print(render_side(card.front, macros), style="bold")
+    out.print(Rule(styled((f"{remaining} left", "bold"), "  ", (place, "cyan")), align="left", style="cyan"))
+    out.print(Side(card.front, macros), style="bold")
     out.print(styled(("\nEnter to reveal, q to stop", "dim")))
-    if _key(_REVEAL) is None:
-        return False
+
+
+def _show_answer(card: Card, macros: dict[str, Macro], notices: Callable[[Card], Sequence[str]]) -> None:
     out.print(Rule(style="dim"))
-    out.print(render_side(card.back, macros))
+    out.print(Side(card.back, macros))
     for notice in notices(card):
         out.print(styled(("\nThe checker refutes this card. ", "bold red"), notice))
-    now, choices = _now(), []
-    for grade, (name, colour) in GRADES.items():
-        choices += [(f"{grade} {name}", f"bold {colour}"), (f" {interval(session.wait(card, grade, now))}   ", "dim")]
-    out.print(styled("\n", *choices))
-    key = _key([str(grade) for grade in GRADES])
-    if key:
-        session.answer(card, int(key), _now())
-    return key is not None
+
+
+def _show_grades(session: Session, card: Card) -> None:
+    now = _now()
+    choices = [
+        styled((f"{grade} {name}", f"bold {colour}"), (f" {interval(session.wait(card, grade, now))}", "dim"))
+        for grade, (name, colour) in GRADES.items()
+    ]
+    out.print()
+    out.print(Columns(choices, padding=(0, 3)))
 
 
 def _summary(session: Session) -> None:

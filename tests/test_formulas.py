@@ -1,0 +1,49 @@
+import pytest
+
+from studycli.latex.tokens import definitions_in
+from studycli.ui.formulas import to_unicode
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"x_1^2 - x^{-1}", "x₁² − x⁻¹"),
+        (r"{\sum }_{k=1}^N{c}^{(k)}", "∑ₖ₌₁ᴺ c⁽ᵏ⁾"),
+        (r"\psi ({\mathbf{u}}{)}^{\top }\mathbf{v}", "ψ(𝐮)ᵀ𝐯"),
+        (r"\left(\genfrac{}{}{0ex}{}{n}{k}\right)", "C(n, k)"),
+        (r"e^{\alpha t}", "e^(αt)"),
+        (r"x \in \mathbb{R}^n", "x ∈ ℝⁿ"),
+        (r"\frac12 x", "½ x"),
+        (r"\int_0^1 x\,dx", "∫₀¹ x dx"),
+        (r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", "(1, 2; 3, 4)"),
+        (r"\begin{aligned}a&=b\\&=c\end{aligned}", "a = b\n= c"),
+    ],
+)
+def test_notation(latex, shown):
+    assert to_unicode(latex) == shown
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"\frac{a+b}{2c}", "(a + b)/(2c)"),
+        (r"\frac{a}{b}c", "(a/b) c"),
+        (r"a \div \frac{b}{c}", "a ÷ (b/c)"),
+        (r"\frac{a}{b}\nabla f", "(a/b) ∇f"),
+        (r"\frac{\frac{a}{b}}{c}", "(a/b)/c"),
+        (r"\sqrt{2x}", "√(2x)"),
+        (r"\sqrt{x}^2", "(√x)²"),
+        (r"\sqrt{x^2}", "√(x²)"),
+    ],
+)
+def test_brackets_keep_the_meaning_on_one_line(latex, shown):
+    assert to_unicode(latex) == shown
+
+
+def test_the_author_s_macros_are_expanded():
+    assert to_unicode(r"\half{y}", definitions_in(r"\newcommand{\half}[1]{\frac{#1}{2}}")) == "y/2"
+
+
+def test_what_cannot_be_read_is_still_shown():
+    assert to_unicode(r"\frac{1") == r"\frac{1"
+    assert to_unicode(r"\wibble + 1") == r"\wibble + 1"
