@@ -1,0 +1,61 @@
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+
+from studycli.source import StudyError
+from studycli.store.database import connect
+from studycli.store.exports import modification_times
+from studycli.store.history import History, Schedule
+
+SCHEDULE = Schedule(2, None, 3.5, 4.25, datetime(2030, 3, 8, 4, tzinfo=UTC), datetime(2030, 3, 4, 12, tzinfo=UTC))
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def test_an_answer_is_committed_at_once(history_file):
+    with connect(history_file) as writer:
+        History(writer).record("a", 3, "recall", lambda before: SCHEDULE)
+        with connect(history_file) as reader:
+            assert History(reader).schedules() == {"a": SCHEDULE}
+            assert reader.execute("SELECT * FROM reviews").fetchall() == [
+                (1, "a", "2030-03-04T12:00:00+00:00", 3, "recall")
+            ]
+            assert reader.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+def test_an_answer_is_saved_whole_or_not_at_all(history_file):
+    with connect(history_file) as database:
+        database.execute("CREATE TRIGGER t BEFORE INSERT ON schedules BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+    with pytest.raises(StudyError, match="disk full"), connect(history_file) as database:
+        History(database).record("a", 3, "recall", lambda before: SCHEDULE)
+    with connect(history_file) as database:
+        assert History(database).review_counts() == {}
+
+
+@pytest.mark.parametrize(
+    ("prepare", "message"),
+    [
+        (lambda path: path.write_text("a shopping list " * 20), "file is not a database"),
+        (lambda path: run_sql(path, "CREATE TABLE recipes (name)"), "not a studycli history"),
+        (lambda path: run_sql(path, "PRAGMA application_id = 0x53545544; PRAGMA user_version = 99"), "newer studycli"),
+    ],
+)
+def test_a_file_that_is_not_ours_to_change_is_left_alone(tmp_path, prepare, message):
+    path = tmp_path / "other.db"
+    prepare(path)
+    before = path.read_bytes()
+    with pytest.raises(StudyError, match=f"other.db: .*{message}"), connect(path):
+        pass
+    assert path.read_bytes() == before
+
+
+def test_a_note_s_time_rises_only_with_its_content(history_file):
+    with connect(history_file) as database:
+        assert modification_times(database, {"a": "x", "b": "x"}, 100) == {"a": 100, "b": 100}
+        assert modification_times(database, {"a": "y", "b": "x"}, 100) == {"a": 101, "b": 100}
+        assert modification_times(database, {"a": "y", "b": "y"}, 500) == {"a": 101, "b": 500}
