@@ -20,6 +20,27 @@ DECKS = Path(__file__).parent.parent / "decks"
         (r"$\sqrt{t^2} = t$", ["unchecked"]),
         (r"For $t > 0$, $\sqrt{t^2} = t$.", ["stated", "verified"]),
         (r"$PQ = QP$", ["stated"]),
+        (r"$(PQ)^T = P^T Q^T$", ["refuted"]),
+        (r"$\sum_{t=0}^{T-1} q^t = \frac{1 - q^T}{1 - q}$", ["verified"]),
+        (r"$s(1-s) = 0$", ["stated"]),
+        (r"$171! = 170!$", ["refuted"]),
+        (r"$e = \sum_{k=0}^{20} \frac{1}{k!}$", ["stated"]),
+        (r"$e^t = \sum_{k=0}^{100} \frac{t^k}{k!}$", ["refuted"]),
+        (r"$e^t = \sum_{k=-1}^\infty \frac{t^k}{k!}$", ["refuted"]),
+        (r"$t^2 - 20t + 99 > 0$", ["stated"]),
+        (r"$t^2 - 20t + 101 > 0$", ["verified"]),
+        (r"$\min(t, 100) = t$ for all $t$.", ["refuted"]),
+        (r"For all $t$, $e^t > 1 + t$.", ["refuted"]),
+        (r"For all $t$, $e^t \ge 1 + t$.", ["verified"]),
+        (r"For all $t$, $\sum_{k=0}^\infty t^k = \frac{1}{1-t}$.", ["unchecked"]),
+        (r"For all $u, v > 0$, $\ln(u+v) = \ln u + \ln v$.", ["stated", "refuted"]),
+        (r"$|z|^2 = z^2$ for complex $z$.", ["stated"]),
+        (r"$2\frac12 + 1 = 2$", ["unchecked"]),
+        (r"The eccentricity is $e = 0.5$.", ["stated"]),
+        ("Take $t = 3$.\n\nAnother: $2t + 1 = 11$, so $2t = 10$.", ["stated", "unchecked", "unchecked"]),
+        ("> [!question] What is $\\int_0^1 t^2 dt$?\n> $\\frac13$", ["verified"]),
+        ("> [!question] What is $\\int_0^1 t^2 dt$?\n> $\\frac12$", ["refuted"]),
+        ("> [!question] What is the derivative of $t^2$?\n> $2t$", []),
         (r"$\frac{\partial v}{\partial t} = \frac{\partial v}{\partial s}$", ["unchecked"]),
         (r"$2^{200} + 1 = 2^{200}$", ["refuted"]),
         (r"$t + 10^{-30} = t$", ["refuted"]),
@@ -48,7 +69,7 @@ def test_a_refutation_has_a_place_a_counterexample_and_a_repair():
 
 
 def test_an_approximation_that_is_off_in_a_written_digit_gives_the_exact_value():
-    (finding,) = findings(r"$\binom{40}{4} + 2 \approx 91,390$")
+    (finding,) = findings(r"$\binom{40}{4} + 2 \approx 91,391$")
     assert (finding.verdict, finding.remark) == ("verified", "the exact value is 91,392")
     assert verdicts(r"$\binom{40}{5} \approx 91,390$") == ["refuted"]
 

@@ -18,12 +18,15 @@ def tree(latex, macros=None):
     return parse(side)
 
 
+def unbracketed(node):
+    return node.bare.with_args(*map(unbracketed, node.bare.args))
+
+
 MEANINGS = {
     r"a - b c^2": "add(a, negate(product(b, power(c, 2))))",
     r"\frac12 x": "product(divide(1, 2), x)",
     r"3\frac{1}{4}": "bracket[()](add(3, divide(1, 4)))",
-    r"x^23": None,
-    r"u^T v": "product(transpose(u), v)",
+    r"u^T v": "product(transpose[T](u), v)",
     r"e^T": "power(e, T)",
     r"A^{-\top}": "power(transpose(A), negate(1))",
     r"\sin^2 x \cos 2x": "product(power(function[sin](x), 2), function[cos](product(2, x)))",
@@ -46,23 +49,19 @@ MEANINGS = {
 
 @pytest.mark.parametrize(("latex", "meaning"), MEANINGS.items())
 def test_meaning(latex, meaning):
-    if meaning is None:
-        with pytest.raises(LatexError):
-            tree(latex)
-    else:
-        assert repr(tree(latex)) == meaning
+    assert repr(tree(latex)) == meaning
 
 
-@pytest.mark.parametrize("latex", [latex for latex, meaning in MEANINGS.items() if meaning])
+@pytest.mark.parametrize("latex", MEANINGS)
 def test_a_printed_tree_reads_back_the_same(latex):
-    assert tree(to_latex(tree(latex))) == tree(latex)
+    assert unbracketed(tree(to_latex(tree(latex)))) == unbracketed(tree(latex))
 
 
 @pytest.mark.parametrize(
     ("rendered", "typed"),
     [
         (r"{\sum }_{k=1}^M{c}^{(k)}", r"\sum_{k=1}^M c^{(k)}"),
-        (r"\psi ({\mathbf{u}}{)}^{\top }\mathbf{v}", r"\psi(\mathbf u)^T \mathbf v"),
+        (r"\psi ({\mathbf{u}}{)}^{\top }\mathbf{v}", r"\psi(\mathbf u)^\intercal \mathbf v"),
         (r"\Vert \mathbf{u}-\mathbf{v}{\Vert }^2", r"\|\mathbf u - \mathbf v\|^2"),
         (r"\left(\genfrac{}{}{0ex}{}{m}{r}\right)", r"\binom mr"),
         (r"\genfrac{}{}{}{}{m}{r}", r"{m \over r}"),

@@ -21,7 +21,9 @@ seeded = settings(max_examples=60, derandomize=True, deadline=None, database=Non
 
 
 def verdict(left, right):
-    (only,) = verdicts(f"$0 + {sympy.latex(left, mul_symbol='dot')} = 1 \\cdot ({sympy.latex(right, mul_symbol='dot')})$")
+    (only,) = verdicts(
+        f"$0 + {sympy.latex(left, mul_symbol='dot')} = 1 \\cdot ({sympy.latex(right, mul_symbol='dot')})$"
+    )
     return only
 
 

@@ -8,13 +8,13 @@ from studycli.check.attempts import Parse
 from studycli.check.claims import Finding, stated, unchecked
 from studycli.check.cues import Role
 from studycli.check.passages import Mention
-from studycli.check.scope import Scope, distance
+from studycli.check.scope import Scope, distance, letters
 from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Op
 from studycli.maths.context import Context, definition
 from studycli.maths.conventions import DERIVATIVE_MARKS
-from studycli.maths.names import Ref, reference
+from studycli.maths.names import Ref, letter, reference
 from studycli.maths.rounding import literal
 from studycli.maths.trial import CALCULUS, OBJECTIVE, Link, Trial
 
@@ -73,6 +73,12 @@ class Case:
         if stem != found.target.name and any(other.parameters for other in self.context.definitions.get(stem, ())):
             return None
         return found.target
+
+    def is_for_all(self, trial: Trial) -> bool:
+        """Whether the text says "for all" of each symbol in the link."""
+        named = letters(tree for other in cues.quantified(self.mention) for tree in other.trees if tree)
+        own = {letter(name) for name in trial.symbols[0] | trial.symbols[1]}
+        return bool(own) and own <= named and not (self.is_condition or trial.has_open_function or trial.has_data)
 
     def homes(self, trial: Trial) -> list[Mention]:
         """Where the definitions that a trial used stand."""

@@ -1,8 +1,10 @@
 """What the words around a formula say it is. Most cues are English; structure does the rest in any language."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from studycli.check.passages import Mention, Sentence
@@ -53,9 +55,7 @@ _CUES = [
     Cue(Role.SOUGHT, True, _any_of(_SEEKING)),
     Cue(Role.SUPPOSED, True, _any_of("suppose, supposing, assume, assuming, provided, imagine")),
     Cue(Role.SUPPOSED, False, _any_of("if, when, whenever, unless, until, in case, either")),
-    Cue(
-        Role.GIVEN, True, _any_of("let, letting, defin(?:e[sd]?|ing), put, take, set, setting, where, consider, denot*")
-    ),
+    Cue(Role.GIVEN, True, _any_of("let, letting, define[sd]?, defining, put, take, set(?:ting)?, where, consider")),
     Cue(Role.GIVEN, False, _any_of("with, given(?! by), for")),
     Cue(Role.RECALLED, False, _any_of("since, because")),
     Cue(Role.CONCLUDED, True, _any_of(_CONCLUDING)),
@@ -74,12 +74,17 @@ _DENIAL = _any_of("""
 _OTHER_ARITHMETIC = _any_of("""
     mod, modulo, modular, binary, in base[ -](?:[2-9]|16|two|$), hexadecimal, octal, boolean, xor, finite fields?,
     galois, gf, characteristic (?:2|two|$), floating[ -]point, (?:double|single|half|machine) precision, floats?,
-    integer division, tropical, clock, semiring, quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic""")
+    integer division, tropical, clock, semiring, quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic,
+    legendre symbol, jacobi symbol, permutations? compos*, cycle notation""")
 _CONSTRAINED = _any_of("constraints?, substitut*, plug*, drop*, ignor*, omit*, add(?:s|ing)?, instead")
 _LEFT_OUT = _any_of("""
     (?:up to|ignor*|dropp*|omit*|neglect*) (?:[^ ]+ )?(?:[^ ]+ )?(?:[^ ]+ )?(?:constant|term|factor|sign|scal)*,
     to (?:first|second|leading) order""")
 _DATA_RESTRICTED = _any_of("(?:sums?|adds? up) to, cente?red, normali[sz]ed, standardi[sz]ed, zero[ -]mean, one-hot")
+_IDENTITY = _any_of("identit(?:y|ies)(?! matri), rules?, expand*, simplif*, factori[sz]*, always")
+_ASKS_FOR_VALUE = re.compile(
+    r"(?:what is|what's|evaluate|compute|calculate|simplify|expand|factor(?:i[sz]e)?) \$(?: \?)?$"
+)
 _MATRICES = _any_of("matri[xc]*")
 
 
@@ -118,6 +123,25 @@ def is_denied(mention: Mention) -> bool:
     for other in filter(None, (sentence.previous, sentence.following)):
         around += [other.text] * (other.card is mention.card)
     return any(map(_DENIAL.search, own)) or any(map(_MISTAKE.search, own + around))
+
+
+def asks_for_value(mention: Mention) -> bool:
+    is_open = mention.signs == "=" and not mention.statement.sides[1]
+    return is_open or (not mention.signs and _ASKS_FOR_VALUE.search(mention.sentence.text) is not None)
+
+
+def quantified(mention: Mention) -> Iterator[Mention]:
+    """The statements that follow "for all" in the same sentence."""
+    items = mention.sentence.items
+    for position, item in enumerate(items[:-1]):
+        if item == "for" and items[position + 1] in ("all", "any", "every"):
+            phrase = takewhile(lambda word: word != ":" and word is not mention, items[position + 2 : position + 8])
+            yield from (other for other in phrase if isinstance(other, Mention))
+
+
+def calls_it_identity(mention: Mention) -> bool:
+    question = mention.card.front.lower() if mention.card else ""
+    return bool(_IDENTITY.search(mention.sentence.text) or _IDENTITY.search(question))
 
 
 def may_name_unit(mention: Mention) -> bool:

@@ -175,7 +175,7 @@ def in_words(mention: Mention) -> tuple[Declared, list[Ref]]:
     before = before[len(run) :] if not mention.signs and run and isinstance(run[-1], Mention) else before
     ahead = list(takewhile(lambda item: isinstance(item, str) or _sizes(item), before[:5]))
     described = list(takewhile(lambda item: item in _WORDS or _sizes(item), ahead))
-    described = described if described and described[0] in _HEADS | {"real", "positive", "symmetric"} else []
+    described = described if described and described[0] in _HEADS | {"real", "positive", "symmetric", "complex"} else []
     after = sentence[mention.position + 1 :]
     after = after[len(list(takewhile(in_run, after))) :] if _run_shares_phrase(after, mention) else after
     phrase = list(_phrase(after))

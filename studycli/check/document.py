@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from studycli.check import cues
 from studycli.check.case import Case
 from studycli.check.claims import Claim, FileReport, Finding, Verdict, stated, unchecked
 from studycli.check.judge import judge
@@ -11,7 +12,7 @@ from studycli.check.scope import WITHIN_REACH, Facts, Scope, distance, read_fact
 from studycli.check.waivers import apply_waivers
 from studycli.latex.atoms import span_of
 from studycli.latex.notation import COMPARISONS, DEFINING
-from studycli.latex.parser import parse
+from studycli.latex.parser import parse, with_powers_of_t
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
@@ -29,6 +30,16 @@ MAX_WORDS_IN_A_CHAIN = 6
 
 def check_document(document: Document) -> FileReport:
     return _Walk(document).report
+
+
+def _guarded(case: Case) -> Finding:
+    """No one formula may stop the others from being checked."""
+    try:
+        return judge(case)
+    except LatexError as error:
+        return unchecked(error.message, error.span)
+    except (ArithmeticError, RecursionError, MemoryError, ValueError) as error:
+        return unchecked(f"it could not be computed ({type(error).__name__})")
 
 
 @dataclass(frozen=True)
@@ -96,6 +107,7 @@ class _Walk:
             sides[0] = earlier
         elif not continues:
             self._restated(sides[0])
+            self._answer(sides[0])
         for index, relation in enumerate(relations):
             if relation.sign in _NOT_LINKS:
                 continue
@@ -109,6 +121,17 @@ class _Walk:
             if not finding.is_refuted:
                 self._remember(right)
         self.scope.add(self._with_named_objective(read_facts(mention, settled)))
+
+    def _answer(self, answer: Side) -> None:
+        """A card that asks "what is A?" and answers with a formula B alone claims that A = B."""
+        mention = answer.mention
+        asked = self.passages.mentions[mention.number - 1]
+        if not mention.card or mention.signs or asked is mention or asked.card is not mention.card:
+            return
+        is_alone = mention.card.back.rstrip(".") == mention.region.span.of(self.document.source.text)
+        if is_alone and cues.asks_for_value(asked):
+            finding = self._link(Side(asked, 0), "=", answer, is_first=False)
+            self._claim(answer.span, answer.span, replace(finding, reason=f"as the value asked for, {finding.reason}"))
 
     def _continued(self, mention: Mention) -> Side | None:
         """The end of the chain that a formula starting with a relation carries on."""
@@ -137,13 +160,15 @@ class _Walk:
             return self._between_objectives(left, right, left.objective, right.objective)
         meaning = ("≡" if modulus else "=") if sign in "=≡" else sign
 
-        def read(reading: Reading) -> Link:
-            return Link(left.read(reading), meaning, right.read(reading), parse(modulus) if modulus else None)
+        has_symbol_t = any(Node(Op.SYMBOL, text="T") in tree.walk() for tree in mention.trees if tree)
 
-        try:
-            finding = judge(Case(read, mention, self.scope, is_first, right.index == len(mention.signs)))
-        except LatexError as error:
-            return unchecked(error.message, error.span)
+        def read(reading: Reading) -> Link:
+            first, second = left.read(reading), right.read(reading)
+            if has_symbol_t:
+                first, second = with_powers_of_t(first), with_powers_of_t(second)
+            return Link(first, meaning, second, parse(modulus) if modulus else None)
+
+        finding = _guarded(Case(read, mention, self.scope, is_first, right.index == len(mention.signs)))
         if finding.is_refuted and sign == "≡" and not modulus:
             return unchecked("it may be a congruence, whose modulus is not given")
         return finding
@@ -155,7 +180,7 @@ class _Walk:
                 raise LatexError("it is not an objective under this reading", later.span)
             return Link(first.body, OBJECTIVE, second.body)
 
-        return judge(Case(read, later.mention, self.scope, is_first=False, is_last=True))
+        return _guarded(Case(read, later.mention, self.scope, is_first=False, is_last=True))
 
     def _misshapen(self, side: Side) -> Finding | None:
         finding = self._judge_bodies(side, side)

@@ -29,7 +29,7 @@ def is_asserted(case: Case, result: Result) -> bool:
         return False
     if trial.is_closed:
         is_supposed = case.is_condition and (case.role is not Role.GIVEN or bool(trial.definitions))
-        return not is_supposed and not all(map(literal, trial.link.sides))
+        return not is_supposed and (trial.link.sign == "≡" or not all(map(literal, trial.link.sides)))
     return trial.link.sign in ("=", "≡") and any(rule(case, result) for rule in _SIGNS)
 
 
@@ -41,10 +41,15 @@ def rests_on_nearby(case: Case, trial: Trial) -> bool:
     suppositions = [m for m in case.mention.sentence.mentions if cues.role_of(m) is Role.SUPPOSED and "=" in m.signs]
     if not set(suppositions) <= set(case.homes(trial)):
         return False
-    names_value = any(found.parameters is None and literal(found.body) for found in trial.definitions)
-    return case.reach(trial) <= (
-        0 if names_value and case.role is not Role.CONCLUDED and not case.mention.card else ADJACENT
-    )
+    if any(found.parameters is None and literal(found.body) for found in trial.definitions):
+        # A value is good for its own sentence, or for what the same paragraph or card concludes from it.
+        here = case.mention.sentence
+        is_drawn_on = case.role is Role.CONCLUDED and all(
+            h.sentence.paragraph == here.paragraph for h in case.homes(trial)
+        )
+        if not is_drawn_on and not case.mention.card:
+            return case.reach(trial) == 0
+    return case.reach(trial) <= ADJACENT
 
 
 def _is_vague(trial: Trial) -> bool:
@@ -100,6 +105,8 @@ def _is_rewriting(case: Case, result: Result) -> bool:
         any(side.has(*OPERATORS) for side in trial.link.sides)
         or (bool(trial.definitions) and (case.role is Role.CONCLUDED or case.mention.card is not None) and smaller >= 3)
         or (case.in_chain and smaller >= MIN_REWRITE_SIZE)
+        or case.is_for_all(trial)
+        or (smaller >= 3 and cues.calls_it_identity(case.mention) and max(s.size for s in trial.written) > 4)
         or (is_declared and len(trial.symbols[0]) > 1 and smaller > 3)
     )
 
@@ -131,6 +138,10 @@ def is_near_miss(case: Case, repair: Repair, trial: Trial) -> bool:
         return not (is_altered or trial.one_sided or cues.changes_the_problem(case.mention))
     if repair.is_trivial or slip.tree.size == 1 or (trial.definitions and mended.is_rewording and not trial.is_closed):
         return False
+    if mended.is_rewording and min(side.size for side in trial.link.sides) < MIN_REWRITE_SIZE:
+        return False  # x(1 - x) = 0 is an edit from x - x = 0.
+    if trial.has_open_function and Op.BARS in trial.ops and slip.kind == "sign":
+        return False  # The sign of the function is probably given in words.
     if mended.guesses != trial.guesses or mended.definitions != trial.definitions:
         return False
     if slip.kind in ("symbol", "index"):
@@ -138,7 +149,7 @@ def is_near_miss(case: Case, repair: Repair, trial: Trial) -> bool:
         remains = any(slip.old == node for side in mended.link.sides for node in side.walk())
         if trial.model.is_guess or (not remains and (slip.everywhere or mended.is_rewording)):
             return False
-    keeps_names = _names(mended) == _names(trial)
+    keeps_names = _names(mended) == _names(trial) or slip.new.op is Op.INFINITY
     if slip.kind in ("term", "lost term"):
         # A term may well vanish from one step to the next. One that appears is suspect.
         appears = repair.side == (slip.kind == "term")
@@ -148,8 +159,8 @@ def is_near_miss(case: Case, repair: Repair, trial: Trial) -> bool:
 
 
 def _names(trial: Trial) -> frozenset[str]:
-    """Indices are left out, since mending one may bind it."""
-    return (trial.symbols[0] | trial.symbols[1]) - INDEX_LETTERS
+    """Whole numbers are left out, since mending an index may bind it."""
+    return (trial.symbols[0] | trial.symbols[1]) - {slot.key for slot in trial.model.slots if slot.is_integer}
 
 
 def _operator_count(trial: Trial) -> int:

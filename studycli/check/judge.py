@@ -21,7 +21,7 @@ from studycli.maths.errors import Clash
 from studycli.maths.names import reference, references, wholes
 from studycli.maths.resolve import UNEXPANDED
 from studycli.maths.rounding import literal
-from studycli.maths.testing import Result, Status
+from studycli.maths.testing import BOTH_DEFINED, Result, Status
 from studycli.maths.trial import OBJECTIVE, Link
 
 
@@ -48,7 +48,7 @@ def _at_a_glance(case: Case) -> Finding | None:
     if left == right and case.link.sign == "=":
         return stated("the sides are the same")
     if Op.LIST in (left.op, right.op):
-        return stated("a list of values")
+        return stated("a condition" if is_order else "a list of values")
     if is_order and case.is_condition and references(left) + references(right):
         return stated("a condition")
     is_simple = all(reference(side) or literal(side) for side in (left, right))
@@ -61,9 +61,7 @@ def _defines_anew(case: Case) -> bool:
     if case.head is None or case.role is Role.GIVEN:
         return case.head is not None
     name = case.head.name
-    is_known = name in (*SPECIAL_FUNCTIONS, "e", "π") or any(
-        other in case.context.definitions for other in wholes(name)
-    )
+    is_known = name in (*SPECIAL_FUNCTIONS, "e", "π") or not case.context.definitions.keys().isdisjoint(wholes(name))
     return not is_known and all(ref.name != name for ref in references(case.link.right))
 
 
@@ -96,6 +94,8 @@ def _hopeful_attempts(case: Case) -> Iterator[Attempt]:
 
 
 def _holds(case: Case, result: Result) -> Finding:
+    if result.undefined and case.is_for_all(result.trial) and (domain := next(result.domain())) != BOTH_DEFINED:
+        return unchecked(f"it is said of all values, but has a meaning only with {domain}")
     return vacuity(case, result.trial) or findings.verified(result)
 
 
@@ -134,6 +134,4 @@ def _not_shown(case: Case, tried: list[Attempt]) -> Finding:
         return case.undecided("it depends on a function or operator that the notes do not define")
     if result.trial.is_closed or not (case.is_first or literal(link.right) or reference(link.right)):
         return case.undecided("it does not hold for all values; it may rest on something said elsewhere")
-    return stated(
-        "a definition" if case.head else "an equation or condition: nothing shows that it is meant to always hold"
-    )
+    return stated("a definition" if case.head else "an equation or condition: nothing shows that it should always hold")

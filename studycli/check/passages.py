@@ -39,6 +39,8 @@ class Sentence:
     previous: "Sentence | None" = None
     following: "Sentence | None" = None
     card: Card | None = None
+    # A displayed formula belongs to the paragraph that leads up to it.
+    paragraph: int = 0
 
     @cached_property
     def text(self) -> str:
@@ -109,11 +111,11 @@ class Passages:
         return cards[index] if index >= 0 and cards[index].span.holds(offset) else None
 
     def _new_sentence(self, lead: Sentence | None = None) -> None:
-        self._ends_paragraph = False
+        paragraph, self._ends_paragraph = self.sentences[-1].paragraph + self._ends_paragraph, False
         if self.sentences[-1].items:
             self.sentences.append(Sentence(len(self.sentences), previous=self.sentences[-1]))
             self.sentences[-2].following = self.sentences[-1]
-        self.sentences[-1].lead = lead
+        self.sentences[-1].lead, self.sentences[-1].paragraph = lead, paragraph
 
     def _reach(self, offset: int) -> None:
         """No sentence runs into or out of a card."""

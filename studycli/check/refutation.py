@@ -14,7 +14,7 @@ from studycli.latex.tree import Op
 from studycli.maths import points
 from studycli.maths.arithmetic import NOT_REAL
 from studycli.maths.calculus import DIVERGES
-from studycli.maths.errors import Clash
+from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, Clash
 from studycli.maths.repair import find_repair
 from studycli.maths.rounding import literal
 from studycli.maths.testing import Result, Status
@@ -65,6 +65,10 @@ def _from_result(case: Case, result: Result) -> Finding | None:
     if case.link.sign in ORDERS + "≠" and not result.trial.is_closed:
         return _false_inequality(case, result)
     if result.status is Status.MIXED and (where := _missing_assumption(result)):
+        # A series that is cut short holds wherever its later terms are too small to see.
+        repair = find_repair(result.trial, kinds=("bound",)) if Op.SUM in result.trial.ops else None
+        if (repair and not repair.is_trivial) or (case.is_for_all(result.trial) and not result.trial.guesses):
+            return findings.refuted(result, repair)
         return case.undecided(f"holds only for some values, such as {where}; say so if that is meant")
     return _false(case, result)
 
@@ -103,24 +107,20 @@ def _never_defined(case: Case, result: Result) -> Finding | None:
     """A side that has no value anywhere is a slip, if one edit turns the link into an identity."""
     trial = result.trial
     is_sure = result.detail == DIVERGES or (result.detail == NOT_REAL and case.in_chain and not trial.is_closed)
-    says_so = Op.INFINITY in (side.op for side in trial.link.sides)
-    if (
-        not is_sure
-        or says_so
-        or result.held
-        or trial.one_sided
-        or case.link.sign != "="
-        or case.reach(trial) > ADJACENT
-    ):
+    is_sure |= Op.SUM in trial.ops and result.detail in (NO_VALUE, DIVIDES_BY_ZERO)
+    if not is_sure or result.held or Op.INFINITY in (side.op for side in trial.link.sides):
         return None
-    repair = find_repair(trial, kinds=("sign", "index", "symbol", "exponent"))
+    if trial.one_sided or case.link.sign != "=" or case.reach(trial) > ADJACENT:
+        return None
+    repair = find_repair(trial, kinds=("bound", "index", "sign", "symbol", "exponent"))
     return findings.undefined(result, repair) if repair and not repair.is_trivial else None
 
 
 def _false_inequality(case: Case, result: Result) -> Finding | None:
     """It is a slip if it is always the other way round, or is a step that no positive values bear out."""
     trial, link = result.trial, result.trial.link
-    if link.sign == "≠" or trial.definitions or trial.one_sided or not trial.has_same_calls:
+    is_for_all = case.is_for_all(trial) and not trial.guesses
+    if link.sign == "≠" or trial.definitions or (trial.one_sided and not is_for_all) or not trial.has_same_calls:
         return None
     converse = CONVERSES[link.sign]
     if attempt(lambda _: replace(link, sign=converse), trial.context).status is Status.HOLDS:
@@ -128,7 +128,7 @@ def _false_inequality(case: Case, result: Result) -> Finding | None:
         return finding and replace(finding, repair=f"holds with `{converse}` in place of `{link.sign}`")
     is_step = case.in_chain and not (trial.has_data or trial.has_open_function or trial.guesses)
     fails_if_positive = len(result.failed) >= 3 and all(sample.point.regime.negative for sample in result.held)
-    return findings.refuted(result, None) if is_step and fails_if_positive else None
+    return findings.refuted(result, None) if is_for_all or (is_step and fails_if_positive) else None
 
 
 def misshapen(case: Case, tried: Attempt, clash: Clash) -> Finding | None:

@@ -55,6 +55,14 @@ def read_facts(mention: Mention, settled: Iterable[int] = ()) -> Facts:
     facts.declared, restricted = declarations.in_words(mention)
     facts.unread = {letter(ref.name) for ref in restricted}
     origin = f"line {mention.line}"
+    if (
+        not signs
+        and not facts.declared
+        and trees[0]
+        and reference(trees[0])
+        and mention.sentence.items[mention.position - 1] == "as"
+    ):
+        facts.unread |= letters([trees[0]])  # "Take the sine as f."
     for tree in filter(None, trees):
         facts.usage |= implied_ranks(tree)
     if signs == ":→" and trees[0] and trees[2]:
@@ -112,7 +120,9 @@ class Scope:
             # Once x is a function's variable again, an older value of x no longer stands.
             for ref in filter(None, map(reference, found.parameters or ())):
                 known = self._definitions[letter(ref.name)]
-                known[:] = [old for old in known if old.target != ref or self.homes[old].sentence is facts.mention.sentence]
+                known[:] = [
+                    old for old in known if old.target != ref or self.homes[old].sentence is facts.mention.sentence
+                ]
         for ref, declared in facts.declared:
             self._declared[letter(ref.name)].append((facts.mention, ref, declared))
 

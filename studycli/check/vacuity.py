@@ -9,8 +9,9 @@ from studycli.check.claims import Finding, stated, unchecked
 from studycli.check.cues import Role
 from studycli.check.findings import NO_RANGE
 from studycli.latex.notation import ORDERS
-from studycli.maths.context import definition
-from studycli.maths.names import letter, reference
+from studycli.latex.tree import Op
+from studycli.maths.context import Trait, definition
+from studycli.maths.names import reference
 from studycli.maths.testing import Status
 from studycli.maths.trial import CALCULUS, OBJECTIVE, Trial
 
@@ -30,10 +31,18 @@ def _happens_to_hold(case: Case, trial: Trial) -> bool:
     return is_required and (trial.has_open_function or (bool(case.homes(trial)) and not case.link.left.has(*CALCULUS)))
 
 
-def _may_be_matrices(case: Case, trial: Trial) -> bool:
-    slots = [slot for slot in trial.model.slots if not slot.is_function]
-    capitals = [slot for slot in slots if letter(slot.name).isupper() and slot.declared.rank is None]
-    return len(capitals) > 1 and not any(trial.model.ranks.values()) and trial.is_reordering
+def _may_not_commute(case: Case, trial: Trial) -> bool:
+    """`ab = ba` is written of matrices, operators and groups, hardly of numbers."""
+    factors = [slot for slot in trial.model.slots if not slot.is_function and slot.declared.rank is None]
+    is_product = case.link.left.op is Op.PRODUCT and all(map(reference, case.link.left.args))
+    return is_product and len(factors) > 1 and not any(trial.model.ranks.values()) and trial.is_reordering
+
+
+def _spells_out_trait(case: Case, trial: Trial) -> bool:
+    """As in "let A be symmetric, that is A^T = A"."""
+    slots = [slot for slot in trial.model.slots if not slot.is_integer]
+    has_trait = len(slots) == 1 and slots[0].declared.traits & {Trait.SYMMETRIC, Trait.ORTHOGONAL, Trait.UNIT}
+    return bool(has_trait) and case.link.left.size + case.link.right.size <= 5 and case.role is not Role.CONCLUDED
 
 
 def _is_bound(case: Case, trial: Trial) -> bool:
@@ -58,7 +67,8 @@ def _is_close_by_chance(case: Case, trial: Trial) -> bool:
 _RULES: list[tuple[Callable[[Case, Trial], bool], Finding]] = [
     (_restates_definition, stated("a definition, restated")),
     (_happens_to_hold, stated("a condition")),
-    (_may_be_matrices, stated("true of numbers, but its capitals may be matrices")),
+    (_spells_out_trait, stated("a definition, restated")),
+    (_may_not_commute, stated("true of numbers, but its symbols may be something else")),
     (_is_bound, stated("a condition")),
     (_is_close_by_chance, unchecked(NO_RANGE)),
 ]

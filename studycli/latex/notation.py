@@ -45,5 +45,6 @@ JOINING_WORDS = frozenset(
 STIPULATIONS = frozenset(("def", "def.", "Δ", "△", "!", "?", "set"))
 
 BRACKETS = {"(": ")]", "[": "])", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉", "⟦": "⟧"}
+CURRENCIES = "$€£¥"
 DOTS = "…⋯⋮⋱"
 TRANSPOSES = ("T", "⊤")

@@ -17,9 +17,8 @@ from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, make, mentions, whole_
 from studycli.source import Span
 
 SLASH = ambiguity("`a/bc` read as (a/b)c")
-MIXED_NUMBER = ambiguity("a number before a fraction read as a factor")
+MIXED_NUMBER = ambiguity("a number before a fraction read as a factor", likely=False)
 DECIMAL_COMMA = ambiguity("the comma read as a decimal point", likely=False)
-POWER_T = ambiguity("the superscript T read as a power")
 TRANSPOSE_T = ambiguity("the superscript t read as a transpose", likely=False)
 FIRST_TERM = ambiguity("the sum or limit applied to its first term only")
 LATER_TERMS = ambiguity("the sum or limit applied to the later terms too", likely=False)
@@ -174,6 +173,8 @@ class Parser:
         self.depth += 1
         if self.depth > 2 * MAX_NESTING:
             raise LatexError(f"nested more than {MAX_NESTING} deep", self.around, malformed=True)
+        if self.at(notation.CURRENCIES):
+            self.take()
         node = operators.prefixed(self) or self._with_scripts(self.take())
         while self.at("!%°′"):
             sign = self.take()
@@ -211,7 +212,7 @@ class Parser:
         if written in ("∘", "°"):
             return make(Op.UNIT, node, text="°", span=atom.span)
         if self._transposes(node, script, written.removeprefix("-")):
-            node = make(Op.TRANSPOSE, node, span=atom.span)
+            node = make(Op.TRANSPOSE, node, text="T" * (written[-1] == "T" and not script[-1].style), span=atom.span)
             one = make(Op.NEGATE, Node(Op.NUMBER, text="1"))
             return make(Op.POWER, node, one) if written.startswith("-") else node
         if written in ("+", "-", "†", "⊥") or (script[0].kind in (Kind.TEXT, Kind.WORD) and len(script) == 1):
@@ -223,8 +224,8 @@ class Parser:
             return written == "⊤"
         if written == "t":
             return bool(self.reading.other(TRANSPOSE_T))
-        if written == "T" and not script[-1].style:
-            return not self.reading.other(POWER_T)
+        if written == "T" and base.bare.op is Op.ADD and any(term.op is Op.NUMBER for term in base.bare.args):
+            return False
         return unstyled(written) in notation.TRANSPOSES
 
     def _indices(self, script: Row) -> list[Node]:
@@ -335,6 +336,14 @@ _COMPOUNDS: dict[Kind, Callable[[Parser, Atom], Node]] = {
     Kind.ROOT: Parser._root,
     Kind.ACCENT: Parser._accent,
 }
+
+
+def with_powers_of_t(node: Node) -> Node:
+    """Read each plain superscript T as a power, for a statement in which T is also a symbol."""
+    args = tuple(map(with_powers_of_t, node.args))
+    if node.op is Op.TRANSPOSE and node.text == "T":
+        return Node(Op.POWER, (*args, Node(Op.SYMBOL, text="T")), span=node.span)
+    return node.with_args(*args)
 
 
 def product(factors: list[Node]) -> Node:

@@ -169,7 +169,7 @@ _RULES: dict[Op, Callable[[Node], str]] = {
     Op.BINOMIAL: lambda node: r"\binom{" + _listed(node.args, "}{") + "}",
     Op.UNIT: lambda node: _base(node.args[0]) + (r"\%" if node.text == "%" else r"^\circ"),
     Op.FUNCTION: _function,
-    Op.TRANSPOSE: lambda node: _base(node.args[0]) + r"^\top",
+    Op.TRANSPOSE: lambda node: _base(node.args[0]) + ("^T" if node.text else r"^\top"),
     Op.BARS: lambda node: rf"\lvert {to_latex(node.args[0])} \rvert",
     Op.NORM: lambda node: rf"\lVert {to_latex(node.args[0])} \rVert" + (node.text and f"_{{{sign(node.text)}}}"),
     Op.INNER: lambda node: rf"\langle {_listed(node.args)} \rangle",

@@ -131,16 +131,20 @@ def _read_line(line: Row, clauses: _Clauses) -> None:
             clauses.close()
             clauses.done.append(Words(words, atom.span))
         else:
-            binds = is_relation(atom) or (last is not None and (last.is_sign(_OPERATORS) or is_relation(last)))
-            follows = _relates(line[index:]) or not (atom.is_sign(_OPERATORS + ".,") or _modulus((atom,)))
-            is_within_line = bool(solid(line[:index]))
-            if gap >= WIDE_SPACE and is_within_line and not binds and follows and _relates(clauses.current):
-                if not _modulus(solid(line[index:])):
-                    clauses.close()
+            if gap >= WIDE_SPACE and last and _starts_statement(line, index, last) and _relates(clauses.current):
+                clauses.close()
             elif gap and last and last.kind is Kind.LETTER and atom.is_sign("."):
                 continue
             clauses.current.append(atom)
         gap = 0
+
+
+def _starts_statement(line: Row, index: int, last: Atom) -> bool:
+    """Whether a wide space before an atom parts two statements, rather than aligning one."""
+    atom = line[index]
+    if is_relation(atom) or is_relation(last) or last.is_sign(_OPERATORS) or _modulus(solid(line[index:])):
+        return False
+    return bool(solid(line[:index])) and (_relates(line[index:]) or not atom.is_sign(_OPERATORS + ".,"))
 
 
 def _modulus(row: Row) -> Row | None:

@@ -38,7 +38,7 @@ class Op(StrEnum):
     BINOMIAL = auto()
     UNIT = auto()  # operand; "%" or "°"
     FUNCTION = auto()  # arguments...; the name of a standard function
-    TRANSPOSE = auto()
+    TRANSPOSE = auto()  # operand; "T" if it is written as a power could be
     BARS = auto()  # absolute value, determinant or length
     NORM = auto()  # operand; "1", "2", "F", "∞", or "" if it does not say
     INNER = auto()

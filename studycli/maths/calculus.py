@@ -75,7 +75,7 @@ def integral(function: Function, lower: Value, upper: Value, arithmetic: Arithme
     ends = [lower, 0, upper] if lower < 0 < upper else [lower, upper]
     value, error = arithmetic.context.quad(guarded, ends, error=True, maxdegree=5)
     if not error <= 1e-9 * max(abs(value), 1e-3) or abs(value) > 1e12:
-        raise Undefined("the integral does not converge")
+        raise Undefined("the integral could not be computed; it may not converge")
     return value
 
 

@@ -124,7 +124,8 @@ def _is_function(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope
     if defined and not is_value and argument.op is Op.SYMBOL and argument.text in defined[0].names:
         return not resolver.reading.other(AS_FACTOR, shown(name))
     is_word = len(name) > 1 and name[1].isalpha()
-    if is_value or context.declared(ref).rank is not None or (defined and defined[0].parameters is None):
+    is_summed = any(index.text in scope.names for index in ref.indices) and not is_simple
+    if is_value or is_summed or context.declared(ref).rank is not None or (defined and defined[0].parameters is None):
         usual = is_word and not is_value
     else:
         usual = is_word or letter(name) in FUNCTION_LETTERS or name[0] in FUNCTION_LETTERS | GROWTH_ORDERS
@@ -173,11 +174,11 @@ def _apply(resolver: "Resolver", ref: Ref, brackets: Node, arguments: list[Node]
     indices = [resolver.resolve(index, scope) for index in ref.indices]
     if found := resolver.lookup(ref, brackets, scope):
         return resolver.expand(found, [*indices, *arguments], scope)
-    if ref.name in SPECIAL_FUNCTIONS and len(arguments) == 1 and not indices:
-        if not resolver.reading.other(OPEN_FUNCTION, ref.name):
-            if ref.name != "Γ":
-                resolver.guesses.append(f"`{ref.name}` is not defined")
-            return Node(Op.FUNCTION, tuple(arguments), SPECIAL_FUNCTIONS[ref.name])
+    is_special = ref.name in SPECIAL_FUNCTIONS and len(arguments) == 1 and not indices
+    if is_special and not resolver.reading.other(OPEN_FUNCTION, ref.name):
+        if ref.name != "Γ":
+            resolver.guesses.append(f"`{ref.name}` is not defined")
+        return Node(Op.FUNCTION, tuple(arguments), SPECIAL_FUNCTIONS[ref.name])
     return Node(Op.CALL, (*indices, *arguments), f"{ref.family}({brackets.text[1:-1]})")
 
 

@@ -56,7 +56,11 @@ def _factor(node: Node, is_array: Callable[[Node], bool], depth: int) -> Hashabl
     if node.op in BINDERS and "#" in node.args[0].text:
         node = substitute(node, node.args[0], Node(Op.VARIABLE, text=f"#{depth}"))
         depth += 1
-    return node.op, node.text, tuple(canonical(arg, is_array, depth) for arg in node.args)
+    return (
+        node.op,
+        node.text * (node.op is not Op.TRANSPOSE),
+        tuple(canonical(arg, is_array, depth) for arg in node.args),
+    )
 
 
 def ordered(node: Node, is_array: Callable[[Node], bool]) -> Hashable:
@@ -84,6 +88,6 @@ def ordered(node: Node, is_array: Callable[[Node], bool]) -> Hashable:
     def inner(part: Node) -> Hashable:
         if part.op is Op.ADD:
             return ordered(part, is_array)
-        return part.op, part.text, tuple(ordered(arg, is_array) for arg in part.args)
+        return part.op, part.text * (part.op is not Op.TRANSPOSE), tuple(ordered(arg, is_array) for arg in part.args)
 
     return frozenset(Counter(terms(node, 1)).items())

@@ -2,6 +2,9 @@
 
 from studycli.latex.tree import Node
 
+NO_VALUE = "a part of it has no value"
+DIVIDES_BY_ZERO = "it divides by zero"
+
 
 class Undecided(Exception):
     """The expression cannot be evaluated at all. The text says why."""

@@ -13,7 +13,7 @@ from studycli.latex.tree import EMPTY, Node, Op
 from studycli.maths import calculus, linear
 from studycli.maths.arithmetic import Arithmetic, Value, precise
 from studycli.maths.conventions import COUNTING_LETTERS
-from studycli.maths.errors import OverBudget, Undecided, Undefined
+from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, OverBudget, Undecided, Undefined
 from studycli.maths.linear import is_array
 from studycli.maths.model import Model
 from studycli.maths.names import shown
@@ -69,7 +69,7 @@ class Evaluator:
         except (FloatingPointError, OverflowError) as error:
             raise OverflowError from error
         except (ArithmeticError, ValueError, TypeError, IndexError, np.linalg.LinAlgError) as error:
-            raise Undefined("it divides by zero" if isinstance(error, ZeroDivisionError) else "") from error
+            raise Undefined(DIVIDES_BY_ZERO if isinstance(error, ZeroDivisionError) else NO_VALUE) from error
         if (value != value).any() if is_array(value) else value != value:
             raise Undefined("the value is indeterminate")
         return value

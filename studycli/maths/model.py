@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.tree import Node
@@ -17,7 +17,7 @@ GRADIENT_LAYOUT = ambiguity("derivatives laid out the other way, as their transp
 AS_SCALARS = ambiguity("undeclared capitals read as numbers", likely=False)
 SYMMETRIC = ambiguity("{} symmetric and positive definite", likely=False)
 WHOLE_NUMBERS = ambiguity("{} taken as a whole number")
-MAX_RANK_GUESSES = 40
+MAX_RANK_GUESSES = 24
 
 
 @dataclass
@@ -52,13 +52,20 @@ def build_model(
     """Fit the relations. One with a single side is an objective, which must be a scalar."""
     firm = {slot.key: rank for slot in slots if (rank := _firm_rank(slot, slots, evidence, context)) is not None}
     loose = [slot for slot in slots if slot.key not in firm]
-    capitals = [slot for slot in loose if _looks_like_matrix(slot, evidence)]
+    capitals = [slot for slot in loose if _looks_like_matrix(slot, evidence) and not slots.wholes(slot)]
     if capitals and reading.other(AS_SCALARS):
         capitals = []
     usual = {slot.key: Rank.MATRIX if slot in capitals else Rank.SCALAR for slot in loose} | firm
+    bases = [usual]
+    # Some authors write vectors in capitals. An objective is a scalar, so there that is the likelier reading.
+    unsure = [slot for slot in slots if usual[slot.key] is Rank.MATRIX and slot.declared.rank is None]
+    if unsure and not any(is_bold(slot.name) for slot in unsure):
+        vectors = usual | {slot.key: Rank.SCALAR if slot in capitals else Rank.VECTOR for slot in unsure}
+        has_vector = Rank.VECTOR in usual.values()
+        bases.insert(0 if relations[0].text == "objective" and not has_vector else 1, vectors)
     first_clash = None
-    for changes in _changes(loose, usual):
-        shapes = Shapes(slots, usual | changes, lambda: reading.other(GRADIENT_LAYOUT))
+    for changes in _changes(loose, bases):
+        shapes = Shapes(slots, changes, lambda: reading.other(GRADIENT_LAYOUT))
         try:
             for relation in relations:
                 _fit(shapes, relation)
@@ -66,12 +73,12 @@ def build_model(
             first_clash = first_clash or clash
             continue
         shapes.settle()
-        model = Model(slots, usual | changes, shapes, bool(changes))
+        model = Model(slots, changes, shapes, changes != bases[0])
         _ask_about_domains(model, reading)
         return model
     assert first_clash is not None
     symbols = [slots.of(node) for node in first_clash.node.walk() if is_free(node)]
-    first_clash.certain &= not any(slot in capitals or slot.is_function for slot in symbols)
+    first_clash.certain &= not any((slot in capitals and bases[0][slot.key]) or slot.is_function for slot in symbols)
     first_clash.certain &= not any(node.text == "tuple" for node in first_clash.node.walk())
     first_clash.declared = all(slot.declared.rank is not None for slot in symbols if usual[slot.key])
     raise first_clash
@@ -97,6 +104,10 @@ def _firm_rank(slot: Slot, slots: Slots, evidence: Evidence, context: Context) -
         return slot.declared.rank
     if slot.is_integer:
         return Rank.SCALAR
+    if slot.key != slot.family and any(
+        whole.sizes[:1] and whole.sizes[0].text.isdigit() for whole in slots.wholes(slot)
+    ):
+        return None  # The 𝐱_1 of an 𝐱 whose length is given is as likely an entry as another vector.
     if family in evidence.implied or (is_bold(slot.name) and not slot.is_function):
         return usual_rank(slot)
     if slot.is_number:
@@ -109,12 +120,12 @@ def _looks_like_matrix(slot: Slot, evidence: Evidence) -> bool:
     return evidence.is_linear_algebra and is_capital and not slot.is_function and slot.arity < 2
 
 
-def _changes(loose: list[Slot], usual: Mapping[str, Rank]) -> Iterator[dict[str, Rank]]:
-    """No change, then one symbol changed, then two, then all. The last factor is the likeliest vector."""
-    flips = [(slot.key, Rank.SCALAR if usual[slot.key] else usual_rank(slot)) for slot in reversed(loose)]
-    subsets = (subset for count in range(4) for subset in combinations(flips, count))
-    for _, subset in zip(range(MAX_RANK_GUESSES), subsets, strict=False):
-        yield dict(subset)
+def _changes(loose: list[Slot], bases: list[dict[str, Rank]]) -> Iterator[dict[str, Rank]]:
+    """No change, then one symbol changed, then two, then three. The last factor is the likeliest vector."""
+    subsets = (subset for count in range(4) for subset in combinations(reversed(loose), count))
+    for subset in islice(subsets, MAX_RANK_GUESSES // len(bases)):
+        for base in bases:
+            yield base | {slot.key: Rank.SCALAR if base[slot.key] else usual_rank(slot) for slot in subset}
 
 
 def _ask_about_domains(model: Model, reading: Reading) -> None:

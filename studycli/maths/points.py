@@ -4,6 +4,7 @@ import hashlib
 import math
 import struct
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import mul
@@ -44,6 +45,8 @@ NEGATIVE = Regime("negative", 0.15, 1.9, 1)
 SMALL_SIGNED = Regime("between -1 and 1", 0.1, 0.9, 0.5)
 WIDE = Regime("far from 0", 4, 40, 0.4)
 VAST = Regime("very large", 50, 50_000, 0.4)
+ZERO = Regime("0", 0, 0)
+ONE = Regime("1", 1, 1)
 TINY = Regime("very small", 0.001, 0.09, 0.4)
 
 
@@ -75,6 +78,13 @@ class Point:
         if key not in self.values:
             self.values[key], self.slots[key] = self._draw(slot, f"{self.seed} {key}"), slot
         return self.values[key]
+
+    def with_value(self, key: Key, value: float) -> "Point":
+        if not self.slots[key].declared.admits(value) or self.slots[key].declared.values:
+            raise Undefined("it is outside the conditions")
+        moved = copy(self)
+        moved.values = self.values | {key: value}
+        return moved
 
     def length(self, size: Size | None) -> int:
         if size is None:
@@ -136,6 +146,10 @@ class Point:
             return int(value) if value == int(value) else value
         if slot.is_integer:
             return self._integer(slot, place)
+        if regime.low == regime.high:
+            if not declared.admits(regime.low):
+                raise Undefined("it is outside the conditions")
+            return float(regime.low)
         size = regime.low * (regime.high / regime.low) ** place
         low, high = declared.low, declared.high
         if low and high:
@@ -155,6 +169,10 @@ class Point:
                 length = self._usual_length(root)
                 if slot.declared.admits(length) and not slot.declared.traits - {Trait.INTEGER}:
                     return length
+        can_be_large = not (slot.is_index or slot.is_count or slot.declared.traits - {Trait.INTEGER})
+        large = round(self.regime.low * (1 + 2 * place))
+        if can_be_large and 4 <= self.regime.low < 1000 and slot.declared.admits(large):
+            return large
         choices = list(_integers(slot.declared, 3 if slot.is_index and self.seed % 2 else 7))
         if slot.key in self.model.shapes.ranges:
             choices = [choice for choice in choices if choice <= self.length(self.model.shapes.ranges[slot.key])]

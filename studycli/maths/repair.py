@@ -12,6 +12,7 @@ import numpy as np
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
 from studycli.maths.arithmetic import Value
+from studycli.maths.calculus import magnitude
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.evaluate import Budget
@@ -80,7 +81,9 @@ def _holding(link: Link, posed: Posed) -> Trial | None:
     """An edit that makes both sides vanish mends nothing, unless one was written as 0."""
     with suppress(*_NO_VALUE):
         result = run(Trial(link, posed.context, posed.reading.again(), Budget(WORK)), patience=1)
-        if result.status is Status.HOLDS and (number(0) in link.sides or any(np.any(s.left) for s in result.held)):
+        if result.status is Status.HOLDS and (
+            number(0) in link.sides or any(magnitude(s.left) > 1e-12 for s in result.held)
+        ):
             return result.trial
     return None
 

@@ -100,9 +100,15 @@ class Resolver:
             elif found.parameters is not None and (is_free or ref.name in self.survey.values):
                 continue
             fits = len(patterns) == len(given) and len(found.target.indices) == len(ref.indices)
-            if fits and all(found.varies_with(p) or p == g for p, g in zip(patterns, given, strict=True)):
+            if fits and all(p == g or self._is_general(found, p) for p, g in zip(patterns, given, strict=True)):
                 return None if self.reading.other(UNEXPANDED, shown(ref.name)) else found
         return None
+
+    def _is_general(self, found: Definition, pattern: Node) -> bool:
+        """What is said of φ(p) for a prime p is no rule for φ(p^k)."""
+        ref = reference(pattern)
+        is_special = ref and self.context.declared(ref).traits & {Trait.PRIME, Trait.EVEN, Trait.ODD}
+        return found.varies_with(pattern) and not is_special
 
     def expand(self, found: Definition, given: Sequence[Node], scope: Scope) -> Node:
         """A definition's body, with resolved values for its indices and then its parameters."""
@@ -172,8 +178,8 @@ class Resolver:
         if unstyled(name) in ("0", "1"):
             return number(0) if unstyled(name) == "0" else Node(Op.FILLED, indices[:1], "1")
         if plain(name).partition("_")[0] == "I" and len(indices) < 2 and not declared.low:
+            size = indices or [self.variable(label) for label in name.split("_")[1:] if len(label) == 1]
             if self.survey.is_linear_algebra != self.reading.other(IDENTITY):
-                size = indices or [self.variable(label) for label in name.split("_")[1:] if len(label) == 1]
                 return Node(Op.FILLED, tuple(size), "I")
         if name.endswith(_BAR) and not indices:
             return self._barred(name[:-1], scope)
@@ -189,8 +195,11 @@ class Resolver:
                 return Node(Op.CONSTANT, text=name)
         if name in ("i", "j") and name not in self.survey.subscripts:
             usual = name in self.survey.phases or (name == "i" and not self.survey.values & {"j", "n"})
+            is_current = self.survey.has_power_of_i and self.survey.uses[name] == 1 and len(self.survey.values) > 1
+            usual &= not is_current  # As in i^2 R.
             if usual != self.reading.other(NOT_CONSTANT if usual else IMAGINARY, name):
-                if name not in self.survey.phases and self.survey.uses[name] < 2 and not scope.expanding:
+                is_arithmetic = (self.survey.has_bars or self.survey.has_power_of_i) and self.survey.values == {name}
+                if not (name in self.survey.phases or self.survey.uses[name] > 1 or is_arithmetic or scope.expanding):
                     self.guesses.append("`i` may not be the imaginary unit")
                 return Node(Op.CONSTANT, text="i")
         return None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+import mpmath
 import numpy as np
 
 from studycli.latex.tree import Node, Op, number, whole_number
@@ -69,5 +70,5 @@ def show(value: Value, digits: int = 6) -> str:
     if value.imag:
         return f"{show(value.real, digits)} {'+' if value.imag > 0 else '-'} {show(abs(value.imag), digits)}i"
     if not 1e-300 < abs(value) < 1e300:
-        return "0" if value == 0 else str(value.real).replace("+inf", "inf").replace("inf", "∞")[:40]
+        return "0" if value == 0 else str(mpmath.nstr(value.real, digits)).replace("+inf", "inf").replace("inf", "∞")
     return f"{float(value.real):,.{max(digits, min(15, len(str(int(abs(value))))))}g}"

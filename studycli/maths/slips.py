@@ -1,10 +1,11 @@
 """Slips: the small edits by which a right formula becomes a wrong one, and the other way round."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from studycli.latex.printer import to_latex
-from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, number, substitute, whole_number
+from studycli.latex.tree import BINDERS, EMPTY, NOWHERE, Node, Op, number, substitute, whole_number
 from studycli.maths.names import INDEX_LETTERS, reference
 from studycli.source import Span
 
@@ -67,8 +68,10 @@ def slips(tree: Node, neighbour: Node = EMPTY) -> Iterator[Slip]:
                     yield slip
                     repeated.append(slip)
     # A slip is often copied along with the part that it is in.
-    for slip in {(slip.old, slip.new): slip for slip in repeated if slip.old.op is not Op.NUMBER}.values():
-        if nodes[: tree.size].count(slip.old) > 1:
+    counts = Counter(tree.walk())
+    bound = {node.args[0] for node in counts if node.op in (*BINDERS, Op.DERIVATIVE)}
+    for slip in {(slip.old, slip.new): slip for slip in repeated}.values():
+        if counts[slip.old] > 1 and slip.old.op is not Op.NUMBER and slip.old not in bound:
             yield replace(slip, tree=substitute(tree, slip.old, slip.new), everywhere=True)
 
 
@@ -87,7 +90,7 @@ def _names(node: Node) -> list[Node]:
 def _sites(
     node: Node, parent: Node, position: int, path: tuple[int, ...], symbols: list[Node], indices: list[Node]
 ) -> Iterator[tuple[tuple[int, ...], Site]]:
-    names_variable = position == 0 and parent.op in (Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
+    names_variable = position == 0 and parent.op in BINDERS
     is_fixed = parent.op in (Op.DERIVATIVE, Op.OPTIMUM) and position < 2
     if node.op in (Op.EMPTY, Op.DOTS) or names_variable or is_fixed:
         return
@@ -179,6 +182,8 @@ def _index(site: Site) -> Iterator[Edit]:
         node == number(1) and not site.is_bound
     ):
         yield from site.indices
+    if node in site.indices and site.parent.op is Op.DIVIDE:
+        yield Node(Op.FACTORIAL, (node,), "!")
     if node.op is Op.FACTORIAL:
         yield node.args[0]
         yield from (node.with_args(shifted) for shifted in _shifted(node.args[0].bare))
@@ -196,12 +201,12 @@ def _bound(site: Site) -> Iterator[Edit]:
 
 def _transpose(site: Site) -> Iterator[Edit]:
     node = site.node
+    is_exposed = not _is_decorated(site) and site.parent.op is not Op.TRANSPOSE
     in_algebra = any(symbol.text.isupper() or not symbol.text.isascii() for symbol in site.symbols)
     if node.op is Op.TRANSPOSE or (node.op is Op.POWER and whole_number(node.args[1]) == -1):
         yield node.args[0]
-    elif (reference(node) or node.op is Op.BRACKET) and not _is_decorated(site) and site.parent.op is not Op.TRANSPOSE:
-        if in_algebra or site.parent.op is Op.PRODUCT:
-            yield Node(Op.TRANSPOSE, (node,))
+    elif (reference(node) or node.op is Op.BRACKET) and is_exposed and (in_algebra or site.parent.op is Op.PRODUCT):
+        yield Node(Op.TRANSPOSE, (node,))
 
 
 def _bracket(site: Site) -> Iterator[Edit]:

@@ -20,6 +20,8 @@ class Slot:
     is_function: bool = False
     is_integer: bool = False
     is_index: bool = False
+    # A bound of a sum, or the order of a derivative: it is kept small, since the work grows with it.
+    is_count: bool = False
     # Used where only a number can stand: an exponent, a denominator, a bound.
     is_number: bool = False
     # x_0 is never an entry of x.
@@ -100,6 +102,9 @@ class Slots:
 
     def _note_roles(self, node: Node) -> None:
         op, args = node.op, node.args
+        for limit in args[1:3] if op in (Op.SUM, Op.BIG_PRODUCT) else args[1:2] if op is Op.DERIVATIVE else ():
+            for part in filter(is_free, limit.walk()):
+                self.of(part).is_count = True
         if op in (Op.VARIABLE, Op.ENTRY):
             self._mark(args[op is Op.ENTRY :], integer=True, index=True)
         elif op in (Op.SUM, Op.BIG_PRODUCT):

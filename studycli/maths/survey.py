@@ -27,7 +27,7 @@ class Survey:
     values: set[str] = field(default_factory=set)
     indexed: set[str] = field(default_factory=set)
     subscripts: set[str] = field(default_factory=set)
-    # Names in an exponent of e, and an i that is raised to a power.
+    # Names in an exponent of e.
     phases: set[str] = field(default_factory=set)
     # Variables of differentiation and of antiderivatives. A definition must not replace them.
     independent: list[Ref] = field(default_factory=list)
@@ -41,6 +41,8 @@ class Survey:
     # How often a d stands before a variable. It is a differential if it always does, and on every side.
     differentials: int = 0
     has_differentials: bool = True
+    has_bars: bool = False
+    has_power_of_i: bool = False
     has_primed_group: bool = False
     is_linear_algebra: bool = False
 
@@ -106,8 +108,8 @@ class Survey:
             self.phases.update(part.text for part in args[-1].walk())
         if op is Op.PRODUCT:
             self.differentials += len(args) > 1 and args[-2].text == "d" and args[-1].op is Op.SYMBOL
-        if op is Op.POWER and args[0].text == "i" and args[1].op is Op.NUMBER:
-            self.phases.add("i")
+        self.has_bars |= op is Op.BARS
+        self.has_power_of_i |= op is Op.POWER and args[0].text == "i"
         if op is Op.INTEGRAL:
             self.integrated.append(args[0])
         is_variable = op is Op.DERIVATIVE or (op is Op.INTEGRAL and args[1] == EMPTY)

@@ -8,7 +8,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from studycli.latex.tree import Op
+from studycli.latex.tree import Op, whole_number
 from studycli.maths import points
 from studycli.maths.calculus import magnitude
 from studycli.maths.errors import OverBudget, Undecided, Undefined
@@ -18,10 +18,12 @@ from studycli.maths.points import Point, Regime
 from studycli.maths.rounding import literal, rounded_literals, show
 from studycli.maths.trial import OBJECTIVE, Agreement, Sample, Trial
 
-_USUAL = (points.POSITIVE, points.SIGNED, points.SMALL, points.NEGATIVE, points.LARGE, points.SMALL_SIGNED)
+_USUAL = (points.POSITIVE, points.NEGATIVE, points.LARGE, points.SMALL, points.SIGNED, points.SMALL_SIGNED)
 _EXTREME = (points.WIDE, points.TINY, points.VAST)
 MIN_POINTS = 3
 PATIENCE = 5
+DESCENT_STEPS = 24
+BOTH_DEFINED = "both sides defined"
 CONFIRMATION_WORK = 600_000
 # Past this much work, the fewest points that will do are tested.
 COSTLY = 8000
@@ -76,7 +78,7 @@ class Result:
                 if all(map(test, inside)) and not any(map(test, outside)):
                     yield wording.format(shown(name, indices))
                     return
-        yield "both sides defined"
+        yield BOTH_DEFINED
 
 
 _DOMAINS = (("|{}| < 1", lambda x: abs(x) < 1), ("{} > 0", lambda x: x > 0), ("0 < {} < 1", lambda x: 0 < x < 1))
@@ -101,11 +103,17 @@ def run(trial: Trial, patience: int = PATIENCE) -> Result:
             break
         tested, is_costly = len(result.held) + len(result.failed), spent > COSTLY
         never_holds = not result.held and len(result.failed) >= (min(patience, 2) if is_costly else patience)
-        is_undefined = not tested and seed >= (2 if is_costly or patience < PATIENCE else 8)
+        is_undefined = not tested and seed >= (3 if is_costly or patience < PATIENCE else 8)
         if tested >= (enough if is_costly else wanted) or never_holds or is_undefined:
             break
         if result.held and result.failed and tested >= patience + 1:
             break
+    if not result.failed and len(result.held) >= enough and not trial.is_closed and not trial.is_numerical:
+        with suppress(OverBudget):
+            for seed, regime in enumerate(_awkward(trial, is_order), len(regimes)):
+                _try_point(result, seed, regime, counts_undefined=False)
+            if is_order and not result.failed:
+                _descend(result)
     if result.failed:
         result.status = Status.MIXED if result.held else Status.FAILS
         _allow_rounding(result)
@@ -131,7 +139,41 @@ def _plan(trial: Trial, is_order: bool) -> tuple[int, list[Regime]]:
     return (11 if is_piecewise or has_integers else 7), list(islice(cycle((*_USUAL, points.WIDE)), 28))
 
 
-def _try_point(result: Result, seed: int, regime: Regime) -> None:
+def _awkward(trial: Trial, is_order: bool) -> Iterator[Regime]:
+    """Values past the link's own numbers, where a case or a cut-off may lie, and ties for a strict inequality."""
+    if trial.link.sign in "<>":
+        yield from (points.ZERO, points.ONE)
+    if is_order or trial.ops & {Op.BARS, Op.CASES, Op.FUNCTION, Op.MODULO, Op.SUM}:
+        sizes = {whole_number(node) or 0 for side in (trial.left, trial.right) for node in side.walk()}
+        for size in sorted(size for size in sizes if 5 < size < 10**6)[-2:]:
+            yield from [Regime("large", size, 4 * size)] * 2
+
+
+def _descend(result: Result) -> None:
+    """An inequality can fail in a narrow place, so walk downhill from the point where it is tightest."""
+
+    def margin(sample: Sample) -> float:
+        return float(np.min(np.abs(sample.left - sample.right)))
+
+    best, step = min(result.held, key=margin), 2.0
+    keys = [key for key, value in best.point.values.items() if isinstance(value, float)]
+    if not keys or len(keys) > 4 or result.trial.conditions:
+        return
+    for turn in range(DESCENT_STEPS):
+        key, start = keys[turn % len(keys)], best
+        for direction in (1, -1):
+            with suppress(Undefined):
+                sample = result.trial.sample(
+                    start.point.with_value(key, round(start.point.values[key] + direction * step, 4))
+                )
+                if sample.agreement is Agreement.FAILS and margin(sample) > 1e-9:
+                    result.failed.append(sample)
+                    return
+                best = min(best, sample, key=margin)
+        step *= 0.75 if best is start else 1.2
+
+
+def _try_point(result: Result, seed: int, regime: Regime, counts_undefined: bool = True) -> None:
     point = None
     try:
         point = result.trial.point(seed, regime)
@@ -141,7 +183,7 @@ def _try_point(result: Result, seed: int, regime: Regime) -> None:
             sample = result.trial.confirm(sample)
     except Undefined as reason:
         result.detail = result.detail or str(reason)
-        result.undefined += [point] if point else []
+        result.undefined += [point] if point and counts_undefined else []
         return
     if sample.agreement is not Agreement.UNSURE:
         (result.held if sample.agreement is Agreement.HOLDS else result.failed).append(sample)
@@ -170,6 +212,8 @@ def _allow_rounding(result: Result) -> None:
             and (written.unit > 1 or exact != int(exact.real))
         ):
             result.status, result.detail = Status.ROUGHLY, f"holds only if {show(exact)} is rounded"
+        elif sign == "≈" and side.op is Op.POWER and 0.1 < exact / written.value < 10:
+            result.status, result.detail = Status.ROUGHLY, "holds only as an order of magnitude"
         if result.status is not Status.FAILS:
             return
         break

@@ -26,7 +26,8 @@ from studycli.maths.rounding import APPROXIMATION, rounded_literals
 from studycli.maths.slots import Slots, is_free
 from studycli.maths.survey import implied_ranks
 
-DIGITS = 32
+DIGITS = 50
+CALCULUS_DIGITS = 32
 OBJECTIVE = "objective"
 CALCULUS = (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
 
@@ -155,7 +156,11 @@ class Trial:
 
     def evaluator(self, point: Point, is_precise: bool = False) -> Evaluator:
         return Evaluator(
-            point, precise(DIGITS, self.is_complex) if is_precise else floats(self.is_complex), self.budget
+            point,
+            precise(CALCULUS_DIGITS if self.is_numerical else DIGITS, self.is_complex)
+            if is_precise
+            else floats(self.is_complex),
+            self.budget,
         )
 
     def point(self, seed: int, regime: Regime) -> Point:
@@ -174,12 +179,16 @@ class Trial:
         """Compare the sides at a point. What floats leave in doubt is settled at higher precision."""
         try:
             rough = self._sample(point, is_precise=False)
+            if self.is_closed and not self.is_numerical:
+                return self.confirm(rough)
         except OverflowError:
             return self.confirm(Sample(point, 0, 0, Agreement.UNSURE))
         return self.confirm(rough) if rough.agreement is Agreement.UNSURE else rough
 
     def confirm(self, rough: Sample) -> Sample:
-        if rough.is_precise:
+        if rough.is_precise or (
+            type(rough.left) is type(rough.right) is int and rough.agreement is not Agreement.UNSURE
+        ):
             return rough
         try:
             fine = self._sample(rough.point, is_precise=True)
@@ -191,7 +200,8 @@ class Trial:
         gap, rough_gap = _gap(fine.left, fine.right), _gap(rough.left, rough.right)
         scale = max(1, magnitude(fine.left), magnitude(fine.right))
         inexact = rough.point.is_solved or any(slot.declared.traits & _INEXACT for slot in self.model.slots)
-        if gap <= 1e-5 * rough_gap or (gap < 1e-8 * scale and inexact) or (rough_gap == 0 and gap < 1e-25):
+        shrinks = gap < 1e-40 * scale if self.is_closed and not self.is_numerical else gap <= 1e-5 * rough_gap
+        if shrinks or (gap < 1e-8 * scale and inexact) or (rough_gap == 0 and gap < 1e-25 and not self.is_closed):
             agreement = Agreement.HOLDS if gap < 1e-8 * scale else Agreement.UNSURE
         elif gap < 1e-9 * scale and self.is_numerical:
             agreement = Agreement.UNSURE
@@ -219,19 +229,31 @@ class Trial:
         elif size == value.arithmetic.infinity:
             equal = bool(np.all(left == right))
         elif sign == "≈":
-            equal = gap <= APPROXIMATION * size
+            equal = gap * round(1 / APPROXIMATION) <= size
         else:
-            tolerance = (1e-11 if self.is_numerical else 1e-22) if is_precise else 1e-8 if self.is_numerical else 1e-11
+            tolerance = (
+                (1e-11 if self.is_numerical else 1e-40 if self.is_closed else 1e-22)
+                if is_precise
+                else 1e-8
+                if self.is_numerical
+                else 1e-11
+            )
             equal = gap <= tolerance * size
             if not equal and gap <= 1e-4 * max(1, size) and sign in ("=", OBJECTIVE):
                 return Agreement.UNSURE
-        if sign in "<>≤≥≠" and not equal:
+        if sign in "<>" and equal and not is_precise and not type(left) is type(right) is int:
+            return Agreement.UNSURE
+        if sign in "<>≤≥≠" and (not equal or (sign in "<>" and gap > 1e-45 * size and not self.is_numerical)):
             if gap <= 1e-9 and not is_precise:
                 return Agreement.UNSURE
             if sign != "≠" and (self.is_complex and (np.any(np.imag(left)) or np.any(np.imag(right)))):
                 raise Undefined("complex numbers have no order")
             holds = sign == "≠" or bool(np.all(COMPARE[sign](left.real, right.real)))
-            return Agreement.HOLDS if (holds if gap > 1e-25 else sign in "≤≥") else Agreement.FAILS
+            return (
+                Agreement.HOLDS
+                if (holds if gap > (1e-25 if self.is_numerical else 1e-45) else sign in "≤≥")
+                else Agreement.FAILS
+            )
         return Agreement.HOLDS if equal and sign not in "<>≠" else Agreement.FAILS
 
     def assumptions(self) -> Iterator[str]:
@@ -243,6 +265,10 @@ class Trial:
             yield from slot.declared.describe(shown(slot.key.partition("(")[0]))
         if functions := [shown(slot.name.partition("(")[0]) for slot in self.model.slots if slot.is_function]:
             yield f"{', '.join(dict.fromkeys(functions))} any smooth function"
+        scalars = [slot for slot in self.model.slots if not (self.model.ranks[slot.key] or slot.is_function)]
+        capitals = [slot.key for slot in scalars if slot.key in "ABCDMPQ" and slot.declared.rank is None]
+        if len(capitals) > 1:
+            yield f"{', '.join(capitals)} are numbers"
         lengths = {size.root.given.text for size in self.model.shapes.guessed_lengths if size.root.given}
         yield from (f"vectors of length {length}" for length in sorted(lengths))
         if self._antiderivative:
