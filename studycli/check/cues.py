@@ -108,6 +108,7 @@ def _roles(sentence: Sentence) -> dict[int, Role]:
     return roles
 
 
+@lru_cache(maxsize=512)
 def role_of(mention: Mention) -> Role:
     role = _roles(mention.sentence)[mention.position]
     rest = " ".join(item if isinstance(item, str) else "$" for item in mention.sentence.items[mention.position + 1 :])

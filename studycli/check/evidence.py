@@ -140,7 +140,7 @@ def is_near_miss(case: Case, repair: Repair, trial: Trial) -> bool:
         return False
     if mended.is_rewording and min(side.size for side in trial.link.sides) < MIN_REWRITE_SIZE:
         return False  # x(1 - x) = 0 is an edit from x - x = 0.
-    if trial.has_open_function and Op.BARS in trial.ops and slip.kind == "sign":
+    if trial.has_open_function and Op.BARS in trial.ops and slip.kind in ("sign", "factor"):
         return False  # The sign of the function is probably given in words.
     if mended.guesses != trial.guesses or mended.definitions != trial.definitions:
         return False

@@ -19,7 +19,6 @@ from studycli.maths.calls import GROWTH
 from studycli.maths.conventions import SPECIAL_FUNCTIONS
 from studycli.maths.errors import Clash
 from studycli.maths.names import reference, references, wholes
-from studycli.maths.resolve import UNEXPANDED
 from studycli.maths.rounding import literal
 from studycli.maths.testing import BOTH_DEFINED, Result, Status
 from studycli.maths.trial import OBJECTIVE, Link
@@ -82,14 +81,16 @@ def _new_definition(case: Case) -> Finding:
 
 
 def _hopeful_attempts(case: Case) -> Iterator[Attempt]:
-    others = attempts(case.parse, case.context, likely_only=True)
-    usual = next(others)
-    if any(kind is UNEXPANDED for kind, _ in usual.reading.asked) and not case.head:
+    names = {ref.name for side in case.link.sides for ref in references(side)}
+    if not case.head and any(case.context.definitions.get(name.rstrip("′")) for name in names):
         # What holds without the definitions is verified outright, so that goes first.
         yield attempt(case.parse, case.context.without_definitions(), patience=1)
+    others = attempts(case.parse, case.context, likely_only=True)
+    usual = next(others)
     yield usual
     trial = usual.result and usual.result.trial
-    if not usual.is_over_budget and (not trial or len(trial.one_sided) <= 2 + bool(trial.definitions)):
+    is_settled = usual.is_over_budget or (usual.status is Status.MIXED and trial and trial.is_numerical)
+    if not is_settled and (not trial or len(trial.one_sided) <= 2 + bool(trial.definitions)):
         yield from others
 
 

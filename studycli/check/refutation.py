@@ -100,6 +100,8 @@ def _false(case: Case, result: Result) -> Finding | None:
 def _may_be_slip(case: Case, trial: Trial) -> bool:
     if trial.is_closed:
         return bool(trial.guesses) and not case.is_condition and evidence.rests_on_nearby(case, trial)
+    if trial.has_open_function and not (case.is_first or trial.has_same_calls):
+        return False  # Within a derivation, such a step uses a property of the function.
     return case.link.sign != "≈" or case.link.has_rounded_numbers
 
 

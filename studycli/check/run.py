@@ -1,5 +1,6 @@
 """Check many documents, on all cores when there is enough to do."""
 
+import gc
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -13,6 +14,12 @@ PARALLEL_FROM = 600
 
 def workload(document: Document) -> int:
     return sum(region.is_maths for region in document.scan.regions)
+
+
+def _collect_rarely() -> None:
+    """Checking makes millions of short-lived nodes, and the default collector spends a fifth of the time on them."""
+    gc.freeze()
+    gc.set_threshold(100_000, 50, 100)
 
 
 def _check(document: Document) -> FileReport:
@@ -30,7 +37,7 @@ def check_all(documents: Sequence[Document], jobs: int | None = None) -> Iterato
     # The arrays are tiny, and threads of the linear algebra library would only fight over the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     longest_first = sorted(range(len(documents)), key=lambda number: -workload(documents[number]))
-    pool = ProcessPoolExecutor(jobs)
+    pool = ProcessPoolExecutor(jobs, initializer=_collect_rarely)
     try:
         numbers = {pool.submit(_check, documents[number]): number for number in longest_first}
         yield from ((numbers[done], done.result()) for done in as_completed(numbers))

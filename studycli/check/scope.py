@@ -63,7 +63,7 @@ def read_facts(mention: Mention, settled: Iterable[int] = ()) -> Facts:
         and mention.sentence.items[mention.position - 1] == "as"
     ):
         facts.unread |= letters([trees[0]])  # "Take the sine as f."
-    for tree in filter(None, trees):
+    for tree in (tree for tree in trees if tree and tree.args):
         facts.usage |= implied_ranks(tree)
     if signs == ":→" and trees[0] and trees[2]:
         facts.declared += declarations.of_function(trees[0], trees[2])
@@ -159,7 +159,7 @@ class Scope:
             for found in (found for initial in pending for found in self._visible(initial, mention, ahead)):
                 others = definitions[found.target.name]
                 if len(others) < 4:
-                    wanted |= letters([found.body])
+                    wanted |= set(map(letter, found.names))
                     others.append(found)
         nearby = list(self.around(mention, WITHIN_REACH))
         close = [facts for facts in nearby if distance(facts.mention, mention) <= ADJACENT]

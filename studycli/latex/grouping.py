@@ -14,10 +14,12 @@ _RUN = re.compile(
         "|".join(map(re.escape, notation.LIGATURES)), _NUMBER, "|".join(notation.BARE_NAMES)
     )
 )
-_CLOSERS = "".join(notation.BRACKETS.values())
+_OPENERS = "".join(notation.BRACKETS)
 
 
 def group(row: Row) -> Row:
+    if len(row) == 1 and row[0].kind in (Kind.LETTER, Kind.NUMBER):
+        return (_group_within(row[0]),)
     return _fences(_runs(_names(tuple(map(_group_within, row)))))
 
 
@@ -25,7 +27,7 @@ def _group_within(atom: Atom) -> Atom:
     if not (atom.parts or atom.has_scripts):
         return atom
     sub, sup = (script and group(script) for script in (atom.sub, atom.sup))
-    return replace(atom, parts=tuple(map(group, atom.parts)), sub=sub, sup=sup)
+    return Atom(atom.kind, atom.text, atom.span, tuple(map(group, atom.parts)), sub, sup, atom.style, atom.remark)
 
 
 def _joined(atoms: Row | list[Atom], kind: Kind, text: str) -> Atom:
@@ -108,7 +110,7 @@ def _fences(row: Row) -> Row:
     for atom in row:
         opener = stack[-1][0] if len(stack) > 1 else None
         is_null = atom.kind is Kind.SIGN and not atom.text
-        if atom.is_sign("".join(notation.BRACKETS)):
+        if atom.is_sign(_OPENERS):
             stack.append([atom])
             if len(stack) > MAX_NESTING:
                 raise LatexError(f"nested more than {MAX_NESTING} deep", atom.span, malformed=True)

@@ -24,6 +24,7 @@ FIRST_TERM = ambiguity("the sum or limit applied to its first term only")
 LATER_TERMS = ambiguity("the sum or limit applied to the later terms too", likely=False)
 BAR_REACH = ambiguity("the evaluation bar applied to all that comes before it")
 
+MAX_DIGITS = 4000
 _PRODUCTS = {"·": Op.DOT, "*": Op.DOT, "•": Op.DOT, "×": Op.CROSS, "⊙": Op.HADAMARD, "⊗": Op.KRONECKER}
 _PRODUCTS |= {"∘": Op.COMPOSE, "/": Op.DIVIDE, "÷": Op.DIVIDE, "mod": Op.MODULO}
 _LABEL_SIGNS = "•*∞"
@@ -255,6 +256,10 @@ class Parser:
         raise unreadable(atom)
 
     def _digits(self, text: str) -> str:
+        if len(text) > MAX_DIGITS:
+            raise LatexError(f"a number has more than {MAX_DIGITS:,} digits", self.around)
+        if text.isdigit():
+            return text
         if re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?", text):
             is_decimal = re.fullmatch(r"\d+,\d+", text) and self.reading.other(DECIMAL_COMMA)
             return text.replace(",", ".") if is_decimal else re.sub("[, ]", "", text)

@@ -38,6 +38,8 @@ class Statement:
 
 def statements(row: Row) -> list[Statement | Words]:
     row = group(row)
+    if len(row) == 1 and row[0].kind in (Kind.LETTER, Kind.NUMBER):
+        return [Statement((row,), (), row[0].span)]  # Half of all formulas are one symbol.
     if len(only := solid(row)) == 1 and only[0].kind is Kind.TABLE:
         row = tuple(atom for line in only[0].parts for atom in (*line, Atom(Kind.BREAK, "", only[0].span)))
     pieces: list[Statement | Words] = []

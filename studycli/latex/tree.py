@@ -71,6 +71,9 @@ class Node:
     def with_args(self, *args: "Node") -> "Node":
         return Node(self.op, args, self.text, self.span)
 
+    def at(self, span: Span) -> "Node":
+        return Node(self.op, self.args, self.text, span)
+
     def walk(self) -> Iterator["Node"]:
         stack = [self]
         while stack:
@@ -89,7 +92,7 @@ class Node:
 
     @property
     def size(self) -> int:
-        return sum(1 for _ in self.walk())
+        return 1 + sum([arg.size for arg in self.args]) if self.args else 1
 
     @property
     def bare(self) -> "Node":

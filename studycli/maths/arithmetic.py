@@ -125,6 +125,10 @@ class Floats(Arithmetic):
     def _ratio(self, above: int, below: int) -> Value:
         return above / below
 
+    def power(self, base: Value, exponent: Value) -> Value:
+        is_plain = type(base) is float and type(exponent) is int
+        return base**exponent if is_plain else super().power(base, exponent)
+
     def inverse(self, matrix: Any) -> Any:
         return np.linalg.inv(matrix)
 

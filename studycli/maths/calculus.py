@@ -59,8 +59,8 @@ def integral(function: Function, lower: Value, upper: Value, arithmetic: Arithme
     if is_finite and arithmetic.digits <= 16:
         # Most integrands are smooth, and two short rules that agree settle those at a fifth of the cost.
         middle, half = (lower + upper) / 2, (upper - lower) / 2
-        coarse, fine = ([half * w * function(middle + half * x) for x, w in _gauss_rule(n)] for n in (11, 16))
-        if abs(sum(fine) - sum(coarse)) <= 1e-10 * sum(map(abs, fine)):
+        coarse, fine = ([half * w * function(middle + half * x) for x, w in _gauss_rule(n)] for n in (9, 14))
+        if abs(sum(fine) - sum(coarse)) <= 1e-8 * sum(map(abs, fine)):
             return sum(fine)
 
     def guarded(x: Value) -> Value:

@@ -54,7 +54,7 @@ def product(resolver: "Resolver", node: Node, scope: "Scope") -> Node:
             queue[0] = _renamed(queue[0], "Δ" + unwrap(queue[0])[0].text)
         else:
             factors.append(resolver.resolve(head, scope))
-    return replace(factors[0], span=node.span) if len(factors) == 1 else node.with_args(*factors)
+    return factors[0].at(node.span) if len(factors) == 1 else node.with_args(*factors)
 
 
 def _renamed(node: Node, name: str) -> Node:
@@ -139,7 +139,7 @@ def _is_function(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope
 def _scripted_call(resolver: "Resolver", head: Node, brackets: Node, wrappers: list[Node], scope: "Scope") -> Node:
     """A call, under whatever scripts hang on its closing bracket."""
     if not wrappers:
-        return replace(_call(resolver, head, brackets, scope), span=head.span.join(brackets.span))
+        return _call(resolver, head, brackets, scope).at(head.span.join(brackets.span))
     node = make(Op.BRACKET, make(Op.PRODUCT, head, brackets), text="()")
     for wrapper in reversed(wrappers):
         node = make(wrapper.op, node, *wrapper.args[1:], text=wrapper.text, span=wrapper.span)

@@ -142,6 +142,8 @@ class Context:
     speaks_of_matrices: bool = False
 
     def declared(self, ref: Ref) -> Declaration:
+        if not self.declarations:
+            return UNDECLARED
         return self.declarations.get(ref.key) or self.declarations.get(ref.family, UNDECLARED)
 
     def without_definitions(self) -> "Context":

@@ -54,7 +54,7 @@ class Evaluator:
         self, point: Values, arithmetic: Arithmetic, budget: Budget, literals: Mapping[int, Value] | None = None
     ) -> None:
         self.point, self.model, self.arithmetic, self.budget = point, point.model, arithmetic, budget
-        # Values that stand in for particular number nodes, by the node's id.
+        # Values that stand in for particular decimals, by the node's id.
         self._literals = literals or {}
         self._bound: dict[Key, Value] = {}
         self._free: dict[Key, Value] = {}
@@ -112,11 +112,11 @@ class Evaluator:
         return sharper
 
     def _number(self, node: Node) -> Value:
-        if self._literals and id(node) in self._literals:
+        if "." not in node.text:
+            return int(node.text)
+        if id(node) in self._literals:
             return self.arithmetic.convert(self._literals[id(node)])
-        if len(node.text) > 4000:
-            raise OverBudget("a number in it is too long")
-        return self.arithmetic.decimal(node.text) if "." in node.text else int(node.text)
+        return self.arithmetic.decimal(node.text)
 
     def _indices(self, nodes: tuple[Node, ...]) -> list[int | None]:
         return [None if node.op is Op.EMPTY else self.arithmetic.whole(self.value(node)) for node in nodes]
@@ -146,13 +146,13 @@ class Evaluator:
         return linear.entry(self._held(slot, place), within) if within else self._held(slot, place)
 
     def _values(self, node: Node) -> list[Value]:
-        return [self.value(arg) for arg in node.args]
+        return list(map(self.value, node.args))
 
     def _add(self, node: Node) -> Value:
         total = self.value(node.args[0])
         for term in node.args[1:]:
             value = self.value(term)
-            total = linear.add(total, value) if is_array(total) or is_array(value) else total + value
+            total = total + value if type(total) is float is type(value) else linear.add(total, value)
         return total
 
     def _product(self, node: Node) -> Value:

@@ -17,6 +17,8 @@ GRADIENT_LAYOUT = ambiguity("derivatives laid out the other way, as their transp
 AS_SCALARS = ambiguity("undeclared capitals read as numbers", likely=False)
 SYMMETRIC = ambiguity("{} symmetric and positive definite", likely=False)
 WHOLE_NUMBERS = ambiguity("{} taken as a whole number")
+# What makes it matter whether a symbol is a whole number.
+_PERIODIC = frozenset(("π", "i", "floor", "ceil"))
 MAX_RANK_GUESSES = 24
 
 
@@ -74,7 +76,7 @@ def build_model(
             continue
         shapes.settle()
         model = Model(slots, changes, shapes, changes != bases[0])
-        _ask_about_domains(model, reading)
+        _ask_about_domains(model, relations[0], reading)
         return model
     assert first_clash is not None
     symbols = [slots.of(node) for node in first_clash.node.walk() if is_free(node)]
@@ -128,10 +130,11 @@ def _changes(loose: list[Slot], bases: list[dict[str, Rank]]) -> Iterator[dict[s
             yield base | {slot.key: Rank.SCALAR if base[slot.key] else usual_rank(slot) for slot in subset}
 
 
-def _ask_about_domains(model: Model, reading: Reading) -> None:
+def _ask_about_domains(model: Model, relation: Node, reading: Reading) -> None:
+    is_periodic = any(node.text in _PERIODIC for node in relation.walk())
     counts = [slot for slot in model.slots if slot.key in COUNTING_LETTERS and not slot.is_integer]
     counts = [slot for slot in counts if slot.declared.rank is None and not model.ranks[slot.key]]
-    if counts and reading.other(WHOLE_NUMBERS, ", ".join(slot.key for slot in counts)):
+    if counts and is_periodic and reading.other(WHOLE_NUMBERS, ", ".join(slot.key for slot in counts)):
         for slot in counts:
             slot.is_integer = True
     matrices = [slot for slot in model.slots if model.ranks[slot.key] is Rank.MATRIX]

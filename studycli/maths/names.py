@@ -103,11 +103,13 @@ def is_bold(name: str) -> bool:
     return font_of(name[0]) == "bold" or ARROW in name
 
 
+@cache
 def plain(name: str) -> str:
     """A name without its bold face or arrow."""
     return unstyled(name).replace(ARROW, "") if is_bold(name) else name
 
 
+@cache
 def letter(name: str) -> str:
     return unstyled(name)[0]
 

@@ -1,7 +1,7 @@
 """Give each name in a parsed tree its meaning: a variable, a constant, a call, or what it is defined as."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.symbols import unstyled
@@ -137,9 +137,9 @@ class Resolver:
             raise Undecided("`∂` stands outside a derivative")
         indices = tuple(self.resolve(index, scope) for index in ref.indices)
         if found := self.lookup(ref, None, scope):
-            return replace(self.expand(found, indices, scope), span=node.span)
+            return self.expand(found, indices, scope).at(node.span)
         meaning = self._entry(ref, indices, scope) or self._customary(ref, indices, node, scope)
-        return replace(meaning or self.variable(ref.name, indices), span=node.span)
+        return (meaning or self.variable(ref.name, indices)).at(node.span)
 
     def variable(self, name: str, indices: tuple[Node, ...] = ()) -> Node:
         if is_bold(name) and plain(name) in self.survey.values and self.reading.other(SAME_SYMBOL, plain(name)):
@@ -242,7 +242,7 @@ class Resolver:
     def _bracket(self, node: Node, scope: Scope) -> Node:
         first = node.args[0]
         if node.text in ("()", "[]") or (node.text == "{}" and not reference(first) and first.args):
-            return replace(self.resolve(first, scope), span=node.span)
+            return self.resolve(first, scope).at(node.span)
         if node.text == "⟨⟩":
             return Node(Op.CALL, (self.resolve(first, scope),), "⟨⟩", node.span)
         if node.text[0] + node.text[-1] not in ("()", "[]", "⟨⟩") or node.text[1:-1].strip(","):

@@ -8,7 +8,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from studycli.latex.tree import Op, whole_number
+from studycli.latex.tree import Op, number, whole_number
 from studycli.maths import points
 from studycli.maths.calculus import magnitude
 from studycli.maths.errors import OverBudget, Undecided, Undefined
@@ -115,6 +115,9 @@ def run(trial: Trial, patience: int = PATIENCE) -> Result:
             if is_order and not result.failed:
                 _descend(result)
     if result.failed:
+        # Two sides that vanish together by chance are no sign of a range in which the link holds.
+        if not is_order and number(0) not in trial.link.sides:
+            result.held = [sample for sample in result.held if np.any(sample.left)]
         result.status = Status.MIXED if result.held else Status.FAILS
         _allow_rounding(result)
     elif len(result.held) >= enough:
@@ -131,9 +134,9 @@ def _plan(trial: Trial, is_order: bool) -> tuple[int, list[Regime]]:
     if trial.is_closed:
         return 1, [points.POSITIVE]
     if trial.is_numerical:
-        return (16 if is_order else 5), list(islice(cycle(_USUAL), 32 if is_order else 18))
+        return (12 if is_order else 4), list(islice(cycle(_USUAL), 32 if is_order else 18))
     if is_order:
-        return 54, list(islice(cycle(_USUAL + _EXTREME), 108))
+        return 36, list(islice(cycle(_USUAL + _EXTREME), 72))
     is_piecewise = trial.ops & {Op.BARS, Op.CASES, Op.FUNCTION, Op.ROOT}
     has_integers = any(slot.is_integer or slot.declared.values for slot in trial.model.slots)
     return (11 if is_piecewise or has_integers else 7), list(islice(cycle((*_USUAL, points.WIDE)), 28))
