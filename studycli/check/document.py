@@ -105,7 +105,7 @@ class _Walk:
         continues = not mention.statement.sides[0]
         if continues and (earlier := self._continued(mention)):
             sides[0] = earlier
-        elif not continues:
+        elif not continues and (mention.card or (mention.trees[0] and mention.trees[0].args)):
             self._restated(sides[0])
             self._answer(sides[0])
         for index, relation in enumerate(relations):

@@ -15,10 +15,13 @@ from studycli.maths import points
 from studycli.maths.arithmetic import NOT_REAL
 from studycli.maths.calculus import DIVERGES
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, Clash
+from studycli.maths.names import INDEX_LETTERS
 from studycli.maths.repair import find_repair
 from studycli.maths.rounding import literal
 from studycli.maths.testing import Result, Status
 from studycli.maths.trial import OBJECTIVE, Trial
+
+_SYMBOL_KINDS = ("symbol", "index", "bound", "term", "lost term", "lost factor")
 
 
 def refutation(case: Case, tried: list[Attempt]) -> Finding | None:
@@ -91,7 +94,11 @@ def _false(case: Case, result: Result) -> Finding | None:
     is_plain = trial.is_closed and any(map(literal, link.sides)) and not trial.definitions and not trial.guesses
     repair = None
     if not is_plain:
-        repair = find_repair(trial, result, lambda found: is_asserted or evidence.is_near_miss(case, found, trial))
+        # If a symbol is on one side only, only an edit that adds or removes one can help.
+        kinds = _SYMBOL_KINDS if trial.one_sided - INDEX_LETTERS and all(trial.symbols) and not is_asserted else ()
+        repair = find_repair(
+            trial, result, lambda found: is_asserted or evidence.is_near_miss(case, found, trial), kinds
+        )
     if is_asserted or (repair and evidence.is_near_miss(case, repair, trial)):
         return findings.refuted(result, repair)
     return None

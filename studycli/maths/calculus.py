@@ -13,6 +13,7 @@ from studycli.maths.errors import Undefined
 Function = Callable[[Value], Value]
 # Limits and slow series lose most of their digits to cancellation.
 LIMIT_DIGITS = 170
+SERIES_DIGITS = 60
 MAX_DIRECT_TERMS = 200
 DIVERGES = "the series does not converge"
 NUMERIC_ERRORS = (ArithmeticError, ValueError, Undefined)
@@ -62,6 +63,13 @@ def integral(function: Function, lower: Value, upper: Value, arithmetic: Arithme
         coarse, fine = ([half * w * function(middle + half * x) for x, w in _gauss_rule(n)] for n in (9, 14))
         if abs(sum(fine) - sum(coarse)) <= 1e-8 * sum(map(abs, fine)):
             return sum(fine)
+
+    elif is_finite:
+        value, error = arithmetic.context.quad(
+            function, [lower, upper], method="gauss-legendre", error=True, maxdegree=3
+        )
+        if error <= 1e-14 * abs(value):
+            return value
 
     def guarded(x: Value) -> Value:
         try:
@@ -135,8 +143,8 @@ def quick_series(term: Callable[[int], Value], start: int, arithmetic: Arithmeti
 
 def slow_series(term: Callable[[int], Value], start: int, arithmetic: Arithmetic) -> Value:
     """Levin's transform. It would also sum a divergent series, so `quick_series` must have its say first."""
-    terms = [arithmetic.context.convert(value) for value in map(term, range(start, start + 44)) if value != 0]
-    estimates = [arithmetic.context.levin(method="levin", variant="u").update(terms[:n])[0] for n in (-8, None)]
+    terms = [arithmetic.context.convert(value) for value in map(term, range(start, start + 32)) if value != 0]
+    estimates = [arithmetic.context.levin(method="levin", variant="u").update(terms[:n])[0] for n in (-6, None)]
     if not abs(estimates[0] - estimates[1]) < 1e-13 * abs(estimates[1]):
         raise Undefined("the series converges too slowly to be summed")
     return estimates[1]

@@ -58,7 +58,7 @@ class Evaluator:
         self._literals = literals or {}
         self._bound: dict[Key, Value] = {}
         self._free: dict[Key, Value] = {}
-        self._cost = 1 if arithmetic.digits <= 16 else 4
+        self._cost = 1 if arithmetic.digits <= 16 else 5
         self._open_sums = 0
 
     def __call__(self, node: Node) -> Value:
@@ -105,8 +105,8 @@ class Evaluator:
         key, body = (node.args[0].text, ()), node.args[-1]
         return lambda value: self._with(key, value, body)
 
-    def _sharper(self) -> "Evaluator":
-        arithmetic = precise(calculus.LIMIT_DIGITS, self.arithmetic.is_complex)
+    def _sharper(self, digits: int) -> "Evaluator":
+        arithmetic = precise(digits, self.arithmetic.is_complex)
         sharper = Evaluator(self.point, arithmetic, self.budget, self._literals)
         sharper._bound = {key: arithmetic.convert(value) for key, value in self._bound.items()}
         return sharper
@@ -298,8 +298,8 @@ class Evaluator:
         total = calculus.quick_series(self._function_of(node), start, self.arithmetic)
         if total is not None:
             return total
-        sharper = self._sharper()
-        self.budget.spend(10_000)
+        sharper = self._sharper(calculus.SERIES_DIGITS)
+        self.budget.spend(6000)
         return self.arithmetic.convert(calculus.slow_series(sharper._function_of(node), start, sharper.arithmetic))
 
     def _integral(self, node: Node) -> Value:
@@ -311,7 +311,7 @@ class Evaluator:
         return calculus.integral(self._function_of(node), lower, upper, self.arithmetic)
 
     def _approach(self, node: Node, target: Node, side: str) -> Value:
-        sharper = self._sharper()
+        sharper = self._sharper(calculus.LIMIT_DIGITS)
         counts = shown(node.args[0].text) in COUNTING_LETTERS
         value = calculus.limit(sharper._function_of(node), sharper.value(target), side, counts, sharper.arithmetic)
         return self.arithmetic.convert(value)

@@ -70,17 +70,20 @@ def find_repair(
                 continue
             mended = replace(link, right=slip.tree) if side else replace(link, left=slip.tree)
             budget.spend(500 + 40 * (mended.left.size + mended.right.size))
-            if trial := _holding(mended, posed):
+            own = Budget(WORK)
+            trial = _holding(mended, posed, own)
+            budget.left -= (WORK - own.left) * (trial is None)
+            if trial:
                 if is_telling(repair := Repair(slip, side, trial)):
                     return repair
                 fallback = fallback or repair
     return fallback
 
 
-def _holding(link: Link, posed: Posed) -> Trial | None:
+def _holding(link: Link, posed: Posed, budget: Budget) -> Trial | None:
     """An edit that makes both sides vanish mends nothing, unless one was written as 0."""
     with suppress(*_NO_VALUE):
-        result = run(Trial(link, posed.context, posed.reading.again(), Budget(WORK)), patience=1)
+        result = run(Trial(link, posed.context, posed.reading.again(), budget), patience=1)
         if result.status is Status.HOLDS and (
             number(0) in link.sides or any(magnitude(s.left) > 1e-12 for s in result.held)
         ):

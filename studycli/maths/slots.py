@@ -48,12 +48,13 @@ class Slots:
         # The node is kept so that its id stays its own.
         self._by_node: dict[int, tuple[Node, Slot]] = {}
         nodes = [node for tree in trees for node in tree.walk()]
-        variables = [node for node in nodes if node.op is Op.VARIABLE]
-        self._families = {Ref(v.text, v.args).key for v in variables if Ref(v.text, v.args).key.endswith("#")}
+        keys = (Ref(node.text, node.args).key for node in nodes if node.args and node.op is Op.VARIABLE)
+        self._families = {key for key in keys if key.endswith("#")}
         for node in nodes:
             if is_free(node):
                 self.of(node)
-            self._note_roles(node)
+            if node.args:
+                self._note_roles(node)
 
     def __iter__(self) -> Iterator[Slot]:
         return iter(list(self.by_key.values()))
@@ -64,6 +65,8 @@ class Slots:
         return self._by_node[id(node)][1]
 
     def _slot(self, node: Node) -> Slot:
+        if not node.args and node.text in self.by_key:
+            return self.by_key[node.text]
         if node.op is Op.CALL:
             declared = self._context.declarations.get(node.text.partition("(")[0], UNDECLARED)
             declared = declared if Trait.FUNCTION in declared.traits else UNDECLARED

@@ -182,7 +182,8 @@ def _try_point(result: Result, seed: int, regime: Regime, counts_undefined: bool
         point = result.trial.point(seed, regime)
         sample = result.trial.sample(point)
         # Among points that agree, a lone mismatch is more likely cancellation than a counterexample.
-        if sample.agreement is Agreement.FAILS and result.held and not result.failed:
+        is_lone = sample.agreement is Agreement.FAILS and result.held and not result.failed
+        if is_lone and not (Op.INTEGRAL in result.trial.ops and regime.high < 5):
             sample = result.trial.confirm(sample)
     except Undefined as reason:
         result.detail = result.detail or str(reason)
