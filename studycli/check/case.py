@@ -14,7 +14,7 @@ from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Op
 from studycli.maths.context import Context, definition
 from studycli.maths.conventions import DERIVATIVE_MARKS
-from studycli.maths.names import Ref, letter, reference
+from studycli.maths.names import Ref, letter, reference, references
 from studycli.maths.rounding import literal
 from studycli.maths.trial import CALCULUS, OBJECTIVE, Link, Trial
 
@@ -68,11 +68,23 @@ class Case:
         found = self.is_first and self.link.sign in ("=", "≈") and definition(self.link.left, self.link.left)
         if not found or self.gives_constant or EMPTY in found.target.indices:
             return None
-        # The f' of a defined f is no new name.
-        stem = found.target.name.rstrip("".join(DERIVATIVE_MARKS))
-        if stem != found.target.name and any(other.parameters for other in self.context.definitions.get(stem, ())):
+        if self._is_derivative(found.target) or self._is_solved_for(found.target):
             return None
         return found.target
+
+    def _is_derivative(self, name: Ref) -> bool:
+        """The f' of a defined f is no new name."""
+        stem = name.name.rstrip("".join(DERIVATIVE_MARKS))
+        return stem != name.name and any(found.variables for found in self.context.definitions.get(stem, ()))
+
+    def _is_solved_for(self, name: Ref) -> bool:
+        """In "let p = 1 - e^x; then x = ...", the x is solved for and not defined."""
+        if self.role is not Role.CONCLUDED or name.name in self.context.definitions:
+            return False
+        used = (
+            found for ref in references(self.link.right) for found in self.context.definitions.get(ref.name, ())[:1]
+        )
+        return any(name in references(f.body) and distance(self.scope.homes[f], self.mention) <= 1 for f in used)
 
     def is_for_all(self, trial: Trial) -> bool:
         """Whether the text says "for all" of each symbol in the link."""

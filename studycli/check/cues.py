@@ -145,6 +145,12 @@ def calls_it_identity(mention: Mention) -> bool:
     return bool(_IDENTITY.search(mention.sentence.text) or _IDENTITY.search(question))
 
 
+def is_unqualified(mention: Mention) -> bool:
+    """Whether no words set a scene for it, as "on the unit sphere" would."""
+    has_words = any(isinstance(item, str) and item.isalpha() for item in mention.sentence.items)
+    return not has_words or role_of(mention) is Role.CONCLUDED
+
+
 def may_name_unit(mention: Mention) -> bool:
     following = next(iter(mention.sentence.items[mention.position + 1 :]), None)
     return isinstance(following, str) and following not in (",", ":", "and", "so", "which")

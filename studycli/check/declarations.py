@@ -13,7 +13,7 @@ from studycli.latex.tree import Node, Op, number
 from studycli.maths.context import Bound, Context, Declaration, Rank, Trait
 from studycli.maths.errors import Clash, Undecided, Undefined
 from studycli.maths.evaluate import Budget
-from studycli.maths.names import Ref, references, subjects
+from studycli.maths.names import BAR, Ref, references, subjects
 from studycli.maths.points import POSITIVE
 from studycli.maths.trial import Link, Trial
 
@@ -180,7 +180,8 @@ def in_words(mention: Mention) -> tuple[Declared, list[Ref]]:
     after = after[len(list(takewhile(in_run, after))) :] if _run_shares_phrase(after, mention) else after
     phrase = list(_phrase(after))
     words = [item for item in (*(ahead if described else ()), *phrase) if isinstance(item, str)]
-    restricted = any(_RESTRICTIONS.match(word) for word in words)
+    is_mean = all(ref.name.endswith(BAR) for ref in refs)  # It is taken for one anyway.
+    restricted = not is_mean and any(_RESTRICTIONS.match(word) for word in words)
     head = next((index for index, item in enumerate(phrase) if item in _HEADS), None)
     known = all(item in _WORDS or item in ("and", "orthogonal") or _sizes(item) for item in phrase)
     described += phrase if known else phrase[: head + 1] if head is not None and "not" not in phrase else []

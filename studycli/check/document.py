@@ -12,7 +12,7 @@ from studycli.check.scope import WITHIN_REACH, Facts, Scope, distance, read_fact
 from studycli.check.waivers import apply_waivers
 from studycli.latex.atoms import span_of
 from studycli.latex.notation import COMPARISONS, DEFINING
-from studycli.latex.parser import parse, with_powers_of_t
+from studycli.latex.parser import parse
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
@@ -65,7 +65,7 @@ class Side:
         if isinstance(tree, Node) and not any(question in usual.asked for question in reading.picks):
             reading.asked |= usual.asked
             return tree
-        return parse(self.mention.statement.sides[self.index], reading)
+        return self.mention.interpret(parse(self.mention.statement.sides[self.index], reading))
 
 
 class _Walk:
@@ -160,13 +160,8 @@ class _Walk:
             return self._between_objectives(left, right, left.objective, right.objective)
         meaning = ("≡" if modulus else "=") if sign in "=≡" else sign
 
-        has_symbol_t = any(Node(Op.SYMBOL, text="T") in tree.walk() for tree in mention.trees if tree)
-
         def read(reading: Reading) -> Link:
-            first, second = left.read(reading), right.read(reading)
-            if has_symbol_t:
-                first, second = with_powers_of_t(first), with_powers_of_t(second)
-            return Link(first, meaning, second, parse(modulus) if modulus else None)
+            return Link(left.read(reading), meaning, right.read(reading), parse(modulus) if modulus else None)
 
         finding = _guarded(Case(read, mention, self.scope, is_first, right.index == len(mention.signs)))
         if finding.is_refuted and sign == "≡" and not modulus:

@@ -17,13 +17,18 @@ from studycli.maths.trial import OBJECTIVE, Trial
 
 # In nodes. Smaller sides than this are as likely to be an equation to solve.
 MIN_REWRITE_SIZE = 5
+# The same, for a link with no chain around it.
+MIN_LONE_REWRITE_SIZE = 7
 
 
 def is_asserted(case: Case, result: Result) -> bool:
     """Whether the form of a link that fails everywhere shows that it is asserted."""
     trial = result.trial
     is_recurrence = bool(trial.definitions) and trial.definitions[0].target in references(trial.link.right)
-    if result.status is not Status.FAILS or (case.head and not is_recurrence):
+    was_just_given = all(cues.role_of(home) is Role.GIVEN for home in case.homes(trial)) and case.reach(trial) <= 1
+    if result.status is not Status.FAILS or (
+        case.head and not (is_recurrence or (was_just_given and not trial.is_closed))
+    ):
         return False
     if _is_vague(trial) or not rests_on_nearby(case, trial):
         return False
@@ -106,9 +111,21 @@ def _is_rewriting(case: Case, result: Result) -> bool:
         or (bool(trial.definitions) and (case.role is Role.CONCLUDED or case.mention.card is not None) and smaller >= 3)
         or (case.in_chain and smaller >= MIN_REWRITE_SIZE)
         or case.is_for_all(trial)
+        or (
+            smaller >= MIN_LONE_REWRITE_SIZE
+            and len(own) > 1
+            and not _could_be_curve(trial)
+            and cues.is_unqualified(case.mention)
+        )
         or (smaller >= 3 and cues.calls_it_identity(case.mention) and max(s.size for s in trial.written) > 4)
         or (is_declared and len(trial.symbols[0]) > 1 and smaller > 3)
     )
+
+
+def _could_be_curve(trial: Trial) -> bool:
+    """An equation in x and y draws a curve, and one in data is a condition on it."""
+    names = trial.symbols[0]
+    return trial.has_data or ({"x", "y"} <= names and not any(slot.declared.low for slot in trial.model.slots))
 
 
 _SIGNS: tuple[Callable[[Case, Result], bool], ...] = (
@@ -140,14 +157,19 @@ def is_near_miss(case: Case, repair: Repair, trial: Trial) -> bool:
         return False
     if mended.is_rewording and min(side.size for side in trial.link.sides) < MIN_REWRITE_SIZE:
         return False  # x(1 - x) = 0 is an edit from x - x = 0.
-    if trial.has_open_function and Op.BARS in trial.ops and slip.kind in ("sign", "factor"):
-        return False  # The sign of the function is probably given in words.
-    if mended.guesses != trial.guesses or mended.definitions != trial.definitions:
+    if case.reach(mended) > max(ADJACENT, case.reach(trial)):
+        return False
+    if mended.guesses != trial.guesses or not set(trial.definitions) <= set(mended.definitions):
         return False
     if slip.kind in ("symbol", "index"):
         # Making two things one is a substitution.
         remains = any(slip.old == node for side in mended.link.sides for node in side.walk())
-        if trial.model.is_guess or (not remains and (slip.everywhere or mended.is_rewording)):
+        is_statistic = not all(name.replace("_#", "").isalpha() for name in trial.one_sided)  # Such as ȳ for a mean.
+        if (
+            trial.model.is_guess
+            or (is_statistic and trial.has_data)
+            or (not remains and (slip.everywhere or mended.is_rewording))
+        ):
             return False
     keeps_names = _names(mended) == _names(trial) or slip.new.op is Op.INFINITY
     if slip.kind in ("term", "lost term"):

@@ -60,6 +60,12 @@ def _absorbs_constant(case: Case, result: Result) -> bool:
     return not result.trial.is_antiderivative and not CONSTANT_NAMES.isdisjoint(last_terms)
 
 
+def _restricts_function(case: Case, result: Result) -> bool:
+    """`f(x) < 0` was met at one x only, and an integral or a sum looks at others."""
+    trial = result.trial
+    return bool(trial.ops & {Op.INTEGRAL, Op.SUM}) and any(condition.has(Op.CALL) for condition in trial.conditions)
+
+
 def _mixes_products(case: Case, result: Result) -> bool:
     return len({node.text for side in case.link.sides for node in side.walk() if node.op is Op.DOT}) > 1
 
@@ -73,6 +79,7 @@ _RULES: list[tuple[Callable[[Case, Result], bool], str]] = [
     (_cites_something, "the step cites something that is not followed up"),
     (_leaves_something_out, "the text says that something is left out"),
     (_absorbs_constant, "its constant may have absorbed the difference"),
+    (_restricts_function, "a condition on its function cannot be sampled"),
     (_mixes_products, "`*` and `·` may be different operations"),
     (_overloads_i, "`i` may be both an index and the imaginary unit"),
 ]
@@ -84,8 +91,11 @@ def _unspoken(case: Case, result: Result) -> str | None:
         # A definition that is assumed as an equation must not be expanded in it.
         expands = result.trial.definitions and not reference(equations[0].relation.args[0])
         context = case.context if expands else case.context.without_definitions()
-        if attempt(case.parse, context.assuming(*equations), patience=1).status in (Status.HOLDS, Status.ROUGHLY):
+        status = attempt(case.parse, context.assuming(*equations), patience=1).status
+        if status in (Status.HOLDS, Status.ROUGHLY):
             return f"it holds only given {equations[0].origin}"
+        if status is Status.UNDEFINED and equations[0].origin == f"line {case.mention.line}":
+            return "an equation beside it cannot be sampled"
     return None
 
 
@@ -96,8 +106,9 @@ def _nearby_equations(case: Case) -> Iterator[list[Condition]]:
     solutions = [read_facts(other) for other in later if other.sentence.number <= mention.sentence.number + ADJACENT]
     found = []
     for facts in (*case.scope.around(mention, WITHIN_REACH), *solutions):
-        is_earlier = facts.mention.sentence.number < mention.sentence.number
-        if is_earlier or cues.role_of(facts.mention) not in (Role.PLAIN, Role.CONCLUDED):
+        role, is_earlier = cues.role_of(facts.mention), facts.mention.number < mention.number
+        is_sibling = facts.mention.sentence is mention.sentence and role is Role.CONCLUDED
+        if (is_earlier and not is_sibling) or role not in (Role.PLAIN, Role.CONCLUDED):
             found += [equation for equation in facts.equations if letters([equation.relation]) & own]
         name, value = facts.mention.trees[0], facts.mention.trees[-1]
         if facts.definitions and name and value and reference(name) and letters([value]) <= own:

@@ -13,6 +13,7 @@ from studycli.check.premises import consequence
 from studycli.check.refutation import misshapen, refutation
 from studycli.check.vacuity import vacuity
 from studycli.latex.notation import ORDERS
+from studycli.latex.parser import LATER_TERMS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Op
 from studycli.maths.calls import GROWTH
@@ -37,8 +38,8 @@ def judge(case: Case) -> Finding:
     # The usual reading goes first again, with its definitions.
     tried.sort(key=lambda each: each.context is not case.context)
     if finding := refutation(case, tried):
-        return _unless_excused(case, finding, tried) if finding.is_refuted else consequence(case, tried) or finding
-    return consequence(case, tried) or _not_shown(case, tried)
+        return _unless_excused(case, finding, tried) if finding.is_refuted else consequence(case) or finding
+    return (any(each.result for each in tried) and consequence(case)) or _not_shown(case, tried)
 
 
 def _at_a_glance(case: Case) -> Finding | None:
@@ -77,7 +78,7 @@ def _new_definition(case: Case) -> Finding:
         tried = attempt(right_side, case.context, patience=1)
         if isinstance(tried.outcome, Clash) and (finding := misshapen(alone, tried, tried.outcome)):
             return _unless_excused(alone, finding, [tried])
-    return stated("a definition" if case.link.sign == "=" else "an approximation")
+    return consequence(case) or stated("a definition" if case.link.sign == "=" else "an approximation")
 
 
 def _hopeful_attempts(case: Case) -> Iterator[Attempt]:
@@ -103,15 +104,29 @@ def _holds(case: Case, result: Result) -> Finding:
 def _unless_excused(case: Case, finding: Finding, tried: list[Attempt]) -> Finding:
     if cues.is_denied(case.mention) or case.scope.passages.is_struck_out(case.mention):
         return stated("asked about, or shown as a mistake; it does not hold")
-    is_clash = isinstance(tried[0].outcome, Clash)
+    is_clash = not any(each.result for each in tried)
     for other in attempts(case.parse, case.context, likely_only=False):
         if other.result and other.status is Status.HOLDS and other.reading.likely and not is_clash:
             return _holds(case, other.result)
+        if _overreaches(case, other):
+            continue
         fits = is_clash and other.status in (Status.FAILS, Status.MIXED, Status.UNRELATED)
         if other.reading.picks and (other.status in (Status.HOLDS, Status.ROUGHLY) or fits):
             return unchecked(f"it can only hold with {' and '.join(other.reading.notes)}")
     reason = excuse(case, tried)
-    return finding if reason is None else consequence(case, tried) or unchecked(reason)
+    return finding if reason is None else consequence(case) or unchecked(reason)
+
+
+def _overreaches(case: Case, other: Attempt) -> bool:
+    """People do write `Σ 2i - 1` for Σ (2i - 1), but not `= Σ x_i² - m²` for a result with n m² in it."""
+    is_wide = any(kind is LATER_TERMS for kind, _ in other.reading.picks)
+    right = case.link.right
+    return (
+        is_wide
+        and other.link is not None
+        and other.link.left == case.link.left
+        and bool(references(right.args[-1] if right.args else right))
+    )
 
 
 def _not_shown(case: Case, tried: list[Attempt]) -> Finding:

@@ -2,17 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from studycli.cards import Card
 from studycli.latex.atoms import Kind as AtomKind
-from studycli.latex.atoms import every_atom
+from studycli.latex.atoms import every_atom, spelling
 from studycli.latex.layout import lay_out
 from studycli.latex.parser import parse, unreadable
 from studycli.latex.readings import Reading
 from studycli.latex.statements import Statement, Words, statements
+from studycli.latex.superscripts import interpreter
 from studycli.latex.tokens import LatexError, definitions_in
 from studycli.latex.tree import Node
 from studycli.notes.library import Document
@@ -64,6 +65,9 @@ class Mention:
     section: int
     card: Card | None
     line: int
+    primed_names: set[str]
+    # Settled when the sides are parsed, and applied to any other reading of them.
+    interpret: Callable[[Node], Node] = field(default=lambda tree: tree)
 
     @cached_property
     def parsed(self) -> list[tuple[Node | LatexError, Reading]]:
@@ -75,13 +79,15 @@ class Mention:
                 sides.append((parse(row, reading), reading))
             except LatexError as error:
                 sides.append((error, reading))
-        return sides
+        if any(isinstance(side, Node) and side.args for side, _ in sides):
+            self.interpret = interpreter([side for side, _ in sides if isinstance(side, Node)], self.primed_names)
+        return [(self.interpret(side) if isinstance(side, Node) else side, reading) for side, reading in sides]
 
-    @property
+    @cached_property
     def trees(self) -> list[Node | None]:
         return [side if isinstance(side, Node) else None for side, _ in self.parsed]
 
-    @property
+    @cached_property
     def signs(self) -> str:
         return "".join(relation.sign[0] for relation in self.statement.relations)
 
@@ -95,6 +101,7 @@ class Passages:
         self.faults: list[tuple[Region, LatexError]] = []
         text = document.scan.text
         self._macros = definitions_in(document.scan.without_code)
+        self._primed_names: set[str] = set()
         self._ends_paragraph = False
         self._boundaries = sorted(edge for card in document.cards for edge in card.span)
         position = document.body_start
@@ -178,8 +185,18 @@ class Passages:
         section = bisect_right(self.document.sections, start, key=lambda marker: marker.start)
         line = self.document.source.line_at(start)
         mention = Mention(
-            statement, sentence, len(sentence.items), len(self.mentions), region, section, self.card_at(start), line
+            statement,
+            sentence,
+            len(sentence.items),
+            len(self.mentions),
+            region,
+            section,
+            self.card_at(start),
+            line,
+            self._primed_names,
         )
+        if len(first := statement.sides[0]) == 1 and not statement.relations and spelling(first[0].sup) == "′":
+            self._primed_names.add(first[0].text)
         sentence.items.append(mention)
         self.mentions.append(mention)
 

@@ -1,11 +1,12 @@
 """Judge "suppose A; then B" at points where A holds."""
 
 from studycli.check import cues, findings
-from studycli.check.attempts import Attempt, attempt
+from studycli.check.attempts import attempt
 from studycli.check.case import Case
 from studycli.check.claims import Finding, stated
 from studycli.check.cues import Role
 from studycli.check.scope import ADJACENT, letters
+from studycli.latex.tree import mentions
 from studycli.maths.context import Condition
 from studycli.maths.repair import find_repair
 from studycli.maths.testing import Result, Status
@@ -13,8 +14,8 @@ from studycli.maths.testing import Result, Status
 MAX_PREMISES = 3
 
 
-def consequence(case: Case, tried: list[Attempt]) -> Finding | None:
-    premises = _premises(case) if any(each.result for each in tried) else []
+def consequence(case: Case) -> Finding | None:
+    premises = _premises(case)
     result = attempt(case.parse, case.context.assuming(*premises), patience=2).result if premises else None
     if result is None or not set(premises) & set(result.trial.premises):
         return None
@@ -48,7 +49,11 @@ def _slip(case: Case, result: Result, premises: list[Condition]) -> Finding | No
     repair = find_repair(trial, result)
     if repair is None or repair.is_trivial or "term" in repair.slip.kind:
         return None
-    is_parallel = any(case.link.left in premise.relation.args for premise in premises)
+    # "Suppose y = A; then y = B" is more often another case than a consequence.
+    is_parallel = any(
+        case.link.left in sides and not all(mentions(side, case.link.left) for side in sides)
+        for sides in (premise.relation.args for premise in premises)
+    )
     if is_parallel or cues.is_denied(case.mention) or case.scope.setting(case.mention, list(case.link.sides)):
         return None
     return findings.refuted(result, repair)

@@ -21,7 +21,7 @@ from studycli.maths.rounding import literal
 from studycli.maths.testing import Result, Status
 from studycli.maths.trial import OBJECTIVE, Trial
 
-_SYMBOL_KINDS = ("symbol", "index", "bound", "term", "lost term", "lost factor")
+_SYMBOL_KINDS = ("symbol", "index", "bound", "factor", "term", "lost term", "lost factor")
 
 
 def refutation(case: Case, tried: list[Attempt]) -> Finding | None:
@@ -55,7 +55,8 @@ def _is_worth_pursuing(case: Case, result: Result) -> bool:
     # A definition of p(y | x) or E[X] is a fact about one use, and no rule for all the others.
     if trial.definitions and trial.has_open_function and Op.DERIVATIVE not in trial.ops:
         return False
-    return case.reach(trial) <= WITHIN_REACH and evidence.could_be_near_miss(trial)
+    is_derivative = trial.link.left.op is Op.DERIVATIVE and trial.symbols[1] < trial.symbols[0]
+    return case.reach(trial) <= WITHIN_REACH and (is_derivative or evidence.could_be_near_miss(trial))
 
 
 def _from_result(case: Case, result: Result) -> Finding | None:
@@ -95,7 +96,7 @@ def _false(case: Case, result: Result) -> Finding | None:
     repair = None
     if not is_plain:
         # If a symbol is on one side only, only an edit that adds or removes one can help.
-        kinds = _SYMBOL_KINDS if trial.one_sided - INDEX_LETTERS and all(trial.symbols) and not is_asserted else ()
+        kinds = _SYMBOL_KINDS if trial.one_sided - INDEX_LETTERS and not (is_asserted or case.is_first) else ()
         repair = find_repair(
             trial, result, lambda found: is_asserted or evidence.is_near_miss(case, found, trial), kinds
         )

@@ -343,14 +343,6 @@ _COMPOUNDS: dict[Kind, Callable[[Parser, Atom], Node]] = {
 }
 
 
-def with_powers_of_t(node: Node) -> Node:
-    """Read each plain superscript T as a power, for a statement in which T is also a symbol."""
-    args = tuple(map(with_powers_of_t, node.args))
-    if node.op is Op.TRANSPOSE and node.text == "T":
-        return Node(Op.POWER, (*args, Node(Op.SYMBOL, text="T")), span=node.span)
-    return node.with_args(*args)
-
-
 def product(factors: list[Node]) -> Node:
     return factors[0] if len(factors) == 1 else make(Op.PRODUCT, *factors)
 

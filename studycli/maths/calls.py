@@ -187,8 +187,8 @@ def implicit_function(resolver: "Resolver", ref: Ref, order: int, scope: "Scope"
     resolver.survey.values.discard(ref.name)
     found = resolver.lookup(ref, None, scope)
     variables = [resolver.variable(variable.name, variable.indices) for variable in resolver.survey.independent]
-    if found and found.parameters and not variables:
-        variables = [resolver.resolve(parameter, scope) for parameter in found.parameters]
+    if found and not variables:
+        variables = [resolver.resolve(variable, scope) for variable in found.variables]
     if (order or not found) and (not variables or any(v.text == ref.name or (v.args and not found) for v in variables)):
         raise Undecided(f"it is not said how `{shown(ref.name)}` depends on the other symbols")
     indices = [resolver.resolve(index, scope) for index in ref.indices]

@@ -103,6 +103,14 @@ class Definition:
     def is_recurrence(self) -> bool:
         return any(ref.name == self.target.name for ref in references(self.body))
 
+    @cached_property
+    def variables(self) -> tuple[Node, ...]:
+        """What it is a function of: its parameters, or the x of `y = x^2`."""
+        if self.parameters is not None or self.target.name not in ("y", "u", "v", "f", "g"):
+            return self.parameters or ()
+        found = [Node(Op.SYMBOL, text=name) for name in ("x", "t") if name in self.names]
+        return tuple(found) if len(found) == 1 else ()
+
     def varies_with(self, pattern: Node) -> bool:
         """Whether a parameter or index stands for any value. In `E[X] = 1/λ`, the X does not."""
         ref = reference(pattern)

@@ -8,6 +8,7 @@ from studycli.latex.symbols import font_of, styled, unstyled
 from studycli.latex.tree import EMPTY, Node, Op, items, substitute, whole_number
 
 INDEX_LETTERS = frozenset("ijklmntNℓ")
+BAR = "\u0304"
 ARROW = "\u20d7"
 # Marks a family whose index is written above, as in x^{(n)}. It is not the family x_n.
 ABOVE = "^"

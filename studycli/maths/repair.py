@@ -22,7 +22,7 @@ from studycli.maths.slips import Slip, negated, replaced, signed, slips
 from studycli.maths.testing import Result, Status, run
 from studycli.maths.trial import Agreement, Link, Trial
 
-WORK = 60_000
+WORK = 70_000
 # What it costs to resolve an edited side, in evaluation steps per node.
 _RESOLVING = 3
 _NO_VALUE = (Undecided, Undefined, OverflowError, Clash)
@@ -110,7 +110,7 @@ def _terms(node: Node, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, 
 
 
 def _restored(link: Link) -> Iterator[tuple[int, Slip]]:
-    """Put back a term or a factor that only the other side has."""
+    """Put back a term, a logarithm or a factor that the other side has."""
     for side in (1, 0):
         tree, other = link.sides[side], link.sides[1 - side]
         own = [term for _, term in _terms(tree)]
@@ -118,6 +118,11 @@ def _restored(link: Link) -> Iterator[tuple[int, Slip]]:
             if term not in own:
                 grown = Node(Op.ADD, (*own, term))
                 yield side, Slip("lost term", tree, grown, grown, wording=f"`{signed(term)}` added")
+        for name in {node.text: None for node in other.walk() if node.op is Op.FUNCTION and node.text in ("log", "ln")}:
+            for path, term in _terms(tree):
+                path, term = ((*path, 0), term.args[0]) if term.op is Op.NEGATE else (path, term)
+                logged = Node(Op.FUNCTION, (term,), name)
+                yield side, Slip("symbol", term, logged, replaced(tree, path, logged))
         missing = set(references(other)) - set(references(tree))
         lost = dict.fromkeys(node for node in other.walk() if reference(node) in missing)
         for path, term in _terms(tree) if len(lost) == 1 else ():

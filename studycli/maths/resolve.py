@@ -10,7 +10,7 @@ from studycli.maths import calls, dots
 from studycli.maths.context import UNDECLARED, Context, Definition, Trait
 from studycli.maths.conventions import ORIGIN, VARIABLE_LETTERS, conventional
 from studycli.maths.errors import OverBudget, Undecided
-from studycli.maths.names import INDEX_LETTERS, Ref, is_bold, plain, reference, references, shown, wholes
+from studycli.maths.names import BAR, INDEX_LETTERS, Ref, is_bold, plain, reference, references, shown, wholes
 from studycli.maths.survey import Survey
 
 UNEXPANDED = ambiguity("`{}` not taken as defined")
@@ -30,7 +30,6 @@ NOT_MEAN = ambiguity("`{}` not taken as a mean")
 
 UNSOLVED = "an optimisation problem is not solved"
 MAX_NODES = 20_000
-_BAR = "\u0304"
 
 
 @dataclass(frozen=True)
@@ -181,7 +180,7 @@ class Resolver:
             size = indices or [self.variable(label) for label in name.split("_")[1:] if len(label) == 1]
             if self.survey.is_linear_algebra != self.reading.other(IDENTITY):
                 return Node(Op.FILLED, tuple(size), "I")
-        if name.endswith(_BAR) and not indices:
+        if name.endswith(BAR) and not indices:
             return self._barred(name[:-1], scope)
         is_variable = (
             declared.rank or declared.low or Trait.INTEGER in declared.traits or ref in self.survey.independent
@@ -206,15 +205,15 @@ class Resolver:
 
     def _is_function_of_one(self, name: str, scope: Scope) -> bool:
         found = self.context.definitions.get(name, ())
-        return bool(found) and len(found[0].parameters or ()) == 1 and found[0] not in scope.expanding
+        return bool(found) and len(found[0].variables) == 1 and found[0] not in scope.expanding
 
     def _barred(self, name: str, scope: Scope) -> Node | None:
         if Trait.COMPLEX in self.context.declared(Ref(name)).traits:
             return Node(Op.FUNCTION, (self.resolve(Node(Op.SYMBOL, text=name), scope),), "conj")
         has_data = name in self.survey.indexed or self.context.declared(Ref(name)).rank
-        if not has_data or self.context.declared(Ref(name + _BAR)).rank or self.reading.other(NOT_MEAN, name + _BAR):
+        if not has_data or self.context.declared(Ref(name + BAR)).rank or self.reading.other(NOT_MEAN, name + BAR):
             return None
-        self.guesses.append(f"`{shown(name + _BAR)}` is not defined")
+        self.guesses.append(f"`{shown(name + BAR)}` is not defined")
         index = next(iter(self.survey.limits), Node(Op.SYMBOL, text="i"))
         member = Node(Op.SUBSCRIPT, (Node(Op.SYMBOL, text=name), index))
         total, count = (Node(Op.SUM, (index, EMPTY, EMPTY, EMPTY, body)) for body in (member, number(1)))

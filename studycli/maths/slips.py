@@ -150,6 +150,7 @@ def _exponent(site: Site) -> Iterator[Edit]:
         yield base
         yield from (node.with_args(base, shifted) for shifted in _shifted(exponent) if shifted != number(1))
         if exponent.op is Op.ADD:
+            yield node.with_args(base, Node(Op.DIVIDE, (number(1), exponent)))
             yield node.with_args(base, exponent.with_args(*map(negated, exponent.args)))
     elif node.op is Op.ROOT:
         yield node.args[0]
@@ -207,6 +208,8 @@ def _transpose(site: Site) -> Iterator[Edit]:
         yield node.args[0]
     elif (reference(node) or node.op is Op.BRACKET) and is_exposed and (in_algebra or site.parent.op is Op.PRODUCT):
         yield Node(Op.TRANSPOSE, (node,))
+        if in_algebra:
+            yield Node(Op.POWER, (node, number(-1)))
 
 
 def _bracket(site: Site) -> Iterator[Edit]:
@@ -264,6 +267,8 @@ def _symbol(site: Site) -> Iterator[Edit]:
     node = site.node
     if node.op is Op.FUNCTION and len(node.args) == 1:
         yield node.args[0]
+        if node.text in ("ln", "log") and reference(node.args[0]):
+            yield node.with_args(Node(Op.ADD, (number(1), negated(node.args[0]))))
     if node.op in (Op.FUNCTION, Op.OPTIMUM) and node.text in _PARTNERS:
         yield replace(node, text=_PARTNERS[node.text])
     if reference(node) and site.parent.op not in (Op.SUBSCRIPT, Op.PRIME) and len(site.symbols) <= 12:

@@ -24,7 +24,7 @@ MIN_POINTS = 3
 PATIENCE = 5
 DESCENT_STEPS = 24
 BOTH_DEFINED = "both sides defined"
-CONFIRMATION_WORK = 600_000
+CONFIRMATION_WORK = 1_500_000
 # Past this much work, the fewest points that will do are tested.
 COSTLY = 8000
 # A link that holds at its first point earns more work, since it is likely to repay it.
@@ -212,7 +212,7 @@ def _allow_rounding(result: Result) -> None:
                 result.remark = f"the exact value is {show(exact)}"
         elif (
             written.rounds(float(exact.real), coarsely=True)
-            and not written.is_decimal
+            and not (written.is_decimal or trial.is_numerical)
             and (written.unit > 1 or exact != int(exact.real))
         ):
             result.status, result.detail = Status.ROUGHLY, f"holds only if {show(exact)} is rounded"
