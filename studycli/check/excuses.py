@@ -61,9 +61,10 @@ def _absorbs_constant(case: Case, result: Result) -> bool:
 
 
 def _restricts_function(case: Case, result: Result) -> bool:
-    """`f(x) < 0` was met at one x only, and an integral or a sum looks at others."""
-    trial = result.trial
-    return bool(trial.ops & {Op.INTEGRAL, Op.SUM}) and any(condition.has(Op.CALL) for condition in trial.conditions)
+    """`f(x) < 0` is said of all x, but can be sampled at one only."""
+    functions = {letter(slot.name) for slot in result.trial.model.slots if slot.is_function}
+    nearby = (each.relation for facts in case.scope.around(case.mention, ADJACENT) for each in facts.inequalities)
+    return bool(functions & letters(nearby))
 
 
 def _mixes_products(case: Case, result: Result) -> bool:

@@ -64,8 +64,14 @@ def _is_close_by_chance(case: Case, trial: Trial) -> bool:
     return exactly.status is not Status.HOLDS
 
 
+def _differs_in_brackets_only(case: Case, trial: Trial) -> bool:
+    """In `[a] = a` the brackets mean something, or nobody would write it."""
+    return not trial.definitions and case.link.left.bare == case.link.right.bare
+
+
 _RULES: list[tuple[Callable[[Case, Trial], bool], Finding]] = [
     (_restates_definition, stated("a definition, restated")),
+    (_differs_in_brackets_only, stated("the sides are the same but for brackets")),
     (_happens_to_hold, stated("a condition")),
     (_spells_out_trait, stated("a definition, restated")),
     (_may_not_commute, stated("true of numbers, but its symbols may be something else")),

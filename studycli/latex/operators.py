@@ -9,7 +9,7 @@ from studycli.latex import notation
 from studycli.latex.atoms import Atom, Kind, Row, solid, spelling
 from studycli.latex.readings import ambiguity
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import EMPTY, Node, Op, items, make, number, whole_number
+from studycli.latex.tree import EMPTY, Node, Op, items, make, number, product, whole_number
 
 if TYPE_CHECKING:
     from studycli.latex.parser import Parser
@@ -54,10 +54,6 @@ def opens_scope(atoms: list[Atom]) -> bool:
     return False
 
 
-def _product(factors: list[Node]) -> Node:
-    return factors[0] if len(factors) == 1 else make(Op.PRODUCT, *factors)
-
-
 def _function(parser: "Parser", atom: Atom) -> Node:
     name, first = notation.FUNCTIONS[atom.text], parser.peek()
     outside = None
@@ -99,7 +95,7 @@ def _bare_operand(parser: "Parser", name: str) -> Node:
         if parser.reading.other(FUNCTION_REACH, name) != usually_stops:
             break
         factors.append(parser.factor())
-    return _product(factors)
+    return product(factors)
 
 
 def _conditions(parser: "Parser", script: Row | None) -> tuple[Node, ...]:
@@ -217,7 +213,7 @@ def _operand(parser: "Parser") -> Node:
         factors = [parser.factor()]
         if _is_variable(factors[0]) and (atom := parser.peek()) and atom.kind is Kind.FENCE:
             factors.append(parser.factor())
-        return _product(factors)
+        return product(factors)
     if parser.at("+-") and node.op is not Op.BRACKET and parser.reading.other(DERIVATIVE_OF_SUM):
         parser.position = start
         return parser.expression()
@@ -249,9 +245,9 @@ def slashed_derivative(above: Node, below: Node) -> Node | None:
         return None
     if above.args[0] != below.args[0] or above.args[0].text not in ("d", "∂"):
         return None
-    body = _product(list(above.args[1:]))
+    body = product(list(above.args[1:]))
     derivative = make(Op.DERIVATIVE, below.args[1], number(1), body, text=above.args[0].text, span=above.span)
-    return _product([derivative, *below.args[2:]])
+    return product([derivative, *below.args[2:]])
 
 
 def _gradient(parser: "Parser", atom: Atom) -> Node:

@@ -13,7 +13,7 @@ from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.statements import is_relation
 from studycli.latex.symbols import unstyled
 from studycli.latex.tokens import MAX_NESTING, LatexError
-from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, make, mentions, whole_number
+from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, make, mentions, product, whole_number
 from studycli.source import Span
 
 SLASH = ambiguity("`a/bc` read as (a/b)c")
@@ -341,10 +341,6 @@ _COMPOUNDS: dict[Kind, Callable[[Parser, Atom], Node]] = {
     Kind.ROOT: Parser._root,
     Kind.ACCENT: Parser._accent,
 }
-
-
-def product(factors: list[Node]) -> Node:
-    return factors[0] if len(factors) == 1 else make(Op.PRODUCT, *factors)
 
 
 def _sum(terms: list[Node]) -> Node:

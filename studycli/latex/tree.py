@@ -121,6 +121,10 @@ def make(op: Op, *args: Node, text: str = "", span: Span = NOWHERE) -> Node:
     return Node(op, args, text, span)
 
 
+def product(factors: list[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else make(Op.PRODUCT, *factors)
+
+
 def number(value: int) -> Node:
     return Node(Op.NUMBER, text=str(value)) if value >= 0 else Node(Op.NEGATE, (number(-value),))
 

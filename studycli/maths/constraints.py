@@ -79,4 +79,6 @@ def _newton(point: Point, keys: list[Key], residual: Callable[[], Any]) -> bool:
         if step > 1 and not np.abs(gap).max() < 0.9 * np.abs(before).max():
             break
     inside = all(point.slots[key].declared.admits(entry) for key in keys for entry in np.ravel(point.values[key]))
-    return bool(np.abs(gap).max() < _TOLERANCE) and inside
+    # v = 0 solves Av = λv, and would bear out anything said of v.
+    collapses = len(point.values) > 1 and any(np.abs(point.values[key]).max() < 1e-6 for key in keys)
+    return bool(np.abs(gap).max() < _TOLERANCE) and inside and not collapses
