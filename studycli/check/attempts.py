@@ -11,7 +11,8 @@ from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.evaluate import Budget
 from studycli.maths.names import INDEX_LETTERS
-from studycli.maths.testing import PATIENCE, Result, Status, prove, run
+from studycli.maths.results import Result, Status
+from studycli.maths.testing import PATIENCE, prove, run
 from studycli.maths.trial import Link, Trial
 
 WORK_PER_READING = 80_000

@@ -75,7 +75,7 @@ _OTHER_ARITHMETIC = _any_of("""
     mod, modulo, modular, binary, in base[ -](?:[2-9]|16|two|$), hexadecimal, octal, boolean, xor, finite fields?,
     galois, gf, characteristic (?:2|two|$), floating[ -]point, (?:double|single|half|machine) precision, floats?,
     integer division, tropical, clock, semiring, quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic,
-    legendre symbol, jacobi symbol, permutations? compos*, cycle notation""")
+    legendre symbol, jacobi symbol, permutations? compos*, cycle notation, quadratic residues?, summation convention""")
 _CONSTRAINED = _any_of("constraints?, substitut*, plug*, drop*, ignor*, omit*, add(?:s|ing)?, instead")
 _LEFT_OUT = _any_of("""
     (?:up to|ignor*|dropp*|omit*|neglect*) (?:[^ ]+ )?(?:[^ ]+ )?(?:[^ ]+ )?(?:constant|term|factor|sign|scal)*,
@@ -85,6 +85,10 @@ _IDENTITY = _any_of("identit(?:y|ies)(?! matri), rules?, expand*, simplif*, fact
 _ASKS_FOR_VALUE = re.compile(
     r"(?:what is|what's|evaluate|compute|calculate|simplify|expand|factor(?:i[sz]e)?) \$(?: \?)?$"
 )
+_VERBAL_REASON = re.compile(r"(?:\w+ ){3}(?:, )?(?:so|hence|thus|therefore)\b|\b(?:since|because) (?:\w+ ){3}")
+_SYMBOLS_RESTRICTED = _any_of("""
+    (?:are|be|being) (?:all )?(?:equal|identical|the same), unit (?:circle|sphere), golden (?:ratio|mean), operators,
+    commutators?, commute, (?:for|with|sufficiently) (?:large|small), inducti(?:ve|on) hypothesis""")
 _MATRICES = _any_of("matri[xc]*")
 
 
@@ -145,6 +149,12 @@ def calls_it_identity(mention: Mention) -> bool:
     return bool(_IDENTITY.search(mention.sentence.text) or _IDENTITY.search(question))
 
 
+def gives_reason_in_words(mention: Mention) -> bool:
+    """As in "the masses are equal, so ..." or "since they are equal, ...", with no formula to go on."""
+    before = mention.sentence.items[: mention.position]
+    return all(isinstance(item, str) for item in before) and bool(_VERBAL_REASON.search(" ".join(map(str, before))))
+
+
 def is_unqualified(mention: Mention) -> bool:
     """Whether no words set a scene for it, as "on the unit sphere" would."""
     has_words = any(isinstance(item, str) and item.isalpha() for item in mention.sentence.items)
@@ -163,6 +173,10 @@ def uses_other_arithmetic(sentence: Sentence) -> bool:
 def leaves_something_out(sentence: Sentence) -> bool:
     """Whether it says that constants or small terms are dropped."""
     return bool(_LEFT_OUT.search(sentence.text))
+
+
+def restricts_symbols(sentence: Sentence) -> bool:
+    return bool(_SYMBOLS_RESTRICTED.search(sentence.text))
 
 
 def restricts_data(sentence: Sentence) -> bool:

@@ -11,8 +11,8 @@ from studycli.check.scope import ADJACENT
 from studycli.latex.tree import EMPTY, Op, mentions
 from studycli.maths.names import INDEX_LETTERS, references
 from studycli.maths.repair import Repair
+from studycli.maths.results import Result, Status
 from studycli.maths.rounding import literal
-from studycli.maths.testing import Result, Status
 from studycli.maths.trial import OBJECTIVE, Trial
 
 # In nodes. Smaller sides than this are as likely to be an equation to solve.

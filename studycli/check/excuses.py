@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
 from studycli.check import cues
 from studycli.check.attempts import Attempt, attempt
-from studycli.check.case import Case
+from studycli.check.case import OPERATORS, Case
 from studycli.check.cues import Role
 from studycli.check.scope import ADJACENT, WITHIN_REACH, letters, read_facts
 from studycli.latex.printer import to_latex
-from studycli.latex.tree import Node, Op, number
+from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.context import Condition
 from studycli.maths.conventions import CONSTANT_NAMES, WEIGHT_LETTERS
-from studycli.maths.names import letter, reference
-from studycli.maths.testing import Result, Status
+from studycli.maths.names import BAR, letter, reference
+from studycli.maths.results import Result, Status
+from studycli.maths.trial import CALCULUS
 
 MAX_EQUATIONS = 5
 # Ratios between common units, besides the powers of ten: time, angle, bits and bytes.
@@ -29,9 +30,10 @@ def excuse(case: Case, tried: list[Attempt]) -> str | None:
     result = next((each.result for each in tried if each.result and each.result.failed), None)
     if result is None:
         return None
-    if result.trial.is_closed and not result.trial.definitions:
-        return "it may be a change of units" if _changes_units(case, result) else None
-    return next((reason for applies, reason in _RULES if applies(case, result)), None) or _unspoken(case, result)
+    is_arithmetic = result.trial.is_closed and not result.trial.definitions
+    rules = _FOR_ARITHMETIC if is_arithmetic else _FOR_SYMBOLS
+    reason = next((reason for applies, reason in rules if applies(case, result)), None)
+    return reason if reason or is_arithmetic else _unspoken(case, result)
 
 
 def _changes_units(case: Case, result: Result) -> bool:
@@ -76,7 +78,53 @@ def _overloads_i(case: Case, result: Result) -> bool:
     return "i" in result.trial.resolver.survey.subscripts and Op.FUNCTION in result.trial.ops and "i" in factors
 
 
-_RULES: list[tuple[Callable[[Case, Result], bool], str]] = [
+def _has_meaningful_brackets(case: Case, result: Result) -> bool:
+    """Nobody brackets a whole side of arithmetic, unless it is a floor, a Legendre symbol or a cycle."""
+    return any(side.op is Op.BRACKET and len(side.args) == 1 and side.args[0].size <= 3 for side in case.link.sides)
+
+
+def _has_other_pi(case: Case, result: Result) -> bool:
+    """As in π(10) = 4, or 1 + π = 21/20 for inflation."""
+    nodes = [node for side in case.link.sides for node in side.walk()]
+    pairs = (pair for node in nodes if node.op is Op.PRODUCT for pair in pairwise(node.args))
+    if any(first.text == "π" and second.op is Op.BRACKET for first, second in pairs):
+        return True
+    is_rational = not any("." in node.text or node.op in (Op.FUNCTION, Op.UNIT, *OPERATORS) for node in nodes)
+    return is_rational and case.link.sign == "=" and sum(node.text == "π" for node in nodes) == 1
+
+
+def _adds_percentage(case: Case, result: Result) -> bool:
+    sums = (node for side in case.link.sides for node in side.walk() if node.op is Op.ADD)
+    return any(total.args[-1].has(Op.UNIT) and (whole_number(total.args[0]) or 0) > 1 for total in sums)
+
+
+def _follows_from_words(case: Case, result: Result) -> bool:
+    return cues.gives_reason_in_words(case.mention) and not case.link.left.has(*CALCULUS)
+
+
+def _differentiates_implicitly(case: Case, result: Result) -> bool:
+    derivatives = (node for side in case.link.sides for node in side.walk() if node.op is Op.DERIVATIVE)
+    is_free = "y" in result.trial.symbols[0] | result.trial.symbols[1]
+    return is_free and any(node.text == "d" and node.args[0].text in ("x", "t") for node in derivatives)
+
+
+def _has_related_symbols(case: Case, result: Result) -> bool:
+    """z and its conjugate, or an operator and its adjoint, were sampled as if they had nothing in common."""
+    names = result.trial.symbols[0] | result.trial.symbols[1]
+    return any(name[-1] in BAR + "†" and name[:-1] in names for name in names)
+
+
+Rule = tuple[Callable[[Case, Result], bool], str]
+_FOR_ARITHMETIC: list[Rule] = [
+    (_changes_units, "it may be a change of units"),
+    (_has_meaningful_brackets, "its brackets may have a meaning of their own"),
+    (_adds_percentage, "the percentage may be of the number before it"),
+    (_has_other_pi, "`π` may be a function or a variable here"),
+]
+_FOR_SYMBOLS: list[Rule] = [
+    (_follows_from_words, "it is said to follow from a fact that is given in words"),
+    (_differentiates_implicitly, "`y` may depend on the variable"),
+    (_has_related_symbols, "its symbols may be conjugates or operators"),
     (_cites_something, "the step cites something that is not followed up"),
     (_leaves_something_out, "the text says that something is left out"),
     (_absorbs_constant, "its constant may have absorbed the difference"),
@@ -88,14 +136,15 @@ _RULES: list[tuple[Callable[[Case, Result], bool], str]] = [
 
 def _unspoken(case: Case, result: Result) -> str | None:
     """An equation that the step uses without saying so, or that is its solution."""
-    for equations in chain(_nearby_equations(case), _normalisations(case)):
+    for equations in chain(_nearby_equations(case), _normalisations(case), _coincidences(case)):
         # A definition that is assumed as an equation must not be expanded in it.
         expands = result.trial.definitions and not reference(equations[0].relation.args[0])
         context = case.context if expands else case.context.without_definitions()
         status = attempt(case.parse, context.assuming(*equations), patience=1).status
         if status in (Status.HOLDS, Status.ROUGHLY):
             return f"it holds only given {equations[0].origin}"
-        if status is Status.UNDEFINED and equations[0].origin == f"line {case.mention.line}":
+        is_beside = equations[0].origin == f"line {case.mention.line}" and not reference(equations[0].relation.args[0])
+        if is_beside and status in (Status.UNDEFINED, None):
             return "an equation beside it cannot be sampled"
     return None
 
@@ -133,3 +182,12 @@ def _normalisations(case: Case) -> Iterator[list[Condition]]:
     }
     for total in list(totals)[:2]:
         yield [Condition(Node(Op.RELATION, (total, number(1)), "="), f"that `{to_latex(total)}` is 1")]
+
+
+def _coincidences(case: Case) -> Iterator[list[Condition]]:
+    """If m_2 is gone from the right side, the text may have said that it equals m_1."""
+    left, right = ([node for node in dict.fromkeys(side.walk()) if node.op is Op.SUBSCRIPT] for side in case.link.sides)
+    pairs = ((gone, kept) for gone in left if gone not in right for kept in right if kept in left)
+    for gone, kept in islice((pair for pair in pairs if pair[0].args[0] == pair[1].args[0]), 2):
+        if whole_number(gone.args[1]) is not None:
+            yield [Condition(Node(Op.RELATION, (gone, kept), "="), f"that `{to_latex(gone)} = {to_latex(kept)}`")]

@@ -4,8 +4,8 @@ from studycli.check.claims import Finding, Verdict
 from studycli.maths.errors import Clash
 from studycli.maths.names import shown
 from studycli.maths.repair import Repair
+from studycli.maths.results import Result
 from studycli.maths.rounding import show
-from studycli.maths.testing import Result
 from studycli.maths.trial import OBJECTIVE, Link
 from studycli.source import Span
 

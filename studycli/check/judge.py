@@ -16,12 +16,14 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.parser import LATER_TERMS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Op
+from studycli.maths.arithmetic import NOT_REAL
+from studycli.maths.calculus import DIVERGES
 from studycli.maths.calls import GROWTH
 from studycli.maths.conventions import SPECIAL_FUNCTIONS
 from studycli.maths.errors import Clash
 from studycli.maths.names import reference, references, wholes
+from studycli.maths.results import Result, Status
 from studycli.maths.rounding import literal
-from studycli.maths.testing import BOTH_DEFINED, Result, Status
 from studycli.maths.trial import OBJECTIVE, Link
 
 
@@ -96,8 +98,8 @@ def _hopeful_attempts(case: Case) -> Iterator[Attempt]:
 
 
 def _holds(case: Case, result: Result) -> Finding:
-    if result.undefined and case.is_for_all(result.trial) and (domain := next(result.domain())) != BOTH_DEFINED:
-        return unchecked(f"it is said of all values, but has a meaning only with {domain}")
+    if result.undefined and result.gap in (NOT_REAL, DIVERGES) and case.is_for_all(result.trial):
+        return unchecked(f"it is said of all values, but for some {result.gap}")
     return vacuity(case, result.trial) or findings.verified(result)
 
 

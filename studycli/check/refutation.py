@@ -14,11 +14,12 @@ from studycli.latex.tree import Op
 from studycli.maths import points
 from studycli.maths.arithmetic import NOT_REAL
 from studycli.maths.calculus import DIVERGES
+from studycli.maths.conventions import COUNTING_LETTERS
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, Clash
 from studycli.maths.names import INDEX_LETTERS
 from studycli.maths.repair import find_repair
+from studycli.maths.results import Result, Status
 from studycli.maths.rounding import literal
-from studycli.maths.testing import Result, Status
 from studycli.maths.trial import OBJECTIVE, Trial
 
 _SYMBOL_KINDS = ("symbol", "index", "bound", "factor", "term", "lost term", "lost factor")
@@ -68,10 +69,12 @@ def _from_result(case: Case, result: Result) -> Finding | None:
         return None
     if case.link.sign in ORDERS + "≠" and not result.trial.is_closed:
         return _false_inequality(case, result)
+    if result.status is Status.MIXED and case.is_for_all(result.trial) and not result.trial.guesses:
+        return findings.refuted(result, None)
     if result.status is Status.MIXED and (where := _missing_assumption(result)):
         # A series that is cut short holds wherever its later terms are too small to see.
         repair = find_repair(result.trial, kinds=("bound",)) if Op.SUM in result.trial.ops else None
-        if (repair and not repair.is_trivial) or (case.is_for_all(result.trial) and not result.trial.guesses):
+        if repair and not repair.is_trivial:
             return findings.refuted(result, repair)
         return case.undecided(f"holds only for some values, such as {where}; say so if that is meant")
     return _false(case, result)
@@ -137,6 +140,8 @@ def _false_inequality(case: Case, result: Result) -> Finding | None:
         finding = findings.refuted(result, None)
         return finding and replace(finding, repair=f"holds with `{converse}` in place of `{link.sign}`")
     is_step = case.in_chain and not (trial.has_data or trial.has_open_function or trial.guesses)
+    # A step about a count may hold only from some size on.
+    is_step &= COUNTING_LETTERS.isdisjoint(trial.symbols[0])
     fails_if_positive = len(result.failed) >= 3 and all(sample.point.regime.negative for sample in result.held)
     return findings.refuted(result, None) if is_for_all or (is_step and fails_if_positive) else None
 

@@ -218,6 +218,8 @@ class Scope:
         sentences = self.passages.sentences[first : mention.sentence.number + 1]
         if any(map(cues.restricts_data, sentences)) and any(tree.has(Op.SUM) for tree in trees):
             return "the text restricts the data in a way that cannot be sampled"
+        if own and any(map(cues.restricts_symbols, sentences[-2:])):
+            return "the text restricts its symbols in a way that cannot be sampled"
         rings = (tree for s in sentences for other in s.mentions for tree in other.trees if tree)
         if any(map(cues.uses_other_arithmetic, sentences)) or any(map(_names_finite_ring, rings)):
             return "the text speaks of another arithmetic, such as a modular one"

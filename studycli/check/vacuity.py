@@ -12,7 +12,7 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.tree import Op
 from studycli.maths.context import Trait, definition
 from studycli.maths.names import reference
-from studycli.maths.testing import Status
+from studycli.maths.results import Status
 from studycli.maths.trial import CALCULUS, OBJECTIVE, Trial
 
 
@@ -36,6 +36,12 @@ def _may_not_commute(case: Case, trial: Trial) -> bool:
     factors = [slot for slot in trial.model.slots if not slot.is_function and slot.declared.rank is None]
     is_product = case.link.left.op is Op.PRODUCT and all(map(reference, case.link.left.args))
     return is_product and len(factors) > 1 and not any(trial.model.ranks.values()) and trial.is_reordering
+
+
+def _took_matrices_for_numbers(case: Case, trial: Trial) -> bool:
+    scalars = [slot for slot in trial.model.slots if not (trial.model.ranks[slot.key] or slot.is_function)]
+    capitals = [slot for slot in scalars if slot.key in ("A", "B") and slot.declared.rank is None]
+    return trial.context.speaks_of_matrices and len(capitals) == 2
 
 
 def _spells_out_trait(case: Case, trial: Trial) -> bool:
@@ -75,6 +81,7 @@ _RULES: list[tuple[Callable[[Case, Trial], bool], Finding]] = [
     (_happens_to_hold, stated("a condition")),
     (_spells_out_trait, stated("a definition, restated")),
     (_may_not_commute, stated("true of numbers, but its symbols may be something else")),
+    (_took_matrices_for_numbers, unchecked("it holds for numbers, but is not evaluated for matrices")),
     (_is_bound, stated("a condition")),
     (_is_close_by_chance, unchecked(NO_RANGE)),
 ]

@@ -263,6 +263,8 @@ class Parser:
         if re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?", text):
             is_decimal = re.fullmatch(r"\d+,\d+", text) and self.reading.other(DECIMAL_COMMA)
             return text.replace(",", ".") if is_decimal else re.sub("[, ]", "", text)
+        if text.count(".") + text.count(",") > 1:
+            raise LatexError(f"cannot tell what number `{text}` is", self.around)
         return text.replace(",", ".").replace(" ", "")
 
     def _group(self, atom: Atom) -> Node:

@@ -184,7 +184,12 @@ def _at_commas(clause: Row) -> Iterator[Statement | Words]:
 
 def _chain(row: Row) -> Statement:
     span, modulus = span_of(row), None
-    is_congruence = any(atom.is_sign("≡") for atom in row)
+    # In `17 = 2 mod 5` the modulus governs the chain. In `r = a mod 5` and `17 mod 5 = 2` it is an operator.
+    mods = [index for index, atom in enumerate(row) if atom.text == "mod"]
+    is_named = row[0].kind is Kind.LETTER and len(row) > 1 and is_relation(row[1])
+    is_congruence = any(atom.is_sign("≡") for atom in row) or (
+        len(mods) == 1 and _relates(row[: mods[0]]) and not is_named
+    )
     sides: list[list[Atom]] = [[]]
     relations = []
     for index, atom in enumerate(row):

@@ -157,6 +157,7 @@ def _call(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope") -> N
         ref, power = Ref(ref.name + "⁻¹", ref.indices), None
     if order == EMPTY:
         value = _apply(resolver, ref, brackets, arguments, scope)
+        resolver.guesses += ["a power on a function may mean applying it again"] * (power is not None)
         return value if power is None else Node(Op.POWER, (value, resolver.resolve(power, scope)))
     if len(arguments) > 1 and head.op is not Op.DERIVATIVE:
         raise Undecided("cannot tell which variable this derivative is taken by")

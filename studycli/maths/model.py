@@ -37,7 +37,7 @@ class Model:
         return self.shapes.wholes.get(slot.key, slot)
 
     def free(self, tree: Node) -> frozenset[str]:
-        return frozenset(self.owner(node).family for node in tree.walk() if is_free(node))
+        return frozenset(self.owner(node).key for node in tree.walk() if is_free(node))
 
 
 @dataclass(frozen=True)

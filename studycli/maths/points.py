@@ -161,7 +161,7 @@ class Point:
         # Three digits keep a counterexample readable, and a round number could hide a slip.
         rounded = float(f"{value:.3g}")
         value = rounded if declared.admits(rounded) and rounded != round(rounded) else value
-        return complex(value, round(4 * other - 2, 2)) if Trait.COMPLEX in declared.traits else value
+        return complex(value, round((4 * other - 2) * max(1, size), 2)) if Trait.COMPLEX in declared.traits else value
 
     def _integer(self, slot: Slot, place: float) -> int:
         for root in self._roots:
@@ -170,7 +170,7 @@ class Point:
                 if slot.declared.admits(length) and not slot.declared.traits - {Trait.INTEGER}:
                     return length
         can_be_large = not (slot.is_index or slot.is_count or slot.declared.traits - {Trait.INTEGER})
-        large = round(self.regime.low * (1 + 2 * place))
+        large = round(self.regime.low + min(self.regime.high - self.regime.low, 2 * self.regime.low) * place)
         if can_be_large and 4 <= self.regime.low < 1000 and slot.declared.admits(large):
             return large
         choices = list(_integers(slot.declared, 3 if slot.is_index and self.seed % 2 else 7))

@@ -18,8 +18,9 @@ from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.evaluate import Budget
 from studycli.maths.names import reference, references
 from studycli.maths.points import Point
+from studycli.maths.results import Result, Status
 from studycli.maths.slips import Slip, negated, replaced, signed, slips
-from studycli.maths.testing import Result, Status, run
+from studycli.maths.testing import run
 from studycli.maths.trial import Agreement, Link, Trial
 
 WORK = 70_000

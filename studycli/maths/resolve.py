@@ -293,6 +293,12 @@ class Resolver:
             self.guesses.append("the set that a sum runs over is not given")
             tests.remove(test)
             lower, upper = number(1), Node(Op.SYMBOL, text=f"|{members.name}|")
+        if (
+            lower == EMPTY
+            and any(not mentions(test.args[-1], index) and test.text in "<≤∣" for test in tests)
+            and upper == EMPTY
+        ):
+            self.guesses.append("a sum does not say where it starts")
         if upper == EMPTY and index in self.survey.limits:
             lower, upper = self.survey.limits[index][0] if lower == EMPTY else lower, self.survey.limits[index][1]
         variable, inner = scope.bind(_key(index))
