@@ -12,9 +12,11 @@ from studycli.check.case import OPERATORS, Case
 from studycli.check.cues import Role
 from studycli.check.scope import ADJACENT, WITHIN_REACH, letters, read_facts
 from studycli.latex.printer import to_latex
+from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.context import Condition
 from studycli.maths.conventions import CONSTANT_NAMES, WEIGHT_LETTERS
+from studycli.maths.model import SYMMETRIC
 from studycli.maths.names import BAR, letter, reference
 from studycli.maths.results import Result, Status
 from studycli.maths.trial import CALCULUS
@@ -27,13 +29,14 @@ _UNIT_RATIOS = (60, 3600, 24, 7, 12, 365, 8, 180 / math.pi, 2**10, 2**20, 2**30,
 def excuse(case: Case, tried: list[Attempt]) -> str | None:
     if reason := case.scope.setting(case.mention, list(case.link.sides)):
         return reason
-    result = next((each.result for each in tried if each.result and each.result.failed), None)
-    if result is None:
+    # The first is with the notes' definitions. The refutation may have come from the one without.
+    results = [each.result for each in tried if each.result and each.result.failed]
+    if not results:
         return None
-    is_arithmetic = result.trial.is_closed and not result.trial.definitions
+    is_arithmetic = results[0].trial.is_closed and not results[0].trial.definitions
     rules = _FOR_ARITHMETIC if is_arithmetic else _FOR_SYMBOLS
-    reason = next((reason for applies, reason in rules if applies(case, result)), None)
-    return reason if reason or is_arithmetic else _unspoken(case, result)
+    reason = next((reason for applies, reason in rules if any(applies(case, result) for result in results)), None)
+    return reason if reason or is_arithmetic else _unspoken(case, results[0])
 
 
 def _changes_units(case: Case, result: Result) -> bool:
@@ -136,11 +139,12 @@ _FOR_SYMBOLS: list[Rule] = [
 
 def _unspoken(case: Case, result: Result) -> str | None:
     """An equation that the step uses without saying so, or that is its solution."""
+    symmetric = {question: 1 for question in result.trial.reading.asked if question[0] is SYMMETRIC}
     for equations in chain(_nearby_equations(case), _normalisations(case), _coincidences(case)):
         # A definition that is assumed as an equation must not be expanded in it.
         expands = result.trial.definitions and not reference(equations[0].relation.args[0])
         context = case.context if expands else case.context.without_definitions()
-        status = attempt(case.parse, context.assuming(*equations), patience=1).status
+        status = attempt(case.parse, context.assuming(*equations), Reading(dict(symmetric)), patience=1).status
         if status in (Status.HOLDS, Status.ROUGHLY):
             return f"it holds only given {equations[0].origin}"
         is_beside = equations[0].origin == f"line {case.mention.line}" and not reference(equations[0].relation.args[0])

@@ -45,16 +45,16 @@ def _approximation(result: Result, written: Literal, exact: Value, is_power: boo
 
 def _equation(result: Result, written: Literal, exact: Value) -> None:
     trial, value = result.trial, float(exact.real)
+    # A whole number may stand for a quotient, or in scientific notation for a longer one.
+    could_be_rounded = not (written.is_decimal or trial.is_numerical) and (written.unit > 1 or exact != int(exact.real))
     if written.is_decimal and written.rounds(value):
         runs_on = any(side.has(Op.DOTS) for side in trial.link.sides)
         if runs_on or abs(value - written.value) <= 0.5000001 * written.unit:
             result.status, result.detail = Status.HOLDS, _RIGHT
         else:
             result.status, result.detail = Status.ROUGHLY, f"holds only if {show(exact)} is cut short, not rounded"
-    elif not (written.is_decimal or trial.is_numerical) and written.rounds(value, coarsely=True):
-        # A whole number may stand for a quotient, or in scientific notation for a longer one.
-        if written.unit > 1 or exact != int(exact.real):
-            result.status, result.detail = Status.ROUGHLY, f"holds only if {show(exact)} is rounded"
+    elif could_be_rounded and written.rounds(value, coarsely=True):
+        result.status, result.detail = Status.ROUGHLY, f"holds only if {show(exact)} is rounded"
 
 
 def _within_rounding(trial: Trial, sample: Sample) -> bool:
