@@ -53,7 +53,8 @@ class Case:
     def is_condition(self) -> bool:
         """In "set ∂L/∂w = ... = 0", the condition is the last link and not the first."""
         works_out = not self.is_last and self.link.left.has(*OPERATORS)
-        return self.is_first and self.role.is_condition and not works_out
+        is_range = not self.mention.signs.strip(ORDERS)
+        return (self.is_first or is_range) and self.role.is_condition and not works_out
 
     @property
     def gives_constant(self) -> bool:

@@ -140,6 +140,12 @@ def quantified(mention: Mention) -> Iterator[Mention]:
     items = mention.sentence.items
     for position, item in enumerate(items[:-1]):
         if item == "for" and items[position + 1] in ("all", "any", "every"):
+            low, high = sorted((position, mention.position))
+            if any(isinstance(other, Mention) and "=" in other.signs for other in items[low + 1 : high]):
+                continue  # It belongs to another equation.
+            is_within = mention.position > position and not {",", ":"} & set(items[position : mention.position])
+            if is_within and role_of(mention) is not Role.CONCLUDED:
+                continue  # It says which values are meant.
             phrase = takewhile(lambda word: word != ":" and word is not mention, items[position + 2 : position + 8])
             yield from (other for other in phrase if isinstance(other, Mention))
 

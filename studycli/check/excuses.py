@@ -82,8 +82,11 @@ def _overloads_i(case: Case, result: Result) -> bool:
 
 
 def _has_meaningful_brackets(case: Case, result: Result) -> bool:
-    """Nobody brackets a whole side of arithmetic, unless it is a floor, a Legendre symbol or a cycle."""
-    return any(side.op is Op.BRACKET and len(side.args) == 1 and side.args[0].size <= 3 for side in case.link.sides)
+    """Nobody brackets so little, unless it is a floor, a Legendre symbol, a cycle or a rising factorial."""
+    bases = (
+        side.args[0] if side.op is Op.POWER and side.args[0].bare.op is Op.SYMBOL else side for side in case.link.sides
+    )
+    return any(base.op is Op.BRACKET and len(base.args) == 1 and base.args[0].size <= 3 for base in bases)
 
 
 def _has_other_pi(case: Case, result: Result) -> bool:
@@ -118,13 +121,15 @@ def _has_related_symbols(case: Case, result: Result) -> bool:
 
 
 Rule = tuple[Callable[[Case, Result], bool], str]
+_BRACKETS: Rule = (_has_meaningful_brackets, "its brackets may have a meaning of their own")
 _FOR_ARITHMETIC: list[Rule] = [
     (_changes_units, "it may be a change of units"),
-    (_has_meaningful_brackets, "its brackets may have a meaning of their own"),
+    _BRACKETS,
     (_adds_percentage, "the percentage may be of the number before it"),
     (_has_other_pi, "`π` may be a function or a variable here"),
 ]
 _FOR_SYMBOLS: list[Rule] = [
+    _BRACKETS,
     (_follows_from_words, "it is said to follow from a fact that is given in words"),
     (_differentiates_implicitly, "`y` may depend on the variable"),
     (_has_related_symbols, "its symbols may be conjugates or operators"),

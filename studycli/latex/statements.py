@@ -98,6 +98,8 @@ def _clauses(row: Row) -> list[Row | Words]:
         if hangs or not (is_relation(content[0]) or content[0].is_sign(_OPERATORS)) or starts_anew:
             if not hangs and (_relates(content) or _words(content[0]) or not _relates(pending)):
                 clauses.close()
+        elif main is not None and _relates(pending) and main[-1].is_sign(","):
+            clauses.close()  # The line before ended in a condition, so this is the next case and no next step.
         else:
             clauses.resume(main)
         before = len(clauses.done)

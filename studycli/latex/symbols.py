@@ -42,7 +42,8 @@ SIGNS = table("""
     ⋊:rtimes ⋉:ltimes ⋈:bowtie →:to,rightarrow,longrightarrow ←:gets,leftarrow,longleftarrow
     ↔:leftrightarrow,longleftrightarrow ⇒:Rightarrow,Longrightarrow,implies ⇐:Leftarrow,Longleftarrow,impliedby
     ⇔:Leftrightarrow,Longleftrightarrow,iff ↦:mapsto,longmapsto ↑:uparrow ↓:downarrow ⇑:Uparrow ⇓:Downarrow
-    ↗:nearrow ↘:searrow ↪:hookrightarrow ↠:twoheadrightarrow ⇝:leadsto,rightsquigarrow ⇀:rightharpoonup
+    ↗:nearrow ↘:searrow ↙:swarrow ↖:nwarrow
+    ↪:hookrightarrow ↠:twoheadrightarrow ⇝:leadsto,rightsquigarrow ⇀:rightharpoonup
     ⇌:rightleftharpoons ⇉:rightrightarrows ↛:nrightarrow ⇏:nRightarrow ∀:forall ∃:exists ∄:nexists
     ∴:therefore ∵:because ∞:infty ∂:partial ∇:nabla ∅:emptyset,varnothing ∠:angle,measuredangle
     △:triangle,bigtriangleup ▽:bigtriangledown,triangledown □:square,Box ■:blacksquare,qed ◇:Diamond,lozenge

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from studycli.latex.readings import Reading, ambiguity
-from studycli.latex.tree import Node
+from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context, Rank
 from studycli.maths.conventions import COUNTING_LETTERS, SYMMETRIC_LETTERS
 from studycli.maths.errors import Clash
@@ -94,10 +94,17 @@ def _fit(shapes: Shapes, relation: Node) -> None:
         try:
             shape = shapes.of(side)
         except Clash as clash:
-            clash.certain = True  # No shorthand makes a scalar of an array.
+            # No shorthand makes a scalar of an array, though one may be at work inside a norm or a function.
+            clash.certain = any(node is clash.node for node in _outer_parts(side))
             raise
         if shape != SCALAR:
             raise Clash(f"the objective is {describe(shape)}, not a scalar", side, certain=True)
+
+
+def _outer_parts(node: Node) -> Iterator[Node]:
+    yield node
+    for part in node.args if node.op in (Op.ADD, Op.NEGATE, Op.PRODUCT, Op.DIVIDE, Op.SUM) else ():
+        yield from _outer_parts(part)
 
 
 def _firm_rank(slot: Slot, slots: Slots, evidence: Evidence, context: Context) -> Rank | None:

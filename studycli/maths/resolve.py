@@ -144,7 +144,7 @@ class Resolver:
         if is_bold(name) and plain(name) in self.survey.values and self.reading.other(SAME_SYMBOL, plain(name)):
             name = plain(name)
         digits = indices[0].text if len(indices) == 1 and indices[0].op is Op.NUMBER else ""
-        is_pair = len(digits) == 2 and "0" not in digits and name not in self.survey.indexed
+        is_pair = len(digits) == 2 and digits.isdigit() and "0" not in digits and name not in self.survey.indexed
         if is_pair and Ref(name, indices).key not in self.context.declarations:
             indices = tuple(number(int(digit)) for digit in digits)
         return Node(Op.VARIABLE, indices, name)
@@ -224,7 +224,9 @@ class Resolver:
         if base == number(1):
             return Node(Op.FILLED, (self.resolve(scripts[0], scope),), "1", node.span)
         indices = [part for script in scripts for part in (script.args if script.op is Op.PRODUCT else [script])]
-        if base.op is Op.NUMBER or any(index.op is Op.SYMBOL and len(index.text) > 1 for index in indices):
+        if base.op is Op.NUMBER or any(
+            index.op is Op.SYMBOL and not (len(index.text) == 1 and index.text.isalpha()) for index in indices
+        ):
             raise Undecided("cannot tell what this subscript means")
         whole, *indices = (self.resolve(part, scope) for part in (base, *indices))
         return Node(Op.ENTRY, (whole, *self.variable("_", tuple(indices)).args), span=node.span)
