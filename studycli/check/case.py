@@ -12,11 +12,12 @@ from studycli.check.scope import Scope, distance, letters
 from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Op
-from studycli.maths.context import Context, definition
+from studycli.maths.context import Context, head_name
 from studycli.maths.conventions import DERIVATIVE_MARKS
+from studycli.maths.model import OBJECTIVE
 from studycli.maths.names import Ref, letter, reference, references
 from studycli.maths.rounding import literal
-from studycli.maths.trial import CALCULUS, OBJECTIVE, Link, Trial
+from studycli.maths.trial import CALCULUS, Link, Trial
 
 OPERATORS = (*CALCULUS, Op.SUM, Op.BIG_PRODUCT, Op.BINOMIAL)
 
@@ -66,12 +67,12 @@ class Case:
     @cached_property
     def head(self) -> Ref | None:
         """The name that the link could be defining."""
-        found = self.is_first and self.link.sign in ("=", "≈") and definition(self.link.left, self.link.left)
-        if not found or self.gives_constant or EMPTY in found.target.indices:
+        name = self.is_first and self.link.sign in ("=", "≈") and head_name(self.link.left)
+        if not name or self.gives_constant or EMPTY in name.indices:
             return None
-        if self._is_derivative(found.target) or self._is_solved_for(found.target):
+        if self._is_derivative(name) or self._is_solved_for(name):
             return None
-        return found.target
+        return name
 
     def _is_derivative(self, name: Ref) -> bool:
         """The f' of a defined f is no new name."""
@@ -90,7 +91,7 @@ class Case:
     def is_for_all(self, trial: Trial) -> bool:
         """Whether the text says "for all" of each symbol in the link."""
         named = letters(tree for other in cues.quantified(self.mention) for tree in other.trees if tree)
-        own = {letter(name) for name in trial.symbols[0] | trial.symbols[1]}
+        own = {letter(name) for name in trial.names}
         return bool(own) and own <= named and not (self.is_condition or trial.has_open_function or trial.has_data)
 
     def homes(self, trial: Trial) -> list[Mention]:

@@ -24,6 +24,11 @@ class Role(Enum):
     CONCLUDED = auto()
 
     @property
+    def is_assumed(self) -> bool:
+        """Whether other statements may lean on it."""
+        return self not in (Role.PLAIN, Role.CONCLUDED)
+
+    @property
     def is_condition(self) -> bool:
         return self in (Role.GIVEN, Role.SUPPOSED, Role.SOUGHT)
 

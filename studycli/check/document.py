@@ -16,9 +16,10 @@ from studycli.latex.parser import parse
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
-from studycli.maths.context import definition
+from studycli.maths.context import definition, head_name
+from studycli.maths.model import OBJECTIVE
 from studycli.maths.resolve import UNSOLVED
-from studycli.maths.trial import OBJECTIVE, Link
+from studycli.maths.trial import Link
 from studycli.notes.library import Document
 from studycli.notes.scan import Kind
 from studycli.source import Span
@@ -154,7 +155,7 @@ class _Walk:
         if not all(side.mention.statement.sides[side.index] for side in (left, right)):
             return stated("one side is left to the text")
         if errors:
-            names = is_first and sign == "=" and isinstance(left.tree, Node) and definition(left.tree, left.tree)
+            names = is_first and sign == "=" and isinstance(left.tree, Node) and head_name(left.tree)
             return stated("a definition") if names else unchecked(errors[0].message, errors[0].span)
         if left.objective and right.objective and sign == "=":
             return self._between_objectives(left, right, left.objective, right.objective)

@@ -9,11 +9,12 @@ from studycli.check.case import OPERATORS, Case
 from studycli.check.cues import Role
 from studycli.check.scope import ADJACENT
 from studycli.latex.tree import EMPTY, Op, mentions
+from studycli.maths.model import OBJECTIVE
 from studycli.maths.names import INDEX_LETTERS, references
 from studycli.maths.repair import Repair
 from studycli.maths.results import Result, Status
 from studycli.maths.rounding import literal
-from studycli.maths.trial import OBJECTIVE, Trial
+from studycli.maths.trial import Trial
 
 # In nodes. Smaller sides than this are as likely to be an equation to solve.
 MIN_REWRITE_SIZE = 5
@@ -182,7 +183,7 @@ def is_near_miss(case: Case, repair: Repair, trial: Trial) -> bool:
 
 def _names(trial: Trial) -> frozenset[str]:
     """Whole numbers are left out, since mending an index may bind it."""
-    return (trial.symbols[0] | trial.symbols[1]) - {slot.key for slot in trial.model.slots if slot.is_integer}
+    return trial.names - {slot.key for slot in trial.model.slots if slot.is_integer}
 
 
 def _operator_count(trial: Trial) -> int:

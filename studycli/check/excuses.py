@@ -110,13 +110,13 @@ def _follows_from_words(case: Case, result: Result) -> bool:
 
 def _differentiates_implicitly(case: Case, result: Result) -> bool:
     derivatives = (node for side in case.link.sides for node in side.walk() if node.op is Op.DERIVATIVE)
-    is_free = "y" in result.trial.symbols[0] | result.trial.symbols[1]
+    is_free = "y" in result.trial.names
     return is_free and any(node.text == "d" and node.args[0].text in ("x", "t") for node in derivatives)
 
 
 def _has_related_symbols(case: Case, result: Result) -> bool:
     """z and its conjugate, or an operator and its adjoint, were sampled as if they had nothing in common."""
-    names = result.trial.symbols[0] | result.trial.symbols[1]
+    names = result.trial.names
     return any(name[-1] in BAR + "†" and name[:-1] in names for name in names)
 
 
@@ -167,7 +167,7 @@ def _nearby_equations(case: Case) -> Iterator[list[Condition]]:
     for facts in (*case.scope.around(mention, WITHIN_REACH), *solutions):
         role, is_earlier = cues.role_of(facts.mention), facts.mention.number < mention.number
         is_sibling = facts.mention.sentence is mention.sentence and role is Role.CONCLUDED
-        if (is_earlier and not is_sibling) or role not in (Role.PLAIN, Role.CONCLUDED):
+        if (is_earlier and not is_sibling) or role.is_assumed:
             found += [equation for equation in facts.equations if letters([equation.relation]) & own]
         name, value = facts.mention.trees[0], facts.mention.trees[-1]
         if facts.definitions and name and value and reference(name) and letters([value]) <= own:

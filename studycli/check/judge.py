@@ -21,10 +21,11 @@ from studycli.maths.calculus import DIVERGES
 from studycli.maths.calls import GROWTH
 from studycli.maths.conventions import SPECIAL_FUNCTIONS
 from studycli.maths.errors import Clash
+from studycli.maths.model import OBJECTIVE
 from studycli.maths.names import reference, references, wholes
 from studycli.maths.results import Result, Status
 from studycli.maths.rounding import literal
-from studycli.maths.trial import OBJECTIVE, Link
+from studycli.maths.trial import Link
 
 
 def judge(case: Case) -> Finding:

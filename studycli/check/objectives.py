@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from studycli.latex.tree import Node, Op
-from studycli.maths.context import definition
+from studycli.maths.context import head_name
 from studycli.maths.names import plain, reference
 
 
@@ -17,7 +17,7 @@ class Objective:
     @property
     def is_named_only(self) -> bool:
         """As in `min L(w)`, which says nothing of what L is."""
-        return definition(self.body, self.body) is not None
+        return head_name(self.body) is not None
 
 
 def objective(node: Node) -> Objective | None:

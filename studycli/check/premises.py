@@ -44,7 +44,7 @@ def _premises(case: Case) -> list[Condition]:
 def _slip(case: Case, result: Result, premises: list[Condition]) -> Finding | None:
     """With few symbols, an edit would fit by chance: x = 3 is one edit from whichever root was found."""
     trial = result.trial
-    if len(trial.symbols[0] | trial.symbols[1]) < 3 or case.reach(trial) > ADJACENT:
+    if len(trial.names) < 3 or case.reach(trial) > ADJACENT:
         return None
     repair = find_repair(trial, result)
     if repair is None or repair.is_trivial or "term" in repair.slip.kind:

@@ -16,11 +16,12 @@ from studycli.maths.arithmetic import NOT_REAL
 from studycli.maths.calculus import DIVERGES
 from studycli.maths.conventions import COUNTING_LETTERS
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, Clash
+from studycli.maths.model import OBJECTIVE
 from studycli.maths.names import INDEX_LETTERS
 from studycli.maths.repair import find_repair
 from studycli.maths.results import Result, Status
 from studycli.maths.rounding import literal
-from studycli.maths.trial import OBJECTIVE, Trial
+from studycli.maths.trial import Trial
 
 _SYMBOL_KINDS = ("symbol", "index", "bound", "factor", "term", "lost term", "lost factor")
 

@@ -11,7 +11,7 @@ from studycli.check.passages import Mention, Passages
 from studycli.latex.atoms import Kind, every_atom
 from studycli.latex.notation import DEFINING, ORDERS
 from studycli.latex.tree import Node, Op
-from studycli.maths.context import Condition, Context, Declaration, Definition, Rank, definition
+from studycli.maths.context import Condition, Context, Declaration, Definition, Rank, definition, head_name
 from studycli.maths.names import Ref, letter, reference, references
 from studycli.maths.survey import implied_ranks
 
@@ -37,9 +37,9 @@ class Facts:
 
 def distance(earlier: Mention, later: Mention) -> int:
     """In sentences. All of one card is adjacent, and another card or section is never near."""
-    if earlier.card and earlier.card is later.card:
-        return min(ADJACENT, abs(later.sentence.number - earlier.sentence.number))
     apart = abs(later.sentence.number - earlier.sentence.number)
+    if earlier.card and earlier.card is later.card:
+        return min(ADJACENT, apart)
     if earlier.card:
         return apart + WITHIN_REACH
     return apart if earlier.section == later.section else apart + NEAR
@@ -90,12 +90,12 @@ def _equation(facts: Facts, index: int, relation: Node, origin: str) -> None:
     starts_chain = index == 0 or signs[index - 1] not in "=≈≡" + DEFINING
     # In `Y = F(K, L) = ...`, it is the last side that says what Y is.
     last = facts.mention.trees[-1]
-    if last and set(signs) == {"="} and definition(right, right) and not reference(right):
+    if last and set(signs) == {"="} and head_name(right) and not reference(right):
         right = last
     found = definition(right, left, origin) if signs[index] == "≕" else definition(left, right, origin)
-    if (found and (starts_chain or signs[index] == "≕") and found.target not in references(found.body)) or (
-        found and starts_chain and found.parameters is not None
-    ):
+    is_circular = found and found.target in references(found.body)
+    is_recurrence = found and starts_chain and found.parameters is not None
+    if found and (starts_chain or signs[index] == "≕") and (not is_circular or is_recurrence):
         facts.definitions.append(found)
     else:
         facts.equations.append(Condition(relation, origin))
@@ -138,9 +138,7 @@ class Scope:
         sentences += [s for s in following if s.items[:1] in (["where"], ["here"], ["with"])]
         later = [other for sentence in sentences for other in sentence.mentions if other.number > mention.number]
         conditions = [
-            other
-            for other in later[:12]
-            if not other.signs or "=" not in other.signs or cues.role_of(other) not in (Role.PLAIN, Role.CONCLUDED)
+            other for other in later[:12] if not other.signs or "=" not in other.signs or cues.role_of(other).is_assumed
         ]
         return [read_facts(other) for other in conditions if other.card is mention.card]
 
@@ -227,9 +225,7 @@ class Scope:
 
 
 def _is_assumed(mention: Mention, condition: Condition) -> bool:
-    return cues.role_of(mention) not in (Role.PLAIN, Role.CONCLUDED) or all(
-        side.size <= 3 for side in condition.relation.args
-    )
+    return cues.role_of(mention).is_assumed or all(side.size <= 3 for side in condition.relation.args)
 
 
 def _names_finite_ring(tree: Node) -> bool:

@@ -10,15 +10,16 @@ from studycli.check.cues import Role
 from studycli.check.findings import NO_RANGE
 from studycli.latex.notation import ORDERS
 from studycli.latex.tree import Op
-from studycli.maths.context import Trait, definition
+from studycli.maths.context import Trait, head_name
+from studycli.maths.model import OBJECTIVE
 from studycli.maths.names import reference
 from studycli.maths.results import Status
-from studycli.maths.trial import CALCULUS, OBJECTIVE, Trial
+from studycli.maths.trial import CALCULUS, Trial
 
 
 def _restates_definition(case: Case, trial: Trial) -> bool:
     """A definition substituted into itself. Working out f(2) is more than that."""
-    is_named = any(definition(side, side) for side in case.link.sides)
+    is_named = any(head_name(side) for side in case.link.sides)
     is_worked_out = trial.is_closed and not any(map(reference, case.link.sides))
     if case.link.sign == OBJECTIVE:
         return trial.is_rewording
@@ -39,9 +40,7 @@ def _may_not_commute(case: Case, trial: Trial) -> bool:
 
 
 def _took_matrices_for_numbers(case: Case, trial: Trial) -> bool:
-    scalars = [slot for slot in trial.model.slots if not (trial.model.ranks[slot.key] or slot.is_function)]
-    capitals = [slot for slot in scalars if slot.key in ("A", "B") and slot.declared.rank is None]
-    return trial.context.speaks_of_matrices and len(capitals) == 2
+    return trial.context.speaks_of_matrices and {"A", "B"} <= set(trial.model.undeclared_scalars)
 
 
 def _spells_out_trait(case: Case, trial: Trial) -> bool:
@@ -57,7 +56,7 @@ def _is_bound(case: Case, trial: Trial) -> bool:
         return False
     left, right = trial.symbols
     is_restricted = any(slot.declared.low or slot.declared.high or slot.is_integer for slot in trial.model.slots)
-    is_named = any(definition(side, side) for side in case.link.sides)
+    is_named = any(head_name(side) for side in case.link.sides)
     repeats = not left & right and (is_named or (is_restricted and not case.in_chain))
     return case.link.sign == "≠" or not trial.has_same_calls or repeats
 

@@ -97,11 +97,9 @@ def check_documents(documents: Sequence[Document], jobs: int | None = None) -> l
 
 
 def refuted_cards(documents: Sequence[Document]) -> dict[CardId, list["Claim"]]:
-    from studycli.check.claims import Verdict
-
     refuted: dict[CardId, list[Claim]] = {}
     for claim in check_documents([document for document in documents if document.cards]):
-        if claim.card and claim.finding.verdict is Verdict.REFUTED:
+        if claim.card and claim.finding.is_refuted:
             refuted.setdefault(claim.card, []).append(claim)
     return refuted
 

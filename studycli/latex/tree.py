@@ -56,7 +56,7 @@ class Op(StrEnum):
     CONSTANT = auto()  # none; "π", "e" or "i"
     CALL = auto()  # arguments...; the name of a function that the notes leave open
     ENTRY = auto()  # array, indices...
-    FILLED = auto()  # any size; "I", "1" or "0" for the identity, ones or zeros
+    FILLED = auto()  # any size; "I" or "1" for the identity or a vector of ones
     LET = auto()  # variable, value, body
 
 

@@ -132,6 +132,12 @@ def definition(head: Node, body: Node, origin: str = "") -> Definition | None:
     return Definition(target, call.args, body, call.text[1:-1], origin)
 
 
+def head_name(node: Node) -> Ref | None:
+    """The name that a side would define if it stood on the left of a definition."""
+    found = definition(node, node)
+    return found.target if found else None
+
+
 @dataclass(frozen=True)
 class Condition:
     relation: Node

@@ -19,6 +19,8 @@ SYMMETRIC = ambiguity("{} symmetric and positive definite", likely=False)
 WHOLE_NUMBERS = ambiguity("{} taken as a whole number")
 # What makes it matter whether a symbol is a whole number.
 _PERIODIC = frozenset(("π", "i", "floor", "ceil"))
+# The sign of a link whose sides must be equal and also be scalars.
+OBJECTIVE = "objective"
 MAX_RANK_GUESSES = 24
 
 
@@ -36,6 +38,12 @@ class Model:
         slot = self.slots.of(node)
         return self.shapes.wholes.get(slot.key, slot)
 
+    @property
+    def undeclared_scalars(self) -> list[str]:
+        """The symbols that were taken for numbers with nothing to say so."""
+        symbols = (slot for slot in self.slots if not slot.is_function and slot.declared.rank is None)
+        return [slot.key for slot in symbols if not self.ranks[slot.key]]
+
     def free(self, tree: Node) -> frozenset[str]:
         return frozenset(self.owner(node).key for node in tree.walk() if is_free(node))
 
@@ -51,7 +59,7 @@ class Evidence:
 def build_model(
     relations: Sequence[Node], slots: Slots, evidence: Evidence, context: Context, reading: Reading
 ) -> Model:
-    """Fit the relations. One with a single side is an objective, which must be a scalar."""
+    """Fit the relations. The first is the link, and the rest are its conditions."""
     firm = {slot.key: rank for slot in slots if (rank := _firm_rank(slot, slots, evidence, context)) is not None}
     loose = [slot for slot in slots if slot.key not in firm]
     capitals = [slot for slot in loose if _looks_like_matrix(slot, evidence) and not slots.wholes(slot)]
@@ -64,7 +72,7 @@ def build_model(
     if unsure and not any(is_bold(slot.name) for slot in unsure):
         vectors = usual | {slot.key: Rank.SCALAR if slot in capitals else Rank.VECTOR for slot in unsure}
         has_vector = Rank.VECTOR in usual.values()
-        bases.insert(0 if relations[0].text == "objective" and not has_vector else 1, vectors)
+        bases.insert(0 if relations[0].text == OBJECTIVE and not has_vector else 1, vectors)
     first_clash = None
     for changes in _changes(loose, bases):
         shapes = Shapes(slots, changes, lambda: reading.other(GRADIENT_LAYOUT))
@@ -87,7 +95,7 @@ def build_model(
 
 
 def _fit(shapes: Shapes, relation: Node) -> None:
-    if relation.text != "objective":
+    if relation.text != OBJECTIVE:
         shapes.relate(relation)
         return
     for side in relation.args:

@@ -6,14 +6,16 @@ from itertools import cycle, islice
 
 import numpy as np
 
+from studycli.latex.notation import ORDERS
 from studycli.latex.tree import Op, number
 from studycli.maths import points
 from studycli.maths.errors import OverBudget, Undefined
 from studycli.maths.leeway import allow_rounding
+from studycli.maths.model import OBJECTIVE
 from studycli.maths.points import Regime
 from studycli.maths.results import Result, Status
 from studycli.maths.rounding import literal
-from studycli.maths.trial import OBJECTIVE, Agreement, Sample, Trial
+from studycli.maths.trial import Agreement, Sample, Trial
 
 _USUAL = (points.POSITIVE, points.NEGATIVE, points.LARGE, points.SMALL, points.SIGNED, points.SMALL_SIGNED)
 _EXTREME = (points.WIDE, points.TINY, points.VAST)
@@ -31,7 +33,7 @@ _PROVABLE |= {Op.DIVIDE, Op.POWER, Op.UNIT}
 def run(trial: Trial, patience: int = PATIENCE) -> Result:
     """`patience` is how many counterexamples to collect before giving up on a link that never holds."""
     result = Result(trial)
-    is_order = trial.link.sign in "<>≤≥≠"
+    is_order = trial.link.sign in ORDERS + "≠"
     wanted, regimes = _plan(trial, is_order)
     enough, spent = wanted // 2 if is_order and wanted > 1 else min(wanted, MIN_POINTS), 0
     for seed, regime in enumerate(regimes):

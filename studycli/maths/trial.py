@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Node, Op, mentions, number
 from studycli.maths import constraints
@@ -18,7 +19,7 @@ from studycli.maths.context import Condition, Context, Trait
 from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.evaluate import COMPARE, Budget, Evaluator
 from studycli.maths.linear import is_array
-from studycli.maths.model import Evidence, build_model
+from studycli.maths.model import OBJECTIVE, Evidence, build_model
 from studycli.maths.names import shown
 from studycli.maths.points import Point, Regime
 from studycli.maths.resolve import Resolver
@@ -28,7 +29,6 @@ from studycli.maths.survey import implied_ranks
 
 DIGITS = 50
 CALCULUS_DIGITS = 32
-OBJECTIVE = "objective"
 CALCULUS = (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
 
 
@@ -74,7 +74,6 @@ class Trial:
         self.written = tuple(map(self.resolver.side, link.sides))
         self.definitions, self.guesses = list(self.resolver.used), set(self.resolver.guesses)
         self._antiderivative = _antiderivative_variable(self.written)
-        self.is_antiderivative = self._antiderivative is not None
         self.left, self.right = map(self._comparable, self.written)
         self.modulus = link.modulus and self.resolver.side(link.modulus)
         self.premises, self.conditions = self._conditions()
@@ -89,7 +88,7 @@ class Trial:
         self.ops = {node.op for node in nodes}
         has_complex = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
         self.is_complex = has_complex or any(node.op is Op.CONSTANT and node.text == "i" for node in nodes)
-        if self.is_complex and not has_complex and link.sign in "<>≤≥":
+        if self.is_complex and not has_complex and link.sign in ORDERS:
             raise Undecided("complex numbers have no order")
         self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
         self.is_closed = not self.model.slots.by_key and not self.model.shapes.sizes_vary
@@ -112,6 +111,10 @@ class Trial:
         """Antiderivatives are equal up to a constant, so their derivatives are compared."""
         return _differentiated(side, self._antiderivative) if self._antiderivative else side
 
+    @property
+    def is_antiderivative(self) -> bool:
+        return self._antiderivative is not None
+
     def resolve(self, side: Node) -> Node:
         return self._comparable(self.resolver.side(side))
 
@@ -124,6 +127,10 @@ class Trial:
         """The free symbols of each side. Sizes, and a constant of integration, do not count."""
         sizes = {size.given.text for size in self.model.shapes.sizes if size.given}
         return self.model.free(self.left) - sizes, self.model.free(self.right) - sizes
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.symbols[0] | self.symbols[1]
 
     @property
     def one_sided(self) -> frozenset[str]:
@@ -155,18 +162,14 @@ class Trial:
         return ordered(self.written[0], self.is_array) == ordered(self.written[1], self.is_array)
 
     def evaluator(self, point: Point, is_precise: bool = False) -> Evaluator:
-        return Evaluator(
-            point,
-            precise(CALCULUS_DIGITS if self.is_numerical else DIGITS, self.is_complex)
-            if is_precise
-            else floats(self.is_complex),
-            self.budget,
-        )
+        digits = CALCULUS_DIGITS if self.is_numerical else DIGITS
+        arithmetic = precise(digits, self.is_complex) if is_precise else floats(self.is_complex)
+        return Evaluator(point, arithmetic, self.budget)
 
     def point(self, seed: int, regime: Regime) -> Point:
         """Raises `Undefined` if no point inside the conditions turns up."""
         solves = any(condition.text == "=" for condition in self.conditions)
-        for attempt in reversed(range(1 if solves else 16 if self.conditions else 1)):
+        for attempt in reversed(range(16 if self.conditions and not solves else 1)):
             point = Point(self.model, seed + 1000 * attempt, regime)
             try:
                 constraints.satisfy(point, self.conditions, lambda: self.evaluator(point))  # noqa: B023
@@ -231,30 +234,35 @@ class Trial:
         elif sign == "≈":
             equal = gap * round(1 / APPROXIMATION) <= size
         else:
-            tolerance = (
-                (1e-11 if self.is_numerical else 1e-40 if self.is_closed else 1e-22)
-                if is_precise
-                else 1e-8
-                if self.is_numerical
-                else 1e-11
-            )
-            equal = gap <= tolerance * size
+            equal = gap <= self._tolerance(is_precise) * size
             if not equal and gap <= 1e-4 * max(1, size) and sign in ("=", OBJECTIVE):
                 return Agreement.UNSURE
         if sign in "<>" and equal and not is_precise and not type(left) is type(right) is int:
             return Agreement.UNSURE
-        if sign in "<>≤≥≠" and (not equal or (sign in "<>" and gap > 1e-45 * size and not self.is_numerical)):
-            if gap <= 1e-9 and not is_precise:
-                return Agreement.UNSURE
-            if sign != "≠" and (self.is_complex and (np.any(np.imag(left)) or np.any(np.imag(right)))):
-                raise Undefined("complex numbers have no order")
-            holds = sign == "≠" or bool(np.all(COMPARE[sign](left.real, right.real)))
-            return (
-                Agreement.HOLDS
-                if (holds if gap > (1e-25 if self.is_numerical else 1e-45) else sign in "≤≥")
-                else Agreement.FAILS
-            )
+        is_apart = not equal or (sign in "<>" and gap > 1e-45 * size and not self.is_numerical)
+        if sign in ORDERS + "≠" and is_apart:
+            return self._order(left, right, gap, is_precise)
         return Agreement.HOLDS if equal and sign not in "<>≠" else Agreement.FAILS
+
+    def _tolerance(self, is_precise: bool) -> float:
+        """The relative gap below which the sides count as equal."""
+        if self.is_numerical:
+            return 1e-11 if is_precise else 1e-8
+        if not is_precise:
+            return 1e-11
+        return 1e-40 if self.is_closed else 1e-22
+
+    def _order(self, left: Value, right: Value, gap: Value, is_precise: bool) -> Agreement:
+        sign = self.link.sign
+        if gap <= 1e-9 and not is_precise:
+            return Agreement.UNSURE
+        if sign != "≠" and self.is_complex and (np.any(np.imag(left)) or np.any(np.imag(right))):
+            raise Undefined("complex numbers have no order")
+        if gap > (1e-25 if self.is_numerical else 1e-45):
+            holds = sign == "≠" or bool(np.all(COMPARE[sign](left.real, right.real)))
+        else:
+            holds = sign in "≤≥"
+        return Agreement.HOLDS if holds else Agreement.FAILS
 
     def assumptions(self) -> Iterator[str]:
         for found in self.definitions:
@@ -265,8 +273,7 @@ class Trial:
             yield from slot.declared.describe(shown(slot.key.partition("(")[0]))
         if functions := [shown(slot.name.partition("(")[0]) for slot in self.model.slots if slot.is_function]:
             yield f"{', '.join(dict.fromkeys(functions))} any smooth function"
-        scalars = [slot for slot in self.model.slots if not (self.model.ranks[slot.key] or slot.is_function)]
-        capitals = [slot.key for slot in scalars if slot.key in "ABCDMPQ" and slot.declared.rank is None]
+        capitals = [key for key in self.model.undeclared_scalars if key in "ABCDMPQ"]
         if len(capitals) > 1:
             yield f"{', '.join(capitals)} are numbers"
         lengths = {size.root.given.text for size in self.model.shapes.guessed_lengths if size.root.given}
