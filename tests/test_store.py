@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from studycli.source import StudyError
-from studycli.store.database import connect
+from studycli.store.database import MIGRATIONS, connect
 from studycli.store.exports import modification_times
 from studycli.store.history import History, Schedule
 
@@ -25,7 +25,7 @@ def test_an_answer_is_committed_at_once(history_file):
             assert reader.execute("SELECT * FROM reviews").fetchall() == [
                 (1, "a", "2030-03-04T12:00:00+00:00", 3, "recall")
             ]
-            assert reader.execute("PRAGMA user_version").fetchone() == (1,)
+            assert reader.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
 
 
 def test_an_answer_is_saved_whole_or_not_at_all(history_file):

@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from studycli import __version__
-from studycli.cli import cards, check, export, quiz, stats
+from studycli.cli import cards, check, compare, draft, export, pin, quiz, stats
 from studycli.source import StudyError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (check.check, cards.cards, quiz.quiz, export.export, stats.stats):
+for command in (check.check, cards.cards, quiz.quiz, export.export, stats.stats, draft.draft, pin.pin, compare.compare):
     app.command()(command)
 
 

@@ -6,7 +6,7 @@ def cards(paths: Paths, format: FormatOption = Format.TEXT, dialect: Dialect = N
     from studycli.ui.console import print_json
     from studycli.ui.listing import card_as_json, print_cards
 
-    library = read_notes(paths, dialect)
+    library = read_notes(paths, dialect, db)
     if format is Format.JSON:
         print_json({"cards": [card_as_json(card) for card in library.cards]})
     else:

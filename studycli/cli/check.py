@@ -18,7 +18,7 @@ def check(
     from studycli.ui.console import print_json
     from studycli.ui.report import as_json, print_report
 
-    library = read_notes(paths, dialect)
+    library = read_notes(paths, dialect, db)
     claims = check_documents(library.documents, jobs)
     summary = summarise(claims, len(library.documents), len(library.cards))
     if format is Format.JSON:

@@ -50,7 +50,7 @@ Database = Annotated[
 ]
 
 
-def read_notes(paths: Sequence[Path], dialect: str | None) -> Library:
+def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False) -> Library:
     from studycli.ui.console import warn
 
     library = load(paths, dialect)

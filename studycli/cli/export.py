@@ -34,7 +34,7 @@ def export(
 
     if output.suffix.lower() != ".apkg":
         raise StudyError(f"{output}: the name of the output must end in .apkg")
-    library = read_notes(paths, dialect)
+    library = read_notes(paths, dialect, db, to_study=True)
     require_cards(library, paths, "export")
     refuted = {} if no_check else refuted_cards(library.documents)
     notes = package.notes(library.cards, {card: warn_and_word(claims) for card, claims in refuted.items()})

@@ -41,7 +41,7 @@ def quiz(
     from studycli.study.session import Session, select
     from studycli.ui.quiz import run_quiz
 
-    library = read_notes(paths, dialect)
+    library = read_notes(paths, dialect, db, to_study=True)
     require_cards(library, paths, "quiz")
     cards = select(library.cards, deck, tag)
     if not cards:

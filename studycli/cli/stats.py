@@ -12,7 +12,7 @@ def stats(paths: Paths, format: FormatOption = Format.TEXT, dialect: Dialect = N
     from studycli.ui.console import print_json
     from studycli.ui.listing import print_counts
 
-    library = read_notes(paths, dialect)
+    library = read_notes(paths, dialect, db)
     with connect(db, create=False) as database:
         total, decks = count(library.cards, History(database), datetime.now(UTC))
     if format is Format.JSON:

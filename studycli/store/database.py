@@ -10,29 +10,8 @@ from platformdirs import user_data_path
 from studycli.source import StudyError
 
 APPLICATION_ID = 0x53545544  # "STUD"
-# The schema version is the number of these that have been run. Add to the end; never edit one.
-MIGRATIONS = (
-    (
-        """CREATE TABLE reviews (
-            id INTEGER PRIMARY KEY,
-            card TEXT NOT NULL,
-            reviewed_at TEXT NOT NULL,
-            grade INTEGER NOT NULL CHECK (grade BETWEEN 1 AND 4),
-            mode TEXT NOT NULL
-        )""",
-        "CREATE INDEX reviews_by_card ON reviews (card, id)",
-        """CREATE TABLE schedules (
-            card TEXT PRIMARY KEY,
-            state INTEGER NOT NULL,
-            step INTEGER,
-            stability REAL NOT NULL,
-            difficulty REAL NOT NULL,
-            due TEXT NOT NULL,
-            last_review TEXT NOT NULL
-        )""",
-        "CREATE TABLE exports (note TEXT PRIMARY KEY, content TEXT NOT NULL, modified INTEGER NOT NULL)",
-    ),
-)
+# The schema version is the number of these that have been run. Add to the end; never edit a released one.
+MIGRATIONS = ("1_history.sql", "2_notes.sql")
 
 
 def default_path() -> Path:
@@ -82,7 +61,8 @@ def _migrate(database: sqlite3.Connection, path: Path) -> None:
         return
     with transaction(database):
         for migration in MIGRATIONS[_version(database, path) :]:
-            for statement in migration:
+            # `executescript` would commit the open transaction.
+            for statement in Path(__file__).with_name("migrations").joinpath(migration).read_text("utf-8").split(";\n"):
                 database.execute(statement)
         database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,1 @@
+CREATE TABLE exports (note TEXT PRIMARY KEY, content TEXT NOT NULL, modified INTEGER NOT NULL);
