@@ -1,10 +1,14 @@
-"""The deck model: what a card is, whatever notes it came from."""
+"""The deck model: what notes and their cards are, whatever dialect they were written in."""
 
 import hashlib
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
-from typing import NewType
+from typing import NamedTuple, NewType
 
 from studycli.source import Span
 
@@ -12,9 +16,91 @@ CardId = NewType("CardId", str)
 NoteId = NewType("NoteId", str)
 
 
+class NoteKind(StrEnum):
+    BASIC = "basic"
+    TWO_WAY = "two-way"
+    CLOZE = "cloze"
+
+
+@dataclass(frozen=True)
+class Deletion:
+    """A part of a cloze's text that card `number` hides. Several may share a number."""
+
+    number: int
+    span: Span
+    hint: str | None = None
+    # Within a formula, so that its text is LaTeX. One that wraps a whole formula is not.
+    in_maths: bool = False
+    # The deletions directly within this one.
+    nested: tuple["Deletion", ...] = ()
+
+    @property
+    def placeholder(self) -> str:
+        if not self.in_maths:
+            return f"[{self.hint or '...'}]"
+        # The braces keep it one argument, and no option of a `\\\\` or `\\sqrt` before it.
+        return f"{{[\\text{{{self.hint}}}]}}" if self.hint else "{[...]}"
+
+
+@dataclass(frozen=True)
+class Cloze:
+    """Markdown with no cloze marks in it, and its outermost deletions in order. Spans are offsets into `text`."""
+
+    text: str
+    deletions: tuple[Deletion, ...]
+
+    def walk(self) -> list[Deletion]:
+        """Every deletion, each before those nested in it."""
+
+        def within(deletions: tuple[Deletion, ...]) -> list[Deletion]:
+            return [each for deletion in deletions for each in (deletion, *within(deletion.nested))]
+
+        return within(self.deletions)
+
+    @property
+    def numbers(self) -> list[int]:
+        return sorted({deletion.number for deletion in self.walk()})
+
+    def rewrite(self, show: Callable[[Deletion, str], str]) -> str:
+        """Replace each deletion by what `show` makes of it and of its text, innermost first."""
+
+        def within(span: Span, deletions: tuple[Deletion, ...]) -> str:
+            parts, position = [], span.start
+            for deletion in deletions:
+                inner = within(deletion.span, deletion.nested)
+                parts += [self.text[position : deletion.span.start], show(deletion, inner)]
+                position = deletion.span.end
+            return "".join([*parts, self.text[position : span.end]])
+
+        return within(Span(0, len(self.text)), self.deletions)
+
+    def hiding(self, number: int) -> str:
+        return self.rewrite(lambda deletion, text: deletion.placeholder if deletion.number == number else text)
+
+
+class Field(NamedTuple):
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class StartingSchedule:
+    """Where obsidian-spaced-repetition left a card. It gives either `ease`, or the FSRS fields after it."""
+
+    due: date
+    interval_days: float
+    # In percent: 250 is the default.
+    ease: float | None = None
+    stability: float | None = None
+    difficulty: float | None = None
+    # 1 is learning, 2 review and 3 relearning.
+    state: int | None = None
+    last_review: datetime | None = None
+
+
 @dataclass(frozen=True)
 class Card:
-    """One thing to review. Its sides are Markdown, and `span` covers both in the file."""
+    """One thing to review. Its sides are Markdown, and `span` covers its whole note in the file."""
 
     id: CardId
     note: NoteId
@@ -26,6 +112,71 @@ class Card:
     tags: tuple[str, ...]
     front: str
     back: str
+    kind: NoteKind = NoteKind.BASIC
+    # Which of its note's cards it is: 2 is the reverse of a two-way note, and a cloze's is its deletion's.
+    number: int = 1
+    cloze: Cloze | None = None
+    schedule: StartingSchedule | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    """What the author wrote once. A cloze's `front` is its whole text, and its `back` any remark to show after it."""
+
+    id: NoteId
+    file: Path
+    line: int
+    span: Span
+    deck: str
+    section: str | None
+    tags: tuple[str, ...]
+    front: str
+    back: str
+    kind: NoteKind = NoteKind.BASIC
+    cloze: Cloze | None = None
+    # Fields of the note type beyond the first two. The cards show them below the answer.
+    fields: tuple[Field, ...] = ()
+    # The id stands in the file, so no other may be inherited.
+    id_is_written: bool = False
+    # Obsidian_to_Anki has put this note into Anki already.
+    is_synced: bool = False
+    # One for each card in order, as far as they go. None is a card never seen.
+    schedules: tuple[StartingSchedule | None, ...] = ()
+
+    @cached_property
+    def cards(self) -> tuple[Card, ...]:
+        further = [f"**{name}:**{chr(10) if chr(10) in text else ' '}{text}" for name, text in self.fields]
+        return tuple(
+            Card(
+                id=card_id(self.id, number),
+                note=self.id,
+                file=self.file,
+                line=self.line,
+                span=self.span,
+                deck=self.deck,
+                section=self.section,
+                tags=self.tags,
+                front=front,
+                back="\n\n".join(filter(None, [back, *further])),
+                kind=self.kind,
+                number=number,
+                cloze=self.cloze,
+                schedule=self.schedules[index] if index < len(self.schedules) else None,
+            )
+            for index, (number, front, back) in enumerate(self._sides())
+        )
+
+    def _sides(self) -> list[tuple[int, str, str]]:
+        if self.cloze:
+            back = f"{self.front}\n\n{self.back}".rstrip()
+            return [(number, self.cloze.hiding(number), back) for number in self.cloze.numbers]
+        reverse = [(2, self.back, self.front)] if self.kind is NoteKind.TWO_WAY else []
+        return [(1, self.front, self.back), *reverse]
+
+
+def card_id(note: NoteId, number: int) -> CardId:
+    """A lone card is numbered too, so that it keeps its id when it gains a sibling."""
+    return CardId(f"{note}-{number}")
 
 
 def note_id(deck: str, question: str, repeat: int = 0) -> NoteId:

@@ -20,7 +20,7 @@ def test_an_id_ignores_spacing_and_composition_but_not_case_or_deck():
 
 def test_a_repeated_question_gets_its_own_id_and_a_warning(read):
     library = read(f"{CARD}\n{CARD}")
-    assert [card.id for card in library.cards] == [note_id("notes", "Half of 8?", repeat) for repeat in (0, 1)]
+    assert [card.note for card in library.cards] == [note_id("notes", "Half of 8?", repeat) for repeat in (0, 1)]
     assert list(map(str, library.warnings)) == ["notes.md:4: the same question as at notes.md:1"]
 
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 
 def card_as_json(card: Card) -> dict[str, object]:
-    return {name: value for name, value in vars(card).items() if name != "span"} | {"file": str(card.file)}
+    names = ("id", "note", "file", "line", "deck", "section", "tags", "front", "back", "kind", "number")
+    return {name: getattr(card, name) for name in names} | {"file": str(card.file)}
 
 
 def print_cards(cards: Sequence[Card]) -> None:

@@ -1,0 +1,96 @@
+"""The vault or folder around a note, and what notes draw from it: media and macros."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote
+
+from studycli.source import Source, StudyError
+
+_HASHCARDS_MACRO = re.compile(r"^[ \t]*(\\[a-zA-Z]+)[ \t]+(\S.*)", re.MULTILINE)
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def find(self, target: str, note: Path) -> Path | None:
+        """The file that a link in a note leads to, if that is within this folder and not hidden.
+
+        As in Obsidian, a target is tried beside the note, then from the root, then as the end of any path, in
+        any letter case. It may be percent-encoded. hashcards' `@/` is the root.
+        """
+        here = Path(os.path.realpath(note)).parent
+        for name in dict.fromkeys([target, unquote(target), unquote(target).partition("#")[0]]):
+            name = name.replace("\\", "/")
+            starts = [self.root] if name.startswith(("@/", "/")) else [here, self.root]
+            name = name.removeprefix("@/").lstrip("/")
+            found = self._first_within([start / name for start in starts])
+            if found := found or self._first_within(self._ending_in(name, here)):
+                return found
+        return None
+
+    def _first_within(self, paths: list[Path]) -> Path | None:
+        for path in paths:
+            if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long
+                real = path.resolve()
+                if real.is_relative_to(self.root) and "/." not in f"/{real.relative_to(self.root).as_posix()}":
+                    return real
+        return None
+
+    def _ending_in(self, name: str, here: Path) -> list[Path]:
+        ending = _folded(f"/{name.removeprefix('./')}")
+        namesakes = self._by_name.get(ending.rpartition("/")[2], [])
+        matches = [path for path in namesakes if _folded(path.as_posix()).endswith(ending)]
+        return sorted(matches, key=lambda path: (not path.is_relative_to(here), len(path.parts), path))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        files = defaultdict(list)
+        for folder, subfolders, names in os.walk(self.root):
+            subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+            for name in names:
+                files[_folded(name)].append(Path(folder, name))
+        return files
+
+    def preamble(self, note: Path) -> str:
+        """The definitions in each `preamble.sty` and `macros.tex` from the root down to a note, as LaTeX."""
+        above = [folder for folder in note.resolve().parents if folder.is_relative_to(self.root)]
+        return "\n".join(
+            _latex(folder / "preamble.sty") + _HASHCARDS_MACRO.sub(_as_definition, _latex(folder / "macros.tex"))
+            for folder in reversed(above)
+        )
+
+
+class Folders:
+    """One `Folder` for each root, so that its files are listed once."""
+
+    def __init__(self) -> None:
+        self._by_root: dict[Path, Folder] = {}
+
+    def around(self, note: Path, given: Path) -> Folder:
+        vault = next((folder for folder in note.resolve().parents if (folder / ".obsidian").is_dir()), None)
+        root = vault or given.resolve()
+        return self._by_root.setdefault(root, Folder(root))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _latex(path: Path) -> str:
+    try:
+        return re.sub(r"(?<!\\)%.*", "", Source.read(path).text) + "\n"
+    except StudyError:
+        return ""
+
+
+def _as_definition(line: re.Match[str]) -> str:
+    name, body = line.groups()
+    if name.endswith(("command", "\\def", "MathOperator")):
+        return line[0]
+    arity = max(re.findall(r"#(\d)", body), default=None)
+    return f"\\newcommand{{{name}}}{f'[{arity}]' if arity else ''}{{{body.strip()}}}"
