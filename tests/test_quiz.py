@@ -1,62 +1,95 @@
+"""The quiz and its statistics without a terminal."""
+
 import io
 import json
-import os
+import shlex
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
-import pexpect
 import pytest
+from quizzing import answers, editor, grades
 from rich.console import Console
 
+from studycli.ui.editor import command
 from studycli.ui.sides import Side
-
-
-def grades(history_file):
-    with closing(sqlite3.connect(history_file)) as database:
-        return [grade for (grade,) in database.execute("SELECT grade FROM reviews ORDER BY id")]
-
-
-@pytest.fixture
-def terminal(sums):
-    sums.write_text("> [!question] Half of $x^2$?\n> One half.\n\n> [!question] Twice two?\n> Four.\n")
-    arguments = ["-m", "studycli", "quiz", str(sums)]
-    with pexpect.spawn(sys.executable, arguments, encoding="utf-8", env=os.environ | {"TERM": "xterm"}) as child:
-        child.delaybeforesend = None
-        child.expect("Enter to reveal")
-        yield child
-
-
-def test_single_keys_reveal_and_grade(terminal, history_file):
-    assert "x²" in terminal.before and "One half" not in terminal.before
-    terminal.send("2 ")  # A grade means nothing until the answer is shown.
-    terminal.expect("One half.*4 Easy")
-    terminal.send("\x1b[3~x4\r1q")  # The Delete key's code holds a 3.
-    terminal.expect("2 answers saved: 1 Again, 1 Easy")
-    terminal.expect(pexpect.EOF)
-    assert (terminal.wait(), grades(history_file)) == (0, [4, 1])
-
-
-@pytest.mark.parametrize("key", ["c", "d"])
-def test_control_keys_stop_with_everything_saved(terminal, history_file, key):
-    terminal.send("\r4")
-    terminal.expect("Twice two.*Enter to reveal")
-    terminal.sendcontrol(key)
-    terminal.expect("1 card left for next time")
-    assert terminal.getecho()
-    terminal.expect(pexpect.EOF)
-    assert (terminal.wait(), grades(history_file)) == (0, [4])
 
 
 def test_answers_are_there_in_the_next_run(studycli, sums):
     first = studycli("quiz", sums, input="\n4\n")
     assert (first.returncode, first.stderr) == (0, "")
     assert "(a + b)² = a² + 2ab + b²" in first.stdout
-    second = studycli("quiz", sums, input="\nnine\n4\n").stdout
+    second = studycli("quiz", sums, "--mode", "recall", input="\nnine\n\n1\n\n4\n").stdout
     assert "Expand" not in second and "Fifty-six." in second
     assert studycli("quiz", sums).stdout.startswith("Nothing is due. The next card is due in")
-    counts = {"cards": 2, "new": 0, "due": 0, "reviews": 2}
-    assert json.loads(studycli("stats", sums, "--format", "json").stdout) == counts | {"decks": {"Maths::Sums": counts}}
+    stats = json.loads(studycli("stats", sums, "--format", "json").stdout)
+    counts = {"cards": 2, "new": 0, "due": 0, "reviews": 3}
+    assert stats.items() >= (counts | {"decks": {"Maths::Sums": counts}, "streak": 1}).items()
+    assert sum(day["due"] for day in stats["forecast"]) == 2
+    assert [(card["front"], card["misses"]) for card in stats["weakest"]] == [("What is seven eights?", 1)]
+    drawn = studycli("stats", sums, env={"COLUMNS": "50"}).stdout
+    assert all(part in drawn for part in ("Coming up", "3 today", "missed 1 of 2"))
+    assert max(map(len, drawn.splitlines())) <= 50
+
+
+def test_a_suspended_card_can_be_brought_back(studycli, sums):
+    assert "Suspended: 2 cards" in studycli("quiz", sums, input="@\n@\n").stdout
+    back = studycli("quiz", sums, "--unsuspend", "--search", "seven").stdout
+    assert "Brought back 1 card" in back and "seven eights" in back
+
+
+def test_cram_leaves_the_history_alone(studycli, sums, history_file):
+    shown = studycli("quiz", sums, "--cram", input="\n1\n\n3\n\n3\n").stdout
+    assert "3 answers: 1 Again, 2 Good" in shown and "not finished" not in shown
+    assert grades(history_file) == []
+
+
+def test_an_editor_that_spoils_the_file_or_is_missing_does_not_end_the_quiz(studycli, sums, history_file):
+    spoiler = editor(sums.parent, "file.write_bytes(b'\\xff')")
+    for name, message in [("no-such-editor", "Cannot start the editor"), (spoiler, "not UTF-8")]:
+        result = studycli("quiz", sums, input="e\n\n4\n", env={"VISUAL": name})
+        assert result.returncode == 0 and message in " ".join(result.stdout.split())
+    assert grades(history_file) == [4, 4]
+
+
+@pytest.mark.parametrize(
+    ("named", "expected"),
+    [("my-editor -w", "my-editor -w +7 {}"), ("'/my apps/code'", "'/my apps/code' --wait --goto {}:7")],
+)
+def test_an_editor_is_told_the_line(monkeypatch, named, expected):
+    monkeypatch.setenv("VISUAL", " ")
+    monkeypatch.setenv("EDITOR", named)
+    file = Path("-{a} b.md")
+    assert command(file, 7) == [word.format(file.absolute()) for word in shlex.split(expected)]
+
+
+def test_two_quizzes_at_once_lose_no_answer(sums, history_file):
+    sums.write_text("> [!question] One?\n> Yes.\n")
+    command = [sys.executable, "-m", "studycli", "quiz", sums]
+    quizzes = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in "ab"]
+    for quiz in quizzes:
+        next(line for line in quiz.stdout if b"reveal" in line)
+    for quiz in quizzes:
+        quiz.stdin.write(b"\n1\n" * 15)
+        quiz.stdin.flush()
+    assert all(b"15 answers saved" in quiz.communicate()[0] for quiz in quizzes)
+    assert answers(history_file) == [(1, "recall")] * 30
+
+
+@pytest.mark.parametrize("fault", ["damaged", "newer"])
+def test_a_store_that_cannot_be_used_is_left_as_it_is(studycli, sums, history_file, fault):
+    studycli("quiz", sums, input="@\n")
+    if fault == "newer":
+        with closing(sqlite3.connect(history_file)) as database:
+            database.execute("PRAGMA user_version = 99")
+    else:
+        history_file.write_bytes(history_file.read_bytes()[:-4096] + b"x" * 4096)
+    before = history_file.read_bytes()
+    result = studycli("quiz", sums, input="\n3\n")
+    assert (result.returncode, result.stdout, history_file.read_bytes()) == (2, "", before)
+    assert "left as it is" in result.stderr and "Traceback" not in result.stderr
 
 
 def test_a_refuted_card_is_asked_with_one_warning(studycli, sums):

@@ -7,7 +7,7 @@ import pytest
 from studycli.source import StudyError
 from studycli.store.database import MIGRATIONS, connect
 from studycli.store.exports import modification_times
-from studycli.store.history import History, Schedule
+from studycli.store.history import History, Rating, Schedule
 
 SCHEDULE = Schedule(2, None, 3.5, 4.25, datetime(2030, 3, 8, 4, tzinfo=UTC), datetime(2030, 3, 4, 12, tzinfo=UTC))
 
@@ -17,24 +17,47 @@ def run_sql(path, script):
         database.executescript(script)
 
 
+def record(database, card="a", **options):
+    return History(database).record(card, Rating.GOOD, "recall", lambda before: SCHEDULE, **options)
+
+
 def test_an_answer_is_committed_at_once(history_file):
     with connect(history_file) as writer:
-        History(writer).record("a", 3, "recall", lambda before: SCHEDULE)
+        record(writer)
         with connect(history_file) as reader:
             assert History(reader).schedules() == {"a": SCHEDULE}
             assert reader.execute("SELECT * FROM reviews").fetchall() == [
-                (1, "a", "2030-03-04T12:00:00+00:00", 3, "recall")
+                (1, "a", 1898856000, 3, "recall", 0, 2, None, 3.5, 4.25, 1899172800, 0)
             ]
             assert reader.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
 
 
-def test_an_answer_is_saved_whole_or_not_at_all(history_file):
+def test_an_answer_is_replaced_whole_or_not_at_all(history_file):
     with connect(history_file) as database:
-        database.execute("CREATE TRIGGER t BEFORE INSERT ON schedules BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+        first = record(database)
+        database.execute("CREATE TRIGGER t BEFORE INSERT ON reviews BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     with pytest.raises(StudyError, match="disk full"), connect(history_file) as database:
-        History(database).record("a", 3, "recall", lambda before: SCHEDULE)
+        record(database, instead_of=first)
     with connect(history_file) as database:
-        assert History(database).review_counts() == {}
+        assert History(database).schedules() == {"a": SCHEDULE}
+
+
+def test_a_row_that_makes_no_sense_is_reported(history_file):
+    with pytest.raises(StudyError, match="'soon' is not a time"), connect(history_file) as database:
+        record(database)
+        database.execute("UPDATE reviews SET due = 'soon'")
+        History(database).schedules()
+
+
+def damaged(spoil):
+    def prepare(path):
+        with connect(path) as database:
+            database.execute("PRAGMA synchronous = OFF")
+            for number in range(300):
+                record(database, str(number))
+        path.write_bytes(spoil(path.read_bytes()))
+
+    return prepare
 
 
 @pytest.mark.parametrize(
@@ -43,13 +66,15 @@ def test_an_answer_is_saved_whole_or_not_at_all(history_file):
         (lambda path: path.write_text("a shopping list " * 20), "file is not a database"),
         (lambda path: run_sql(path, "CREATE TABLE recipes (name)"), "not a studycli history"),
         (lambda path: run_sql(path, "PRAGMA application_id = 0x53545544; PRAGMA user_version = 99"), "newer studycli"),
+        (damaged(lambda whole: whole[:-4096]), "malformed"),
+        (damaged(lambda whole: whole[:-4096] + bytes(4096)), "damaged|malformed"),
     ],
 )
 def test_a_file_that_is_not_ours_to_change_is_left_alone(tmp_path, prepare, message):
     path = tmp_path / "other.db"
     prepare(path)
     before = path.read_bytes()
-    with pytest.raises(StudyError, match=f"other.db: .*{message}"), connect(path):
+    with pytest.raises(StudyError, match=f"other.db: .*({message})"), connect(path):
         pass
     assert path.read_bytes() == before
 

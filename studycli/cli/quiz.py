@@ -1,67 +1,53 @@
 from datetime import UTC, datetime
-from enum import StrEnum
-from functools import cache
 from typing import Annotated
 
 import typer
 
-from studycli.cards import Card
-from studycli.cli.common import (
-    Database,
-    Dialect,
-    Paths,
-    finish,
-    read_notes,
-    refuted_cards,
-    require_cards,
-    warn_and_word,
-)
-from studycli.source import StudyError
+from studycli.cli.common import Database, Dialect, Paths, finish, read_notes, require_cards
+from studycli.study.modes import Mode
 
-
-class Mode(StrEnum):
-    AUTO = "auto"
-    RECALL = "recall"
+Deck = Annotated[str | None, typer.Option(metavar="D", help="Only this deck and its subdecks.")]
+Tag = Annotated[str | None, typer.Option(metavar="T", help="Only cards with this tag.")]
 
 
 def quiz(
     paths: Paths,
-    mode: Annotated[Mode, typer.Option(help="How to ask. `recall` reveals the answer for you to grade.")] = Mode.AUTO,
-    deck: Annotated[str | None, typer.Option(metavar="D", help="Only this deck and its subdecks.")] = None,
-    tag: Annotated[str | None, typer.Option(metavar="T", help="Only cards with this tag.")] = None,
+    mode: Annotated[Mode, typer.Option(help="How to ask. `auto` picks what suits each card.")] = Mode.AUTO,
+    deck: Deck = None,
+    tag: Tag = None,
+    search: Annotated[str | None, typer.Option(metavar="WORDS", help="Only cards with all these words.")] = None,
+    leeches: Annotated[bool, typer.Option("--leeches", help="Only cards that you keep forgetting.")] = False,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most this many cards.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Shuffle new cards, repeatably.")] = None,
+    new_per_day: Annotated[
+        int, typer.Option(min=0, metavar="N", envvar="STUDYCLI_NEW_PER_DAY", help="New cards in a day.")
+    ] = 20,
+    reviews_per_day: Annotated[
+        int, typer.Option(min=0, metavar="N", envvar="STUDYCLI_REVIEWS_PER_DAY", help="Reviews in a day.")
+    ] = 200,
+    cram: Annotated[bool, typer.Option("--cram", help="Drill every card, and leave the schedule alone.")] = False,
+    unsuspend: Annotated[bool, typer.Option("--unsuspend", help="Bring back suspended and buried cards.")] = False,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Shuffle cards and options, repeatably.")] = None,
     dialect: Dialect = None,
     db: Database = None,
 ) -> None:
     """Study the cards that are due, then the new ones. Each answer is saved as you give it."""
-    from studycli.latex.tokens import definitions_in
+    from studycli.cli.quiz_notes import QuizNotes
     from studycli.store.database import connect
     from studycli.store.history import History
-    from studycli.study.session import Session, select
+    from studycli.study.plan import Options
+    from studycli.study.selection import bring_back, only_leeches, select
+    from studycli.study.session import Session
+    from studycli.ui.console import out, plural
     from studycli.ui.quiz import run_quiz
 
-    library = read_notes(paths, dialect, db, to_study=True)
-    require_cards(library, paths, "quiz")
-    cards = select(library.cards, deck, tag)
-    if not cards:
-        raise StudyError(_nothing_selected(library.cards, deck, tag))
-    documents = {document.source.path: document for document in library.documents}
-    # A file is checked when its first answer is shown, so that the first question need not wait.
-    refuted = cache(lambda file: refuted_cards([documents[file]]))
-    macros = cache(lambda file: definitions_in(documents[file].scan.without_code))
-    notices = cache(lambda card: warn_and_word(refuted(card.file).get(card.id, ())))
+    notes = QuizNotes(lambda: read_notes(paths, dialect, db, to_study=True))
+    require_cards(notes.library, paths, "quiz")
+    cards = select(notes.library.cards, deck, tag, search)
     with connect(db) as database:
-        session = Session(cards, History(database), datetime.now(UTC), limit, seed)
-        run_quiz(session, lambda card: macros(card.file), notices)
-    finish(library)
-
-
-def _nothing_selected(cards: list[Card], deck: str | None, tag: str | None) -> str:
-    from studycli.study.session import select
-
-    in_deck = select(cards, deck, None)
-    if not in_deck:
-        return f"no card is in the deck `{deck}`. The decks are: {', '.join(sorted({c.deck for c in cards})[:20])}"
-    tags = ", ".join(sorted({own for card in in_deck for own in card.tags})[:20])
-    return f"no card has the tag `{tag}`. " + (f"The tags are: {tags}" if tags else "These cards have no tags.")
+        history, now = History(database), datetime.now(UTC)
+        if leeches:
+            cards = only_leeches(cards, history)
+        if unsuspend:
+            out.print(f"Brought back {plural(bring_back(cards, history, now), 'card')}.")
+        run_quiz(Session(cards, history, now, Options(new_per_day, reviews_per_day, limit, seed, cram)), notes, mode)
+    finish(notes.library)

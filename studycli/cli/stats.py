@@ -1,22 +1,31 @@
-from dataclasses import asdict
 from datetime import UTC, datetime
 
 from studycli.cli.common import Database, Dialect, Format, FormatOption, Paths, finish, read_notes
+from studycli.cli.quiz import Deck, Tag
 
 
-def stats(paths: Paths, format: FormatOption = Format.TEXT, dialect: Dialect = None, db: Database = None) -> None:
-    """Count the cards that are new and due, and the reviews done."""
+def stats(
+    paths: Paths,
+    format: FormatOption = Format.TEXT,
+    deck: Deck = None,
+    tag: Tag = None,
+    dialect: Dialect = None,
+    db: Database = None,
+) -> None:
+    """Show what is due, the coming load, a calendar of reviews, retention and the weakest cards."""
     from studycli.store.database import connect
     from studycli.store.history import History
-    from studycli.study.stats import count
+    from studycli.study.selection import select
+    from studycli.study.stats import gather
     from studycli.ui.console import print_json
-    from studycli.ui.listing import print_counts
+    from studycli.ui.stats import as_json, print_stats
 
     library = read_notes(paths, dialect, db)
+    cards = select(library.cards, deck, tag) if library.cards else []
     with connect(db, create=False) as database:
-        total, decks = count(library.cards, History(database), datetime.now(UTC))
+        found = gather(cards, History(database), datetime.now(UTC))
     if format is Format.JSON:
-        print_json(asdict(total) | {"decks": {name: asdict(counts) for name, counts in decks.items()}})
+        print_json(as_json(found))
     else:
-        print_counts(total, decks)
+        print_stats(found)
     finish(library)

@@ -30,6 +30,7 @@ def connect(path: Path | None, create: bool = True) -> Iterator[sqlite3.Connecti
         raise StudyError(f"{path}: cannot open the history: {getattr(error, 'strerror', error)}") from error
     with closing(database):
         try:
+            _check_pages(database)
             _migrate(database, path)
             yield database
         except sqlite3.Error as error:
@@ -42,6 +43,13 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
     database.execute("BEGIN IMMEDIATE")
     with database:
         yield
+
+
+def _check_pages(database: sqlite3.Connection) -> None:
+    """SQLite notices damage only in the pages that it reads, and would go on writing to the others."""
+    (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(f"the file is damaged ({verdict.splitlines()[-1]})")
 
 
 def _version(database: sqlite3.Connection, path: Path) -> int:

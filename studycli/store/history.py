@@ -1,56 +1,133 @@
-"""Every answer given, and the schedule that the answers have led to."""
+"""Every answer given, the schedules that the answers led to, and the cards that are set aside."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
+from enum import IntEnum
+from typing import NamedTuple
 
 from studycli.cards import CardId
 from studycli.store.database import transaction
 
 
+class State(IntEnum):
+    """The numbers are those of FSRS."""
+
+    NEW = 0
+    LEARNING = 1
+    REVIEW = 2
+    RELEARNING = 3
+
+
+class Rating(IntEnum):
+    AGAIN = 1
+    HARD = 2
+    GOOD = 3
+    EASY = 4
+
+
 @dataclass(frozen=True)
 class Schedule:
-    """FSRS's memory of one card. Times are in UTC."""
+    """FSRS's memory of one card. Times are whole seconds in UTC."""
 
-    state: int
+    state: State
     step: int | None
     stability: float
     difficulty: float
     due: datetime
     last_review: datetime
+    lapses: int = 0
+
+
+class Review(NamedTuple):
+    card: CardId
+    time: datetime
+    rating: Rating
+    state_before: State
+
+
+@dataclass(frozen=True)
+class Hold:
+    """A card is buried until a time, or else suspended."""
+
+    until: datetime | None = None
 
 
 class History:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def _select(self, where: str = "", *values: str) -> dict[CardId, Schedule]:
-        columns = "card, state, step, stability, difficulty, due, last_review"
-        rows = self._database.execute(f"SELECT {columns} FROM schedules {where}", values)
+    def schedules(self) -> dict[CardId, Schedule]:
+        return self._schedules("SELECT max(id) FROM reviews GROUP BY card")
+
+    def schedule(self, card: CardId) -> Schedule | None:
+        return self._schedules("SELECT max(id) FROM reviews WHERE card = ?", card).get(card)
+
+    def _schedules(self, ids: str, *values: str) -> dict[CardId, Schedule]:
+        columns = "card, state, step, stability, difficulty, due, reviewed_at, lapses"
+        rows = self._database.execute(f"SELECT {columns} FROM reviews WHERE id IN ({ids})", values)
         return {
-            card: Schedule(state, step, stability, difficulty, *map(datetime.fromisoformat, times))
-            for card, state, step, stability, difficulty, *times in rows
+            card: Schedule(State(state), step, stability, difficulty, _time(due), _time(last), lapses)
+            for card, state, step, stability, difficulty, due, last, lapses in rows
         }
 
-    def schedules(self) -> dict[CardId, Schedule]:
-        return self._select()
-
-    def review_counts(self) -> dict[CardId, int]:
-        return dict(self._database.execute("SELECT card, count(*) FROM reviews GROUP BY card"))
+    def reviews(self, since: datetime | None = None) -> Iterator[Review]:
+        query = "SELECT card, reviewed_at, grade, state_before FROM reviews WHERE reviewed_at >= ? ORDER BY id"
+        for card, time, grade, state in self._database.execute(query, (_seconds(since) or 0,)):
+            yield Review(card, _time(time), Rating(grade), State(state))
 
     def record(
-        self, card: CardId, grade: int, mode: str, reschedule: Callable[[Schedule | None], Schedule]
-    ) -> Schedule:
-        """Save one answer in one transaction. The schedule is read inside it, in case another quiz is running."""
+        self,
+        card: CardId,
+        rating: Rating,
+        mode: str,
+        reschedule: Callable[[Schedule | None], Schedule],
+        start: Schedule | None = None,
+        instead_of: int | None = None,
+    ) -> int | None:
+        """Save one answer in one transaction, and give its id. `start` is the schedule of a card without answers.
+
+        The schedule is read inside the transaction, in case another quiz is running.
+        If the answer that this one is given `instead_of` cannot be taken back, nothing is saved.
+        """
         with transaction(self._database):
-            after = reschedule(self._select("WHERE card = ?", card).get(card))
-            now = after.last_review.isoformat()
-            self._database.execute(
-                "INSERT INTO reviews (card, reviewed_at, grade, mode) VALUES (?, ?, ?, ?)", (card, now, grade, mode)
-            )
-            self._database.execute(
-                "INSERT OR REPLACE INTO schedules VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (card, after.state, after.step, after.stability, after.difficulty, after.due.isoformat(), now),
-            )
-        return after
+            if instead_of is not None and not self.take_back(card, instead_of):
+                return None
+            before = self.schedule(card) or start
+            after = reschedule(before)
+            answer = card, _seconds(after.last_review), rating, mode, before.state if before else State.NEW
+            memory = after.state, after.step, after.stability, after.difficulty, _seconds(after.due), after.lapses
+            insert = "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            return self._database.execute(insert, answer + memory).lastrowid
+
+    def take_back(self, card: CardId, review: int) -> bool:
+        """Remove an answer, unless the card has had a later one, whose schedule rests on it."""
+        delete = "DELETE FROM reviews WHERE id = ? AND id = (SELECT max(id) FROM reviews WHERE card = ?)"
+        return self._database.execute(delete, (review, card)).rowcount > 0
+
+    def holds(self, now: datetime) -> dict[CardId, Hold]:
+        rows = self._database.execute("SELECT card, until FROM holds WHERE until IS NULL OR until > ?", [_seconds(now)])
+        return {card: Hold(None if until is None else _time(until)) for card, until in rows}
+
+    def is_held(self, card: CardId, now: datetime) -> bool:
+        query = "SELECT 1 FROM holds WHERE card = ? AND (until IS NULL OR until > ?)"
+        return self._database.execute(query, (card, _seconds(now))).fetchone() is not None
+
+    def hold(self, card: CardId, hold: Hold) -> None:
+        self._database.execute("INSERT OR REPLACE INTO holds VALUES (?, ?)", (card, _seconds(hold.until)))
+
+    def release(self, cards: Iterable[CardId]) -> None:
+        with transaction(self._database):
+            self._database.executemany("DELETE FROM holds WHERE card = ?", ((card,) for card in cards))
+
+
+def _seconds(time: datetime | None) -> int | None:
+    return None if time is None else int(time.timestamp())
+
+
+def _time(seconds: int) -> datetime:
+    try:
+        return datetime.fromtimestamp(seconds, UTC)
+    except (TypeError, ValueError, OverflowError, OSError) as error:
+        raise sqlite3.DataError(f"{seconds!r} is not a time") from error

@@ -1,73 +1,176 @@
-"""One sitting: the cards that are due, then the new ones, with those being learnt coming round again."""
+"""One sitting: the planned cards in turn, with those being learnt coming round again."""
 
-import random
-from collections import Counter, deque
-from collections.abc import Sequence
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple
 
-from studycli.cards import Card
-from studycli.store.history import History
-from studycli.study.scheduling import is_learning, reschedule, study_day
+from studycli.cards import Card, CardId
+from studycli.store.history import History, Hold, Rating, Schedule
+from studycli.study.modes import Mode
+from studycli.study.plan import Options, Plan, is_due, make_plan
+from studycli.study.scheduling import is_learning, reschedule, schedules_of, starting_schedule, study_day
 
-# With nothing else left, a card that is due this soon is asked now.
-LEARN_AHEAD = timedelta(minutes=20)
+CRAM_STEP = timedelta(minutes=1)
 
 
-def select(cards: Sequence[Card], deck: str | None, tag: str | None) -> list[Card]:
-    """A deck or a tag takes in those below it."""
+@dataclass
+class Step:
+    """What can be undone: an answer, or the setting aside of a card."""
 
-    def within(name: str, wanted: str) -> bool:
-        return f"{name}::".casefold().replace("/", "::").startswith(f"{wanted}::".casefold().replace("/", "::"))
+    card: CardId
+    rating: Rating | None = None
+    # The answer's id in the history. Cramming saves none.
+    review: int | None = None
+    hold: Hold | None = None
+    # Another quiz has answered the card since, and its answer rests on this one.
+    is_final: bool = False
 
-    in_deck = (card for card in cards if deck is None or within(card.deck, deck))
-    return [card for card in in_deck if tag is None or any(within(own, tag.lstrip("#")) for own in card.tags)]
+
+class Progress(NamedTuple):
+    done: int
+    learning: int
+    waiting: int
 
 
 class Session:
-    def __init__(
-        self, cards: Sequence[Card], history: History, now: datetime, limit: int | None = None, seed: int | None = None
-    ) -> None:
-        """New cards come in the order of the notes, unless a `seed` shuffles them."""
-        self._history, self._cards = history, cards
-        self._schedules = history.schedules()
-        new = [card for card in cards if card.id not in self._schedules]
-        if seed is not None:
-            random.Random(seed).shuffle(new)
-        due = sorted((card for card in cards if self._is_due(card, now)), key=self._due)
-        self._waiting = deque([*due, *new][:limit])
-        self._learning: list[Card] = []
-        self.grades = Counter[int]()
+    def __init__(self, cards: Sequence[Card], history: History, now: datetime, options: Options) -> None:
+        self.options = options
+        self.steps: list[Step] = []
+        self.cards = {card.id: card for card in cards}
+        self._history = history
+        self._schedules = schedules_of(cards, history)
+        self._waiting = OrderedDict.fromkeys(card.id for card in self.plan(now).cards)
+        self._total = len(self._waiting)
+        # The cards that come round again, and when.
+        self._learning: dict[CardId, datetime] = {}
+        # Stays until it is answered or set aside, whatever falls due meanwhile.
+        self._current: CardId | None = None
 
-    def _due(self, card: Card) -> datetime:
-        return self._schedules[card.id].due
-
-    def _is_due(self, card: Card, now: datetime) -> bool:
-        schedule = self._schedules.get(card.id)
-        return schedule is not None and schedule.due <= now + LEARN_AHEAD * is_learning(schedule)
+    def plan(self, now: datetime) -> Plan:
+        """What a sitting that began now would ask."""
+        return make_plan(list(self.cards.values()), self._schedules, self._history, now, self.options)
 
     @property
-    def remaining(self) -> int:
-        return len(self._waiting) + len(self._learning)
+    def progress(self) -> Progress:
+        learning, waiting = len(self._learning), len(self._waiting)
+        return Progress(self._total - learning - waiting, learning, waiting)
 
-    @property
-    def next_due(self) -> datetime | None:
-        return min((self._due(card) for card in self._cards if card.id in self._schedules), default=None)
+    def schedule(self, card: Card) -> Schedule | None:
+        return self._schedules.get(card.id)
 
     def next_card(self, now: datetime) -> Card | None:
-        again = min(self._learning, key=self._due, default=None)
-        if again and (self._due(again) <= now or not self._waiting):
+        while self._current is None and (card := self._next_in_line(now)):
+            if self._is_still_wanted(card, now):
+                self._current = card
+            else:
+                self._remove(card)
+        return self.cards[self._current] if self._current else None
+
+    def _next_in_line(self, now: datetime) -> CardId | None:
+        # The card just answered would be no test, so it goes behind the others.
+        last = self.steps[-1].card if self.steps else None
+        again = min(self._learning, key=lambda card: (card == last, self._learning[card]), default=None)
+        if again and (self._learning[again] <= now or not self._waiting):
             return again
-        return self._waiting[0] if self._waiting else None
+        return next(iter(self._waiting), None)
 
-    def wait(self, card: Card, grade: int, now: datetime) -> timedelta:
-        """How long a grade would put a card off."""
-        after = reschedule(self._schedules.get(card.id), grade, now)
-        return after.due - now if is_learning(after) else study_day(after.due) - study_day(now)
+    def _is_still_wanted(self, card: CardId, now: datetime) -> bool:
+        """Another quiz may have answered the card, or set it aside, since this one began."""
+        return self.options.cram or (is_due(self._refresh(card), now) and not self._history.is_held(card, now))
 
-    def answer(self, card: Card, grade: int, now: datetime) -> None:
-        after = self._history.record(card.id, grade, "recall", lambda before: reschedule(before, grade, now))
-        self._schedules[card.id] = after
-        self.grades[grade] += 1
-        (self._learning if card in self._learning else self._waiting).remove(card)
-        if is_learning(after):
-            self._learning.append(card)
+    def _refresh(self, card: CardId) -> Schedule | None:
+        self._schedules.pop(card, None)
+        if schedule := self._history.schedule(card) or starting_schedule(self.cards[card]):
+            self._schedules[card] = schedule
+        return schedule
+
+    def _remove(self, card: CardId) -> None:
+        if self._current == card:
+            self._current = None
+        self._learning.pop(card, None)
+        self._waiting.pop(card, None)
+
+    def _ask_next(self, card: CardId) -> None:
+        self._current, self._waiting[card] = card, None
+        self._waiting.move_to_end(card, last=False)
+
+    def waits(self, card: Card, now: datetime) -> dict[Rating, timedelta | None]:
+        """How long each rating would put a card off. None is for the rest of a cram."""
+        if self.options.cram:
+            return {rating: CRAM_STEP if rating is Rating.AGAIN else None for rating in Rating}
+        outcomes = {rating: reschedule(self.schedule(card), rating, now) for rating in Rating}
+        return {
+            rating: after.due - after.last_review if is_learning(after) else study_day(after.due) - study_day(now)
+            for rating, after in outcomes.items()
+        }
+
+    def answer(self, card: Card, rating: Rating, now: datetime, mode: Mode = Mode.RECALL) -> None:
+        self.steps.append(Step(card.id, rating, self._save(card, rating, now, mode)))
+        self._requeue(card.id, rating, now)
+
+    def overrule(self, rating: Rating, now: datetime, mode: Mode) -> bool:
+        """Change the rating of the last answer, unless another quiz has answered the card since."""
+        last = self.steps[-1]
+        review = self._save(self.cards[last.card], rating, now, mode, instead_of=last.review)
+        if last.review and not review:
+            return False
+        last.rating, last.review = rating, review
+        self._requeue(last.card, rating, now)
+        return True
+
+    def _save(self, card: Card, rating: Rating, now: datetime, mode: Mode, instead_of: int | None = None) -> int | None:
+        if self.options.cram:
+            return None
+        outcome = partial(reschedule, rating=rating, now=now)
+        return self._history.record(card.id, rating, mode, outcome, starting_schedule(card), instead_of)
+
+    def _requeue(self, card: CardId, rating: Rating, now: datetime) -> None:
+        self._remove(card)
+        if self.options.cram:
+            if rating is Rating.AGAIN:
+                self._learning[card] = now + CRAM_STEP
+        elif (schedule := self._refresh(card)) and is_learning(schedule):
+            self._learning[card] = schedule.due
+
+    def set_aside(self, card: Card, hold: Hold) -> None:
+        if self._is_saved(hold):
+            self._history.hold(card.id, hold)
+        self.steps.append(Step(card.id, hold=hold))
+        self._remove(card.id)
+
+    def _is_saved(self, hold: Hold) -> bool:
+        """Burying in a cram only skips the card."""
+        return hold.until is None or not self.options.cram
+
+    def undo(self, now: datetime) -> Step | None:
+        """Take back the last step, and ask its card again. If it turns out to be final, it stays and is passed over."""
+        step = next((step for step in reversed(self.steps) if not step.is_final and step.card in self.cards), None)
+        if step is None:
+            return None
+        if step.review and not self._history.take_back(step.card, step.review):
+            step.is_final = True
+            return step
+        if step.hold and self._is_saved(step.hold):
+            self._history.release([step.card])
+        self.steps = [other for other in self.steps if other is not step]
+        self._refresh(step.card)
+        self._remove(step.card)
+        # A typed answer is saved before its card can be set aside, and then the card is not due.
+        if step.rating or self._is_still_wanted(step.card, now):
+            self._ask_next(step.card)
+        return step
+
+    def reload(self, cards: Iterable[Card], heir: Card | None = None) -> None:
+        """Carry on with the cards as they are now written. Of the added ones, only the `heir` is asked, and at once."""
+        fresh, done = {card.id: card for card in cards}, self.progress.done
+        for gone in self.cards.keys() - fresh.keys():
+            self._remove(gone)
+        if heir:
+            self.cards[heir.id] = heir
+            self._ask_next(heir.id)
+        self.cards = {card: fresh[card] for card in self.cards if card in fresh}
+        self._schedules = schedules_of(self.cards.values(), self._history)
+        self._total = done + len(self._waiting) + len(self._learning)

@@ -1,12 +1,19 @@
-"""Counts of cards and reviews."""
+"""What the history says of a set of cards."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta
+from itertools import count
 
-from studycli.cards import Card
-from studycli.store.history import History
+from studycli.cards import Card, CardId
+from studycli.store.history import History, Rating, Review, Schedule, State
+from studycli.study.scheduling import is_learning, is_leech, schedules_of, study_day
+
+FORECAST_DAYS = 30
+WEAKEST = 10
+RETENTION_DAYS = {"week": 7, "month": 30, "all": timedelta.max.days}
 
 
 @dataclass
@@ -17,15 +24,95 @@ class Counts:
     reviews: int = 0
 
 
-def count(cards: Sequence[Card], history: History, now: datetime) -> tuple[Counts, dict[str, Counts]]:
-    """The counts over all the cards, and for each deck."""
-    schedules, reviews = history.schedules(), history.review_counts()
-    total, decks = Counts(), defaultdict[str, Counts](Counts)
+@dataclass
+class Retention:
+    """Of the answers to cards that had been learnt, how many were not Again."""
+
+    reviews: int = 0
+    passed: int = 0
+
+    @property
+    def rate(self) -> float | None:
+        return self.passed / self.reviews if self.reviews else None
+
+
+@dataclass(frozen=True)
+class WeakCard:
+    card: Card
+    schedule: Schedule
+    reviews: int
+    misses: int
+
+
+@dataclass(frozen=True)
+class Stats:
+    today: date
+    total: Counts
+    decks: dict[str, Counts]
+    learning: int
+    buried: int
+    suspended: int
+    leeches: int
+    # Cards due on each day from today, which takes in the overdue.
+    forecast: dict[date, int]
+    # Answers on each day that had any.
+    calendar: dict[date, int]
+    retention: dict[str, Retention]
+    weakest: list[WeakCard]
+
+    @property
+    def streak(self) -> int:
+        """Days in a row with an answer. Today does not break it, since it is not over."""
+        past = next(days for days in count() if self.today - timedelta(days + 1) not in self.calendar)
+        return past + (self.today in self.calendar)
+
+
+def gather(cards: Sequence[Card], history: History, now: datetime) -> Stats:
+    today, by_id = study_day(now), {card.id: card for card in cards}
+    schedules = schedules_of(cards, history)
+    holds = {card: hold for card, hold in history.holds(now).items() if card in by_id}
+    reviews = [(study_day(review.time), review) for review in history.reviews() if review.card in by_id]
+    answers = Counter(review.card for _, review in reviews)
+    misses = Counter(review.card for _, review in reviews if review.rating is Rating.AGAIN)
+
+    total, decks, load = Counts(), defaultdict[str, Counts](Counts), Counter[date]()
     for card in cards:
-        schedule = schedules.get(card.id)
+        schedule, hold = schedules.get(card.id), holds.get(card.id)
         for counts in (total, decks[card.deck]):
             counts.cards += 1
             counts.new += schedule is None
-            counts.due += schedule is not None and schedule.due <= now
-            counts.reviews += reviews.get(card.id, 0)
-    return total, dict(sorted(decks.items()))
+            counts.due += schedule is not None and schedule.due <= now and not hold
+            counts.reviews += answers[card.id]
+        if schedule and (free_from := hold.until if hold else now):
+            load[study_day(max(schedule.due, free_from))] += 1
+
+    suspended = sum(hold.until is None for hold in holds.values())
+    return Stats(
+        today,
+        total,
+        dict(sorted(decks.items())),
+        learning=sum(map(is_learning, schedules.values())),
+        buried=len(holds) - suspended,
+        suspended=suspended,
+        leeches=sum(map(is_leech, schedules.values())),
+        forecast={day: load[day] for day in (today + timedelta(days) for days in range(FORECAST_DAYS))},
+        calendar=dict(sorted(Counter(day for day, _ in reviews).items())),
+        retention=_retention(reviews, today),
+        weakest=[WeakCard(by_id[c], schedules[c], answers[c], misses[c]) for c in _weakest(misses, schedules)],
+    )
+
+
+def _retention(reviews: Iterable[tuple[date, Review]], today: date) -> dict[str, Retention]:
+    spans = {name: Retention() for name in RETENTION_DAYS}
+    for day, review in reviews:
+        if review.state_before is State.REVIEW:
+            for name, days in RETENTION_DAYS.items():
+                if (today - day).days < days:
+                    spans[name].reviews += 1
+                    spans[name].passed += review.rating is not Rating.AGAIN
+    return spans
+
+
+def _weakest(missed: Iterable[CardId], schedules: Mapping[CardId, Schedule]) -> list[CardId]:
+    """Of the cards ever missed, those whose memory fades soonest."""
+    return heapq.nsmallest(WEAKEST, missed, key=lambda card: schedules[card].stability)

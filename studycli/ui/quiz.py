@@ -1,89 +1,190 @@
-"""The quiz screen: question, reveal, grade."""
+"""The quiz's loop: ask, reveal, grade, and the keys that work throughout."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+import signal
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from typing import Protocol
 
-from rich.columns import Columns
 from rich.rule import Rule
 
 from studycli.cards import Card
 from studycli.latex.tokens import Macro
+from studycli.source import StudyError
+from studycli.store.history import Hold, Rating
+from studycli.study.modes import Mode
+from studycli.study.scheduling import is_leech, tomorrow
 from studycli.study.session import Session
-from studycli.ui.console import out, plural, styled
-from studycli.ui.keys import keyboard
-from studycli.ui.sides import Side, one_line
+from studycli.ui import quiz_screen as screen
+from studycli.ui.console import out, styled
+from studycli.ui.editor import edit
+from studycli.ui.keys import ENTER, SPACE, Keyboard, keyboard
+from studycli.ui.sides import Side
 
-GRADES = {1: ("Again", "red"), 2: ("Hard", "yellow"), 3: ("Good", "green"), 4: ("Easy", "cyan")}
+_RATINGS = {str(rating): rating for rating in Rating}
+
+
+class Notes(Protocol):
+    """What the quiz needs to know of the files that its cards are in."""
+
+    def macros(self, card: Card) -> dict[str, Macro]: ...
+    def is_refuted(self, card: Card) -> bool: ...
+    def findings(self, card: Card) -> Sequence[str]: ...
+    def read_again(self, edited: Card) -> tuple[list[Card], Card | None]: ...
+
+
+class _QueueChanged(Exception):
+    """The card on the screen is no longer the one to ask, or no longer reads as it did."""
+
+
+def run_quiz(session: Session, notes: Notes, mode: Mode) -> None:
+    with keyboard() as keys:
+        _Quiz(session, notes, mode, keys).run()
 
 
 def _now() -> datetime:
     return datetime.now(UTC)
 
 
-def _key(keys: Iterator[str], accepted: Sequence[str]) -> str | None:
-    """The next key that is accepted. None means stop."""
-    key = next((key for key in keys if key in (*accepted, "q", "Q")), None)
-    return key if key in accepted else None
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Put off Ctrl-C until an answer is saved, which may mean waiting for another quiz."""
+    interrupts: list[int] = []
+    before = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if interrupts:
+        raise KeyboardInterrupt
 
 
-def interval(wait: timedelta) -> str:
-    minutes = max(1, round(wait.total_seconds() / 60))
-    if minutes < 60:
-        return f"{minutes} min"
-    return f"{round(minutes / 60)} h" if minutes < 24 * 60 else plural(round(minutes / 1440), "day")
+class _Quiz:
+    def __init__(self, session: Session, notes: Notes, mode: Mode, keys: Keyboard) -> None:
+        self._session, self._notes, self._mode, self._keys = session, notes, mode, keys
+        # What the last key did, to show above the next card.
+        self._news: list[str] = []
+        self._pages = 0
+        self._is_revealed = False
 
+    def run(self) -> None:
+        began = _now()
+        while True:
+            is_finished = self._ask_all()
+            self._new_page(turn=is_finished)
+            screen.show_summary(self._session, began, _now())
+            if not (is_finished and self._wants_last_card_back()):
+                return
 
-def run_quiz(
-    session: Session, macros: Callable[[Card], dict[str, Macro]], notices: Callable[[Card], Sequence[str]]
-) -> None:
-    # Each answer is saved as it is given, so an interrupt loses nothing.
-    with keyboard() as keys, suppress(KeyboardInterrupt, EOFError):
-        while card := session.next_card(_now()):
-            _show_question(card, macros(card), session.remaining)
-            if _key(keys, [""]) is None:
-                break
-            _show_answer(card, macros(card), notices)
-            _show_grades(session, card)
-            if (grade := _key(keys, [str(grade) for grade in GRADES])) is None:
-                break
-            session.answer(card, int(grade), _now())
-    _summary(session)
+    def _ask_all(self) -> bool:
+        with suppress(KeyboardInterrupt, EOFError):
+            while card := self._session.next_card(_now()):
+                with suppress(_QueueChanged):
+                    self._ask(card)
+            return True
+        return False
 
+    def _wants_last_card_back(self) -> bool:
+        """A slip of the finger on the last card can be undone like any other."""
+        if not (self._keys.is_terminal and self._session.steps):
+            return False
+        screen.hints(("Enter", "to finish"), ("u", "undo"))
+        with suppress(KeyboardInterrupt, EOFError):
+            while (key := self._keys.key().lower()) not in (ENTER, SPACE, "q"):
+                if key == "u":
+                    self._undo()
+                    return True
+        return False
 
-def _show_question(card: Card, macros: dict[str, Macro], remaining: int) -> None:
-    place = " › ".join(filter(None, (card.deck, one_line(card.section or ""))))
-    out.print()
-    out.print(Rule(styled((f"{remaining} left", "bold"), "  ", (place, "cyan")), align="left", style="cyan"))
-    out.print(Side(card.front, macros), style="bold")
-    out.print(styled(("\nEnter to reveal, q to stop", "dim")))
+    def _new_page(self, turn: bool = True) -> None:
+        # The first page follows on, so that warnings about the notes stay in sight.
+        if self._pages and turn and self._keys.is_terminal and out.is_terminal and not out.is_dumb_terminal:
+            screen.turn_page()
+        elif self._pages:
+            out.print()
+        self._pages += 1
+        while self._news:
+            screen.say(self._news.pop(0))
 
+    def _ask(self, card: Card) -> None:
+        self._new_page()
+        screen.show_header(card, self._session.schedule(card), self._session.progress, self._session.options.cram)
+        self._recall(card)
 
-def _show_answer(card: Card, macros: dict[str, Macro], notices: Callable[[Card], Sequence[str]]) -> None:
-    out.print(Rule(style="dim"))
-    out.print(Side(card.back, macros))
-    for notice in notices(card):
-        out.print(styled(("\nThe checker refutes this card. ", "bold red"), notice))
+    def _recall(self, card: Card) -> None:
+        out.print(Side(card.front, self._notes.macros(card)), style="bold")
+        if not self._is_revealed:
+            screen.hints(("Enter", "to reveal"), ("u", "undo"), ("q", "stop"), ("?", "keys"))
+            if self._keys.is_terminal:
+                # Check the file while the learner thinks.
+                with self._keys.interruptible():
+                    self._notes.is_refuted(card)
+            self._key(card, [ENTER, SPACE])
+            self._is_revealed = True
+        self._show_answer(card)
+        screen.show_ratings(self._session.waits(card, _now()))
+        self._answer(card, _RATINGS.get(self._key(card, [*_RATINGS, SPACE]), Rating.GOOD), Mode.RECALL)
 
+    def _show_answer(self, card: Card) -> None:
+        out.print(Rule(style="dim"))
+        out.print(Side(card.back, self._notes.macros(card)))
+        for finding in self._notes.findings(card):
+            out.print(styled(("\nThe checker refutes this card. ", "bold red"), finding))
 
-def _show_grades(session: Session, card: Card) -> None:
-    now = _now()
-    choices = [
-        styled((f"{grade} {name}", f"bold {colour}"), (f" {interval(session.wait(card, grade, now))}", "dim"))
-        for grade, (name, colour) in GRADES.items()
-    ]
-    out.print()
-    out.print(Columns(choices, padding=(0, 3)))
+    def _answer(self, card: Card, rating: Rating, mode: Mode) -> None:
+        self._is_revealed, was_leech = False, is_leech(self._session.schedule(card))
+        with _uninterrupted():
+            self._session.answer(card, rating, _now(), mode)
+        if is_leech(self._session.schedule(card)) and not was_leech:
+            self._news.append("That card is now a leech: you keep forgetting it. Reword it (e), or suspend it (@).")
 
+    def _key(self, card: Card, accepted: Collection[str]) -> str:
+        """The next key that is accepted. Those that work throughout are obeyed on the way."""
+        while (key := self._keys.key().lower()) not in accepted:
+            self._obey(card, key)
+        return key
 
-def _summary(session: Session) -> None:
-    if answers := session.grades.total():
-        counts = ", ".join(
-            f"{session.grades[grade]} {name}" for grade, (name, _) in GRADES.items() if session.grades[grade]
-        )
-        out.print(styled(f"\n{plural(answers, 'answer')} saved: {counts}."))
-    if session.remaining:
-        out.print(styled(f"{plural(session.remaining, 'card')} left for next time."))
-    elif session.next_due and session.next_due > _now():
-        lead = "" if answers else "Nothing is due. "
-        out.print(styled(f"{lead}The next card is due in {interval(session.next_due - _now())}."))
+    def _obey(self, card: Card, key: str) -> None:
+        match key:
+            case "q":
+                raise EOFError
+            case "?":
+                return screen.show_keys()
+            case "u":
+                if not self._undo():
+                    return screen.say(self._news.pop())
+            case "e":
+                try:
+                    self._edit(card)
+                except StudyError as error:
+                    return screen.say(str(error), "red")
+            case "-":
+                self._set_aside(card, Hold(tomorrow(_now())), "Buried until tomorrow.")
+            case "@":
+                self._set_aside(card, Hold(), "Suspended. --unsuspend brings it back.")
+            case _:
+                return None
+        raise _QueueChanged
+
+    def _undo(self) -> bool:
+        step = self._session.undo(_now())
+        if step is None or step.is_final:
+            self._news.append(
+                "Another quiz has answered that card since, so yours stays." if step else "Nothing to undo."
+            )
+            return False
+        self._is_revealed = False
+        self._news.append(f"Undid {screen.name(step.rating)}." if step.rating else "The card is back.")
+        return True
+
+    def _set_aside(self, card: Card, hold: Hold, news: str) -> None:
+        self._session.set_aside(card, hold)
+        self._is_revealed = False
+        self._news.append(news)
+
+    def _edit(self, card: Card) -> None:
+        with self._keys.lent():
+            edit(card.file, card.line, self._keys.is_terminal)
+            self._session.reload(*self._notes.read_again(card))
+        if card.id not in self._session.cards:
+            self._is_revealed = False

@@ -1,0 +1,141 @@
+"""The parts of the quiz's screen."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from rich.columns import Columns
+from rich.control import Control
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from studycli.cards import Card
+from studycli.store.history import Rating, Schedule, State
+from studycli.study.plan import Reason
+from studycli.study.scheduling import is_leech, study_day
+from studycli.study.session import Progress, Session
+from studycli.ui.console import out, plural, styled
+from studycli.ui.sides import one_line
+
+_COLOURS = {Rating.AGAIN: "red", Rating.HARD: "yellow", Rating.GOOD: "green", Rating.EASY: "cyan"}
+_BAR_CELLS = 20
+_KEYS = {
+    "Enter": "Reveal the answer, or accept the grade",
+    "Space": "The same, then Good",
+    "1 2 3 4": "Again, Hard, Good, Easy",
+    "u": "Undo, as many steps as you like",
+    "e": "Edit the card",
+    "-": "Bury the card until tomorrow",
+    "@": "Suspend it until --unsuspend",
+    "q": "Stop. Every answer is saved",
+}
+_LEFT_OUT = {
+    Reason.REVIEW_LIMIT: "Due, but over today's limit: {count}. Raise --reviews-per-day for more.",
+    Reason.NEW_LIMIT: "New, but over today's limit: {count}. Raise --new-per-day for more.",
+    Reason.SIBLING: "Left for tomorrow: {count} with a sibling asked today.",
+    Reason.BURIED: "Buried until tomorrow: {count}.",
+    Reason.SUSPENDED: "Suspended: {count}, until --unsuspend.",
+}
+
+
+def name(rating: Rating) -> str:
+    return rating.name.capitalize()
+
+
+def interval(wait: timedelta) -> str:
+    minutes, days = max(1, round(wait / timedelta(minutes=1))), round(wait / timedelta(days=1))
+    if minutes < 60:
+        return f"{minutes} min"
+    if minutes < 24 * 60:
+        return f"{round(minutes / 60)} h"
+    if days < 100:
+        return plural(days, "day")
+    return f"{round(days / 30.4)} months" if days < 730 else f"{days / 365.25:.1f} years"
+
+
+def turn_page() -> None:
+    """Scroll the last card out of sight, since it may be asked next. Clearing would lose it for good."""
+    out.line(out.height)
+    out.control(Control.home())
+
+
+def say(message: str, style: str = "yellow") -> None:
+    out.print(styled((message, style)))
+
+
+def hints(*pairs: tuple[str, str]) -> None:
+    out.print()
+    out.print(Columns([styled((key, "bold"), (f" {action}", "dim")) for key, action in pairs], padding=(0, 3)))
+
+
+def show_keys() -> None:
+    table = Table.grid(padding=(0, 2))
+    for key, action in _KEYS.items():
+        table.add_row(styled((key, "bold")), action)
+    out.print()
+    out.print(table)
+    say("In place of a typed answer, put a colon first: :u", "dim")
+
+
+def show_header(card: Card, schedule: Schedule | None, progress: Progress, cram: bool) -> None:
+    state = (schedule.state if schedule else State.NEW).name.lower()
+    counts = f"  {progress.done:,}/{sum(progress):,} done  "
+    out.print(
+        _bar(progress) + styled(counts, ("cram" if cram else state, "dim"), (" leech" * is_leech(schedule), "red"))
+    )
+    place = " › ".join(filter(None, (card.deck, one_line(card.section or ""))))
+    out.print(Rule(styled((place, "cyan")), align="left", style="cyan"))
+
+
+def _bar(progress: Progress) -> Text:
+    done, begun = (_BAR_CELLS * cards // sum(progress) for cards in (progress.done, progress.done + progress.learning))
+    return styled(("█" * done, "green"), ("▒" * (begun - done), "yellow"), ("░" * (_BAR_CELLS - begun), "dim"))
+
+
+def show_ratings(waits: Mapping[Rating, timedelta | None], given: Rating | None = None) -> None:
+    def choice(rating: Rating) -> Text:
+        label, wait = f"{rating} {name(rating)}", waits[rating]
+        label = f"[{label}]" if rating is given else label
+        return styled((label, f"bold {_COLOURS[rating]}"), (f" {interval(wait) if wait else 'done'}", "dim"))
+
+    out.print()
+    out.print(Columns(map(choice, Rating), padding=(0, 3)))
+
+
+def show_summary(session: Session, began: datetime, now: datetime) -> None:
+    ratings = Counter(step.rating for step in session.steps if step.rating)
+    if answers := ratings.total():
+        counts = ", ".join(f"{ratings[rating]:,} {name(rating)}" for rating in Rating if ratings[rating])
+        cards = plural(len({step.card for step in session.steps if step.rating}), "card")
+        say(f"{plural(answers, 'answer')}{'' if session.options.cram else ' saved'}: {counts}.", "bold")
+        say(f"{cards} in {interval(now - began)}, {1 - ratings[Rating.AGAIN] / answers:.0%} of answers right.", "")
+        _show_missed(session)
+    plan = session.plan(now)
+    if session.options.cram:
+        left = session.progress.learning + session.progress.waiting
+        say(f"{plural(left, 'card')} not finished. " * bool(left) + "Cramming leaves the schedule as it was.", "")
+    elif left := len(plan.cards) + plan.left_out[Reason.LIMIT]:
+        say(f"{plural(left, 'card')} left for next time.", "")
+    else:
+        lead = "Done for now." if session.steps or plan.left_out else "Nothing is due."
+        say(lead + (f" The next card is due {_when(plan.next_due, now)}." if plan.next_due else ""), "")
+        if not session.steps:
+            say("To drill the cards anyway, add --cram.", "dim")
+    for reason, message in _LEFT_OUT.items():
+        if count := plan.left_out[reason]:
+            say(message.format(count=plural(count, "card")), "dim")
+
+
+def _show_missed(session: Session, most: int = 5) -> None:
+    misses = Counter(step.card for step in session.steps if step.rating is Rating.AGAIN and step.card in session.cards)
+    for card, count in misses.most_common(most):
+        line = styled((f"  missed {count}× ", "red"), one_line(session.cards[card].front))
+        out.print(line, no_wrap=True, overflow="ellipsis")
+
+
+def _when(due: datetime, now: datetime) -> str:
+    days = study_day(due) - study_day(now)
+    if days.days > 1:
+        return f"in {interval(days)}, on {study_day(due):%a %d %b}"
+    return f"in {interval(due - now)}, at {due.astimezone():%H:%M}"

@@ -1,0 +1,112 @@
+"""The quiz on a real pseudo-terminal, read from the screen as a learner would read it."""
+
+import os
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+
+import pexpect
+import pyte
+import pytest
+from quizzing import answers, editor, grades
+
+WORDS = "> [!question] Half of one?\n> A half.\n\n> [!question] Twice two?\n> Four.\n"
+
+
+class Terminal:
+    def __init__(self, arguments, columns, env):
+        self.screen = pyte.Screen(columns, 30)
+        self._stream = pyte.ByteStream(self.screen)
+        self.written = b""
+        inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+        env = inherited | {"TERM": "xterm", "LC_ALL": "C.UTF-8"} | env
+        self.child = pexpect.spawn(sys.executable, ["-m", "studycli", *arguments], env=env, dimensions=(30, columns))
+        self.child.delaybeforesend = None
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display)
+
+    def press(self, keys, until):
+        """Send keys, and give the screen once it shows some words."""
+        self.child.send(keys)
+        while until not in " ".join(self.text.split()):
+            try:
+                output = self.child.read_nonblocking(4096, timeout=30)
+            except pexpect.ExceptionPexpect:
+                pytest.fail(f"never showed {until!r}:\n{self.text}")
+            self.written += output
+            self._stream.feed(output)
+        return self.text
+
+    def exit_code(self):
+        self.child.expect(pexpect.EOF)
+        return self.child.wait()
+
+
+@pytest.fixture
+def start(sums):
+    terminals = []
+
+    def start(notes, *options, columns=80, **env):
+        sums.write_text(notes, "utf-8")
+        terminals.append(Terminal(["quiz", str(sums), *options], columns, env))
+        terminals[-1].press("", until="keys")
+        return terminals[-1]
+
+    yield start
+    for terminal in terminals:
+        terminal.child.close(force=True)
+
+
+def test_single_keys_reveal_grade_and_undo(start, history_file):
+    terminal = start(WORDS)
+    assert "Half of one?" in terminal.text and "A half" not in terminal.text
+    assert "Bury" in terminal.press("?", until="Every answer is saved")
+    # A grade means nothing until the answer is shown.
+    assert "1 Again 1 min" in terminal.press("2 ", until="4 Easy 8 days")
+    # The Delete key's code holds a 3.
+    assert "A half" not in terminal.press("\x1b[3~x\r4", until="Twice two")
+    terminal.press("\r4", until="to finish")
+    assert "Twice two" in terminal.press("u", until="to reveal")
+    terminal.press("u", until="Half of one")
+    assert grades(history_file) == []
+    terminal.press("  \r1q", until="2 answers saved: 1 Again, 1 Good")
+    assert (terminal.exit_code(), grades(history_file)) == (0, [3, 1])
+
+
+@pytest.mark.parametrize("key", ["\x03", "\x04"])
+def test_control_keys_stop_with_everything_saved(start, history_file, key):
+    terminal = start(WORDS)
+    terminal.press("\r", until="4 Easy")
+    terminal.press(f"4{key}", until="1 card left for next time")
+    assert (terminal.exit_code(), grades(history_file)) == (0, [4])
+    assert terminal.child.getecho()
+
+
+def test_an_answer_that_waits_for_the_store_outlasts_ctrl_c(start, history_file):
+    terminal = start(WORDS)
+    terminal.press("\r", until="4 Easy")
+    with closing(sqlite3.connect(history_file, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        terminal.child.send("4\x03")
+    assert (terminal.exit_code(), grades(history_file)) == (0, [4])
+
+
+def test_kill_loses_no_answer(start, history_file):
+    terminal = start(WORDS)
+    terminal.press("\r2", until="Twice two")
+    terminal.child.kill(signal.SIGKILL)
+    terminal.exit_code()
+    assert grades(history_file) == [2]
+
+
+def test_editing_carries_on_with_the_edited_card(start, history_file, tmp_path):
+    rewrite = editor(tmp_path, "file.write_text(file.read_text().replace('Four', input(f'At {line}: ')))")
+    terminal = start(WORDS, VISUAL=rewrite)
+    terminal.press("\r4\r", until="Four.")
+    terminal.press("e", until="At +4:")
+    assert "Four." not in terminal.press("Quatre\r", until="Quatre.")
+    terminal.press("4\r", until="2 answers saved")
+    assert (terminal.exit_code(), answers(history_file)) == (0, [(4, "recall")] * 2)
