@@ -1,0 +1,293 @@
+"""Translate what a learner types, in plain text, Unicode, LaTeX or a mix of them, into LaTeX for the parser."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from studycli.latex import symbols
+from studycli.latex import typed_words as words
+from studycli.latex.readings import Reading, ambiguity
+from studycli.latex.tokens import LatexError
+from studycli.latex.tree import NOWHERE, Node, Op
+
+SHORT_EXPONENT = ambiguity("only the first factor taken into the exponent of `e`")
+MAX_LENGTH = 1000
+MAX_DEPTH = 25
+
+_ACCENT_COMMANDS = {mark: name for name, mark in reversed(symbols.ACCENTS.items())}
+_SIGN = re.compile("|".join(map(re.escape, words.SIGNS)))
+_NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
+_LETTERS = re.compile("[A-Za-z]+")
+# The argument of these is a name, and is not translated.
+_COMMAND = re.compile(r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.")
+_ACCENT_SUFFIX = re.compile(rf"[_-]?({'|'.join(words.ACCENTS)})(?![a-z(])")
+_CLOSERS = {"(": ")]", "[": "])", "{": "}", "⟨": "⟩"}
+_CHUNK = r"(?:[^\s()=,*·]|\([^()]*\))+"
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the expected formula names. It decides whether `mu` is μ or m times u, and `xi` is ξ or x_i."""
+
+    names: frozenset[str] = frozenset()
+    # Each name that has a script, with what the script spells.
+    scripts: frozenset[tuple[str, str]] = frozenset()
+
+    @classmethod
+    def of(cls, trees: Iterable[Node]) -> "Vocabulary":
+        def spelled(node: Node) -> str:
+            return "".join(part.text for part in node.walk() if part.op in (Op.SYMBOL, Op.NUMBER))
+
+        nodes = [node for tree in trees for node in tree.walk()]
+        names = {symbols.unstyled(node.text) for node in nodes if node.op in (Op.SYMBOL, Op.FUNCTION)}
+        scripts = {
+            (symbols.unstyled(node.args[0].text), "".join(map(spelled, node.args[1:])))
+            for node in nodes
+            if node.op is Op.SUBSCRIPT or (node.op is Op.POWER and node.args[1].op is Op.BRACKET)
+        }
+        stems = {name.rstrip("".join(_ACCENT_COMMANDS)) for name in names}
+        return cls(frozenset(names | stems), frozenset(pair for pair in scripts if pair[1].isalnum()))
+
+
+def translate(text: str, known: Vocabulary | None, reading: Reading) -> str:
+    """With nothing `known`, no name is out of place. Raises `LatexError`."""
+    if len(text) > MAX_LENGTH:
+        raise LatexError(f"it is longer than the limit of {MAX_LENGTH:,} characters", NOWHERE)
+    text = " ".join(_without_unicode_forms(text).split())
+    for pattern, replacement in words.PHRASES:
+        text = pattern.sub(replacement, text)
+    return _Scanner(text, known, reading).run("")
+
+
+def _without_unicode_forms(text: str) -> str:
+    for mark, forms in words.SCRIPTS.items():
+        text = re.sub(f"[{''.join(forms)}]+", mark + r"{\g<0>}", text).translate(str.maketrans(forms))
+    text = "".join(map(_plain_character, text))
+    return re.sub(f"(.)([{''.join(_ACCENT_COMMANDS)}])", lambda m: f"{{{_ACCENT_COMMANDS[m[2]]}{{{m[1]}}}}}", text)
+
+
+def _plain_character(character: str) -> str:
+    kind, usual = unicodedata.decomposition(character), unicodedata.normalize("NFKD", character)
+    if kind.startswith("<fraction>"):
+        return r"\frac{" + usual.replace("⁄", "}{") + "}"
+    is_restyled = kind.startswith("<") and not symbols.font_of(character) and character not in "ℓ…∬∭"
+    if is_restyled or (character.isalpha() and usual[-1] in _ACCENT_COMMANDS):
+        return usual
+    return "" if unicodedata.category(character) == "Cf" else symbols.LOOKALIKES.get(character, character)
+
+
+class _Scanner:
+    def __init__(self, text: str, known: Vocabulary | None, reading: Reading) -> None:
+        self.text, self.position, self.depth, self.reading = text, 0, 0, reading
+        self.known, self.is_open = known or Vocabulary(), known is None
+        self.spellings = words.WORDS | dict.fromkeys(words.CALLED - set(words.WORDS), "") | words.GREEK
+        own = (name for name in self.known.names if len(name) > 1 and name.isalpha() and name not in words.WORDS)
+        self.spellings |= {form: rf"\mathrm{{{name}}}" for name in own for form in (name, name.lower())}
+        for base, script in self.known.scripts:
+            if base.isascii() and script.isalpha() and self.spellings.get(base + script) not in self.known.names:
+                self.spellings[base + script] = f"{base}_{{{script}}}"
+
+    def peek(self) -> str:
+        return self.text[self.position : self.position + 1]
+
+    def match(self, pattern: re.Pattern[str] | str) -> re.Match[str] | None:
+        found = re.compile(pattern).match(self.text, self.position)
+        self.position = found.end() if found else self.position
+        return found
+
+    def sees(self, pattern: re.Pattern[str] | str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.text, self.position)
+
+    def run(self, until: str) -> str:
+        parts: list[str] = []
+        while self.peek() and self.peek() not in until:
+            parts.append(self.unit(parts[-1] if parts else ""))
+        return _chosen("".join(parts))
+
+    def unit(self, previous: str = "") -> str:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise LatexError(f"nested more than {MAX_DEPTH} deep", NOWHERE)
+        latex = self._unit(previous)
+        self.depth -= 1
+        return latex
+
+    def _unit(self, previous: str) -> str:
+        if self.match(r"\s*(?:\^|\*\*)\s*"):
+            return f"^{{{self._exponent(previous)}}}"
+        if self.match("_"):
+            return f"_{{{self._index()}}}"
+        if self.match(r"\*(?=\s*(?:$|[-+=^_,)|‖·]|\*(?!\*)))(?!\s*-\w)") and previous.strip():
+            return "^*"
+        if sign := self.match(_SIGN):
+            return words.SIGNS[sign[0]]
+        if command := self.match(_COMMAND):
+            return self._command(command[0])
+        if number := self.match(_NUMBER):
+            return f"_{{{number[0]}}}" if len(previous) == 1 and previous.isalpha() else number[0]
+        if self.peek() in _CLOSERS:
+            return self._group()
+        if self.sees(_LETTERS):
+            return self._word()
+        character = self.peek()
+        self.position += 1
+        if character in words.CALLED:
+            return self._call(character)
+        is_operator = character not in self.known.names and (self.peek() == "_" or not self.is_open)
+        return {"Σ": "∑", "Π": "∏"}.get(character, character) if is_operator else character
+
+    def _command(self, command: str) -> str:
+        if command in symbols.LETTERS:
+            return symbols.LETTERS[command]
+        if command[1:] in words.CALLED and command[1:] not in words.WORDS and self.peek() == "(":
+            return self._call(command[1:])
+        return command + " " * command[-1].isalpha()
+
+    def _group(self) -> str:
+        opener, entries, marks = self._entries()
+        if opener == "[" and ";" in marks:
+            rows = "".join(entry + mark for entry, mark in zip(entries, marks, strict=True))[:-1].split(";")
+            return _matrix(row.split("," if "," in row else None) for row in rows)
+        if opener == "[" and len(entries) > 1 and all(re.fullmatch(r"\s*\[[^][]*\]\s*", row) for row in entries):
+            return _matrix(row.strip()[1:-1].split(",") for row in entries)
+        inner = "".join(entry + mark for entry, mark in zip(entries, marks, strict=True))
+        is_set = (
+            opener == "{" and self.depth == 1 and "," in marks and re.fullmatch(r"(?:.*[=∈] ?)?\{[^{}]*\}", self.text)
+        )
+        return rf"\{{{inner[:-1]}\}}" if is_set and entries[0] else opener + inner
+
+    def _entries(self) -> tuple[str, list[str], list[str]]:
+        """A bracket, what it holds between commas, and the mark after each entry. The last is empty if it is open."""
+        opener, entries, marks = self.peek(), [], list[str]()
+        self.position += 1
+        while not marks or marks[-1] in (",", ";"):
+            entries.append(self.run(_CLOSERS[opener] + ",;}"))
+            # Brackets and braces interleave in LaTeX copied from a page. The parser reports what is left open.
+            marks.append("" if self.peek() == "}" and opener != "{" else self.peek())
+            self.position += len(marks[-1])
+        return opener, entries, marks
+
+    def _word(self) -> str:
+        start = self.position
+        run = (self.sees(_LETTERS) or [""])[0]
+        is_whole = not self.text[start - 1 : start].isalpha()
+        if is_whole and run in words.LONE_WORDS and not self._is_spelled(run):
+            self.position += len(run)
+            return words.LONE_WORDS[run]
+        name = self._name(run, is_whole)
+        if is_whole and not self.is_open:
+            self._refuse_prose(run)
+        self.position += len(name)
+        if name in words.CALLED and (self.sees(r" ?[({]") or not self.spellings[name]):
+            return self._call(name)
+        if name in ("min", "max") and not self.sees(r"_| ?[([{].*,|\\\{"):
+            name += "imise"
+        latex = self.spellings.get(name, name)
+        if len(latex) == 1 and latex.isalpha() and (accent := self.match(_ACCENT_SUFFIX)):
+            return words.ACCENTS[accent[1]].replace("#1", latex)
+        return latex
+
+    def _is_spelled(self, word: str) -> bool:
+        return set(word) <= self.known.names and (len(word) == 2 or word in words.GREEK)
+
+    def _name(self, run: str, is_whole: bool) -> str:
+        """The longest word that a run of letters starts with, or else its first letter."""
+        for word in (run[:length] for length in range(min(len(run), 20), 1, -1)):
+            meaning = self.spellings.get(word)
+            if meaning is None:
+                continue
+            is_own = meaning in self.known.names or word in self.known.names or not meaning.endswith(f"{{{word}}}")
+            is_own &= word not in words.GREEK or meaning != words.GREEK[word] or meaning in self.known.names
+            is_likely = len(word) > 2 or word in ("pi", "ln") or (is_whole and word == run)
+            if is_own or (is_likely and not self._is_spelled(word)):
+                return word
+        return run[0]
+
+    def _refuse_prose(self, run: str) -> None:
+        rest, foreign = run, set()
+        while rest and not _ACCENT_SUFFIX.fullmatch(rest):
+            name = self._name(rest, rest == run)
+            foreign |= {name} - self.known.names if len(name) == 1 else set()
+            rest = rest[len(name) :]
+        if len(foreign) > (1 if self.sees(r"\w{3,}\(") else 2) and len(run) > 3 - bool(self.sees(r"\w+\(")):
+            raise LatexError(f"`{run}` is not a known function or symbol", NOWHERE)
+
+    def _call(self, name: str) -> str:
+        start = self.position
+        self.match(" ")
+        if self.peek() in ("(", "{", "["):
+            opener, arguments, marks = self._entries()
+            if not marks[-1]:
+                raise LatexError(f"this `{opener}` is never closed", NOWHERE)
+            while (name, len(arguments)) not in words.CALLS and self.peek() == "{":
+                arguments += self._entries()[1]
+        else:
+            arguments = [self.unit() + (self.unit() if self.peek() == "_" else "")] if self.peek() else []
+        if (name, len(arguments)) in words.CALLS:
+            template = words.CALLS[name, len(arguments)]
+            return re.sub(r"([#@])(\d)", lambda slot: _argument(arguments[int(slot[2]) - 1], slot[1]), template)
+        if not self.spellings.get(name):
+            raise LatexError(f"`{name}` has the wrong number of arguments", NOWHERE)
+        # It is an operator too, as in `sum(x_i)`. What it was given has been read once, and is not read again.
+        return f"{self.spellings[name]}{self.text[start : start + 1].isspace() * ' '}({','.join(arguments)})"
+
+    def _exponent(self, base: str) -> str:
+        """`x^10`, `e^-x` and `2^3^2` need no brackets. Only an exponent of e runs on, as in `e^-kt`."""
+        sign = (self.match(r"[-+]?") or [""])[0]
+        if not self.peek() or (sign and self.sees(r"[\s),}]")):
+            return sign
+        if self.peek() in "*′":
+            self.position += 1
+            return sign + self.text[self.position - 1]
+        is_grouped = self.peek() in "({"
+        latex = self._operand()
+        if base == "e" and not is_grouped:
+            while (self.peek() == "_" or self.sees(r"\^|\*\*")) or (
+                self._at_letter() and not self.reading.other(SHORT_EXPONENT)
+            ):
+                latex += self.unit()
+        elif self.sees(r"\^|\*\*") and not latex.endswith(("T", "top ")):
+            latex += self.unit(latex)
+        return sign + latex
+
+    def _at_letter(self) -> bool:
+        run = self.sees(_LETTERS)
+        name = self._name(run[0], False) if run else self.peek()
+        return name.isalpha() and name not in words.WORDS and name not in words.CALLED and not self.sees(r"d\w\b")
+
+    def _operand(self) -> str:
+        latex = self.unit()
+        while latex.startswith("\\") and self.peek() == "{":
+            latex += self.unit()
+        return latex[1:-1] if latex[0] == "{" else latex
+
+    def _index(self) -> str:
+        if not self.peek():
+            return ""
+        if digits := self.match(r"-?[0-9]+|-(?:inf(?:ty|inity)?|oo|∞)"):
+            return digits[0] if digits[0][-1].isdigit() else "-∞"
+        if not (run := self.sees(_LETTERS)):
+            latex = self._operand()
+            return latex[1:-1] if latex[0] == "(" else latex
+        own = [script for _, script in self.known.scripts if run[0].startswith(script)]
+        is_last = self.text[run.end() : run.end() + 1] not in ("_", "(")
+        is_whole = is_last and (self.is_open or not own or set(run[0]) <= set("ijklmn") - self.known.names)
+        script = run[0] if is_whole or run[0] in words.GREEK else max([run[0][0], *own], key=len)
+        self.position += len(script)
+        return words.GREEK.get(script) or ("∞" if words.WORDS.get(script) == "∞" else script)
+
+
+def _argument(latex: str, mark: str) -> str:
+    return f"({latex})" if mark == "@" and len(latex.strip()) > 1 else latex.strip()
+
+
+def _matrix(rows: Iterable[list[str]]) -> str:
+    return r"\begin{bmatrix}" + r"\\ ".join("&".join(row) for row in rows) + r"\end{bmatrix}"
+
+
+def _chosen(latex: str) -> str:
+    """`n choose k` takes what stands next to it, up to a space. Sums that are spaced out are taken whole."""
+    if latex.count(r"\choose") == 1 and re.match(r"[\w ]+[-+] [-+\w ]+\\choose", latex):
+        return f"{{{latex}}}"
+    return re.sub(rf"({_CHUNK}) \\choose {{2}}({_CHUNK})", r"\\binom{\1}{\2}", latex) if "choose" in latex else latex

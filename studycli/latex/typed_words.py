@@ -1,0 +1,112 @@
+"""What people type in place of LaTeX. A new spelling is a row here."""
+
+import re
+import unicodedata
+
+from studycli.latex import notation, symbols
+
+
+def _rows(table: dict[str, str]) -> dict[str, str]:
+    return {name: meaning for names, meaning in table.items() for name in names.split()}
+
+
+GREEK = {name[1:]: glyph for name, glyph in symbols.LETTERS.items()} | {"eps": "ε", "lam": "λ", "Pi": "Π"}
+ACCENTS = {name: rf"\{name}{{#1}}" for name in ("hat", "bar", "tilde", "vec", "dot", "ddot")}
+
+# Calls, by name and number of arguments. `#1` is an argument as it is, and `@1` one in brackets if it needs them.
+CALLS: dict[tuple[str, int], str] = {
+    (name, max(map(int, re.findall(r"[#@](\d)", latex)))): latex
+    for names, latex in [
+        ("sqrt √", r"\sqrt{#1}"),
+        ("cbrt ∛", r"\sqrt[3]{#1}"),
+        ("∜", r"\sqrt[4]{#1}"),
+        ("root", r"\sqrt[#2]{#1}"),
+        ("abs", r"\lvert #1\rvert "),
+        ("norm", r"\lVert #1\rVert "),
+        ("norm", r"\lVert #1\rVert_{#2}"),
+        ("floor", r"\lfloor #1\rfloor "),
+        ("ceil", r"\lceil #1\rceil "),
+        ("dot inner", r"\langle #1,#2\rangle "),
+        ("cross", r"(@1\times @2)"),
+        ("outer", r"(@1 @2^\top)"),
+        ("transpose", r"{@1^\top}"),
+        ("inv inverse", r"{@1^{-1}}"),
+        ("pow power", r"{@1^{#2}}"),
+        ("factorial fact", r"(@1!)"),
+        ("frac", r"\frac{#1}{#2}"),
+        ("binom binomial choose comb nCr nchoosek", r"\binom{#1}{#2}"),
+        ("diff", r"(\frac{d}{d#2}@1)"),
+        ("int integral integrate", r"\int @1\,d#2 "),
+        ("int integral integrate", r"\int_{#3}^{#4}@1\,d#2 "),
+        ("sum", r"(\sum_{#2=#3}^{#4}@1)"),
+        ("prod product", r"(\prod_{#2=#3}^{#4}@1)"),
+        ("lim limit", r"(\lim_{#2\to #3}@1)"),
+        *ACCENTS.items(),
+    ]
+    for name in names.split()
+}
+CALLED = {name for name, _ in CALLS}
+
+# Words that are found inside a run of letters too, as in `2sinx`.
+WORDS = {name: rf"\operatorname{{{name}}}" for name in (*notation.FUNCTIONS, *notation.OPTIMISERS)} | _rows(
+    {
+        "sum Sum": "∑",
+        "prod product": "∏",
+        "int integral": "∫",
+        "lim limit": r"\lim ",
+        "grad nabla": "∇",
+        "partial del": "∂",
+        "infinity infty inf": "∞",
+        "cdot dot": "·",
+        "times cross": "×",
+        "degrees deg": "°",
+        "Var var": r"\operatorname{Var}",
+        "Cov cov": r"\operatorname{Cov}",
+        "arg": r"\arg ",
+        "dim": r"\dim ",
+    }
+)
+# Words that count only when they stand alone.
+LONE_WORDS = {name: rf"\text{{ {name} }}" for name in ("and", "or", "if", "for", "all", "where", "otherwise")}
+LONE_WORDS |= {"in": "∈", "mod": r"\bmod ", "oo": "∞", "choose": r"\choose ", "squared": "^2", "cubed": "^3"}
+
+SIGNS = _rows({"**": "^", "+/-": "±", "-/+": "∓", "~= ~~": "≈", "=/= <>": "≠", "=<": "≤", "%": r"\%", "@": " "})
+
+_PART = r"(?:[\w.]+|\([^()]*\))"
+_BOUND = rf"-?{_PART}(?:[-+/]{_PART})*"
+_SUM, _START, _UP_TO = "(sum|prod|[∑Σ∏Π])", r"(\w) ?= ?(-?\d+|\w)", r" to |\.\.\.?|:"
+# Whole phrases, rewritten before anything else is read.
+PHRASES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"^[\s$`]+|[\s$`]+$|\\[][()](?<!\\\\.)|(?<![.\\])(?<!\\right)\.$", ""),
+        (r"\\(?:left|right|[bB]igg?[lr]?)\s*(?=[][()])", ""),
+        (r"\b(?:np|numpy|math)\.(?:linalg\.)?", ""),
+        (r"(?<!\{)(?<!\{ )\b(?:s\.t\.?|subject to|such that)(?!\w)", r"\\text{ s.t. }"),
+        (r"(?<=\w)\.T\b|(?<=\))\.T\b", r"^\\top "),
+        (r"(?<=[\w)\]}|])\s?\.\s?(?=[^\W\d]|[(\\|])(?<!s\.)(?<!\bt\. )|(?<=\)) ?\. ?(?=\d)", "·"),
+        (r"(?<![\w)])<([^<>=]+,[^<>=]+)>|<([^<>=]+,[^<>=]+)>(?![\w(]| [\w(])", r"⟨\1\2⟩"),
+        (r"(?<= )!=", "≠"),
+        (r"(?<![\w.])(\d+\.?\d*)[eE]\+?(-?\d+)(?![\w.])", r"(\1×10^{\2})"),
+        (r"(?<![\w.])(\d+) ?[xX] ?(?=10(?:\^|\*\*))|(?<=\.)(\d+) ?[xX] ?(?=10(?:\^|\*\*))", r"\1\2×"),
+        (r"(?<![\w.])(\d+) (\d+)/(\d+)(?![\w.^])", r"\1\\frac{\2}{\3}"),
+        (r"\b(\d+|n) ?C ?(\d+|[kr])\b", r"\\binom{\1}{\2}"),
+        (r"\blog(2|10)(?= ?\(| \w)", r"log_\1"),
+        (r"(?<![\w^])([d∂]) ?/ ?\1([^\W\d_]+)", r"\\frac{\1}{\1 \2}"),
+        (rf"{_SUM}(?:_| (?:from |over )?){_START}(?:\^|{_UP_TO})({_BOUND})(?: of\b)?", r"\1_{\2=\3}^{\4}"),
+        (rf"{_SUM}_?[({{]{_START}(?:{_UP_TO})({_BOUND})[)}}]", r"\1_{\2=\3}^{\4}"),
+        (r"(sum|prod) over (\w)(?: of\b)?", r"\1_\2"),
+        (rf"(int|integral|∫) from ({_BOUND}) to ({_BOUND})(?: of\b)?", r"\1_{\2}^{\3}"),
+        (r"(lim|limit)(?:_| (?:as )?)(\w) ?(?:->|→) ?(-?\w+|∞)(?: of\b)?", r"\1_{\2→\3}"),
+    ]
+]  # fmt: skip
+
+
+def _forms(tag: str) -> dict[str, str]:
+    """The characters that Unicode calls raised or lowered forms of others."""
+    blocks = (range(0xB0, 0xBA), range(0x2B0, 0x2E5), range(0x1D2C, 0x1DC0), range(0x2070, 0x20A0), [0x2C7C])
+    found = (chr(code) for block in blocks for code in block if unicodedata.decomposition(chr(code)).startswith(tag))
+    return {character: unicodedata.normalize("NFKC", character) for character in found}
+
+
+SCRIPTS = {"^": _forms("<super>"), "_": _forms("<sub>")}

@@ -1,0 +1,208 @@
+"""Whether two expressions are the same, and if not, where they differ."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from studycli.latex.readings import Reading
+from studycli.latex.tree import Node, Op
+from studycli.maths.arithmetic import Value
+from studycli.maths.canonical import canonical, ordered
+from studycli.maths.context import Bound, Context, Declaration, Trait, head_name
+from studycli.maths.errors import Clash, Undecided, Undefined
+from studycli.maths.evaluate import Budget
+from studycli.maths.names import letter, references, shown
+from studycli.maths.points import Point
+from studycli.maths.results import Result, Status
+from studycli.maths.rounding import show
+from studycli.maths.slips import negated
+from studycli.maths.testing import run
+from studycli.maths.trial import Agreement, Link, Trial
+
+WORK = 400_000
+MAX_VALUES = 8
+# Letters for spreads, sizes and physical quantities. Under a root they are taken to be positive.
+POSITIVE_LETTERS = frozenset("σλτωħcghkmnrsLNRT")
+NO_MEANING = (Undecided, Undefined, Clash, OverflowError)
+
+
+class Likeness(Enum):
+    SAME = auto()
+    # Shown by evaluation.
+    DIFFERENT = auto()
+    # The expected one has no value, and the other is not built like it.
+    UNLIKE = auto()
+    # The expected one has a value, and the other's could not be found.
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    likeness: Likeness
+    reason: str = ""
+    # The symbols' values where the two differ, and what each comes to there.
+    values: dict[str, str] = field(default_factory=dict)
+    sides: tuple[str, str] | None = None
+    failure: Result | None = None
+
+    def __bool__(self) -> bool:
+        return self.likeness is Likeness.SAME
+
+
+SAME = Comparison(Likeness.SAME)
+UNLIKE = Comparison(Likeness.UNLIKE, "it could only be compared as it is written")
+
+
+def values_at(point: Point) -> dict[str, str]:
+    named = {shown(*key): show(value) for key, value in point.values.items() if not point.slots[key].is_function}
+    return dict(sorted(named.items())[:MAX_VALUES]) | ({"…": ""} if len(named) > MAX_VALUES else {})
+
+
+def settled(trees: Iterable[Node], context: Context) -> Context:
+    """Declare the arrays and functions of some formulas, so that what they are compared with cannot change them."""
+    trees = [side for tree in trees for side in (tree.args if tree.op is Op.RELATION else [tree])]
+    trees = [_objective(tree) for tree in trees]
+    is_algebra = context.speaks_of_matrices or any(_shows_matrices(node) for tree in trees for node in tree.walk())
+    context = replace(context, speaks_of_matrices=is_algebra)
+    for tree in trees:
+        with suppress(*NO_MEANING):
+            trial = Trial(Link(tree, "=", tree), context, Reading(), Budget(WORK))
+            plain_calls = {
+                node.text
+                for node in trial.left.walk()
+                if node.op is Op.CALL and not any(a.has(Op.ADD) for a in node.args)
+            }
+            found = dict(context.declarations)
+            for slot in trial.model.slots:
+                rank = trial.model.ranks[slot.key] or None
+                if slot.key in plain_calls:
+                    traits = slot.declared.traits | {Trait.FUNCTION}
+                    found[slot.key.partition("(")[0]] = replace(slot.declared, rank=rank, traits=traits)
+                elif rank and not slot.is_function and slot.key not in trial.model.shapes.wholes:
+                    found[slot.key] = replace(slot.declared, rank=rank)
+            context = replace(context, declarations=found)
+    return context
+
+
+def _objective(node: Node) -> Node:
+    return _objective(node.bare.args[2]) if node.bare.op is Op.OPTIMUM else node
+
+
+def _shows_matrices(node: Node) -> bool:
+    """Nobody writes `B^{-1} A` of numbers."""
+    if node.op in (Op.TRANSPOSE, Op.MATRIX):
+        return True
+    inverts = any(part.op is Op.POWER and part.args[1].op is Op.NEGATE for part in (node, *node.args))
+    return (
+        node.op in (Op.PRODUCT, Op.POWER)
+        and inverts
+        and sum(len(r.name) == 1 and r.name.isupper() for r in references(node)) > 1
+    )
+
+
+class Comparer:
+    """Compares under one context, and within one budget for all that it is asked."""
+
+    def __init__(self, context: Context, work: int = WORK) -> None:
+        self.context, self.budget = context, Budget(work)
+
+    def trial(self, first: Node, second: Node, context: Context | None = None) -> Trial:
+        return Trial(Link(first, "=", second), context or self.context, Reading(), self.budget)
+
+    def context_for(self, *trees: Node) -> Context:
+        """`σ√2` is `√(2σ²)`, though `x` is not `√(x²)`."""
+        nodes = [node for tree in trees for node in tree.walk()]
+        roots = (n for n in nodes if n.op is Op.ROOT or (n.op is Op.POWER and n.args[1].bare.op is Op.DIVIDE))
+        if not any(references(root) for root in roots) or any(node.op is Op.BARS for node in nodes):
+            return self.context
+        refs = (ref for tree in trees for ref in references(tree) if letter(ref.name) in POSITIVE_LETTERS)
+        positive = {ref.key: Declaration(low=Bound(0, strict=True)) for ref in refs}
+        return replace(self.context, declarations=positive | dict(self.context.declarations))
+
+    def expressions(self, expected: Node, given: Node) -> Comparison:
+        expected, given = expected.bare, given.bare
+        if expected == given:
+            return SAME
+        if expected.op is Op.OPTIMUM:
+            return self._problems(expected, given)
+        if expected.op is given.op is Op.BRACKET and len(expected.args) == 2 and expected.text != given.text:
+            return Comparison(Likeness.DIFFERENT, "the brackets differ")
+        try:
+            return self._by_value(expected, given)
+        except Clash as clash:
+            found = Comparison(Likeness.DIFFERENT, f"the shapes do not fit: {clash}")
+        except Undefined as reason:
+            found = Comparison(Likeness.DIFFERENT, f"it has no value: {reason}")
+        except (Undecided, OverflowError) as reason:
+            found = Comparison(Likeness.UNKNOWN, str(reason) or "a number in it is too large")
+        return found if self.has_value(expected) else self._by_parts(expected, given)
+
+    def has_value(self, tree: Node) -> bool:
+        with suppress(*NO_MEANING):
+            trial = Trial(Link(tree, "=", tree), self.context, Reading(), Budget(WORK // 8))
+            return run(trial, patience=1).status is Status.HOLDS
+        return False
+
+    def _by_value(self, expected: Node, given: Node) -> Comparison:
+        result = run(self.trial(expected, given, self.context_for(expected, given)), patience=2)
+        trial = result.trial
+        if not result.failed:
+            if result.status is not Status.HOLDS:
+                raise Undefined(result.detail)
+            # Floats cannot see a small term beside a large one.
+            last = result.held[0] if trial.is_numerical else trial.confirm(result.held[0])
+            if last.agreement is not Agreement.FAILS:
+                return SAME
+            result.failed.append(last)
+        sample = result.failed[0]
+        return Comparison(Likeness.DIFFERENT, "", values_at(sample.point), _shown(sample.left, sample.right), result)
+
+    def _problems(self, expected: Node, given: Node) -> Comparison:
+        """The objective alone will do, and minimising f is maximising -f."""
+        variables, constraints, body = expected.args
+        if given.op is not Op.OPTIMUM:
+            return UNLIKE if head_name(_objective(body)) else self.expressions(body, given)
+        names = [{letter(ref.name) for ref in references(each)} for each in (variables, given.args[0])]
+        if all(names) and names[0] != names[1]:
+            return Comparison(Likeness.UNLIKE, "it optimises over other variables")
+        if given.args[1].args and not self.pairs(constraints.args, given.args[1].args, self.expressions):
+            return Comparison(Likeness.UNLIKE, "the constraints differ")
+        if expected.text[-3:] == given.text[-3:]:
+            return self.expressions(body, given.args[2])
+        opposite = Comparison(Likeness.UNLIKE, "it optimises in the other direction")
+        return SAME if not body.has(Op.OPTIMUM) and self.expressions(body, negated(given.args[2])) else opposite
+
+    def _by_parts(self, expected: Node, given: Node) -> Comparison:
+        """What has no value, such as a set or O(n), is the same if it is built alike from parts that are."""
+        if (expected.op, expected.text, len(expected.args)) != (given.op, given.text, len(given.args)):
+            return UNLIKE
+        if expected.op is Op.ADD or (expected.op is Op.BRACKET and expected.text.strip(",{}") == ""):
+            return SAME if self.pairs(expected.args, given.args, self.expressions) else UNLIKE
+        return SAME if all(map(self.expressions, expected.args, given.args)) else UNLIKE
+
+    def pairs(
+        self, expected: Sequence[Node], given: Sequence[Node], compare: Callable[[Node, Node], Comparison]
+    ) -> Comparison:
+        """Match two lists in any order."""
+        if len(expected) != len(given):
+            return Comparison(
+                Likeness.UNLIKE, "a part is missing" if len(given) < len(expected) else "it says too much"
+            )
+        left, misses = list(given), []
+        for wanted in expected:
+            match = next((each for each in left if compare(wanted, each)), None) if len(given) > 1 else None
+            left.remove(match) if match else misses.append(wanted)
+        return compare(misses[0], left[0]) if misses else SAME
+
+    def wording(self, tree: Node, does_arithmetic: bool = True) -> Hashable:
+        """What is left of a formula without its order and brackets: equal for a formula and its copy."""
+        with suppress(*NO_MEANING):
+            trial = Trial(Link(tree, "=", tree), self.context.without_definitions(), Reading(), Budget(WORK))
+            return (canonical if does_arithmetic else ordered)(trial.written[0], trial.is_array)
+        return tree.bare
+
+
+def _shown(expected: Value, given: Value) -> tuple[str, str]:
+    digits = next((count for count in (4, 8, 12) if show(expected, count) != show(given, count)), 16)
+    return show(expected, digits), show(given, digits)

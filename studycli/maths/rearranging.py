@@ -1,0 +1,182 @@
+"""Whether one equation or inequality is another rearranged: whether the two have the same solutions."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+import numpy as np
+
+from studycli.latex.notation import CONVERSES, ORDERS
+from studycli.latex.tree import Node, Op, make
+from studycli.maths import constraints, linear, points
+from studycli.maths.context import Condition, Trait
+from studycli.maths.equivalence import NO_MEANING, SAME, UNLIKE, Comparer, Comparison, Likeness, values_at
+from studycli.maths.errors import Undefined
+from studycli.maths.evaluate import Key
+from studycli.maths.points import Point
+
+_REGIMES = (points.POSITIVE, points.SIGNED, points.NEGATIVE, points.SMALL, points.LARGE, points.WIDE)
+_POINTS = 12
+_UNKNOWNS = 5
+_STEPS = 50
+_NO_VALUE = (Undefined, OverflowError, ZeroDivisionError, np.linalg.LinAlgError)
+
+
+def links(chain: Node) -> list[Node]:
+    """The relations of a chain, each with any `>` turned into a `<`."""
+    pairs = zip(chain.args, chain.text.replace("≈", "="), chain.args[1:], strict=False)
+    return [
+        make(Op.RELATION, right, left, text=CONVERSES[sign])
+        if sign in ">≥"
+        else make(Op.RELATION, left, right, text=sign)
+        for left, sign, right in pairs
+    ]
+
+
+def relations(comparer: Comparer, expected: Node, given: Node) -> Comparison:
+    """Compare two of `links`."""
+    if expected.text != given.text:
+        is_strictness = expected.text in ORDERS and given.text in ORDERS
+        return Comparison(Likeness.DIFFERENT, "only one is strict" if is_strictness else "the relation differs")
+    if comparer.wording(given.args[0], False) == comparer.wording(given.args[1], False):
+        return Comparison(Likeness.DIFFERENT, "its sides are the same")
+    near = UNLIKE
+    for sides in (given.args, given.args[::-1])[: 2 if expected.text in "=≠" else 1]:
+        left, right = map(comparer.expressions, expected.args, sides)
+        if left and right:
+            return SAME
+        near = right if left else left if right else near
+    if expected.text in "=≠" + ORDERS:
+        with suppress(*NO_MEANING):
+            found = _Pair(comparer, expected, given).compare()
+            # The one side that differs says more than a point at which one of them fails.
+            return near if found.likeness is Likeness.DIFFERENT and near.failure else found
+    return Comparison(Likeness.UNLIKE, near.reason)
+
+
+def _difference(relation: Node, order: int = 1) -> Node:
+    left, right = relation.args[::order]
+    return make(Op.ADD, left, make(Op.NEGATE, make(Op.BRACKET, right, text="()")))
+
+
+class _Pair:
+    def __init__(self, comparer: Comparer, expected: Node, given: Node) -> None:
+        self.comparer, self.written = comparer, (expected, given)
+        # As a condition, the second relation gets its shapes from the same symbols as the first.
+        context = comparer.context_for(expected, given).assuming(Condition(given))
+        self.trial = comparer.trial(expected.args[0], expected.args[1], context)
+        if not self.trial.conditions:
+            raise Undefined("they have no symbol in common")
+        self.both = Node(Op.RELATION, self.trial.written, "="), Node(Op.RELATION, self.trial.conditions[-1].args, "=")
+
+    def gap(self, which: int, point: Point) -> Any:
+        """Left minus right, as a flat array, and exactly 0 where only rounding parts them."""
+        left, right = map(self.trial.evaluator(point), self.both[which].args)
+        gap = np.ravel(linear.add(left, -right) if np.shape(left) == np.shape(right) else left - right) * 1.0
+        return gap * (np.abs(gap) > 1e-13 * max(np.abs(left * 1.0).max() if linear.is_array(left) else abs(left), 0))
+
+    def compare(self) -> Comparison:
+        samples = []
+        for seed in range(_POINTS):
+            point = Point(self.trial.model, seed, _REGIMES[seed % len(_REGIMES)])
+            with suppress(*_NO_VALUE):
+                samples.append((point, self.gap(0, point), self.gap(1, point)))
+        if len(samples) < 2:
+            return UNLIKE
+        if not any(first.any() for _, first, _ in samples) or self.trial.is_closed:
+            return self._as_identities()
+        is_order = self.written[0].text in ORDERS
+        for point, first, second in samples if is_order else ():
+            if (first <= 0).all() != (second <= 0).all():
+                return self._parted(point, holding=int((second <= 0).all()))
+        if _are_proportional([(first, second) for _, first, second in samples]):
+            return SAME
+        return self._by_solutions([point for point, *_ in samples])
+
+    def _as_identities(self) -> Comparison:
+        """Any two identities have the same solutions, so they must have the same terms."""
+        expected, given = self.written
+        moved = [self.comparer.wording(_difference(given, order)) for order in (1, -1)[: 1 + (given.text == "=")]]
+        return SAME if self.comparer.wording(_difference(expected)) in moved and not self.trial.is_closed else UNLIKE
+
+    def _by_solutions(self, starts: list[Point]) -> Comparison:
+        shared = [0, 0]
+        for start in starts:
+            for which in (0, 1):
+                for root, nearby in self._solutions(which, start):
+                    with suppress(*_NO_VALUE):
+                        miss = np.abs(self.gap(1 - which, root)).max()
+                        # It is a root of the other too if a tiny step changes the other by more than it is off.
+                        if miss > np.abs(self.gap(1 - which, nearby) - self.gap(1 - which, root)).max():
+                            return self._parted(root, which)
+                        shared[which] += 1
+        return SAME if min(shared) >= 3 else UNLIKE
+
+    def _solutions(self, which: int, start: Point) -> Iterator[tuple[Point, Point]]:
+        """Points at which one of the two is an equality, found for each symbol in turn, each with a point near it."""
+        slots = start.slots.items()
+        keys = [key for key, slot in slots if not (slot.is_integer or slot.declared.values)]
+        keys = [key for key in keys if not start.slots[key].declared.traits - {Trait.FUNCTION, Trait.SQUARE}]
+        if self.gap(which, start).size > 1:
+            root = _moved(start, {})
+            with suppress(*_NO_VALUE):
+                constraints.satisfy(root, [self.both[which]], lambda: self.trial.evaluator(root))
+                yield root, _moved(root, {key: root.values[key] * (1 + 1e-7) + 1e-7 for key in keys})
+            return
+        # Each start takes other members of an indexed family.
+        for key in (keys[start.seed % len(keys) :] + keys)[: min(_UNKNOWNS, len(keys))] if keys else ():
+            with suppress(*_NO_VALUE):
+                place = self._root(which, start, key)
+                if start.slots[key].declared.admits(place):
+                    yield _at(start, key, place), _at(start, key, place * (1 + 1e-7) + 1e-7)
+
+    def _root(self, which: int, start: Point, key: Key) -> float:
+        """By the secant method, along the first entry of one symbol."""
+        place = float(np.real(np.ravel(start.values[key])[0]))
+        first = gap = self.gap(which, start)[0].item()
+        step = 0.01 * place
+        for _ in range(_STEPS):
+            self.trial.budget.spend(20)
+            place += step
+            before, gap = gap, self.gap(which, _at(start, key, place))[0].item()
+            if isinstance(gap, complex) or abs(place) > 1e7:
+                break
+            step = gap and step * gap / (before - gap)
+            if abs(step) < 1e-10 * max(1e-2, abs(place)):
+                if abs(gap) < 1e-7 * abs(first) and abs(before) > 1e-200:
+                    return round(float(place + step), 11)
+                break
+        raise Undefined("no solution was found")
+
+    def _parted(self, point: Point, holding: int) -> Comparison:
+        words = (
+            ("holds", "does not")
+            if self.written[0].text not in ORDERS or self._is_parted(point)
+            else ("is on its boundary", "is not")
+        )
+        return Comparison(Likeness.DIFFERENT, "", values_at(point), words[::-1] if holding else words)
+
+    def _is_parted(self, point: Point) -> bool:
+        return bool(min(np.abs(self.gap(which, point)).max() for which in (0, 1)) > 1e-6)
+
+
+def _moved(point: Point, values: dict[Key, Any]) -> Point:
+    moved = copy(point)
+    moved.values = point.values | values
+    return moved
+
+
+def _at(point: Point, key: Key, first_entry: float) -> Point:
+    value = np.array(point.values[key])
+    value.flat[0] = first_entry
+    return _moved(point, {key: value if value.ndim else first_entry})
+
+
+def _are_proportional(gaps: list[tuple[Any, Any]]) -> bool:
+    if any(first.size != second.size for first, second in gaps):
+        return False
+    first, second = (np.concatenate(side) for side in zip(*gaps, strict=True))
+    largest = np.argmax(np.abs(first))
+    ratio = second[largest] / first[largest]
+    return bool(ratio and np.allclose(first * ratio, second, rtol=1e-10, atol=0))

@@ -1,0 +1,101 @@
+"""Spot the error: a derivation whose steps all hold, with a slip planted in one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from studycli.check.passages import Mention
+from studycli.latex.printer import to_latex
+from studycli.latex.readings import Reading
+from studycli.latex.tokens import LatexError
+from studycli.latex.tree import Node, substitute
+from studycli.latex.typed_answer import read_answer
+from studycli.maths.context import Context
+from studycli.maths.equivalence import Comparer, Likeness, settled
+from studycli.maths.slips import Slip
+from studycli.study.exercises.grading import TYPED_OFFSET
+from studycli.study.exercises.mistakes import cleaned, plausible_slips
+from studycli.study.exercises.sheet import Sheet
+
+MIN_STEPS = 2
+MAX_STEPS = 9
+SLIPS_PER_STEP = 6
+# Only the first broken step is asked for, since a slip that is not carried on breaks the next one too.
+TASK = "Which is the **first** step that does not follow?"
+
+
+@dataclass(frozen=True)
+class Spot:
+    prompt: str
+    # The first is `a = b`, and each of the others `= c`.
+    steps: tuple[str, ...]
+    right: int
+    # Markdown.
+    explanation: str
+
+
+def make_spot(sheet: Sheet, rng: Random) -> Spot | None:
+    for mention, sides in sorted(_chains(sheet), key=lambda chain: -len(chain[1])):
+        shown = [other for other in sheet.passages.mentions[: mention.number] if other.region is not mention.region]
+        context = settled(sides, sheet.context(shown, sides))
+        start, end = _verified(sides, context)
+        if end - start < MIN_STEPS:
+            continue
+        lead = sheet.text[: mention.region.span.start].strip()
+        given = f"$${to_latex(sides[0])} = {to_latex(sides[start])}$$" * bool(start)
+        lines = [cleaned(side) for side in sides[start : end + 1]]
+        for step in rng.sample(range(1, len(lines)), len(lines) - 1):
+            for slip in plausible_slips(lines[step], rng)[:SLIPS_PER_STEP]:
+                if _breaks(lines[step - 1], slip.tree, context):
+                    steps = [f"= {to_latex(line)}" for line in _carried(lines, step, slip, context)[1:]]
+                    steps[0] = f"{to_latex(lines[0])} {steps[0]}"
+                    change = replace(slip, old=cleaned(slip.old), new=cleaned(slip.new)).describe().replace("`", "$")
+                    explanation = f"Step {step} has {change}. It should come to ${to_latex(lines[step])}$."
+                    return Spot("\n\n".join(filter(None, (lead, given, TASK))), tuple(steps), step - 1, explanation)
+    return None
+
+
+def _chains(sheet: Sheet) -> Iterator[tuple[Mention, list[Node]]]:
+    """Each run of equalities in the answer, with the formulas that carry it on."""
+    first, sides = None, list[Node]()
+    for mention in sheet.answered:
+        trees = mention.trees
+        if mention.statement.sides[0] or not sides:
+            yield from [(first, sides)] if first and len(sides) > MIN_STEPS else []
+            first, sides = mention, list(filter(None, trees[:1]))
+        for relation, tree in zip(mention.signs, trees[1:], strict=True):
+            if relation != "=" or tree is None or not sides or mention.statement.modulus:
+                break
+            sides = [*sides, tree][: MAX_STEPS + 1]
+    yield from [(first, sides)] if first and len(sides) > MIN_STEPS else []
+
+
+def _verified(sides: list[Node], context: Context) -> tuple[int, int]:
+    """The first and last side of the longest run of steps that evaluation bears out."""
+    best, start = (0, 0), 0
+    for end in range(1, len(sides)):
+        comparer = Comparer(context)
+        if not (comparer.has_value(sides[end]) and comparer.expressions(sides[end - 1], sides[end])):
+            start = end
+        best = max(best, (start, end), key=lambda run: run[1] - run[0])
+    return best
+
+
+def _breaks(before: Node, slipped: Node, context: Context) -> bool:
+    try:
+        printed = read_answer(to_latex(cleaned(slipped)), Reading(), TYPED_OFFSET).parts[0]
+    except LatexError:
+        return False
+    found = Comparer(context).expressions(before, printed)
+    return found.likeness is Likeness.DIFFERENT and found.sides is not None
+
+
+def _carried(lines: list[Node], step: int, slip: Slip, context: Context) -> list[Node]:
+    """Carry the slip through the later steps for as long as they then follow, as a learner would."""
+    planted = [*lines[:step], cleaned(slip.tree)]
+    for line in lines[step + 1 :]:
+        carried = cleaned(substitute(line, slip.old, slip.new))
+        if carried == line or not Comparer(context).expressions(planted[-1], carried):
+            break
+        planted.append(carried)
+    return planted + lines[len(planted) :]
