@@ -16,7 +16,7 @@ from studycli.ui.formulas import to_unicode
         (r"\frac12 x", "½ x"),
         (r"\int_0^1 x\,dx", "∫₀¹ x dx"),
         (r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", "(1, 2; 3, 4)"),
-        (r"\begin{aligned}a&=b\\&=c\end{aligned}", "a = b\n= c"),
+        (r"\begin{aligned}a&=b\\&=c\end{aligned}", "a = b = c"),
     ],
 )
 def test_notation(latex, shown):

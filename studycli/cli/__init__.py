@@ -1,6 +1,5 @@
 """The command line. Each command is a thin module that loads what it needs only when it is run."""
 
-import io
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ import typer
 from studycli import __version__
 from studycli.cli import cards, check, compare, draft, export, pin, quiz, stats
 from studycli.source import StudyError
+from studycli.ui.streams import prepare_streams
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (check.check, cards.cards, quiz.quiz, export.export, stats.stats, draft.draft, pin.pin, compare.compare):
@@ -37,9 +37,7 @@ def main() -> None:
     """Exit 1 means that a claim is refuted, so no failure may end with it, as Python's own would."""
     if sys.platform != "win32":
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    prepare_streams()
     try:
         app()
     except (StudyError, OSError) as error:

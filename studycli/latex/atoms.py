@@ -24,6 +24,10 @@ class Kind(Enum):
     TAB = auto()
     BREAK = auto()
     UNKNOWN = auto()
+    # Only formulas that are read for display have these.
+    FRAME = auto()
+    BLANK = auto()  # what the learner is to fill in
+    NOTE = auto()  # a part, what is over it and what is under it; `text` is the side of any brace
 
 
 @dataclass(slots=True)

@@ -21,10 +21,10 @@ _NEGATED = {"=": "≠", "∈": "∉", "≡": "≢", "∣": "∤", "|": "∤"}
 def lay_out(text: str, offset: int = 0, macros: dict[str, Macro] | None = None) -> Row:
     """Read a formula. An unknown command becomes an atom; only broken syntax raises `LatexError`."""
     tokens = expand(tokenise(text, offset), symbols.COMMON_MACROS | (macros or {}))
-    return _Layout(tokens).row()
+    return Layout(tokens).row()
 
 
-class _Layout:
+class Layout:
     def __init__(self, tokens: list[Token], font: str = "", depth: int = 0) -> None:
         self.stream, self.font, self.depth = TokenStream(tokens), font, depth
         self.atoms: list[Atom] = []
@@ -42,7 +42,7 @@ class _Layout:
                 above, below = tuple(self.atoms), self._inner(self._rest())
                 span = Span(above[0].span.start if above else token.span.start, self.stream.last.end)
                 stacked = Atom(_INFIX[token.text], "", span, (above, below))
-                self.atoms = _bracketed("()" if token.text == "\\choose" else "", stacked)
+                self.atoms = bracketed("()" if token.text == "\\choose" else "", stacked)
             elif token.text in symbols.FONT_SWITCHES:
                 self.atoms += self._in_font(symbols.FONT_SWITCHES[token.text], self._rest())
             else:
@@ -56,7 +56,7 @@ class _Layout:
         return [self.stream.take() for _ in iter(lambda: bool(self.stream), False)]
 
     def _inner(self, tokens: list[Token], font: str | None = None) -> Row:
-        return _Layout(tokens, self.font if font is None else font, self.depth + 1).row()
+        return type(self)(tokens, self.font if font is None else font, self.depth + 1).row()
 
     def _argument(self) -> Row:
         if self.stream.accept("{"):
@@ -149,14 +149,14 @@ class _Layout:
 
     def _binomial(self, token: Token) -> list[Atom]:
         parts = (self._argument(), self._argument())
-        return _bracketed("()", Atom(Kind.STACK, "", self._since(token), parts))
+        return bracketed("()", Atom(Kind.STACK, "", self._since(token), parts))
 
     def _general_fraction(self, token: Token) -> list[Atom]:
         brackets = spelling(self._argument()) + spelling(self._argument())
         thickness, _style = spelling(self._argument()), self._argument()
         kind = Kind.STACK if re.fullmatch(r"0*\.?0+[a-z]*", thickness) else Kind.FRACTION
         parts = (self._argument(), self._argument())
-        return _bracketed(brackets, Atom(kind, "", self._since(token), parts))
+        return bracketed(brackets, Atom(kind, "", self._since(token), parts))
 
     def _root(self, token: Token) -> list[Atom]:
         degree = self.stream.optional()
@@ -253,6 +253,15 @@ class _Layout:
             raise LatexError(f"unknown environment `{name}`", self._since(token), malformed=True)
         for _ in range(symbols.LINE_ENVIRONMENTS.get(name, name.endswith("array"))):
             self.stream.argument()
+        inner = self._inner(self._body(name, token))
+        after_brace = bool(self.atoms) and self.atoms[-1].is_sign("{")
+        if name in symbols.LINE_ENVIRONMENTS and not after_brace:
+            return list(inner)
+        rows = tuple(row for row in split(inner, Kind.BREAK) if solid(row))
+        return bracketed(symbols.TABLES.get(name, ""), Atom(Kind.TABLE, "", self._since(token), rows))
+
+    def _body(self, name: str, token: Token) -> list[Token]:
+        """What an environment holds, up to its `\\end`."""
         body, depth = [], 1
         while depth:
             if not self.stream:
@@ -261,15 +270,10 @@ class _Layout:
             depth += (body[-1].text == "\\begin") - (body[-1].text == "\\end")
         if "".join(part.text for part in self.stream.argument()).rstrip("*") != name:
             raise LatexError(f"`\\end{{{name}}}` is missing", token.span, malformed=True)
-        inner = self._inner(body[:-1])
-        after_brace = bool(self.atoms) and self.atoms[-1].is_sign("{")
-        if name in symbols.LINE_ENVIRONMENTS and not after_brace:
-            return list(inner)
-        rows = tuple(row for row in split(inner, Kind.BREAK) if solid(row))
-        return _bracketed(symbols.TABLES.get(name, ""), Atom(Kind.TABLE, "", self._since(token), rows))
+        return body[:-1]
 
 
-def _bracketed(brackets: str, atom: Atom) -> list[Atom]:
+def bracketed(brackets: str, atom: Atom) -> list[Atom]:
     if not brackets:
         return [atom]
     opening = Atom(Kind.SIGN, brackets[0], atom.span, style="open")
@@ -298,26 +302,26 @@ def _as_text(token: Token) -> str:
 
 
 _ARROWS = symbols.table("→:xrightarrow ←:xleftarrow ⇒:xRightarrow =:xlongequal")
-_COMMANDS: dict[str, Callable[[_Layout, Token], list[Atom]]] = {
-    "{": _Layout._braces,
-    "}": _Layout._stray,
+_COMMANDS: dict[str, Callable[[Layout, Token], list[Atom]]] = {
+    "{": Layout._braces,
+    "}": Layout._stray,
     "&": lambda _, token: [Atom(Kind.TAB, "", token.span)],
-    "\\end": _Layout._stray,
-    "\\begin": _Layout._environment,
-    "\\genfrac": _Layout._general_fraction,
-    "\\sqrt": _Layout._root,
-    "\\not": _Layout._negation,
-    "\\hspace": _Layout._wide_space,
-    "\\substack": _Layout._substack,
-    **dict.fromkeys(symbols.commands("\\ cr newline"), _Layout._break),
-    **dict.fromkeys(symbols.commands("frac dfrac tfrac cfrac nicefrac sfrac"), _Layout._fraction),
-    **dict.fromkeys(symbols.commands("binom dbinom tbinom"), _Layout._binomial),
-    **dict.fromkeys(symbols.commands("overset underset stackrel"), _Layout._remarked),
-    **dict.fromkeys(symbols.commands("underbrace overbrace"), _Layout._brace),
-    **dict.fromkeys(symbols.commands("eqref ref"), _Layout._reference),
-    **dict.fromkeys(_ARROWS, _Layout._arrow),
-    **dict.fromkeys(symbols.ACCENTS, _Layout._accent),
-    **dict.fromkeys(symbols.FONTS, _Layout._font),
-    **dict.fromkeys(symbols.TEXT_FONTS, _Layout._text),
-    **dict.fromkeys(symbols.SIZERS, _Layout._sized),
+    "\\end": Layout._stray,
+    "\\begin": Layout._environment,
+    "\\genfrac": Layout._general_fraction,
+    "\\sqrt": Layout._root,
+    "\\not": Layout._negation,
+    "\\hspace": Layout._wide_space,
+    "\\substack": Layout._substack,
+    **dict.fromkeys(symbols.commands("\\ cr newline"), Layout._break),
+    **dict.fromkeys(symbols.commands("frac dfrac tfrac cfrac nicefrac sfrac"), Layout._fraction),
+    **dict.fromkeys(symbols.commands("binom dbinom tbinom"), Layout._binomial),
+    **dict.fromkeys(symbols.commands("overset underset stackrel"), Layout._remarked),
+    **dict.fromkeys(symbols.commands("underbrace overbrace"), Layout._brace),
+    **dict.fromkeys(symbols.commands("eqref ref"), Layout._reference),
+    **dict.fromkeys(_ARROWS, Layout._arrow),
+    **dict.fromkeys(symbols.ACCENTS, Layout._accent),
+    **dict.fromkeys(symbols.FONTS, Layout._font),
+    **dict.fromkeys(symbols.TEXT_FONTS, Layout._text),
+    **dict.fromkeys(symbols.SIZERS, Layout._sized),
 }

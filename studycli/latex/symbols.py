@@ -55,6 +55,16 @@ SIGNS = table("""
     %:% $:$ #:# &:& _:_
 """)
 
+# Signs that can be shown, though the checker takes their commands for unknown ones.
+RARE_SIGNS = table("""
+    ★:bigstar ⊄:nsubset ⊉:nsupseteq ⊏:sqsubset ⊐:sqsupset ⊬:nvdash ⊭:nvDash ⊩:Vdash ⊻:veebar ⊼:barwedge ⊞:boxplus
+    ⊠:boxtimes ⊛:circledast ≀:wr ⨿:amalg ⨄:biguplus ∯:oiint ⋘:lll ⋙:ggg ≶:lessgtr ≷:gtrless ⫫:Perp ↕:updownarrow
+    ⇕:Updownarrow ⇄:rightleftarrows ⇆:leftrightarrows ⇋:leftrightharpoons ↩:hookleftarrow ↣:rightarrowtail
+    ⇎:nLeftrightarrow ⇍:nLeftarrow ↚:nleftarrow ↺:circlearrowleft ↻:circlearrowright ⋰:iddots ○:bigcirc
+    ▲:blacktriangle ▶:blacktriangleright ◆:blacklozenge ♮:natural ⌢:frown ⌣:smile ℧:mho Å:AA £:pounds €:euro ¥:yen
+    ©:copyright ℷ:gimel ϝ:digamma ϕ:straightphi ϵ:straightepsilon ϱ:curlyrho ϰ:curlykappa
+""")
+
 # Characters that stand for another, as typed on a keyboard or pasted from a page.
 LOOKALIKES = {
     "−": "-", "–": "-", "⋅": "·", "∗": "*", "’": "′", "'": "′", "ϕ": "φ", "ϵ": "ε", "µ": "μ", "⩽": "≤",

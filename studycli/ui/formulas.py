@@ -1,154 +1,93 @@
-"""A formula as one line of Unicode. It is drawn from the layout, so it needs no meaning and loses no symbol."""
+"""A formula as the terminal shows it. It is drawn from its layout, so it needs no meaning and loses no symbol."""
 
-import re
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from studycli.latex import notation
-from studycli.latex.atoms import Atom, Kind, Row, solid, split
-from studycli.latex.grouping import group
-from studycli.latex.layout import lay_out
-from studycli.latex.statements import is_relation
+from studycli.latex.atoms import Atom, Kind, Row, solid
 from studycli.latex.tokens import LatexError, Macro
+from studycli.source import Span
+from studycli.ui.console import safe
+from studycli.ui.typeset.boxes import Box
+from studycli.ui.typeset.breaking import Piece, hanging, joined, left_side, width_of
+from studycli.ui.typeset.flat import Flat
+from studycli.ui.typeset.reading import CASES, STEPS, read
+from studycli.ui.typeset.spacing import Role, is_stacked, items_of, on_the_line
+from studycli.ui.typeset.tall import OF_THE_SENTENCE, Tall
 
-_ABOVE = dict(
-    zip(
-        "0123456789+-=()abcdefghijklmnoprstuvwxyzT⊤DNM′*∘",
-        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᵀᴰᴺᴹ′*°",
-        strict=True,
-    )
-)
-_BELOW = dict(zip("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
-_BINARY = "+-±∓×÷·⊙⊗⊕∩∪∖∧∨∘⇒⇐⇔↔"
-_PREFIXES = "∑∏∫∬∭∮⋃⋂"
-_ROOTS = {"": "√", "3": "∛", "4": "∜"}
+# The widths on one line from which a formula is easier to read on lines of its own.
+LONG, LONG_IF_STACKED = 48, 28
+
+
+@dataclass(frozen=True)
+class Maths:
+    row: Row
+
+    @classmethod
+    def of(cls, latex: str, macros: dict[str, Macro] | None = None) -> "Maths":
+        """LaTeX that cannot be laid out is shown as it is."""
+        latex = safe(latex)
+        try:
+            return cls(read(latex, macros))
+        except LatexError:
+            return cls((Atom(Kind.TEXT, latex, Span(0, len(latex))),))
+
+    @property
+    def is_statement(self) -> bool:
+        return any(item.role is Role.RELATION for item in items_of(self.row))
+
+    @property
+    def is_stacked(self) -> bool:
+        return any(map(is_stacked, on_the_line(self.row)))
+
+    @property
+    def is_big(self) -> bool:
+        """Whether it would be hard to read within a line of text."""
+        stacked = [atom for atom in on_the_line(self.row) if is_stacked(atom) and atom.kind is not Kind.STACK]
+        if any(map(_needs_height, stacked)):
+            return True
+        return width_of(self.flat()) >= (LONG_IF_STACKED if stacked else LONG)
+
+    def flat(self, encoding: str = "utf-8") -> list[Piece]:
+        return Flat(encoding).row(self.row)
+
+    def between(self, before: str, after: str) -> "Maths":
+        """With the punctuation of its sentence, which in a table of steps goes on the last line."""
+        return Maths((*_signs(before), *_ending_in(self.row, _signs(after))))
+
+    def drawn(self, width: int, encoding: str = "utf-8") -> Box:
+        atoms, setter = solid(self.row), Tall(encoding, room=width)
+        if len(atoms) == 1 and _is_steps(atoms[0]):
+            return setter.table(atoms[0]) or hanging(self.flat(encoding), width)
+        pieces = setter.row(self.row)
+        if width_of(pieces) > width:
+            # Leave room for the sign that starts a line and the one that ends the sentence, or for what cases define.
+            has_cases = any(atom.kind is Kind.TABLE and atom.text == CASES for atom in on_the_line(self.row))
+            lead = min(left_side(pieces) + 3, width // 3) if has_cases else 0
+            pieces = replace(setter, room=width - max(3, lead)).row(self.row)
+        return hanging(pieces, width)
 
 
 def to_unicode(latex: str, macros: dict[str, Macro] | None = None) -> str:
-    """LaTeX that cannot be laid out is given back as it is."""
-    try:
-        lines = split(group(lay_out(latex, macros=macros)), Kind.BREAK)
-    except LatexError:
-        return latex
-    return "\n".join(text for line in lines if (text := _row(line)))
+    """A formula as one line of text."""
+    return joined(Maths.of(latex, macros).flat()).plain
 
 
-def _row(row: Row, tight: bool = False) -> str:
-    """`tight` leaves out the spaces round operators, as in a script."""
-    text, previous = "", None
-    for index, atom in enumerate(row):
-        if atom.kind in (Kind.SPACE, Kind.TAB, Kind.BREAK):
-            text += "\0" * 2 if len(atom.text) > 9 else " "
-            continue
-        following = next(iter(solid(row[index + 1 : index + 4])), None)
-        part = _atom(atom, previous, following)
-        is_infix = is_relation(atom) or (atom.is_sign(_BINARY) and _is_operand(previous))
-        if is_infix and not tight:
-            part = f"{part} " if atom.text == ":" else f" {part} "
-        elif atom.is_sign(",;") and not tight:
-            part += " "
-        elif previous and _is_operand(previous) and _stands_apart(previous, atom):
-            part = f" {part}"
-        text, previous = text + part, atom
-    return re.sub(" +", " ", text).strip().replace("\0", " ")
+def _needs_height(atom: Atom) -> bool:
+    if atom.kind is Kind.TABLE:
+        return len(atom.parts) > 1
+    return atom.kind is Kind.FRACTION and any(is_stacked(each) for part in atom.parts for each in on_the_line(part))
 
 
-def _is_operand(atom: Atom | None) -> bool:
-    return atom is not None and not (is_relation(atom) or atom.is_sign(_BINARY + ",;([{/"))
+def _is_steps(atom: Atom) -> bool:
+    return atom.kind is Kind.TABLE and atom.text == STEPS and bool(atom.parts) and not atom.has_scripts
 
 
-def _stands_apart(before: Atom, atom: Atom) -> bool:
-    """Whether two neighbours would run together."""
-    if atom.kind is Kind.SIGN and not atom.is_sign(_PREFIXES + "∇∂"):
-        return False
-    if before.kind is Kind.WORD:
-        return atom.kind is not Kind.FENCE or before.sub is not None
-    is_open_ended = before.kind in (Kind.FRACTION, Kind.ROOT) or before.is_sign(_PREFIXES)
-    has_flat_script = re.search(r"[_^]", _scripts(before)) is not None and atom.kind is not Kind.FENCE
-    return is_open_ended or has_flat_script or atom.kind in (Kind.WORD, Kind.FRACTION) or atom.is_sign(_PREFIXES)
+def _signs(punctuation: str) -> Row:
+    return tuple(Atom(Kind.SIGN, sign, Span(0, 0), style=OF_THE_SENTENCE) for sign in punctuation)
 
 
-def _atom(atom: Atom, before: Atom | None, after: Atom | None) -> str:
-    text = (
-        _SHAPES[atom.kind](atom)
-        if atom.kind in _SHAPES
-        else atom.text.replace("-", "−" if atom.kind is Kind.SIGN else "-")
-    )
-    if _needs_brackets(atom, text, before, after):
-        text = f"({text})"
-    return text + _scripts(atom) + (f"[{_row(atom.remark)}]" if atom.remark else "")
-
-
-def _needs_brackets(atom: Atom, text: str, before: Atom | None, after: Atom | None) -> bool:
-    """On one line, nothing else shows where a fraction or a root ends."""
-    if atom.kind not in (Kind.FRACTION, Kind.ROOT) or len(text) == 1:
-        return False
-    is_divisor = before is not None and before.is_sign("/÷")
-    is_operand = after is not None and after.is_sign(_PREFIXES + "!/∇∂")
-    is_factor = any(other and other.kind is not Kind.SIGN for other in (before, after))
-    return atom.has_scripts or (atom.kind is Kind.FRACTION and (is_divisor or is_operand or is_factor))
-
-
-def _scripts(atom: Atom) -> str:
-    return _script(atom.sub, _BELOW, "_") + _script(atom.sup, _ABOVE, "^")
-
-
-def _script(row: Row | None, small: dict[str, str], mark: str) -> str:
-    text = _row(row or (), tight=True)
-    if all(character in small for character in text.replace("−", "-")):
-        return "".join(small[character] for character in text.replace("−", "-"))
-    is_bracketed = row is not None and len(row) == 1 and row[0].kind is Kind.FENCE and not row[0].has_scripts
-    return mark + (text if len(text) == 1 or is_bracketed else f"({text})")
-
-
-def _operand(row: Row) -> str:
-    """A numerator, denominator or radicand, in brackets unless it is one thing."""
-    atoms = solid(row)
-    is_one = len(atoms) == 1 and atoms[0].kind is not Kind.FRACTION
-    is_mark = len(atoms) == 2 and (atoms[1].is_sign("!") or atoms[0].text in ("d", "∂"))
-    return _row(row) if is_one or is_mark else f"({_row(row)})"
-
-
-def _fraction(atom: Atom) -> str:
-    text = "/".join(map(_operand, atom.parts))
-    return {"1/2": "½", "1/4": "¼", "3/4": "¾"}.get(text, text)
-
-
-def _root(atom: Atom) -> str:
-    degree = atom.parts[1] if len(atom.parts) > 1 else ()
-    radicand = _operand(atom.parts[0])
-    if radicand == _row(atom.parts[0]) and any(part.has_scripts for part in atom.parts[0]):
-        radicand = f"({radicand})"
-    return _ROOTS.get(_row(degree), _script(degree, _ABOVE, "^") + "√") + radicand
-
-
-def _accent(atom: Atom) -> str:
-    under = solid(atom.parts[0])
-    if len(under) == 1 and len(under[0].text) == 1:
-        return _row((replace(under[0], text=under[0].text + atom.text),))
-    return "".join(character + atom.text for character in _row(under))
-
-
-def _fence(atom: Atom) -> str:
-    inner = solid(atom.parts[0])
-    if atom.text == "()" and len(inner) == 1 and inner[0].kind is Kind.STACK:
-        return f"C({', '.join(map(_row, inner[0].parts))})"
-    opener, closer = (atom.text[0], atom.text[1:]) if atom.text not in ("|", "‖") else ("", atom.text)
-    return opener + _row(atom.parts[0]) + (closer or notation.BRACKETS.get(opener, ""))
-
-
-def _table(atom: Atom) -> str:
-    rows = ([_row(cell).rstrip(",") for cell in split(row, Kind.TAB)] for row in atom.parts)
-    return "; ".join(", ".join(filter(None, cells)) for cells in rows)
-
-
-_SHAPES: dict[Kind, Callable[[Atom], str]] = {
-    Kind.FRACTION: _fraction,
-    Kind.STACK: lambda atom: "; ".join(map(_row, atom.parts)),
-    Kind.ROOT: _root,
-    Kind.ACCENT: _accent,
-    Kind.FENCE: _fence,
-    Kind.TABLE: _table,
-    Kind.GROUP: lambda atom: _operand(atom.parts[0]) if atom.parts[0] else "",
-    Kind.UNKNOWN: lambda atom: atom.text + " ",
-}
+def _ending_in(row: Row, ending: Row) -> Row:
+    if not (ending and row and _is_steps(row[-1])):
+        return (*row, *ending)
+    *lines, (*cells, last) = row[-1].parts
+    last = replace(last, parts=((*last.parts[0], *ending),))
+    return (*row[:-1], replace(row[-1], parts=(*lines, (*cells, last))))

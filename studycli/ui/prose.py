@@ -1,0 +1,154 @@
+"""A paragraph of Markdown with formulas in it, wrapped to a width."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from markdown_it.tree import SyntaxTreeNode
+from rich.style import Style
+
+from studycli.latex.tokens import Macro
+from studycli.notes.markdown import Formula, Shielded
+from studycli.ui.console import safe
+from studycli.ui.formulas import Maths
+from studycli.ui.spelling import spell
+from studycli.ui.typeset.boxes import EMPTY, Box, beside, from_the_top, text
+from studycli.ui.typeset.breaking import Cost, Piece, after, nested, wrap
+from studycli.ui.typeset.flat import BLANK
+
+# Within a formula, bold means a vector, so the emphasis of the text round it stops there.
+MATHS = Style(color="cyan", bold=False, italic=False)
+CODE = Style(color="green")
+_STYLES = {"em": Style(italic=True), "strong": Style(bold=True), "s": Style(strike=True), "link": Style(underline=True)}
+_INDENT = 4
+
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff"
+_CLOSING = "，。、；：！？）」』"
+# Chinese and Japanese may break between any two characters, but not before a closing mark.
+_WORD = re.compile(rf"( *)(\[\.\.\.\]|[{_WIDE}][{_CLOSING}]*|(?:(?!\[\.\.\.\])[^ {_WIDE}])+)")
+_PUNCTUATION = re.compile(rf"\s*([.,;:!?)”’{_CLOSING}]+)(?![^\W{_WIDE}])")
+_NEW_SENTENCE = re.compile(r" +[A-Z][a-z]*\b")
+_BULLET = re.compile(r"[•◦▪‣] ")
+
+
+@dataclass
+class _Words:
+    text: str
+    style: Style
+
+
+_Run = _Words | Formula
+
+
+@dataclass(frozen=True)
+class Prose:
+    shielded: Shielded
+    macros: dict[str, Macro]
+    encoding: str
+
+    def set(self, inline: SyntaxTreeNode, width: int, style: Style | None = None, in_cell: bool = False) -> Box:
+        """`in_cell` keeps formulas in the line unless they are displayed, and does not indent those."""
+        lines: list[list[_Run]] = [[]]
+        for run in self._runs(inline, style or Style()):
+            if run is None:
+                lines.append([])
+            elif isinstance(run, _Words) and _follows_display(lines) and _PUNCTUATION.fullmatch(run.text):
+                lines[-2].append(run)
+            else:
+                lines[-1].append(run)
+        boxes: list[Box] = []
+        for box in (box for line in lines for box in self._line(line, width, in_cell)):
+            # A tall formula stands clear of the text.
+            boxes += [EMPTY, box] if boxes and (box.height > 1 or boxes[-1].height > 1) and not in_cell else [box]
+        return from_the_top(boxes)
+
+    def _runs(self, node: SyntaxTreeNode, style: Style) -> Iterator[_Run | None]:
+        """Words and formulas in order, with None at the end of a line."""
+        for child in node.children:
+            if child.type.endswith("break"):
+                yield None
+            elif child.type == "text":
+                parts = self.shielded.split(child.content)
+                yield from (_Words(part, style) if isinstance(part, str) else part for part in parts if part)
+            elif child.type == "image":
+                name = PurePosixPath(unquote(str(child.attrs["src"]))).name or child.content
+                yield _Words(f"[image: {self.source(name)}]", style + Style(dim=True))
+            elif child.children or child.type in _STYLES:
+                yield from self._runs(child, style + _STYLES.get(child.type))
+                if child.type == "link" and child.markup != "autolink":
+                    yield _Words(f" ({self.source(unquote(str(child.attrs['href'])))})", style + Style(dim=True))
+            else:
+                yield _Words(self.source(child.content), style + CODE)
+
+    def source(self, content: str) -> str:
+        """Text in which a formula is not to be drawn."""
+        return self.shielded.restore(content, lambda formula: formula.latex)
+
+    def _line(self, runs: Sequence[_Run], width: int, in_cell: bool) -> Iterator[Box]:
+        # A bullet that was typed or pasted as a character starts a list item all the same.
+        hang = 2 * bool(runs and isinstance(runs[0], _Words) and _BULLET.match(runs[0].text))
+        pieces: list[Piece] = []
+        gap = margin = 0
+        for index, run in enumerate(runs):
+            if isinstance(run, _Words):
+                words, gap = self._words(run, gap)
+                pieces += words
+                continue
+            maths = Maths.of(run.latex, self.macros)
+            before, following = _words_at(runs, index - 1), _words_at(runs, index + 1)
+            if not (run.is_display or (not in_cell and _is_lifted(maths, before, following, len(runs) == 1))):
+                is_free = gap or re.search(f"[{_WIDE}{_CLOSING}]$", before.text)
+                flat = [each._replace(box=each.box.styled(MATHS)) for each in nested(maths.flat(self.encoding))]
+                pieces += after(gap, Cost.FREE if is_free else Cost.NEVER, flat)
+                gap = 0
+                continue
+            opening = pieces.pop().box.plain if pieces and pieces[-1].box.plain == "(" else ""
+            closing = _PUNCTUATION.match(following.text)
+            following.text = following.text[closing.end() if closing else 0 :]
+            maths = maths.between(opening, safe(closing[1]) if closing else "")
+            if hang and not margin and len(pieces) == 1:
+                yield beside([pieces[0].box.padded(hang), self._displayed(maths, width - hang, 0)])
+            else:
+                yield from (line.indented(margin) for line in wrap(pieces, width - margin, hang - margin))
+                yield self._displayed(maths, width, 0 if in_cell else _INDENT)
+            pieces, margin = [], hang
+        yield from (line.indented(margin) for line in wrap(pieces, width - margin, hang - margin))
+
+    def _words(self, run: _Words, gap: int) -> tuple[list[Piece], int]:
+        """The pieces of a run that follows a gap, and the gap after it."""
+        # An entity may spell an escape code.
+        content = spell(re.sub(r"[\t\n]", " ", safe(run.text)), self.encoding)
+        pieces = []
+        for spaces, word in _WORD.findall(content):
+            gap = max(gap, len(spaces))
+            is_free = gap or (re.match(f"[{_WIDE}]", word) and word[0] not in _CLOSING)
+            style = run.style + BLANK if word == "[...]" else run.style
+            pieces.append(Piece(text(word, style), gap, Cost.FREE if is_free else Cost.NEVER))
+            gap = 0
+        return pieces, max(gap, content.endswith(" "))
+
+    def _displayed(self, maths: Maths, width: int, indent: int) -> Box:
+        """The indent gives way where it would cost a line break."""
+        box = maths.drawn(width - indent // 2, self.encoding)
+        return box.styled(MATHS).indented(indent if box.width + indent <= width and width > 60 else indent // 2)
+
+
+def _words_at(runs: Sequence[_Run], index: int) -> _Words:
+    run = runs[index] if 0 <= index < len(runs) else None
+    return run if isinstance(run, _Words) else _Words("", Style())
+
+
+def _follows_display(lines: Sequence[Sequence[_Run]]) -> bool:
+    last = lines[-2][-1] if len(lines) > 1 and lines[-2] and not lines[-1] else None
+    return isinstance(last, Formula) and last.is_display
+
+
+def _is_lifted(maths: Maths, before: _Words, following: _Words, is_alone: bool) -> bool:
+    """Whether a formula that was written inline goes on lines of its own."""
+    if re.match("-[a-z]", following.text):
+        return False  # It is part of a word, as in n-dimensional.
+    # Text copied from a page loses its line breaks, and a formula that ended a sentence runs into the next.
+    was_displayed = before.text.rstrip()[-1:] in ("", ":") and _NEW_SENTENCE.match(following.text)
+    return maths.is_big or (is_alone and maths.is_stacked) or bool(was_displayed and maths.is_statement)

@@ -1,0 +1,184 @@
+"""LaTeX to atoms for display. This keeps what the checker has no use for: frames, blanks, tags and columns."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from studycli.latex import symbols
+from studycli.latex.atoms import Atom, Kind, Row, solid, spelling, split
+from studycli.latex.grouping import group
+from studycli.latex.layout import Layout, bracketed
+from studycli.latex.tokens import MAX_NESTING, LatexError, Macro, Token, expand, macro, tokenise
+
+# A table's `text` says what it is, and its `style` gives its columns as an array's are given. They repeat.
+STEPS, CASES, MATRIX = "steps", "cases", "matrix"
+_COLUMNS = {"eqnarray": "rcl", "gather": "c", "gathered": "c", "cases": "l", "dcases": "l", "rcases": "l"}
+_LINES = {*symbols.LINE_ENVIRONMENTS, "multlined", "subequations"}
+_BRACKETS: dict[str, str] = symbols.TABLES | {"rcases": " }", "tabular": ""}
+
+# The checker takes each pair for one letter. Where a formula has both, its author does not.
+_TWINS = {
+    ("\\phi", "\\varphi"): "\\straightphi",
+    ("\\epsilon", "\\varepsilon"): "\\straightepsilon",
+    ("\\varrho", "\\rho"): "\\curlyrho",
+    ("\\varkappa", "\\kappa"): "\\curlykappa",
+}
+_MACROS = {
+    "\\'": macro("'"),  # escaped for Markdown, as is the next
+    "\\*": macro("*"),
+    "\\-": macro(""),
+    "\\fbox": macro(r"\boxed{\text{#1}}", 1),
+    "\\tag": macro(r"\qquad\text{(#1)}", 1),
+    "\\set": macro(r"\{#1\}", 1),
+    "\\dv": macro(r"\frac{d#1}{d#2}", 2),
+    "\\pdv": macro(r"\frac{\partial#1}{\partial#2}", 2),
+    "\\idotsint": macro(r"\int\cdots\int"),
+    **{f"\\{name}": macro(rf"\operatorname{{{name}}}") for name in ("sech", "csch", "arccot", "erf", "sign", "span")},
+}
+_BLANK = re.compile(r"\[(?:\.\.\.|\\text\{.*\})\]")
+
+
+def read(latex: str, macros: dict[str, Macro] | None = None) -> Row:
+    """A formula with its brackets paired. One of several lines is a table of steps."""
+    # The starred tag differs only in its brackets.
+    tokens = tokenise(latex.replace("\\tag*", "\\tag"))
+    tokens = expand(tokens, symbols.COMMON_MACROS | _MACROS | (macros or {}))
+    used = {token.text for token in tokens}
+    renamed = {pair[0]: name for pair, name in _TWINS.items() if used.issuperset(pair)}
+    row = _Display([Token(renamed.get(text, text), span) for text, span in tokens]).row()
+    row = group(_as_steps(row))
+    _limit_nesting(row, 0)
+    return row
+
+
+def cells_of(table: Atom) -> list[list[Row]]:
+    return [[cell.parts[0] for cell in row] for row in table.parts]
+
+
+def _limit_nesting(row: Row, depth: int) -> None:
+    """Braces and brackets are each limited as they are read. Together they could still exhaust the stack."""
+    for atom in row:
+        if depth > MAX_NESTING:
+            raise LatexError(f"nested more than {MAX_NESTING} deep", atom.span)
+        for inner in (*atom.parts, atom.sub, atom.sup):
+            _limit_nesting(inner or (), depth + 1)
+
+
+def _table(kind: str, columns: str, body: Row) -> Atom:
+    """Each cell is a group, so that no bracket is paired with one in another cell."""
+    span = body[0].span
+    rows = [split(row, Kind.TAB) for row in split(body, Kind.BREAK) if solid(row)]
+    if kind == STEPS and columns == "rl" and all(len(cells) == 1 for cells in rows):
+        columns = "l"
+    parts = tuple(tuple(Atom(Kind.GROUP, "", span, (cell,)) for cell in cells) for cells in rows)
+    return Atom(Kind.TABLE, kind, span, parts, style=columns)
+
+
+def _as_steps(row: Row) -> Row:
+    return (_table(STEPS, "rl", row),) if any(atom.kind is Kind.BREAK for atom in row) else row
+
+
+class _Display(Layout):
+    def _inner(self, tokens: list[Token], font: str | None = None) -> Row:
+        return _as_steps(super()._inner(tokens, font))
+
+    def _atoms(self, token: Token) -> list[Atom]:
+        if token.text in _COMMANDS:
+            return _COMMANDS[token.text](self, token)
+        if token.text in symbols.RARE_SIGNS:
+            glyph = symbols.RARE_SIGNS[token.text]
+            return [Atom(Kind.LETTER if glyph.isalpha() else Kind.SIGN, symbols.styled(glyph, self.font), token.span)]
+        atoms = super()._atoms(token)
+        if len(atoms) == 1 and atoms[0].kind is Kind.UNKNOWN and atoms[0].text == token.text:
+            # Its braces may be all that groups its arguments.
+            while self.stream.peek() == "{":
+                atoms += bracketed("{}", Atom(Kind.GROUP, "", token.span, (self._argument(),)))
+        return atoms
+
+    def _base(self, field: str, token: Token) -> Atom:
+        base = super()._base(field, token)
+        if base.is_sign("([{⟨⌊⌈⟦") or base.kind is Kind.SPACE or (base.kind is Kind.SIGN and not base.text):
+            # Such a base would take its script with it when brackets are paired.
+            self.atoms.append(base)
+            return Atom(Kind.GROUP, "", token.span, ((),))
+        return base
+
+    def _equals(self, token: Token) -> list[Atom]:
+        return [Atom(Kind.SIGN, "==" if self.stream.accept("=") else "=", token.span)]
+
+    def _braced(self, token: Token) -> list[Atom]:
+        tokens = self.stream.until("}")
+        if _BLANK.fullmatch("".join(each.text for each in tokens)):
+            return [Atom(Kind.BLANK, spelling(self._inner(tokens[1:-1])), token.span)]
+        self.stream.push([*tokens, Token("}", self.stream.last)])
+        return self._braces(token)
+
+    def _frame(self, token: Token) -> list[Atom]:
+        inner = self._argument()
+        if spelling(inner) == "?":
+            return [Atom(Kind.BLANK, " ? ", token.span)]
+        return [Atom(Kind.FRAME, "", token.span, (inner,))]
+
+    def _set(self, token: Token) -> list[Atom]:
+        note, base = self._argument(), self._argument()
+        is_under = token.text == "\\underset"
+        if is_under and base and base[-1].sub is None and (base[-1].kind is Kind.WORD or base[-1].is_sign("∑∏")):
+            return [*base[:-1], replace(base[-1], sub=note, style="limits")]
+        return [Atom(Kind.NOTE, "", token.span, (base, (), note) if is_under else (base, note, ()))]
+
+    def _labelled_brace(self, token: Token) -> list[Atom]:
+        base, labels = self._argument(), {"^": tuple[Atom, ...](), "_": ()}
+        while (mark := self.stream.peek()) in labels and not labels[mark]:
+            self.stream.take()
+            labels[mark] = self._argument()
+        return [Atom(Kind.NOTE, token.text[1:].removesuffix("brace"), token.span, (base, labels["^"], labels["_"]))]
+
+    def _labelled_arrow(self, token: Token) -> list[Atom]:
+        under = self._inner(self.stream.optional() or [])
+        arrow = Atom(Kind.SIGN, _ARROWS[token.text], token.span)
+        return [Atom(Kind.NOTE, "", token.span, ((arrow,), self._argument(), under))]
+
+    def _not(self, token: Token) -> list[Atom]:
+        if self.stream.peek() == "{":
+            return [Atom(Kind.ACCENT, symbols.ACCENTS["\\cancel"], token.span, (self._argument(),))]
+        return self._negation(token)
+
+    def _stacked(self, token: Token) -> list[Atom]:
+        body = super()._inner(self.stream.argument())
+        return [_table(MATRIX, "c", body)] if body else []
+
+    def _begin(self, token: Token) -> list[Atom]:
+        name = "".join(part.text for part in self.stream.argument()).rstrip("*")
+        if name not in _LINES and name not in _BRACKETS:
+            raise LatexError(f"unknown environment `{name}`", token.span)
+        columns = _COLUMNS.get(name, "rl" if name in _LINES else "c")
+        if name in ("array", "subarray", "tabular"):
+            self.stream.optional()
+            given = re.sub(r"\{[^{}]*\}|[^lcr|]", "", "".join(part.text for part in self.stream.argument()))
+            columns = given if given.strip("|") else columns
+        elif name.startswith("align") and name.endswith("at"):
+            self.stream.argument()
+        body = super()._inner(self._body(name, token))
+        if name in _LINES and not any(atom.kind is Kind.BREAK for atom in body):
+            return list(body)
+        is_cases = name.endswith("cases") or (bool(self.atoms) and self.atoms[-1].is_sign("{"))
+        kind = STEPS if name in _LINES else CASES if is_cases else MATRIX
+        table = _table(kind, columns, body) if body else Atom(Kind.GROUP, "", token.span, ((),))
+        brackets = _BRACKETS.get(name, "")
+        return [Atom(Kind.FENCE, brackets, token.span, ((table,),))] if brackets else [table]
+
+
+_ARROWS = symbols.table(
+    "→:xrightarrow ←:xleftarrow ⇒:xRightarrow ⇐:xLeftarrow ↔:xleftrightarrow ↦:xmapsto =:xlongequal"
+)
+_COMMANDS: dict[str, Callable[[_Display, Token], list[Atom]]] = {
+    "=": _Display._equals,
+    "{": _Display._braced,
+    "\\boxed": _Display._frame,
+    "\\not": _Display._not,
+    "\\substack": _Display._stacked,
+    "\\begin": _Display._begin,
+    **dict.fromkeys(symbols.commands("overset underset stackrel"), _Display._set),
+    **dict.fromkeys(symbols.commands("underbrace overbrace"), _Display._labelled_brace),
+    **dict.fromkeys(_ARROWS, _Display._labelled_arrow),
+}
