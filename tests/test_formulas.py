@@ -1,7 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from studycli.latex.tokens import definitions_in
-from studycli.ui.formulas import to_unicode
+from studycli.ui.formulas import Maths, to_unicode
+from studycli.ui.typeset.breaking import joined
 
 
 @pytest.mark.parametrize(
@@ -17,6 +21,11 @@ from studycli.ui.formulas import to_unicode
         (r"\int_0^1 x\,dx", "∫₀¹ x dx"),
         (r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", "(1, 2; 3, 4)"),
         (r"\begin{aligned}a&=b\\&=c\end{aligned}", "a = b = c"),
+        (r"\begin{cases}1,&x>0\\0&\text{else}\end{cases}", "{1, x > 0; 0, else}"),
+        (r"\forall x \in \{y \mid \neg p\}", "∀x ∈ {y | ¬p}"),
+        (r"a \equiv b \pmod 7 \tag{2}", "a ≡ b (mod 7)   (2)"),
+        (r"\phi \ne \varphi", "ϕ ≠ φ"),
+        (r"a == b", "a == b"),
     ],
 )
 def test_notation(latex, shown):
@@ -34,6 +43,12 @@ def test_notation(latex, shown):
         (r"\sqrt{2x}", "√(2x)"),
         (r"\sqrt{x}^2", "(√x)²"),
         (r"\sqrt{x^2}", "√(x²)"),
+        (r"x_b^2", "x²_b"),
+        (r"x_{b^2}", "x_(b²)"),
+        (r"{x^2}_i^3", "(xᵢ²)³"),
+        (r"x^{q+1} + x^{(q+1)}", "x^(q+1) + x^((q+1))"),
+        (r"\bar{x}^2 - \bar{x^2}", "x̄² − overline(x²)"),
+        (r"\wibble{a+b}c", r"\wibble{a + b}c"),
     ],
 )
 def test_brackets_keep_the_meaning_on_one_line(latex, shown):
@@ -47,3 +62,11 @@ def test_the_author_s_macros_are_expanded():
 def test_what_cannot_be_read_is_still_shown():
     assert to_unicode(r"\frac{1") == r"\frac{1"
     assert to_unicode(r"\wibble + 1") == r"\wibble + 1"
+
+
+def test_the_examples_in_the_docs():
+    page = (Path(__file__).parent.parent / "docs" / "formulas.md").read_text("utf-8")
+    examples = re.findall(r"^\| `(.*)` \| `(.*)` \| `(.*)` \|$", page, re.MULTILINE)
+    assert examples
+    for latex, shown, in_ascii in examples:
+        assert (to_unicode(latex), joined(Maths.of(latex).flat("ascii")).plain) == (shown, in_ascii)

@@ -8,13 +8,13 @@ from studycli.source import Span
 from studycli.ui.console import safe
 from studycli.ui.typeset.boxes import Box
 from studycli.ui.typeset.breaking import Piece, hanging, joined, left_side, width_of
-from studycli.ui.typeset.flat import Flat
+from studycli.ui.typeset.flat import Flat, small_form
 from studycli.ui.typeset.reading import CASES, STEPS, read
-from studycli.ui.typeset.spacing import Role, is_stacked, items_of, on_the_line
+from studycli.ui.typeset.spacing import Role, is_stacked, items_of, on_the_line, takes_limits
 from studycli.ui.typeset.tall import OF_THE_SENTENCE, Tall
 
 # The widths on one line from which a formula is easier to read on lines of its own.
-LONG, LONG_IF_STACKED = 48, 28
+LONG, LONG_IF_STACKED, LONG_WITH_CONDITIONS = 48, 28, 20
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,10 @@ class Maths:
         stacked = [atom for atom in on_the_line(self.row) if is_stacked(atom) and atom.kind is not Kind.STACK]
         if any(map(_needs_height, stacked)):
             return True
-        return width_of(self.flat()) >= (LONG_IF_STACKED if stacked else LONG)
+        has_condition = any(takes_limits(atom) and atom.sub and not small_form(atom.sub, "_") for atom in stacked)
+        return width_of(self.flat()) >= (
+            LONG_WITH_CONDITIONS if has_condition else LONG_IF_STACKED if stacked else LONG
+        )
 
     def flat(self, encoding: str = "utf-8") -> list[Piece]:
         return Flat(encoding).row(self.row)
@@ -78,7 +81,7 @@ def _needs_height(atom: Atom) -> bool:
 
 
 def _is_steps(atom: Atom) -> bool:
-    return atom.kind is Kind.TABLE and atom.text == STEPS and bool(atom.parts) and not atom.has_scripts
+    return atom.kind is Kind.TABLE and atom.text == STEPS and not atom.has_scripts
 
 
 def _signs(punctuation: str) -> Row:

@@ -54,8 +54,9 @@ class Prose:
         for run in self._runs(inline, style or Style()):
             if run is None:
                 lines.append([])
-            elif isinstance(run, _Words) and _follows_display(lines) and _PUNCTUATION.fullmatch(run.text):
-                lines[-2].append(run)
+            elif isinstance(run, _Words) and _follows_display(lines) and _PUNCTUATION.match(run.text):
+                lines.pop()
+                lines[-1].append(run)
             else:
                 lines[-1].append(run)
         boxes: list[Box] = []

@@ -25,6 +25,8 @@ class Cost(IntEnum):
 
 LINE = 10
 WITHIN_BRACKETS = 16
+# After the tail of a broken side, a relation would seem to be about that tail alone.
+BURIED_RELATION = 20
 
 
 class Piece(NamedTuple):
@@ -111,12 +113,15 @@ def _line_ends(pieces: Sequence[Piece], rooms: Sequence[int]) -> list[int]:
     count = len(pieces)
     costs, ends = [0] * (count + 1), [count] * count
     for start in reversed(range(count)):
-        end = best = start + 1
-        used = pieces[start].box.width
+        end, used, penalty = start + 1, pieces[start].box.width, 0
+        best, ends[start] = costs[end], end
         while end < count and (used := used + max(1, pieces[end].gap + pieces[end].box.width)) <= rooms[start]:
+            if start and pieces[start].cost >= Cost.SUM and pieces[end].cost == Cost.RELATION:
+                penalty = BURIED_RELATION
             end += 1
-            best = end if costs[end] <= costs[best] else best
-        costs[start], ends[start] = pieces[start].cost + LINE + costs[best], best
+            if costs[end] + penalty <= best:
+                best, ends[start] = costs[end] + penalty, end
+        costs[start] = pieces[start].cost + LINE + best
     return ends
 
 

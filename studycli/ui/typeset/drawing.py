@@ -1,7 +1,7 @@
 """Signs that grow with what they hold: brackets, rules, radicals, braces and frames."""
 
 from studycli.ui.spelling import spell
-from studycli.ui.typeset.boxes import EMPTY, Box, annotated, beside, column, stack, text
+from studycli.ui.typeset.boxes import Box, annotated, beside, column, stack, text
 
 # The top, the filling, the middle and the bottom, in Unicode and in ASCII.
 _TALL = {

@@ -120,7 +120,7 @@ class Flat:
                 notes = [_in_brackets(self.row(note), "[", "]") for note in atom.parts[1:] if note]
                 return self._operand(atom.parts[0]) + [each for note in notes for each in note]
             case Kind.BLANK:
-                return [Piece(text(spell(f"[{atom.text}]", self.encoding), BLANK))]
+                return self._blank(atom)
             case Kind.TEXT:
                 return [piece(word, 1, Cost.COMMA) for word in spell(atom.text, self.encoding).split()]
         return [self.glyph(unicodedata.normalize("NFC", atom.text) if "\u0338" in atom.text else atom.text)]
@@ -208,6 +208,10 @@ class Flat:
         else:
             drawn = self.row(atom.parts[0])
         return _in_brackets(drawn, spell(opener, self.encoding), spell(closer, self.encoding))
+
+    def _blank(self, atom: Atom) -> list[Piece]:
+        hint = joined(Flat(self.encoding).row(atom.parts[0])).plain
+        return [Piece(text("[{}]".format({"?": " ? ", "…": "..."}.get(hint, hint)), BLANK))]
 
     def _table(self, atom: Atom) -> list[Piece]:
         pieces: list[Piece] = []

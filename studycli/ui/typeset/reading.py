@@ -9,6 +9,7 @@ from studycli.latex.atoms import Atom, Kind, Row, solid, spelling, split
 from studycli.latex.grouping import group
 from studycli.latex.layout import Layout, bracketed
 from studycli.latex.tokens import MAX_NESTING, LatexError, Macro, Token, expand, macro, tokenise
+from studycli.source import Span
 
 # A table's `text` says what it is, and its `style` gives its columns as an array's are given. They repeat.
 STEPS, CASES, MATRIX = "steps", "cases", "matrix"
@@ -64,10 +65,11 @@ def _limit_nesting(row: Row, depth: int) -> None:
             _limit_nesting(inner or (), depth + 1)
 
 
-def _table(kind: str, columns: str, body: Row) -> Atom:
+def _table(kind: str, columns: str, body: Row, span: Span) -> Atom:
     """Each cell is a group, so that no bracket is paired with one in another cell."""
-    span = body[0].span
     rows = [split(row, Kind.TAB) for row in split(body, Kind.BREAK) if solid(row)]
+    if not rows:
+        return Atom(Kind.GROUP, "", span, ((),))
     if kind == STEPS and columns == "rl" and all(len(cells) == 1 for cells in rows):
         columns = "l"
     parts = tuple(tuple(Atom(Kind.GROUP, "", span, (cell,)) for cell in cells) for cells in rows)
@@ -75,10 +77,13 @@ def _table(kind: str, columns: str, body: Row) -> Atom:
 
 
 def _as_steps(row: Row) -> Row:
-    return (_table(STEPS, "rl", row),) if any(atom.kind is Kind.BREAK for atom in row) else row
+    return (_table(STEPS, "rl", row, row[0].span),) if any(atom.kind is Kind.BREAK for atom in row) else row
 
 
 class _Display(Layout):
+    # Whether the scripts being read follow braces. In `{x^2}_i^3` the 3 is then no second superscript of x.
+    _follows_braces = False
+
     def _inner(self, tokens: list[Token], font: str | None = None) -> Row:
         return _as_steps(super()._inner(tokens, font))
 
@@ -96,7 +101,11 @@ class _Display(Layout):
         return atoms
 
     def _base(self, field: str, token: Token) -> Atom:
+        was_braced = self._follows_braces
+        self._follows_braces = self.group_start is not None
         base = super()._base(field, token)
+        if was_braced and getattr(base, field) and token.text in "^_":
+            return Atom(Kind.GROUP, "", base.span, ((base,),))
         if base.is_sign("([{⟨⌊⌈⟦") or base.kind is Kind.SPACE or (base.kind is Kind.SIGN and not base.text):
             # Such a base would take its script with it when brackets are paired.
             self.atoms.append(base)
@@ -109,15 +118,13 @@ class _Display(Layout):
     def _braced(self, token: Token) -> list[Atom]:
         tokens = self.stream.until("}")
         if _BLANK.fullmatch("".join(each.text for each in tokens)):
-            return [Atom(Kind.BLANK, spelling(self._inner(tokens[1:-1])), token.span)]
+            return [Atom(Kind.BLANK, "", token.span, (self._inner(tokens[1:-1]),))]
         self.stream.push([*tokens, Token("}", self.stream.last)])
         return self._braces(token)
 
     def _frame(self, token: Token) -> list[Atom]:
         inner = self._argument()
-        if spelling(inner) == "?":
-            return [Atom(Kind.BLANK, " ? ", token.span)]
-        return [Atom(Kind.FRAME, "", token.span, (inner,))]
+        return [Atom(Kind.BLANK if spelling(inner) == "?" else Kind.FRAME, "", token.span, (inner,))]
 
     def _set(self, token: Token) -> list[Atom]:
         note, base = self._argument(), self._argument()
@@ -145,7 +152,7 @@ class _Display(Layout):
 
     def _stacked(self, token: Token) -> list[Atom]:
         body = super()._inner(self.stream.argument())
-        return [_table(MATRIX, "c", body)] if body else []
+        return [_table(MATRIX, "c", body, token.span)]
 
     def _begin(self, token: Token) -> list[Atom]:
         name = "".join(part.text for part in self.stream.argument()).rstrip("*")
@@ -163,7 +170,7 @@ class _Display(Layout):
             return list(body)
         is_cases = name.endswith("cases") or (bool(self.atoms) and self.atoms[-1].is_sign("{"))
         kind = STEPS if name in _LINES else CASES if is_cases else MATRIX
-        table = _table(kind, columns, body) if body else Atom(Kind.GROUP, "", token.span, ((),))
+        table = _table(kind, columns, body, token.span)
         brackets = _BRACKETS.get(name, "")
         return [Atom(Kind.FENCE, brackets, token.span, ((table,),))] if brackets else [table]
 

@@ -128,8 +128,8 @@ class Tall(Flat):
         inner = self._narrowed(len(opener + closer) + 1).row(atom.parts[0])
         only = solid(atom.parts[0])
         if len(only) == 1 and only[0].kind in (Kind.TABLE, Kind.STACK):
-            if len(inner) > 1 and all(each.box.height == 1 for each in inner):
-                return []
+            if len(inner) != 1 and all(each.box.height == 1 for each in inner):
+                return []  # It did not fit, and was set flat.
             if only[0].kind is Kind.TABLE and only[0].text != MATRIX:
                 inner = [Piece(inner[0].box.padded(inner[0].box.width + 1, "r" if opener else "l")), *inner[1:]]
         return self._bracketed(inner, opener, closer, _has_stack(atom.parts[0]))
@@ -149,7 +149,7 @@ class Tall(Flat):
 
     def table(self, atom: Atom) -> Box | None:
         rows = cells_of(atom)
-        if not rows or (atom.text != STEPS and len(rows) > MAX_HEIGHT):
+        if atom.text != STEPS and len(rows) > MAX_HEIGHT:
             return None
         is_steps = atom.text == STEPS
 
