@@ -94,6 +94,17 @@ def test_a_long_formula_breaks_at_relations_and_then_at_operators():
     ]
 
 
+def test_a_case_that_is_too_wide_moves_its_condition_down_whole():
+    assert lines(
+        printed(r"$$f = \begin{cases} a + b + c + d & \text{if } x > 0 \\ 0 & \text{else} \end{cases}$$", 28)
+    ) == [
+        "    ⎧ a + b + c + d",
+        "f = ⎨     if x > 0",
+        "    ⎪",
+        "    ⎩ 0   else",
+    ]
+
+
 def test_a_small_inline_formula_stays_whole_in_its_line():
     assert lines(printed(r"It is clear that $\frac{a}{b} + c = d$, so.", 24)) == [
         "It is clear that",

@@ -7,8 +7,9 @@ from studycli.latex.tokens import LatexError, Macro
 from studycli.source import Span
 from studycli.ui.console import safe
 from studycli.ui.typeset.boxes import Box
-from studycli.ui.typeset.breaking import Piece, hanging, joined, left_side, width_of
-from studycli.ui.typeset.flat import Flat, small_form
+from studycli.ui.typeset.breaking import Piece, as_text, hanging, left_side, width_of
+from studycli.ui.typeset.flat import Flat
+from studycli.ui.typeset.forms import small_form
 from studycli.ui.typeset.reading import CASES, STEPS, read
 from studycli.ui.typeset.spacing import Role, is_stacked, items_of, on_the_line, takes_limits
 from studycli.ui.typeset.tall import OF_THE_SENTENCE, Tall
@@ -71,7 +72,7 @@ class Maths:
 
 def to_unicode(latex: str, macros: dict[str, Macro] | None = None) -> str:
     """A formula as one line of text."""
-    return joined(Maths.of(latex, macros).flat()).plain
+    return as_text(Maths.of(latex, macros).flat())
 
 
 def _needs_height(atom: Atom) -> bool:

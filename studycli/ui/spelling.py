@@ -28,7 +28,7 @@ _NAMES = {glyph: command[1:] for command, glyph in reversed(_COMMANDS.items())} 
     …... ⋯... ⋮: ⋱`. ⟨< ⟩> ⌊|_ ⌋_| ⌈|^ ⌉^| ⟦[[ ⟧]] ′' ″'' ∞inf ∧and ∨or ¬not ∩intersect ∪union ∖\\ ⊕(+) ⊗(x) ⊙(.)
     √sqrt ∛cbrt ∜root4 ½(1/2) ¼(1/4) ¾(3/4) °deg •* ‘' ’' “" ”" „" «<< »>> ‹< ›> –- —-- ‐- ‑- ✓ok ✔ok ✗x ✘x ⚠! ⏎Enter
     ßss æae ÆAE œoe ŒOE øo ØO łl ŁL đd 。. 、,
-    █# ▉# ▊# ▋# ▌| ▍| ▎| ▏| ▓% ▒+ ░. ▁_ ▂. ▃: ▄- ▅= ▆+ ▇* ■# □_ ▪# ●* ○o ◦o ▶> ▸> ►> ─- ━- ═= ╸- ╺- │| ┃| ║|
+    █# ▉# ▊# ▋# ▌| ▍| ▎| ▏| ▓% ▒+ ░. ▁_ ▂. ▃: ▄- ▅= ▆+ ▇* ■# □_ ▪# ●* ∙. ○o ◦o ▶> ▸> ►> ─- ━- ═= ╸- ╺- │| ┃| ║|
 """)
 _SMALL = {small: plain for table in (SUPERSCRIPTS, SUBSCRIPTS) for plain, small in table.items()}
 _UNIT = re.compile(

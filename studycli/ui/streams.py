@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 
 
@@ -12,7 +13,9 @@ def prepare_streams() -> None:
         sys.stdin.reconfigure(encoding="utf-8", errors="replace")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="spell")
+            # Windows gives a file or a pipe a legacy code page, whatever will read it.
+            is_guess = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_guess else None, errors="spell")
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

@@ -67,6 +67,11 @@ def joined(pieces: Sequence[Piece]) -> Box:
     return beside([each.box.indented(each.gap if index else 0) for index, each in enumerate(pieces)])
 
 
+def as_text(pieces: Sequence[Piece]) -> str:
+    """Pieces that are one line tall, without their styles."""
+    return "".join(" " * each.gap + each.box.plain for each in pieces).lstrip()
+
+
 def wrap(pieces: Sequence[Piece], width: int, hang: int = 0, inset: int = 0) -> list[Box]:
     """Lines no wider than `width`.
 

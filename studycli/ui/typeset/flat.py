@@ -1,23 +1,32 @@
 """Formulas on one line. Brackets are added wherever the page would have shown a grouping by position."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 
 from rich.style import Style
 
-from studycli.latex.atoms import Atom, Kind, Row, solid, spelling
-from studycli.ui.spelling import SUBSCRIPTS, SUPERSCRIPTS, is_unicode, spell, unbold
+from studycli.latex.atoms import Atom, Kind, Row, solid
+from studycli.ui.spelling import is_unicode, spell
 from studycli.ui.typeset.boxes import text
-from studycli.ui.typeset.breaking import Cost, Piece, after, enclosed, joined, nested, piece
+from studycli.ui.typeset.breaking import Cost, Piece, after, as_text, enclosed, nested, piece
+from studycli.ui.typeset.forms import (
+    GLYPHS,
+    accented_letter,
+    brackets_of,
+    continues_step,
+    hides_grouping,
+    is_one_thing,
+    is_symbol,
+    needs_brackets,
+    run_together,
+    small_form,
+)
 from studycli.ui.typeset.reading import MATRIX, STEPS, cells_of
-from studycli.ui.typeset.spacing import BIG_OPERATORS, Item, Role, cost_between, gap_between, items_of, takes_limits
+from studycli.ui.typeset.spacing import BIG_OPERATORS, Item, Role, cost_between, gap_between, items_of
 
 BLANK = Style(color="yellow", bold=True, reverse=True)
-_ABOVE = SUPERSCRIPTS | {"⊤": "ᵀ", "′": "′", "*": "*", "∘": "°", "†": "†"}
-# Forms that more fonts have.
-_GLYPHS = {"-": "−", "∣": "|", "≔": ":=", "≕": "=:"}
 _VULGAR = {"1/2": "½", "1/4": "¼", "3/4": "¾"}
 _ACCENT_NAMES = {"\u0304": "overline", "\u0332": "underline", "\u20d7": "vec"}
 
@@ -51,7 +60,7 @@ class Flat:
         return [self.among(items, index) for index in range(len(items))]
 
     def among(self, items: Sequence[Item], index: int) -> list[Piece]:
-        return self.atom(items[index].atom, _is_crowded(items, index))
+        return self.atom(items[index].atom, needs_brackets(items, index))
 
     def _open_ends(self, atom: Atom, drawn: Sequence[Piece]) -> tuple[bool, bool]:
         """Whether a factor before it, and one after it, needs a space between them."""
@@ -87,13 +96,13 @@ class Flat:
         return len(name) > 1 and name[0].isalpha()
 
     def glyph(self, content: str) -> Piece:
-        return piece(spell(_GLYPHS.get(content, content), self.encoding))
+        return piece(spell(GLYPHS.get(content, content), self.encoding))
 
     def atom(self, atom: Atom, is_crowded: bool = False) -> list[Piece]:
         """`is_crowded` says that a neighbour could be taken for a part of it."""
         drawn = self._nucleus(atom)
-        is_loose = atom.kind in (Kind.FRACTION, Kind.ROOT) and joined(drawn[:2]).plain not in _VULGAR.values()
-        if is_loose and (atom.has_scripts or (is_crowded and atom.kind is Kind.FRACTION)):
+        is_loose = atom.has_scripts and atom.kind in (Kind.FRACTION, Kind.ROOT)
+        if is_loose or (is_crowded and len(drawn) > 1):
             drawn = _in_brackets(drawn)
         return drawn + self._scripts(atom)
 
@@ -110,7 +119,7 @@ class Flat:
             case Kind.FENCE:
                 return self._fence(atom)
             case Kind.TABLE:
-                is_bare = atom.text == STEPS or self.tight or len(atom.parts) < 2
+                is_bare = (atom.text == STEPS or self.tight or len(atom.parts) < 2) and not atom.has_scripts
                 return self._table(atom) if is_bare else _in_brackets(self._table(atom))
             case Kind.GROUP:
                 return _in_brackets(self.row(atom.parts[0])) if hides_grouping(atom) else self.row(atom.parts[0])
@@ -161,7 +170,7 @@ class Flat:
     def _operand(self, row: Row, is_whole: bool = False) -> list[Piece]:
         """A part in brackets, unless it is one thing."""
         drawn = self.row(row)
-        return after(0, Cost.NEVER, drawn) if is_whole or _is_one_thing(solid(row)) else _in_brackets(drawn)
+        return after(0, Cost.NEVER, drawn) if is_whole or is_one_thing(solid(row)) else _in_brackets(drawn)
 
     def _fraction(self, atom: Atom) -> list[Piece]:
         top, bottom = map(solid, atom.parts)
@@ -173,10 +182,8 @@ class Flat:
         signs = ("d",) if self.is_ascii else ("d", "∂")
         is_derivative = len(top) in (1, 2) and len(bottom) == 2 and top[0].text == bottom[0].text in signs
         is_derivative = is_derivative and all(each.kind in (Kind.LETTER, Kind.FENCE) for each in (*top[1:], bottom[1]))
-        above, below = (
-            self._operand(atom.parts[0], is_product or is_derivative),
-            self._operand(atom.parts[1], is_derivative),
-        )
+        above = self._operand(atom.parts[0], is_product or is_derivative)
+        below = self._operand(atom.parts[1], is_derivative)
         return [*nested(above, Cost.CLAUSE), piece("/", 0, Cost.FACTOR), *nested(below, Cost.CLAUSE)]
 
     def _root(self, atom: Atom) -> list[Piece]:
@@ -210,116 +217,33 @@ class Flat:
         return _in_brackets(drawn, spell(opener, self.encoding), spell(closer, self.encoding))
 
     def _blank(self, atom: Atom) -> list[Piece]:
-        hint = joined(Flat(self.encoding).row(atom.parts[0])).plain
+        hint = as_text(Flat(self.encoding).row(atom.parts[0]))
         return [Piece(text("[{}]".format({"?": " ? ", "…": "..."}.get(hint, hint)), BLANK))]
 
     def _table(self, atom: Atom) -> list[Piece]:
+        rows = cells_of(atom)
+        if atom.text != STEPS:
+            # An empty cell of a matrix keeps the others in their columns.
+            kept = ([self.row(cell) for cell in cells if solid(cell) or atom.text == MATRIX] for cells in rows)
+            return _listed([_listed(cells, ",") for cells in kept], ";", Cost.FREE)
         pieces: list[Piece] = []
-        for cells in cells_of(atom):
-            first = items_of(tuple(each for cell in cells for each in cell), continues=True)[:1]
-            continues = (
-                atom.text == STEPS and bool(pieces and first) and first[0].role in (Role.RELATION, Role.OPERATOR)
-            )
-            if atom.text == STEPS:
-                drawn = self.row(run_together(cells), continues)
-            else:
-                drawn = _listed([self.row(cell) for cell in cells if solid(cell) or atom.text == MATRIX], ",")
-            if pieces and not continues and (atom.text != STEPS or pieces[-1].box.plain not in (",", ";", ".")):
+        for earlier, step in pairwise([(), *map(run_together, rows)]):
+            continues = continues_step(earlier, step)
+            if pieces and not continues and pieces[-1].box.plain not in (",", ";", "."):
                 pieces.append(piece(";"))
-            pieces += after(1, Cost.FREE, drawn)
+            pieces += after(1, Cost.FREE, self.row(step, continues))
         return pieces
-
-
-def run_together(cells: Sequence[Row]) -> Row:
-    """The cells of a step as one row. Its columns come in pairs, with a wide space between pairs."""
-    row: list[Atom] = []
-    for index, cell in enumerate(cells):
-        if index and cell and row:
-            is_new_pair = index % 2 == 0 and not (len(cells) == 3 and len(cells[1]) == 1)
-            row.append(Atom(Kind.SPACE, " " * (18 if is_new_pair else 6), cell[0].span))
-        row += cell
-    return tuple(row)
-
-
-def brackets_of(fence: Atom) -> tuple[str, str]:
-    opener, closer = ("", fence.text) if fence.text in ("|", "‖") else (fence.text[:1], fence.text[1:])
-    return opener.strip(), closer
-
-
-def small_form(row: Row, mark: str) -> str:
-    """A script in Unicode's small letters, or "" if it lacks one of them."""
-    if mark == "^" and set(primes := spelling(row)) == {"′"}:
-        return primes  # also where they are written `^{'}`
-    table, letters = _ABOVE if mark == "^" else SUBSCRIPTS, []
-    for atom in solid(row):
-        if atom.has_scripts or atom.kind not in (Kind.LETTER, Kind.NUMBER, Kind.SIGN, Kind.WORD, Kind.TEXT, Kind.FENCE):
-            return ""
-        if atom.kind is Kind.FENCE:
-            inner = small_form(atom.parts[0], mark) if atom.text == "()" else ""
-            letters += [table["("], inner, table[")"]]
-        else:
-            letters += [table.get(character, "") for character in _GLYPHS.get(atom.text, atom.text)]
-    # A name needs spaces round it, and a star or ring among others is an operator.
-    is_clear = len(row) == 1 or not any(atom.kind in (Kind.WORD, Kind.TEXT) or atom.is_sign("*∘") for atom in row)
-    return "".join(letters) if all(letters) and is_clear else ""
-
-
-def accented_letter(atom: Atom) -> Atom | None:
-    """The one letter that an accent is over, with the accent on it. A bar over x² is not one over x."""
-    under = solid(atom.parts[0])
-    if len(under) != 1 or under[0].sup is not None or (under[0].sub is not None and atom.sub is not None):
-        return None
-    letter = accented_letter(under[0]) if under[0].kind is Kind.ACCENT and under[0].sub is None else under[0]
-    if letter is None or letter.kind not in (Kind.LETTER, Kind.NUMBER):
-        return None
-    is_one = re.fullmatch(r"\w\W*", unbold(letter.text))
-    return replace(letter, text=letter.text + atom.text) if is_one else None
-
-
-def is_symbol(row: Row) -> bool:
-    atoms = solid(row)
-    return len(atoms) == 1 and atoms[0].kind in (Kind.LETTER, Kind.NUMBER, Kind.BLANK) and not atoms[0].has_scripts
-
-
-def hides_grouping(group: Atom) -> bool:
-    """Whether a script on these braces would seem to belong to their last atom alone."""
-    inner = solid(group.parts[0])
-    return group.has_scripts and bool(inner) and (len(inner) > 1 or inner[0].has_scripts)
-
-
-def _is_one_thing(atoms: Row) -> bool:
-    if len(atoms) == 2:
-        is_call = atoms[0].kind is Kind.WORD and not takes_limits(atoms[0]) and atoms[1].kind is Kind.FENCE
-        return is_call or (atoms[1].is_sign("!") and _is_one_thing(atoms[:1]))
-    if len(atoms) != 1 or (atoms[0].kind is Kind.TEXT and " " in atoms[0].text.strip()):
-        return False
-    return atoms[0].kind not in (Kind.FRACTION, Kind.TABLE)
-
-
-def _is_crowded(items: Sequence[Item], index: int) -> bool:
-    if items[index].atom.kind is not Kind.FRACTION:
-        return False
-    before, following = items[index - 1] if index else None, items[index + 1] if index + 1 < len(items) else None
-
-    def is_factor(item: Item, space: int) -> bool:
-        is_apart = space > 1 or (space and item.atom.kind is Kind.TEXT)
-        return item.role in (Role.OPERAND, Role.NAME) and not is_apart
-
-    if following and (following.atom.is_sign("!/÷") or is_factor(following, following.space)):
-        return True
-    if not before or before.atom.is_sign(BIG_OPERATORS) or takes_limits(before.atom):
-        return False
-    return before.atom.is_sign("/÷!") or is_factor(before, items[index].space)
 
 
 def _in_brackets(pieces: Sequence[Piece], opener: str = "(", closer: str = ")") -> list[Piece]:
     return enclosed(text(opener), pieces, text(closer))
 
 
-def _listed(parts: Sequence[Sequence[Piece]], separator: str) -> list[Piece]:
+def _listed(parts: Sequence[Sequence[Piece]], separator: str, cost: int = Cost.RELATION) -> list[Piece]:
     pieces: list[Piece] = []
     for index, part in enumerate(parts):
         if index and not (parts[index - 1] and parts[index - 1][-1].box.plain == separator):
-            pieces.append(piece(separator, int(not parts[index - 1])))
-        pieces += after(int(index > 0), Cost.RELATION, part)
+            is_after_gap = not parts[index - 1] or (bool(pieces) and pieces[-1].box.plain == ",")
+            pieces.append(piece(separator, int(is_after_gap)))
+        pieces += after(int(index > 0), cost, part)
     return pieces

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 from studycli.ui.typeset.boxes import EMPTY, Box, beside, column, spaced
-from studycli.ui.typeset.breaking import Cost, Piece, after, joined, widest, width_of, wrap
+from studycli.ui.typeset.breaking import Cost, Piece, after, joined, nested, widest, width_of, wrap
 from studycli.ui.typeset.reading import CASES, MATRIX, STEPS
 
 Cell = Sequence[Piece]
@@ -74,5 +74,5 @@ def _run_on(cells: Sequence[Cell], kind: str) -> list[Piece]:
     pieces: list[Piece] = []
     for place, cell in enumerate(cells):
         is_side = kind == STEPS and (place == 0 or (bool(cells[place - 1]) and (place % 2 == 0 or len(cells[0]) == 1)))
-        pieces += after(1, Cost.RELATION, cell) if is_side else after(3, Cost.FREE, cell)
+        pieces += after(1, Cost.RELATION, cell) if is_side else after(3, Cost.FREE, nested(cell))
     return pieces

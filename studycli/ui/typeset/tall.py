@@ -7,15 +7,8 @@ from studycli.latex.atoms import Atom, Kind, Row, solid
 from studycli.ui.typeset import drawing
 from studycli.ui.typeset.boxes import EMPTY, Box, annotated, beside, stack, text
 from studycli.ui.typeset.breaking import Piece, enclosed, hanging, joined, widest
-from studycli.ui.typeset.flat import (
-    Flat,
-    accented_letter,
-    brackets_of,
-    hides_grouping,
-    is_symbol,
-    run_together,
-    small_form,
-)
+from studycli.ui.typeset.flat import Flat
+from studycli.ui.typeset.forms import accented_letter, brackets_of, hides_grouping, is_symbol, run_together, small_form
 from studycli.ui.typeset.grids import grid
 from studycli.ui.typeset.reading import MATRIX, STEPS, cells_of
 from studycli.ui.typeset.spacing import Item, is_stacked, on_the_line, takes_limits
@@ -112,7 +105,8 @@ class Tall(Flat):
         top, bottom = (self._narrowed(2).lines(part) for part in atom.parts)
         # The main bar is the longest.
         overhang = 2 * any(each.kind is Kind.FRACTION for part in atom.parts for each in on_the_line(part))
-        bar = drawing.rule(max(1, top.width, bottom.width) + overhang, self.is_ascii)
+        shortest = 3 if self.is_ascii and atom.kind is Kind.FRACTION else 1  # One hyphen would be a minus.
+        bar = drawing.rule(max(shortest, top.width, bottom.width) + overhang, self.is_ascii)
         return stack([top, bar if atom.kind is Kind.FRACTION else EMPTY, bottom], "c", top.height)
 
     def _tall_root(self, atom: Atom) -> Box | None:
@@ -194,8 +188,6 @@ def _is_loose_bracket(atom: Atom) -> bool:
 
 def _extent(pieces: Sequence[Piece]) -> Box:
     """An empty box that is as tall as the pieces together."""
-    above, below = (
-        max((each.box.baseline for each in pieces), default=0),
-        max((each.box.depth for each in pieces), default=0),
-    )
+    above = max((each.box.baseline for each in pieces), default=0)
+    below = max((each.box.depth for each in pieces), default=0)
     return Box(((),) * (above + 1 + below), 0, above)
