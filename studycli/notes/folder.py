@@ -1,21 +1,32 @@
-"""The vault or folder around a note, and what notes draw from it: media and macros."""
+"""The vault or folder around a note, and what notes draw from it: settings, media and macros."""
 
 import os
 import re
 import unicodedata
 from collections import defaultdict
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
+from studycli.notes.settings import Settings, read_settings
 from studycli.source import Source, StudyError
 
 _HASHCARDS_MACRO = re.compile(r"^[ \t]*(\\[a-zA-Z]+)[ \t]+(\S.*)", re.MULTILINE)
 
 
 class Folder:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, is_vault: bool = False) -> None:
         self.root = root
+        self.is_vault = is_vault
+        self.settings = read_settings(root) if is_vault else Settings()
+        # A pattern of the user's that has failed is not tried on every further file.
+        self.failed_patterns: set[str] = set()
+
+    def relative(self, note: Path) -> PurePosixPath:
+        """A note that is a link to somewhere outside counts as lying in the root."""
+        real = Path(os.path.realpath(note))
+        inside = real.relative_to(self.root).as_posix() if real.is_relative_to(self.root) else note.name
+        return PurePosixPath(unicodedata.normalize("NFC", inside))
 
     def find(self, target: str, note: Path) -> Path | None:
         """The file that a link in a note leads to, if that is within this folder and not hidden.
@@ -66,15 +77,29 @@ class Folder:
 
 
 class Folders:
-    """One `Folder` for each root, so that its files are listed once."""
+    """One `Folder` for each root, so that its settings are read and its files listed once."""
 
     def __init__(self) -> None:
         self._by_root: dict[Path, Folder] = {}
+        self._vaults: dict[Path, Path | None] = {}
 
     def around(self, note: Path, given: Path) -> Folder:
-        vault = next((folder for folder in note.resolve().parents if (folder / ".obsidian").is_dir()), None)
+        vault = self._vault(Path(os.path.realpath(note)).parent) or self._vault(note.parent.resolve())
         root = vault or given.resolve()
-        return self._by_root.setdefault(root, Folder(root))
+        if root not in self._by_root:
+            self._by_root[root] = Folder(root, is_vault=bool(vault))
+        return self._by_root[root]
+
+    def _vault(self, folder: Path) -> Path | None:
+        if folder not in self._vaults:
+            self._vaults[folder] = next(
+                (each for each in (folder, *folder.parents) if (each / ".obsidian").is_dir()), None
+            )
+        return self._vaults[folder]
+
+    @property
+    def problems(self) -> list[str]:
+        return [problem for folder in self._by_root.values() for problem in folder.settings.problems]
 
 
 def _folded(name: str) -> str:

@@ -9,7 +9,7 @@ from studycli.notes.scan import plain_spaces
 from studycli.source import Problem, Source
 
 _BLOCK = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_OURS = re.compile(r"deck|tags", re.IGNORECASE)
+_OURS = re.compile(r"deck|tags?\b|name *=", re.IGNORECASE)
 _FIRST_KEY = re.compile(r"(?:\s*#.*\n)*\s*[\w\"' -]+?[ \t]*(?P<sign>[:=])")
 
 
@@ -24,7 +24,8 @@ class FrontMatter:
 def read_front_matter(source: Source) -> FrontMatter:
     block = _BLOCK.match(plain_spaces(source.text))
     key = block and _FIRST_KEY.match(block[2])
-    if not block or not key:
+    # A card between two rules looks like YAML.
+    if not block or not key or key[0].strip() in ("Q:", "C:"):
         return FrontMatter()
     if not _OURS.search(block[2]):
         return FrontMatter(block.end())  # YAML is slow to parse, and this has nothing for us.
@@ -36,8 +37,11 @@ def read_front_matter(source: Source) -> FrontMatter:
     if not isinstance(fields, dict):
         return FrontMatter()
     fields = {str(name).lower(): value for name, value in fields.items()}
-    deck = fields.get("deck") or fields.get("target deck")
-    return FrontMatter(block.end(), deck if isinstance(deck, str) else None, split_tags(fields.get("tags")))
+    # hashcards names its decks in TOML. In YAML, a name is more often a person's or the note's.
+    names = ("deck", "target deck", "cards-deck", *["name"] * (key["sign"] == "="))
+    deck = next((value for name in names if isinstance(value := fields.get(name), str) and value), None)
+    tags = [tag for name in ("tags", "tag", "file tags") for tag in split_tags(fields.get(name))]
+    return FrontMatter(block.end(), deck, tuple(tags))
 
 
 def _yaml(text: str) -> Any:

@@ -1,18 +1,19 @@
 """From the paths that the user names to documents and their cards."""
 
 import os
-import unicodedata
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from studycli.cards import Card, Note, NoteId, note_id
+from studycli.notes.assembly import assemble
 from studycli.notes.dialects import read_cards
+from studycli.notes.directives import Marker
 from studycli.notes.folder import Folder, Folders
-from studycli.notes.page import Marker, Page
-from studycli.notes.scan import Kind, Scan
+from studycli.notes.page import Page
+from studycli.notes.scan import Scan
 from studycli.source import Problem, Source, StudyError
 
 SUFFIXES = (".md", ".markdown", ".txt")
@@ -27,6 +28,8 @@ class Document:
     notes: tuple[Note, ...]
     # The vault, or else the folder given. Media comes only from within it.
     folder: Folder
+    # As asked for, or None if it was recognised.
+    dialect: str | None = None
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
@@ -67,45 +70,49 @@ class Library:
                 self.documents[index] = replace(document, notes=notes)
         self._notes = {note.id: note for note in self.notes}
 
-    def add(self, source: Source, dialect: str | None = None, folder: Folder | None = None) -> Document:
-        folder = folder or Folder(source.path.resolve().parent)
-        page = Page(source)
-        found = read_cards(page, dialect)
-        sections = sorted([*page.headings, *found.sections], key=lambda marker: marker.start)
-        self.warnings += _page_problems(page)
-        default_deck = page.decks[0].name if page.decks else _default_deck(source.path)
-        notes = []
-        for entry in found.entries:
-            start = entry.span.start
-            if not entry.front or not entry.back:
-                missing = "answer" if entry.front else "question"
-                self.warnings.append(source.problem(start, f"this card has no {missing}, so it is left out"))
-                continue
-            deck = _tidy_deck(_in_force(page.decks, start) or default_deck)
-            note = Note(
-                id=self._unused_id(deck, entry.front, source, start),
-                file=source.path,
-                line=source.line_at(start),
-                span=entry.span,
-                deck=deck,
-                section=_in_force(sections, start),
-                tags=page.tags,
-                front=entry.front,
-                back=entry.back,
-            )
-            self._notes[note.id] = note
-            notes.append(note)
-        self.documents.append(Document(source, page.scan, page.front_matter.end, tuple(sections), tuple(notes), folder))
+    def add(self, source: Source, dialect: str | None = None) -> Document:
+        self._admit([self._read(source, dialect, Folders().around(source.path, source.path.parent))])
         return self.documents[-1]
 
-    def _unused_id(self, deck: str, question: str, source: Source, offset: int) -> NoteId:
-        repeat = 0
-        while (note := note_id(deck, question, repeat)) in self._notes:
-            repeat += 1
-        if repeat:
-            first = self._notes[note_id(deck, question)]
-            self.warnings.append(source.problem(offset, f"the same question as at {first.file}:{first.line}"))
-        return note
+    def _read(self, source: Source, dialect: str | None, folder: Folder) -> Document:
+        page = Page(source, folder, is_spaced=dialect == "spaced")
+        found = read_cards(page, dialect)
+        notes = assemble(page, found)
+        self.warnings += filter(None, [page.front_matter.problem, *page.warnings])
+        scan = page.scan.blanking(span for entry in found.entries for span in entry.markup)
+        sections = tuple(sorted([*page.headings, *found.sections]))
+        return Document(source, scan, page.front_matter.end, sections, tuple(notes), folder, dialect)
+
+    def _admit(self, documents: Sequence[Document]) -> None:
+        """Give each note an id of its own.
+
+        A written id goes before a hashed one. Of notes that carry the same, the one that it was hashed from keeps it.
+        """
+        notes = [note for document in documents for note in document.notes]
+        written = [note for note in notes if note.id_is_written]
+        counts = Counter(note.id for note in written)
+        originals = [note for note in written if counts[note.id] > 1 and note.id == note_id(note.deck, note.front)]
+        for note in (*originals, *written, *notes):
+            self._notes.setdefault(note.id, note)
+        repeats = Counter[NoteId]()
+        for document in documents:
+            own = tuple(self._told_apart(note, repeats) for note in document.notes)
+            self.documents.append(replace(document, notes=own))
+
+    def _told_apart(self, note: Note, repeats: Counter[NoteId]) -> Note:
+        if (holder := self._notes[note.id]) is note:
+            return note
+        # A pinned card may have been reworded, and its old question asked anew.
+        if note.id_is_written or holder.front.split() == note.front.split():
+            same = "id" if note.id_is_written else "question"
+            advice = "; `studycli pin` gives this copy its own" if note.id_is_written else ""
+            message = f"the same {same} as at {holder.file}:{holder.line}{advice}"
+            self.warnings.append(Problem(str(note.file), note.line, message))
+        first = note_id(note.deck, note.front)
+        while (unused := note_id(note.deck, note.front, repeats[first])) in self._notes:
+            repeats[first] += 1
+        self._notes[unused] = replace(note, id=unused, id_is_written=False)
+        return self._notes[unused]
 
 
 def load(paths: Iterable[Path], dialect: str | None = None) -> Library:
@@ -116,11 +123,14 @@ def load(paths: Iterable[Path], dialect: str | None = None) -> Library:
         for file in _files(path, library.errors):
             named.setdefault(os.path.realpath(file), (file, file.parent if file == path else path))
     # Sorted, so that repeated questions are numbered alike whatever the order of the paths.
+    documents = []
     for _, (file, given) in sorted(named.items()):
         try:
-            library.add(Source.read(file), dialect, folders.around(file, given))
+            documents.append(library._read(Source.read(file), dialect, folders.around(file, given)))
         except StudyError as error:
             library.errors.append(str(error))
+    library._admit(documents)
+    library.errors += folders.problems
     return library
 
 
@@ -136,30 +146,3 @@ def _files(path: Path, errors: list[str]) -> Iterator[Path]:
         for name in names:
             if name.lower().endswith(SUFFIXES) and not name.startswith("."):
                 yield Path(folder, name)
-
-
-def _page_problems(page: Page) -> Iterator[Problem]:
-    if page.front_matter.problem:
-        yield page.front_matter.problem
-    for region in page.scan.regions:
-        if region.kind is Kind.UNCLOSED:
-            opener = region.span.of(page.text)
-            name = "this code fence" if opener[0] in "`~" else f"`{opener}`"
-            yield page.source.problem(region.span.start, f"{name} is never closed, so it is read as text")
-
-
-def _in_force(markers: list[Marker], offset: int) -> str | None:
-    index = bisect_right(markers, offset, key=lambda marker: marker.start)
-    return markers[index - 1].name if index else None
-
-
-def _default_deck(path: Path) -> str:
-    """The file's folder within an Obsidian vault, or else its stem."""
-    folder = path.resolve().parent
-    vault = next((parent for parent in folder.parents if (parent / ".obsidian").is_dir()), None)
-    return "::".join(folder.relative_to(vault).parts) if vault else path.stem
-
-
-def _tidy_deck(name: str) -> str:
-    parts = (" ".join(part.split()) for part in unicodedata.normalize("NFC", name).split("::"))
-    return "::".join(filter(None, parts)) or "Default"

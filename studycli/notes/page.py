@@ -1,98 +1,186 @@
-"""A file as the dialects see it: lines with code, comments and maths masked, and its directives."""
+"""A file as the dialects see it: lines with code, comments and maths masked, of which each dialect claims some."""
 
 import re
+import textwrap
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
-from studycli.notes.front_matter import read_front_matter, split_tags
+from studycli.notes.directives import Directives, Marker
+from studycli.notes.folder import Folder
+from studycli.notes.front_matter import read_front_matter
+from studycli.notes.lines import Line
+from studycli.notes.obsidian import Edit, link_edits
 from studycli.notes.scan import Kind, plain_spaces, scan
-from studycli.source import Source, Span
+from studycli.notes.settings import BlockSettings, SpacedSettings
+from studycli.notes.stamps import STAMP
+from studycli.source import Problem, Source, Span
 
-# The value may be on a later line, but a heading, a callout or a question there is no deck's name.
-_DECK_LINE = re.compile(r"^[ \t]*TARGET DECK\b[ \t]*+:?+\s*+(?!#+ |\[!|.*\? *$)(?P<value>.+)", re.MULTILINE)
-_TAGS_LINE = re.compile(r"^[ \t]*FILE TAGS\b[ \t]*+:?+[ \t]*\n?[ \t]*(?!#+ |\[!)(?P<value>\S.*)", re.MULTILINE)
-_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?P<title>\S.*?)(?:[ \t]+#+)?[ \t]*$", re.MULTILINE)
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?P<title>\S(?:.*[^\s#])?#*)(?:[ \t]+#+)?[ \t]*$", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"[ \t>]*")
+_UNSEEN = f" \t\n{Kind.COMMENT}"
+# As hidden as comments are: a block id, an Anki note id without its comment, and the callout around a schedule.
+_BOOKKEEPING = re.compile(
+    rf"(?:\^(?<!\S\^)(?:[a-zA-Z][a-zA-Z\d-]+|[a-zA-Z\d-]{{6,}})|ID(?<!\SID): \d{{13}})(?=[ \t{Kind.COMMENT}]*$)"
+    r"|\[!sr\|card-metadata\][-+]?",
+    re.MULTILINE,
+)
+_COMMENT_LINE = re.compile(rf"^[ \t>]*(?:{Kind.COMMENT}[ \t]*)+$\n?", re.MULTILINE)
+_COMMENT = re.compile(rf" {Kind.COMMENT}+(?= )|{Kind.COMMENT}")
+_CLOZE_PARAGRAPH = re.compile(r"^C:.*(?:\n(?![QA]:)[ \t]*\S.*)*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Line:
-    """A line of `masked` text. A formula or code block of several lines stays within one."""
+class Stamp:
+    """`kind` names a group of `STAMP`, and `span` is that of the value."""
 
     span: Span
-    masked: str
-    is_directive: bool
-
-    @property
-    def content(self) -> str:
-        """What a reader would see of it, still masked."""
-        return self.masked.replace(Kind.COMMENT, "").strip()
-
-
-@dataclass(frozen=True)
-class Marker:
-    """A deck name or section title, in force from an offset on."""
-
-    start: int
-    name: str
+    kind: str
+    value: str
 
 
 class Page:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, folder: Folder, is_spaced: bool = False) -> None:
         self.source = source
+        self.path_in_folder = folder.relative(source.path)
+        self.folder = folder
+        self.blocks = folder.settings.blocks
         self.front_matter = read_front_matter(source)
-        self.scan = scan(source.text, self.front_matter.end)
         self.text = plain_spaces(source.text)
-        self._deck_lines = self._directives("TARGET DECK", _DECK_LINE)
-        self._tag_lines = self._directives("FILE TAGS", _TAGS_LINE)
+        self._warnings: set[tuple[int, str]] = set()
 
-    def _directives(self, keyword: str, pattern: re.Pattern[str]) -> list[re.Match[str]]:
-        return list(pattern.finditer(self.scan.masked, self.front_matter.end)) if keyword in self.text else []
+        scanned = scan(source.text, self.front_matter.end, _literals(self.text, self.blocks))
+        self.scan = scanned.hiding(Span(*found.span()) for found in _BOOKKEEPING.finditer(scanned.masked))
+        self._comments = [region.span for region in self.scan.regions if region.kind is Kind.COMMENT]
+        self.stamps = [stamp for comment in self._comments if (stamp := self._stamp(comment))]
+        self.directives = Directives(self.scan, self.front_matter, folder.settings)
+        # Deck tags are left off the cards, but they are no comments to the checker.
+        self._hidden = sorted([*self._comments, *(tag.span for tag in self.directives.deck_tags)])
+        self.masked = self.scan.hiding(tag.span for tag in self.directives.deck_tags).masked
 
-    @cached_property
-    def decks(self) -> list[Marker]:
-        named = [Marker(line.start(), self.markdown(Span(*line.span("value")))) for line in self._deck_lines]
-        return [Marker(0, self.front_matter.deck), *named] if self.front_matter.deck else named
+        self.is_spaced = is_spaced or self._has_spaced_sign(folder.settings.spaced)
+        # Its separators may be anything, so they hold only in its own files.
+        self.spaced = folder.settings.spaced if self.is_spaced else SpacedSettings()
+        self.lines: list[Line] = []
+        self._is_free: list[bool] = []
+        self._read_lines()
 
-    @cached_property
-    def tags(self) -> tuple[str, ...]:
-        listed = [tag for line in self._tag_lines for tag in split_tags(self.markdown(Span(*line.span("value"))))]
-        return tuple(dict.fromkeys([*self.front_matter.tags, *listed]))
+    def _stamp(self, comment: Span) -> Stamp | None:
+        found = STAMP.fullmatch(self.text, *comment)
+        kind = found and found.lastgroup
+        return Stamp(Span(*found.span(kind)), kind, found[kind]) if found and kind else None
 
-    @cached_property
-    def lines(self) -> list[Line]:
-        directive_ends = {
-            match.start() + part.end()
-            for match in self._deck_lines + self._tag_lines
-            for part in re.finditer(".+", match[0])
-        }
-        lines, start = [], self.front_matter.end
-        for masked in self.scan.masked[start:].split("\n"):
+    def _has_spaced_sign(self, settings: SpacedSettings) -> bool:
+        if not settings.covers(self.path_in_folder) or self.directives.has_tag(settings.ignored_tags):
+            return False
+        is_scheduled = any(stamp.kind == "schedule" for stamp in self.stamps)
+        return is_scheduled or settings.folders_are_decks or bool(self.directives.deck_tags)
+
+    def _read_lines(self) -> None:
+        lines, start = self.lines, self.front_matter.end
+        closers = [stamp.span.start for stamp in self.stamps if stamp.kind != "pin"]
+        for masked in self.masked[start:].split("\n"):
             end = start + len(masked)
-            lines.append(Line(Span(start, end), masked, end in directive_ends))
+            indent = len(masked) - len(masked.lstrip(_UNSEEN))
+            content, depth, closes = masked.strip(), 0, False
+            if indent and (marks := _QUOTE_MARKS.match(self.text, start, end)):
+                depth = marks[0].count(">")
+            is_free = end not in self.directives.line_ends and (depth > 0 or content != self.spaced.end_marker)
+            if Kind.COMMENT in masked:
+                content = masked.replace(Kind.COMMENT, "").strip()
+                closes = bisect_left(closers, start) < bisect_left(closers, end)
+                depth = depth if content else 0
+            if not content and Kind.COMMENT in masked and is_free and lines and not lines[-1].is_blank:
+                above = lines[-1]
+                lines[-1] = above._replace(span=Span(above.span.start, end), closes=closes or above.closes)
+            else:
+                lines.append(Line(len(lines), Span(start, end), content, start + indent, depth, closes))
+                self._is_free.append(is_free)
             start = end + 1
-        return lines
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [line.span.start for line in self.lines]
+
+    def line_at(self, offset: int) -> Line:
+        return self.lines[max(0, bisect_right(self._line_starts, offset) - 1)]
+
+    def is_free(self, line: Line) -> bool:
+        """Neither a directive nor part of a card."""
+        return self._is_free[line.number]
+
+    def claim(self, span: Span) -> None:
+        for number in range(self.line_at(span.start).number, self.line_at(span.end).number + 1):
+            self._is_free[number] = False
+
+    def runs(self) -> Iterator[list[Line]]:
+        """Each stretch of free lines."""
+        return (list(run) for is_free, run in groupby(self.lines, self.is_free) if is_free)
+
+    def warn(self, offset: int, message: str) -> None:
+        self._warnings.add((offset, message))
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [self.source.problem(*warning) for warning in sorted(self._warnings)]
 
     @cached_property
     def headings(self) -> list[Marker]:
         """Those within a quote belong to a card or a remark, and start no section."""
         return [
             Marker(found.start(), self.markdown(Span(*found.span("title"))))
-            for found in _HEADING.finditer(self.scan.masked, self.front_matter.end)
+            for found in _HEADING.finditer(self.masked, self.front_matter.end)
             if ">" not in self.text[found.start() : found.start("title")]
         ]
 
-    def markdown(self, span: Span, quote_depth: int = 0) -> str:
-        """The text of a span as a card shows it: no comments, outer quote marks or trailing spaces."""
-        regions, parts, position = self.scan.regions, [], span.start
-        for index in range(bisect_left(regions, span.start, key=lambda r: r.span.start), len(regions)):
-            if regions[index].span.end > span.end:
-                break
-            if regions[index].kind is Kind.COMMENT:
-                parts += [self.text[position : regions[index].span.start], Kind.COMMENT]
-                position = regions[index].span.end
-        text = "".join([*parts, self.text[position : span.end]])
-        text = re.sub(rf"(?m)^(?:[ \t]*> ?){{0,{quote_depth}}}", "", text)
-        text = re.sub(rf"(?m)^[ \t]*(?:{Kind.COMMENT}[ \t]*)+$\n?", "", text).replace(Kind.COMMENT, "")
-        return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in text.split("\n")).strip())
+    def trim(self, span: Span) -> Span:
+        """Leave out the spaces and comments at both ends."""
+        rest = span.of(self.masked).lstrip(_UNSEEN)
+        start = span.end - len(rest)
+        return Span(start, start + len(rest.rstrip(_UNSEEN)))
+
+    def markdown(self, span: Span, quote_depth: int = 0, edits: Iterable[Edit] = ()) -> str:
+        """The text of a span as a card shows it: no comments, wiki links, outer quote marks or trailing spaces."""
+        text, edits = span.of(self.text), list(edits)
+        hidden = self._hidden[bisect_left(self._hidden, (span.start,)) : bisect_left(self._hidden, (span.end,))]
+        edits += [Edit(comment, Kind.COMMENT) for comment in hidden]
+        if "[[" in text:
+            edits += link_edits(self.text, self.masked, span)
+        if edits:
+            text = _edited(self.text, span, edits)
+        if quote_depth:
+            text = re.sub(rf"(?m)^(?:[ \t]*> ?){{1,{quote_depth}}}", "", text)
+        if Kind.COMMENT in text:
+            text = _COMMENT.sub("", _COMMENT_LINE.sub("", text))
+        if "\n" in text:
+            text = "\n".join(line.rstrip() for line in text.split("\n"))
+            if text.startswith(("\n ", "\n\t")):
+                text = textwrap.dedent(text)
+        return unicodedata.normalize("NFC", text.strip())
+
+
+def _edited(text: str, span: Span, edits: list[Edit]) -> str:
+    parts, position = [], span.start
+    for edit in sorted(edits):
+        if position <= edit.span.start <= span.end:
+            parts += [text[position : edit.span.start], edit.text]
+            position = edit.span.end
+    return "".join([*parts, text[position : span.end]])
+
+
+def _literals(text: str, settings: BlockSettings) -> Iterator[Span]:
+    """What only looks like the start of a comment, code or maths: markers such as `%%ANKI`, and hashcards' `\\[`."""
+    for begin, end, pattern in (
+        (settings.begin, settings.end, r"^[ \t>]*({0})[ \t]*\n(?:(?![ \t>]*{0}[ \t]*$).*\n)*?[ \t>]*({1})[ \t]*$"),
+        (settings.begin_inline, settings.end_inline, r"({0})(?:(?!{0}).)*?({1})"),
+    ):
+        if not (begin + end).replace("_", "").isalnum():
+            for found in re.finditer(pattern.format(re.escape(begin), re.escape(end)), text, re.MULTILINE):
+                yield from (Span(*found.span(1)), Span(*found.span(2)))
+    if "C:" in text:
+        for card in _CLOZE_PARAGRAPH.finditer(text):
+            for bracket in re.finditer(r"(?<!\\)\\\[", card[0]):
+                yield Span(card.start() + bracket.start(), card.start() + bracket.end())

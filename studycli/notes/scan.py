@@ -1,8 +1,8 @@
 """Find the code, comments and maths in Markdown, so that nothing in them is taken for card syntax."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -47,6 +47,23 @@ class Scan:
     def without_code(self) -> str:
         return self.replace(lambda region: "" if region.kind is Kind.CODE else region.span.of(self.text))
 
+    def within(self, span: Span) -> tuple[Region, ...]:
+        """The regions that start in a span."""
+        first, last = (bisect_left(self.regions, edge, key=lambda region: region.span.start) for edge in span)
+        return self.regions[first:last]
+
+    def hiding(self, spans: Iterable[Span]) -> "Scan":
+        """With more comments, at spans that lie outside every region."""
+        added = [Region(Kind.COMMENT, span, span) for span in spans if span.end]
+        return Scan(self.text, tuple(sorted([*self.regions, *added], key=lambda each: each.span))) if added else self
+
+    def blanking(self, spans: Iterable[Span]) -> "Scan":
+        """With spaces in place of the spans, and without the regions in them."""
+        if not (spans := sorted(spans)):
+            return self
+        gone = {region.span for span in spans for region in self.within(span) if region.span.end <= span.end}
+        return Scan(_filled(self.text, spans, " "), tuple(each for each in self.regions if each.span not in gone))
+
     def replace(self, substitute: Callable[[Region], str], text: str | None = None) -> str:
         """Rewrite each region, in the scanned text or in another text with the same offsets."""
         text = self.text if text is None else text
@@ -75,27 +92,42 @@ _OPENER = re.compile(
 )
 _CLOSERS = {"<!--": "-->", "%%": "%%", "$$": "$$", "\\[": "\\]", "\\(": "\\)"}
 _TICKS = re.compile("(?P<ticks>`+)")
-_BEFORE_FENCE = re.compile(r"[ \t]*(?:[-*+] +)?")
+# A list's bullet, or the name of a card's field.
+_BEFORE_FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +|\w[\w ]{0,30}: *)?")
+# A line that starts a card or its answer. A stray `$` or backtick does not pair with one beyond it.
+_CARD_EDGE = r"(?:[QAC]: |Back:|END[ \t]*\n|\?\??[ \t]*\n)"
+_SETTING = re.compile(r"\s*(?:given|expect|waive)\b", re.IGNORECASE)
 _CALLOUT = re.compile(r">[ \t]*\[![\w-]+[\]|]")
-_MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|,? [^\W\d_]{2})")
+_MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|\}\}|==|::|,? [^\W\d_]{2})")
 _LETTER_AND_OPERATOR = re.compile(r"\d*[a-zA-Z](?: ?\+ ?| - |\()\w")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MATHS_SIGN = re.compile(r"[\\^_=<>{}]")
 # An inline formula may wrap, but not across a blank line or into a list item or heading.
 _INLINE_BODY = re.compile(
-    r"(?:\\(?:text\w*|mbox|tag)\{[^{}\n]*\}|\\.|[^$\\\n]|\n(?![ \t]*(?:\n|[•#]|[-*] [A-Za-z]{3})))++\$"
+    r"(?:\\(?:text\w*|mbox|tag)\{[^{}\n]*\}|\\.|[^$\\\n]"
+    rf"|\n(?!{_CARD_EDGE}|[ \t]*(?:\n|[•#]|[-*] [A-Za-z]{{3}})))++\$"
 )
-_PROSE_LINE = re.compile(r"^\s*(?:#|[^\W\d_]{2,}[ ,]+[^\W\d_]{2,} |[^\\^_=]*\$)", re.MULTILINE)
+_PROSE_LINE = re.compile(r"^\s*(?:#|[QC]: \w|START\b|[^\W\d_]{2,}[ ,]+[^\W\d_]{2,} |[^\\^_=]*\$)", re.MULTILINE)
 
 
 def plain_spaces(text: str) -> str:
     return _ODD_SPACES.sub(" ", text)
 
 
-def scan(text: str, start: int = 0) -> Scan:
+def scan(text: str, start: int = 0, literals: Iterable[Span] = ()) -> Scan:
+    """Nothing in `literals` opens or closes a region."""
     quoted = plain_spaces(text)
     text = _QUOTE_MARKS.sub(_blank_quote_marks, quoted)
-    return Scan(text, tuple(_regions(text, start, _Quotes(quoted))))
+    return Scan(text, tuple(_regions(_filled(text, sorted(literals), "x"), start, _Quotes(quoted))))
+
+
+def _filled(text: str, spans: Iterable[Span], filler: str) -> str:
+    parts, position = [], 0
+    for start, end in spans:
+        if end > (start := max(start, position)):
+            parts += [text[position:start], filler * (end - start)]
+            position = end
+    return "".join([*parts, text[position:]])
 
 
 def _blank_quote_marks(marks: re.Match[str]) -> str:
@@ -121,6 +153,8 @@ class _Quotes:
         if is_quoted and start >= self._quote_end:
             self._quote_end = _paragraph_end(text, start, len(text))
         end = self._quote_end if is_quoted else len(text)
+        if opener.lastgroup == "comment" and is_quoted and _SETTING.match(text, opener.end()):
+            end = len(text)  # Its blank lines may lack their quote marks.
         if opener.lastgroup == "fence" or (opener.lastgroup == "comment" and not is_quoted):
             return end  # These may hold whole callouts.
         return min(end, self._callouts[bisect_right(self._callouts, start)])
@@ -167,7 +201,7 @@ def _fence(text: str, opener: re.Match[str], limit: int) -> Region:
 
 
 def _code_span(text: str, opener: re.Match[str], limit: int) -> Region | None:
-    ticks = re.compile(rf"(?<!`){opener[0]}(?!`)|\n[ \t]*\n")
+    ticks = re.compile(rf"(?<!`){opener[0]}(?!`)|\n[ \t]*\n|\n{_CARD_EDGE}")
     closer = ticks.search(text, opener.end(), limit)
     return _between(Kind.CODE, opener, *closer.span()) if closer and closer[0] == opener[0] else None
 

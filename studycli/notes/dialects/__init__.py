@@ -1,17 +1,61 @@
-"""The note formats. Each is a module with one function, from a page to the cards on it."""
+"""The note formats. Each is a module with one function, from a page's free lines to the cards on them."""
 
 from collections.abc import Callable
 
-from studycli.notes.dialects import callout, plain
-from studycli.notes.dialects.base import Found
+from studycli.notes.dialects import blocks, callout, headings, one_line, paragraph, patterns, plain, qa, spaced, suffix
+from studycli.notes.dialects.base import Entry, Found
 from studycli.notes.page import Page
 
-DIALECTS: dict[str, Callable[[Page], Found]] = {"callout": callout.read, "plain": plain.read}
+# In the order in which they claim lines: the surest marks first.
+_READERS: dict[str, Callable[[Page], Found]] = {
+    "headings": headings.read,
+    "blocks": blocks.read,
+    "callout": callout.read,
+    "patterns": patterns.read,
+    "qa": qa.read,
+    "suffix": suffix.read,
+    "spaced": spaced.read,
+    "one line": one_line.read,
+    "paragraph": paragraph.read,
+    "plain": plain.read,
+}
+_IN_ANY_FILE = {"suffix", "paragraph"}
+# What `--dialect` takes, and the readers that each name stands for.
+DIALECTS = {
+    "callout": {"callout"},
+    "blocks": {"blocks", "patterns", "one line"},
+    "spaced": {"spaced", "one line"},
+    "qa": {"qa", "one line"},
+    "headings": {"headings"},
+    "plain": {"plain"},
+}
 
 
 def read_cards(page: Page, dialect: str | None) -> Found:
-    if dialect:
-        return DIALECTS[dialect](page)
-    marked = callout.read(page)
-    # Any prose has questions in it, so unmarked cards need a deck line to vouch for them.
-    return marked if marked.entries or not page.decks else plain.read(page)
+    found, halves = Found(), list[Entry]()
+    for name, read in _READERS.items():
+        if name in DIALECTS[dialect] | _IN_ANY_FILE if dialect else _is_vouched_for(name, page, found.entries + halves):
+            own = read(page)
+            found.sections += own.sections
+            for entry in own.entries:
+                entry.dialect = name
+                (halves if entry.lack else found.entries).append(entry)
+                if not entry.lack:
+                    page.claim(entry.span)
+    # Half a card may have been a whole one to a later reader.
+    starts = {page.line_at(entry.span.start).number for entry in found.entries}
+    for half in halves:
+        if (line := page.line_at(half.span.start)).number not in starts or line.span.start != half.span.start:
+            page.warn(half.span.start, f"this card has no {half.lack}, so it is left out")
+    found.entries.sort(key=lambda entry: entry.span)
+    return found
+
+
+def _is_vouched_for(reader: str, page: Page, earlier: list[Entry]) -> bool:
+    """Any prose has headings, questions and `::` in it, so those need a sign that the file holds cards."""
+    if reader == "plain":
+        return bool(page.directives.decks) and not earlier
+    if reader == "one line":
+        has_sign = page.is_spaced or page.directives.decks or any(stamp.kind == "anki" for stamp in page.stamps)
+        return bool(has_sign) or any(entry.dialect == "qa" and not entry.lack for entry in earlier)
+    return reader != "headings"

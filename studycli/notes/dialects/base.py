@@ -1,18 +1,53 @@
-"""What every dialect gives back."""
+"""What every dialect gives back, and the steps that they share."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from studycli.notes.page import Marker
+from studycli.cards import Cloze, Field
+from studycli.notes import clozes
+from studycli.notes.directives import Marker
+from studycli.notes.front_matter import split_tags
+from studycli.notes.lines import BULLET, HEADING_MARKS, Line
+from studycli.notes.obsidian import TAG, Edit, without_addresses
+from studycli.notes.page import Page
+from studycli.notes.scan import Kind
 from studycli.source import Span
 
+CARD_TAG = re.compile(
+    rf"(?<![^\s{Kind.COMMENT}])#(?:flash)?card(?P<reverse>[-/]reversed?)?(?P<tags>(?: +{TAG.pattern})*)$"
+)
+_TAIL = re.compile(r"Tags:(?: (?P<tags>.*))?|ID: (?P<id>\d{1,20})")
+_INLINE_TAIL = re.compile(r"(?<!\S)(?:Tags: (?P<tags>.*?))? ?(?:ID: (?P<id>\d{1,20}))?$")
+_CALLOUT_TYPE = re.compile(r"\[![^\]]*\][-+]?")
 
-@dataclass(frozen=True)
+
+@dataclass
 class Entry:
-    """A question and its answer, before it is given a deck and an id."""
+    """A note before it is given a deck and an id."""
 
     span: Span
     front: str
     back: str
+    # Where the text of its sides ends, and so where an id can be written.
+    text_end: int
+    is_two_way: bool = False
+    cloze: Cloze | None = None
+    # Cloze marks and the like, which the checker must not see.
+    markup: Sequence[Span] = ()
+    fields: tuple[Field, ...] = ()
+    tags: tuple[str, ...] = ()
+    deck: str | None = None
+    anki_id: str | None = None
+    dialect: str = ""
+
+    @property
+    def lack(self) -> str | None:
+        if not self.front:
+            return "question"
+        if self.cloze:
+            return None if self.cloze.deletions else "deletion"
+        return None if self.back else "answer"
 
 
 @dataclass
@@ -20,3 +55,89 @@ class Found:
     entries: list[Entry] = field(default_factory=list)
     # Section titles that only this dialect can tell from text. Markdown headings are found for all.
     sections: list[Marker] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Tail:
+    """The `Tags:` and bare `ID:` that Obsidian_to_Anki allows at the end of a card, and where the text before ends."""
+
+    text_end: int
+    tags: tuple[str, ...] = ()
+    anki_id: str | None = None
+
+    def add_to(self, entry: Entry) -> Entry:
+        entry.tags, entry.anki_id = (*entry.tags, *self.tags), self.anki_id
+        return entry
+
+
+def make_entry(
+    page: Page,
+    span: Span,
+    front: Span,
+    back: Span | None = None,
+    depth: int = 0,
+    is_two_way: bool = False,
+    marks: Sequence[clozes.Mark] | None = None,
+    edits: Sequence[Edit] = (),
+) -> Entry:
+    """A cloze if `marks` are given, or if either side has one of Anki's deletions."""
+    back = back or Span(front.end, front.end)
+    tags = tuple(tag[1] for side in (front, back) for tag in tags_in(page, side))
+    text_end = back.end if page.masked[back.start : back.end].strip(f" \t\n{Kind.COMMENT}") else front.end
+    parts, remark = [front], page.markdown(back, depth, edits)
+    if marks is None:
+        if in_back := clozes.anki(page, back):
+            parts, remark = [front, back], ""
+        marks = [*clozes.anki(page, front), *in_back] or None
+    if marks is None:
+        return Entry(span, page.markdown(front, depth, edits), remark, text_end, is_two_way, tags=tags)
+    if len(marks) > clozes.MAX_DELETIONS:
+        page.warn(span.start, f"only the first {clozes.MAX_DELETIONS} deletions of a card are asked")
+        marks = sorted(marks)[: clozes.MAX_DELETIONS]
+    cloze = clozes.build(page, parts, marks, depth, edits)
+    markup = [part for mark in marks for part in (mark.opener, mark.closer)] + [edit.span for edit in edits]
+    return Entry(span, cloze.text, remark, text_end, cloze=cloze, markup=markup, tags=tags)
+
+
+def tags_in(page: Page, span: Span) -> list[re.Match[str]]:
+    """Offsets are from the span's start."""
+    masked = span.of(page.masked)
+    return list(TAG.finditer(without_addresses(masked))) if "#" in masked else []
+
+
+def tail_lines(page: Page, lines: Sequence[Line]) -> Tail:
+    """The first line is never part of the tail."""
+    last, tags, anki_id = len(lines) - 1, tuple[str, ...](), None
+    while last and ((found := _TAIL.fullmatch(lines[last].content)) or not lines[last].content):
+        if found:
+            tags, anki_id = (*split_tags(found["tags"]), *tags), found["id"] or anki_id
+        last -= 1
+    return Tail(lines[last].span.end, tags, anki_id)
+
+
+def inline_tail(page: Page, span: Span) -> Tail:
+    found = _INLINE_TAIL.search(page.masked, *page.trim(span))
+    return Tail(found.start(), split_tags(found["tags"]), found["id"]) if found else Tail(span.end)
+
+
+def text_start(page: Page, lines: Sequence[Line]) -> int:
+    """Where a question starts: past a callout's type and, on a lone line, the marks of a heading or list item."""
+    first = lines[0]
+    for prefix in (_CALLOUT_TYPE,) if len(lines) > 1 else (_CALLOUT_TYPE, HEADING_MARKS, BULLET):
+        if found := prefix.match(page.masked, first.start, first.span.end):
+            return found.end()
+    return first.span.start
+
+
+def below_headings(lines: Sequence[Line]) -> Sequence[Line]:
+    """A heading directly above a question is its section, unless it is all there is."""
+    last = max((index for index, line in enumerate(lines[:-1]) if line.heading_level), default=-1)
+    return lines[last + 1 :]
+
+
+def marks_itself(page: Page, lines: Sequence[Line]) -> bool:
+    """Whether a paragraph is a card in any file, so that no answer above may run on into it."""
+    separators = (page.spaced.multiline, page.spaced.multiline_two_way)
+    return any(
+        line.content in separators or ("card" in line.content and CARD_TAG.search(line.content)) for line in lines
+    ) or bool(clozes.anki(page, lines[0].span.join(lines[-1].span)))

@@ -1,41 +1,52 @@
 """Obsidian callouts: the title of `> [!question]` is the front, and the quoted lines are the back."""
 
 import re
+from collections.abc import Sequence
 
-from studycli.notes.dialects.base import Entry, Found
-from studycli.notes.page import Line, Page
+from studycli.notes.dialects.base import Entry, Found, make_entry
+from studycli.notes.lines import Line, span_of
+from studycli.notes.page import Page
 from studycli.source import Span
 
 _OPENER = re.compile(
     r"[ \t]*(?:[-*+] +)?(?P<marks>(?:>[ \t]*)+)\[!(?:question|flashcard|anki)(?:\|[^\]]*)?\][-+]?", re.IGNORECASE
 )
-_QUOTE_MARKS = re.compile(r"[ \t>]*")
 
 
 def read(page: Page) -> Found:
-    found, end = Found(), 0
-    if "[!" not in page.text:
-        return found
-    for number, line in enumerate(page.lines):
-        if line.span.start >= end and (opener := _opener(page, line)):
-            depth = opener["marks"].count(">")
-            end = line.span.end
-            for following in (page.lines[index] for index in range(number + 1, len(page.lines))):
-                own = _depth(page, following)
-                # A callout nested in a card, even a question, is part of its answer.
-                if own < depth or (own == depth and _opener(page, following)):
-                    break
-                end = following.span.end
-            front = page.markdown(Span(opener.end(), line.span.end), depth)
-            back = page.markdown(Span(line.span.end, end), depth)
-            found.entries.append(Entry(Span(line.span.start, end), front, back))
+    found = Found()
+    for run in page.runs() if "[!" in page.text else ():
+        end = 0
+        for start, line in enumerate(run):
+            if start >= end and (opener := _opener(page, line)):
+                end = _end(page, run, start, opener["marks"].count(">"))
+                found.entries.append(_entry(page, opener, run[start:end]))
     return found
 
 
 def _opener(page: Page, line: Line) -> re.Match[str] | None:
-    return _OPENER.match(page.text, *line.span)
+    return _OPENER.match(page.text, *line.span) if "[!" in line.content else None
 
 
-def _depth(page: Page, line: Line) -> int:
-    marks = _QUOTE_MARKS.match(page.text, *line.span)
-    return marks[0].count(">") if marks else 0
+def _end(page: Page, run: Sequence[Line], start: int, depth: int) -> int:
+    # As in Markdown, an answer that starts directly below the title may do without quote marks.
+    is_lazy = start + 1 < len(run) and not run[start + 1].quote_depth and not run[start + 1].heading_level
+    for index in range(start + 1, len(run)):
+        line = run[index]
+        if line.is_blank or (line.quote_depth < depth and not is_lazy):
+            return index
+        # A callout nested in a card, even a question, is part of its answer.
+        if line.quote_depth <= depth and _opener(page, line):
+            return index
+    return len(run)
+
+
+def _entry(page: Page, opener: re.Match[str], lines: Sequence[Line]) -> Entry:
+    """A lone `?` ends a question of several lines."""
+    span, depth, settings = span_of(lines), opener["marks"].count(">"), page.spaced
+    for line in lines[1:-1]:
+        if line.content in (settings.multiline, settings.multiline_two_way) and line.quote_depth == depth:
+            front, back = Span(opener.end(), line.span.start), Span(line.span.end, span.end)
+            return make_entry(page, span, front, back, depth, line.content == settings.multiline_two_way)
+    title_end = lines[0].span.end
+    return make_entry(page, span, Span(opener.end(), title_end), Span(title_end, span.end), depth)

@@ -6,7 +6,9 @@ from enum import Enum, auto
 from itertools import groupby, pairwise
 
 from studycli.notes.dialects.base import Entry, Found
-from studycli.notes.page import Line, Marker, Page
+from studycli.notes.directives import Marker
+from studycli.notes.lines import RULE, Line
+from studycli.notes.page import Page
 from studycli.notes.scan import Kind
 from studycli.source import Span
 
@@ -27,7 +29,6 @@ _LIST_ITEM = re.compile(r"[•◦▪]|[-*+] |\|")
 _NUMBERED = re.compile(r"\d+[.)] ")
 _BULLET = re.compile(r"^([ \t]*)[•◦▪][ \t]*", re.MULTILINE)
 _NOT_IN_TITLES = re.compile(rf"[=\n{Kind.DISPLAY}{Kind.CODE}]|[.,:;!。！：]$|^[\W\d]*$")
-_RULE = re.compile(r"[-*_]{3,}")
 MAX_QUESTION_LINES = 4
 MAX_TITLE_WORDS = 8
 MAX_INSTRUCTION_WORDS = 40
@@ -64,7 +65,7 @@ def read(page: Page) -> Found:
                 last += 1
             answer = Span(paragraph.span.end, paragraphs[last].span.end)
             back = _BULLET.sub(r"\1- ", page.markdown(answer))
-            found.entries.append(Entry(paragraph.span.join(answer), page.markdown(paragraph.span), back))
+            found.entries.append(Entry(paragraph.span.join(answer), page.markdown(paragraph.span), back, answer.end))
     return found
 
 
@@ -73,7 +74,7 @@ def _paragraphs(page: Page) -> list[Paragraph]:
     headings = {heading.start for heading in page.headings}
 
     def is_break(line: Line) -> bool:
-        return line.is_directive or line.span.start in headings or bool(_RULE.fullmatch(line.content))
+        return not page.is_free(line) or line.span.start in headings or bool(RULE.fullmatch(line.content))
 
     paragraphs = []
     for (blank, breaks), group in groupby(page.lines, lambda line: (not line.content, is_break(line))):

@@ -1,0 +1,85 @@
+"""From what the dialects found on a page to notes, with a warning for all that looks like a missed card."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from studycli.cards import Note, NoteId, NoteKind, StartingSchedule, note_id
+from studycli.notes.decks import Decks, in_force
+from studycli.notes.dialects.base import Entry, Found
+from studycli.notes.directives import Marker
+from studycli.notes.page import Page, Stamp
+from studycli.notes.scan import Kind
+from studycli.notes.stamps import read_schedules
+from studycli.source import Span
+
+_STAMP_NAMES = {"anki": "Anki id", "schedule": "review schedule", "pin": "id"}
+_ANKI_ID = re.compile(r"<!--ID: \d+")
+
+
+def assemble(page: Page, found: Found) -> list[Note]:
+    """Their ids are those written or hashed. The library tells apart any that are the same."""
+    decks, spans = Decks(page, found.entries), [entry.span for entry in found.entries]
+    sections = sorted(marker for marker in (*page.headings, *found.sections) if not _is_within(spans, marker.start))
+    _warn_of_leftovers(page, spans)
+    return [_note(page, entry, decks, sections) for entry in found.entries]
+
+
+def stamps_on(page: Page, span: Span) -> list[Stamp]:
+    first, last = (bisect_left(page.stamps, edge, key=lambda stamp: stamp.span.start) for edge in span)
+    return page.stamps[first:last]
+
+
+def _note(page: Page, entry: Entry, decks: Decks, sections: Sequence[Marker]) -> Note:
+    stamps: dict[str, Stamp] = {}
+    for stamp in stamps_on(page, entry.span):
+        if stamps.setdefault(stamp.kind, stamp) is not stamp:
+            page.warn(stamp.span.start, f"a second {_STAMP_NAMES[stamp.kind]} on one card: two may have run together")
+    anki_id = stamps["anki"].value if "anki" in stamps else entry.anki_id
+    # Ours goes first, so that a pinned card keeps its id when the plugin syncs it.
+    written = stamps["pin"].value if "pin" in stamps else anki_id
+    deck, tags = decks.place(entry)
+    return Note(
+        id=NoteId(written) if written else note_id(deck, entry.front),
+        file=page.source.path,
+        line=page.source.line_at(entry.span.start),
+        span=entry.span,
+        deck=deck,
+        section=in_force(sections, entry.span.start),
+        tags=tags,
+        front=entry.front,
+        back=entry.back,
+        kind=NoteKind.CLOZE if entry.cloze else NoteKind.TWO_WAY if entry.is_two_way else NoteKind.BASIC,
+        cloze=entry.cloze,
+        fields=entry.fields,
+        id_is_written=bool(written),
+        is_synced=bool(anki_id),
+        schedules=_schedules(page, stamps["schedule"]) if "schedule" in stamps else (),
+    )
+
+
+def _schedules(page: Page, stamp: Stamp) -> tuple[StartingSchedule | None, ...]:
+    try:
+        return read_schedules(stamp.value)
+    except ValueError:
+        page.warn(stamp.span.start, "this review schedule cannot be read, so the card starts as new")
+        return ()
+
+
+def _warn_of_leftovers(page: Page, cards: Sequence[Span]) -> None:
+    for stamp in page.stamps:
+        line = page.line_at(stamp.span.start)
+        if not _is_within(cards, stamp.span.start) and line.content != page.blocks.delete_line:
+            page.warn(stamp.span.start, f"this {_STAMP_NAMES[stamp.kind]} is on no card, so one may have been missed")
+    for region in page.scan.regions:
+        if region.kind is Kind.UNCLOSED:
+            opener = region.span.of(page.text)
+            name = "this code fence" if opener[0] in "`~" else f"`{opener}`"
+            page.warn(region.span.start, f"{name} is never closed, so it is read as text")
+        elif region.kind is Kind.COMMENT and _ANKI_ID.search(page.text, *region.inner):
+            page.warn(region.span.start, "this comment holds a card that Obsidian_to_Anki synced, which is left out")
+
+
+def _is_within(spans: Sequence[Span], offset: int) -> bool:
+    index = bisect_right(spans, offset, key=lambda span: span.start)
+    return index > 0 and spans[index - 1].holds(offset)

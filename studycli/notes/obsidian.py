@@ -1,0 +1,48 @@
+"""Obsidian's additions to Markdown: wiki links, embeds and tags. All work on masked text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from studycli.source import Span
+
+# A tag is not all digits, and may hold emoji and combining marks. Private-use characters are masks.
+_TAG_CHARACTER = r"[^\s!-,.:-@\[-^`{-~\ue000-\ue00f\u2010-\u2027\u3001-\u303f\uff01-\uff0f\uff1a-\uff20]"
+TAG = re.compile(rf"#(?<![^\s\ue001]#)(?!\d+(?!{_TAG_CHARACTER}))({_TAG_CHARACTER}+)")
+ONLY_TAGS = re.compile(rf"(?:{TAG.pattern}[ ,\t]*)+")
+_WIKI_LINK = re.compile(r"(?P<embed>!)?\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<alias>[^\[\]\n]*))?\]\]")
+_ATTACHMENT = re.compile(r"\.(?!md\b)[a-z][a-z\d]{1,4}(?:#.*)?$", re.IGNORECASE)
+_SIZE = re.compile(r"(?:^|\|)\s*\d+(?:x\d+)?\s*$")
+_ADDRESS = re.compile(
+    rf"{_WIKI_LINK.pattern}|(?<=\])\([^()\s]*\)|(?<![=*{{\[:])https?://(?:[^\s:]|:(?!:))+|<\w+ [\w-]+=[^<>\n]*>"
+)
+ADDRESS_MASK = "\ue005"
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+def without_addresses(masked: str) -> str:
+    """Mask wiki links, URLs and HTML attributes, whose `::`, `==`, `#` and brackets are no card syntax."""
+    if "[" not in masked and "://" not in masked and "<" not in masked:
+        return masked
+    return _ADDRESS.sub(lambda found: ADDRESS_MASK * len(found[0]), masked)
+
+
+def link_edits(text: str, masked: str, span: Span) -> Iterator[Edit]:
+    """Turn wiki links into their text, and embedded files into Markdown images."""
+    for link in _WIKI_LINK.finditer(masked, *span):
+        target, alias = Span(*link.span("target")).of(text).strip(), Span(*link.span("alias"))
+        if link["embed"] and _ATTACHMENT.search(target):
+            destination = f"<{target}>" if re.search(r"[\s()]", target) else target
+            yield Edit(Span(*link.span()), f"![{_SIZE.sub('', alias.of(text))}]({destination})")
+            continue
+        shown = alias if link["alias"] else Span(*link.span("target"))
+        if shown is not alias and "#" in link["target"]:
+            places = [place for place in target.split("#") if place and not place.startswith("^")]
+            yield Edit(Span(*link.span()), " > ".join(places) or target)
+        else:
+            # Only the brackets go, since a cloze may lie between them.
+            yield from (Edit(Span(link.start(), shown.start), ""), Edit(Span(shown.end, link.end()), ""))

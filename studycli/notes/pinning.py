@@ -1,0 +1,131 @@
+"""Write ids into notes, changing no other byte."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from studycli.cards import Note
+from studycli.notes.assembly import assemble, stamps_on
+from studycli.notes.dialects import read_cards
+from studycli.notes.dialects.base import Entry
+from studycli.notes.library import Document
+from studycli.notes.obsidian import Edit
+from studycli.notes.page import Page
+from studycli.notes.scan import Kind
+from studycli.notes.stamps import pin_text
+from studycli.source import Problem, Source, Span, StudyError
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_BOM = "\ufeff"
+
+
+def pin(document: Document) -> int:
+    """Give every note of a file its id, or none of them. Returns how many were written."""
+    unpinned = {note.span: note for note in document.notes if not note.id_is_written}
+    if not unpinned:
+        return 0
+    source, page = document.source, _page(document, document.source)
+    entries = [entry for entry in read_cards(page, document.dialect).entries if entry.span in unpinned]
+    if any(entry.dialect == "qa" for entry in entries) and _is_hashcards_collection(source.path):
+        raise _refusal(source, "hashcards knows a card by its whole text, so it would lose the card's history")
+    edits = [_edit(page, entry, unpinned[entry.span]) for entry in entries]
+    try:
+        before = source.path.read_bytes()
+        if _as_read(text := before.decode("utf-8", "replace")) != source.text:
+            raise _refusal(source, "it has changed since it was read")
+        pinned = "".join(_edited(text, source, edits))
+        _verify(document, Source(source.path, _as_read(pinned)))
+        _replace(source, before, pinned.encode("utf-8"))
+    except OSError as error:
+        raise _refusal(source, f"cannot write it: {error.strerror}") from error
+    return len(edits)
+
+
+def _page(document: Document, source: Source) -> Page:
+    return Page(source, document.folder, is_spaced=document.dialect == "spaced")
+
+
+def _refusal(source: Source, reason: str, line: int | None = None) -> StudyError:
+    return StudyError(Problem(str(source.path), line, f"not pinned: {reason}"))
+
+
+def _is_hashcards_collection(path: Path) -> bool:
+    return any((folder / "hashcards.db").exists() for folder in path.resolve().parents)
+
+
+def _edit(page: Page, entry: Entry, note: Note) -> Edit:
+    """The id goes after the last word of the answer, before any tags, block id or schedule.
+
+    To the plugins it is then an unseen part of that answer. On a line of its own, an HTML comment would end
+    Obsidian_to_Anki's card early and make obsidian-spaced-repetition skip the next line.
+    """
+    if copied := [stamp for stamp in stamps_on(page, entry.span) if stamp.kind == "pin"]:
+        return Edit(copied[0].span, note.id)
+    # The separators of obsidian-spaced-repetition may be `--` or `->`. Anki would show a `%%` comment.
+    is_for_anki = entry.dialect in ("blocks", "patterns")
+    mark = pin_text(note.id, as_html=is_for_anki or not (page.is_spaced or entry.dialect == "spaced"))
+    end = page.trim(Span(entry.span.start, entry.text_end)).end
+    line = page.line_at(end)
+    if line.content.startswith("|") and page.masked[end - 1] == "|":
+        end = page.trim(Span(line.start, end - 1)).end  # Within the last cell, so that the table keeps its shape.
+    elif page.masked[end - 1] in (Kind.CODE, Kind.DISPLAY) and "\n" in page.text[line.start : end]:
+        # Nothing may follow the closer of a fence or a displayed formula.
+        return Edit(Span(end, end), f"\n{'> ' * line.quote_depth}{mark}")
+    return Edit(Span(end, end), f" {mark}")
+
+
+def _as_read(text: str) -> str:
+    return _LINE_END.sub("\n", text.removeprefix(_BOM))
+
+
+def _edited(text: str, source: Source, edits: Sequence[Edit]) -> Iterator[str]:
+    """Make edits in the text as it is saved. Their offsets are those of the text as it is read."""
+    line_ends = list(_LINE_END.finditer(text))
+    starts = [int(text.startswith(_BOM)), *(line_end.end() for line_end in line_ends)]
+    position = 0
+    for span, inserted in sorted(edits):
+        number = source.line_at(span.start)
+        shift = starts[number - 1] - source.line_span(number).start
+        newline = line_ends[min(number, len(line_ends)) - 1][0] if line_ends else "\n"
+        yield text[position : span.start + shift] + inserted.replace("\n", newline)
+        position = span.end + shift
+    yield text[position:]
+
+
+def _verify(document: Document, pinned: Source) -> None:
+    """A user's own pattern or separator may take the id for part of a card, so the result is read before saving."""
+    page = _page(document, pinned)
+    notes = assemble(page, read_cards(page, document.dialect))
+    for index, old in enumerate(document.notes):
+        new = notes[index] if len(notes) == len(document.notes) else None
+        if not new or replace(old, line=new.line, span=new.span, id_is_written=True) != new:
+            raise _refusal(pinned, "an id written here would change how the cards are read", old.line if new else None)
+
+
+def _replace(source: Source, before: bytes, after: bytes) -> None:
+    """Swap in a finished copy, so that a crash leaves either the old file or the new."""
+    path = source.path.resolve()
+    status = path.stat()
+    if status.st_nlink > 1:
+        raise _refusal(source, "it has other hard links, which would keep the old text")
+    if not os.access(path, os.W_OK) or not status.st_mode & 0o222:
+        raise _refusal(source, "it is read-only")
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=".studycli-")
+    copy = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            if hasattr(os, "chown"):
+                os.chown(copy, status.st_uid, status.st_gid)
+            shutil.copystat(path, copy)  # Before writing, so that the time of the change is now.
+            file.write(after)
+            file.flush()
+            os.fsync(handle)
+        if path.read_bytes() != before:
+            raise _refusal(source, "it has changed since it was read")
+        copy.replace(path)
+    finally:
+        copy.unlink(missing_ok=True)
