@@ -1,16 +1,22 @@
+"""Packages, as Anki's own importer and renderer take them."""
+
 import errno
+import html
 import os
+import re
 import time
+from pathlib import Path
 
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 from typer.testing import CliRunner
 
-from studycli.anki.fields import to_html
 from studycli.cli import app
+from studycli.cli.common import refuted_cards
 from studycli.source import StudyError
 
 GUIDS = ["studycli-7a4ee00767ac970d", "studycli-dc665dafa596ae7f"]
+SYNCED = "START\nBasic\nRoot of 49?\nBack: 7\n<!--ID: 1700000000001-->\nEND\n"
 
 
 @pytest.fixture
@@ -21,105 +27,269 @@ def collection(tmp_path):
 
 
 @pytest.fixture
-def export(sums, collection):
-    """Export the notes, and import them with Anki's own importer."""
+def page(tmp_path, sums, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("vault").mkdir()
+    return sums.rename("vault/sums.md")
 
-    def export(*options):
-        package = sums.with_suffix(".apkg")
-        result = CliRunner().invoke(app, ["export", str(sums), "-o", str(package), *options], catch_exceptions=False)
+
+@pytest.fixture
+def export(page, collection):
+    """Export the notes and import them. Gives what was said."""
+
+    def export(*options, path="vault", check=False):
+        arguments = ["export", path, "-o", "out.apkg", *options, *["--no-check"] * (not check)]
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert result.exit_code == 0
-        collection.import_anki_package(ImportAnkiPackageRequest(package_path=str(package)))
-        return package
+        collection.import_anki_package(ImportAnkiPackageRequest(package_path=str(Path("out.apkg").resolve())))
+        return result.stderr
 
     return export
 
 
-def notes(collection):
-    return [collection.get_note(note) for note in sorted(collection.find_notes(""))]
+def notes(collection, search=""):
+    return [collection.get_note(note) for note in sorted(collection.find_notes(search))]
+
+
+def found(collection, said):
+    """The notes that Anki finds for the search in a warning."""
+    return [note.guid for note in notes(collection, said.splitlines()[1])]
+
+
+def shown(side):
+    return html.unescape(re.sub(r"(?s)<style>.*</style>|<[^>]*>", "", side)).strip()
+
+
+def questions(collection):
+    return [shown(card.question()) for note in notes(collection) for card in note.cards()]
 
 
 def edit(path, old, new):
-    path.write_text(path.read_text().replace(old, new))
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
 
 
 def test_anki_imports_the_cards(export, collection):
-    export()
+    assert export() == ""
     first, second = notes(collection)
     assert [first.guid, second.guid] == GUIDS
     assert collection.card_count() == len(collection.find_cards("deck:Maths::Sums")) == 2
     assert first.tags == ["exam::june"]
-    assert first.items() == [
-        ("Front", r"<p>Expand \((a+b)^2\).</p>"),
-        ("Back", r"<p>\[(a+b)^2 = a^2 + 2ab + b^2\]</p>"),
-        ("Context", "<p>Squares</p>"),
-        ("Notice", ""),
-        ("Reverse", ""),
-    ]
+    assert {name: text for name, text in first.items() if text} == {
+        "Front": r"<p>Expand \((a+b)^2\).</p>",
+        "Back": r"<p>\[(a+b)^2 = a^2 + 2ab + b^2\]</p>",
+        "Context": "<p>Squares</p>",
+        "StudycliId": "7a4ee00767ac970d",
+    }
     (card,) = second.cards()
     assert "Fifty-six" in card.answer() and "Fifty-six" not in card.question()
-    note_type = first.note_type()
-    assert (note_type["id"], note_type["name"]) == (1846203517, "studycli Basic")
-    assert [template["name"] for template in note_type["tmpls"]] == ["Forward", "Reverse"]
 
 
-def test_an_edit_in_the_same_second_updates_the_note_and_keeps_its_reviews(export, collection, sums, monkeypatch):
+def test_the_note_types_never_change(export, collection, page):
+    page.write_text("Q: One?\nA: 1\n\nC: Two is [2].\n")
+    export()
+    types = [note.note_type() for note in notes(collection)]
+    shared = ["Extra", "Context", "Notice", "Source", "StudycliId"]
+    assert [
+        (each["id"], each["name"], *([x["name"] for x in each[key]] for key in ("flds", "tmpls"))) for each in types
+    ] == [
+        (1846203517, "studycli Basic", ["Front", "Back", "Reverse", *shared], ["Forward", "Reverse"]),
+        (1846203518, "studycli Cloze", ["Text", *shared], ["Cloze"]),
+    ]
+
+
+def test_a_reviewed_card_edited_and_moved_in_the_same_second_is_updated_in_place(export, collection, page, monkeypatch):
     now = time.time()
     monkeypatch.setattr(time, "time", lambda: now)
-    export("--no-check")
+    export()
     untouched, edited = notes(collection)
     (card,) = edited.cards()
     card.start_timer()
     collection.sched.answerCard(card, 4)
+    due = collection.get_card(card.id).due
     collection.db.execute("UPDATE notes SET tags = ' marked ' WHERE id = ?", untouched.id)
-    edit(sums, "Fifty-six", "56 exactly")
-    export("--no-check")
+    edit(page, "Fifty-six", "56")
+    export()
+    edit(page, "seven eights", "seven times eight")
+    edit(page, "Maths::Sums", "Arithmetic")
+    page.rename("vault/products.md")
+    export()
     untouched, edited = notes(collection)
-    assert edited["Back"] == "<p>56 exactly.</p>"
-    assert [(each.id, each.reps) for each in edited.cards()] == [(card.id, 1)]
+    assert edited.fields[:2] == ["<p>What is seven times eight?</p>", "<p>56.</p>"]
+    assert [(each.id, each.reps, each.due) for each in edited.cards()] == [(card.id, 1, due)]
     assert untouched.tags == ["marked"]
 
 
-def test_unchanged_notes_give_the_same_bytes(export, monkeypatch):
-    before, later = export("--no-check").read_bytes(), time.time() + 3600
+def test_styling_changed_in_anki_survives_an_import(export, collection, page):
+    export()
+    collection.models.update_dict(collection.models.by_name("studycli Basic") | {"css": ".card {}"})
+    edit(page, "Fifty-six", "56")
+    export()
+    assert (notes(collection)[1].note_type()["css"], notes(collection)[1]["Back"]) == (".card {}", "<p>56.</p>")
+
+
+def test_unchanged_notes_give_the_same_bytes(export, page, monkeypatch):
+    edit(page, "Fifty-six", "![[a.png]]")
+    Path("vault/a.png").write_bytes(b"a")
+    export()
+    before, later = Path("out.apkg").read_bytes(), time.time() + 3600
     monkeypatch.setattr(time, "time", lambda: later)
-    assert export("--no-check").read_bytes() == before
+    os.utime("vault/a.png", (later, later))
+    export(path=str(page.resolve()))
+    assert Path("out.apkg").read_bytes() == before
 
 
-def test_a_refuted_card_is_tagged_until_it_is_mended(export, collection, sums):
-    edit(sums, "Fifty-six.", r"$7 \times 8 = 54$")
-    export()
-    (refuted,) = map(collection.get_note, collection.find_notes("tag:studycli::refuted"))
+def test_a_refuted_card_is_tagged_until_it_is_mended(export, collection, page):
+    edit(page, "Fifty-six.", r"$7 \times 8 = 54$")
+    assert "sums.md:11: this card is refuted" in export(check=True)
+    (refuted,) = notes(collection, "tag:studycli::refuted")
     assert (refuted.guid, refuted["Notice"][:11]) == (GUIDS[1], "7 × 8 = 54:")
-    edit(sums, "54", "56")
-    export()
+    edit(page, "54", "56")
+    export(check=True)
     assert [(note.tags, note["Notice"]) for note in notes(collection)] == [(["exam::june"], "")] * 2
 
 
-def test_a_failed_export_leaves_the_previous_file_whole(export, sums, monkeypatch):
+def test_all_siblings_of_a_note_are_refuted(read):
+    library = read("#flashcards\n\nSeven eights:::$7 \\times 8 = 54$\n\nOne:::1\n")
+    assert list(refuted_cards(library.documents)) == [card.id for card in library.cards[:2]]
+
+
+def test_a_failed_export_keeps_the_previous_file_and_its_warnings(export, page, monkeypatch):
     def no_space(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    package = export("--no-check")
-    before, files = package.read_bytes(), set(package.parent.iterdir())
-    edit(sums, "Fifty-six", "56")
-    monkeypatch.setattr(os, "fsync", no_space)
-    with pytest.raises(StudyError, match=r"sums\.apkg: cannot write it: No space"):
-        export("--no-check")
-    assert (package.read_bytes(), set(package.parent.iterdir())) == (before, files)
+    export()
+    before = Path("out.apkg").read_bytes()
+    edit(page, "Maths::Sums", "Other")
+    with monkeypatch.context() as patch, pytest.raises(StudyError, match=r"out\.apkg: cannot write it: No space"):
+        patch.setattr(os, "fsync", no_space)
+        export()
+    assert (Path("out.apkg").read_bytes(), list(Path().glob("*out.apkg*"))) == (before, [Path("out.apkg")])
+    assert "moved from" in export()
 
 
 @pytest.mark.parametrize(
-    ("markdown", "html"),
+    ("text", "asked"),
     [
-        ("$a<b$ & **$c_1 * d_1 * e$**", r"\(a&lt;b\) &amp; <strong>\(c_1 * d_1 * e\)</strong>"),
-        ("$$\na\n+ b\n$$", "\\[a\n+ b\\]"),
-        ("    $x$", r"\(x\)"),
-        (r"\begin{align}a&=b\label{x}\end{align}", r"\[\begin{align}a&amp;=b\end{align}\]"),
-        ("$5 or $6, `$x$`", "$5 or $6, <code>$x$</code>"),
-        ("<script>x</script>", "&lt;script&gt;x&lt;/script&gt;"),
-        ("a\x1fb [sound:x.mp3]", "ab &#91;sound:x.mp3]"),
-        ("42.", "42."),
+        ("#flashcards\n\ndog:::Hund", ["dog", "Hund"]),
+        (
+            "{{c1::a {{c2::b::hint}}}} and {{c4::`std::sort`}}",
+            ["[...] and std::sort", "a [hint] and std::sort", "a b and [...]"],
+        ),
+        (
+            r"It is {{c1::$\frac{1}{\sqrt{x}}$}} or {{c2::$y$}}",
+            [r"It is [...] or \(y\)", r"It is \(\frac{1}{\sqrt{x}}\) or [...]"],
+        ),
+        (
+            r"So $x^{{c1::2}} = \frac{a}{ {{c2::b::base}} }$",
+            [r"So \(x^{[...]} = \frac{a}{ b  }\)", r"So \(x^{2 } = \frac{a}{ [\text{base}] }\)"],
+        ),
+        (r"So $\left( a {{c1::+ b \right)^2}}$", [r"So \(\left( a [...]\right)[...]\)"]),
+        (r"So $\text{a {{c1::b::noun}}}$", [r"So \(\text{a [noun]}\)"]),
+        ("In `{{c7::x}}` it is {{c1::literal}}", None),
     ],
 )
-def test_fields(markdown, html):
-    assert to_html(markdown) == f"<p>{html}</p>"
+def test_siblings(export, collection, page, text, asked):
+    page.write_text(text + "\n")
+    export()
+    assert not collection.get_empty_cards().notes
+    assert asked is None or questions(collection) == asked
+
+
+def test_media_arrives_and_a_changed_image_updates_its_note(export, collection, page):
+    page.write_text("Q: ![[a b.png|80]] ![](sub/a%20b.png)\nA: <img src='a b.png'> ![[say.mp3]]\n")
+    Path("vault/sub").mkdir()
+    for name in ("a b.png", "sub/a b.png", "say.mp3"):
+        Path("vault", name).write_text(name)
+
+    def packed():
+        (note,) = notes(collection)
+        names = collection.media.files_in_str(note.mid, note.joined_fields())
+        return sorted(Path(collection.media.dir(), name).read_text() for name in names)
+
+    assert export() == ""
+    assert packed() == ["a b.png", "a b.png", "say.mp3", "sub/a b.png"]
+    Path("vault/sub/a b.png").write_text("redrawn")
+    export()
+    assert "redrawn" in packed()
+
+
+@pytest.mark.parametrize(
+    ("target", "reason"),
+    [
+        ("gone.png", "is not found within"),
+        ("../outside.png", "is not found within"),
+        ("link.png", "is not found within"),
+        ("sums.md", "is no image"),
+        ("active.svg", "holds a script"),
+    ],
+)
+def test_media_that_is_left_out(export, collection, page, target, reason):
+    Path("outside.png").write_text("private")
+    Path("vault/link.png").symlink_to("../outside.png")
+    Path("vault/active.svg").write_text("<svg><script>alert(1)</script></svg>")
+    edit(page, "Fifty-six.", f"![]({target})")
+    assert f"sums.md:11: `{target}` {reason}" in export()
+    assert list(Path(collection.media.dir()).iterdir()) == []
+    assert notes(collection)[1]["Back"] == f'<p><span class="missing">{target}</span></p>'
+
+
+def test_a_move_and_a_deletion_are_each_told_once(export, collection, page):
+    export()
+    edit(page, "> [!question]- What", "TARGET DECK: Other\n\n> [!question]- What")
+    said = export()
+    assert "1 note (vault/sums.md:12) moved from the deck Maths::Sums to Other" in said
+    assert found(collection, said) == GUIDS[1:]
+    page.write_text(page.read_text().partition("TARGET")[0])
+    said = export()
+    assert "1 note (“What is seven eights?”) vanished" in said
+    assert (found(collection, said), export()) == (GUIDS[1:], "")
+
+
+def test_a_whole_deck_that_moved_is_found_by_name(export, collection, page):
+    Path("vault/a_b.md").write_text("".join(f"Q: Square of {n}?\nA: {n * n}\n\n" for n in range(30)))
+    export()
+    Path("vault/a_b.md").rename("vault/c.md")
+    said = export()
+    assert "deck:a" in said and len(found(collection, said)) == 30
+
+
+def test_notes_in_other_paths_have_not_vanished(export, page):
+    Path("vault/more.md").write_text("Q: One?\nA: 1\n\nQ: Two?\nA: 2\n")
+    export()
+    assert export(path="vault/sums.md") == ""
+    edit(Path("vault/more.md"), "Q: Two?\nA: 2\n", "")
+    page.write_text(page.read_text() + "\nQ: Two?\nA: 2\n")
+    assert export(path="vault/more.md") == ""
+
+
+def test_a_lost_cloze_and_a_change_of_type_are_told(export, collection, page):
+    page.write_text("C: [Paris] is the capital of [France].\n")
+    export()
+    edit(page, "[France]", "France")
+    assert "1 note (vault/sums.md:1) lost a cloze" in export()
+    assert len(collection.get_empty_cards().notes) == 1
+    page.write_text("Q: What is the capital of France?\nA: Paris\n")
+    said = export()
+    assert "changed between basic and cloze" in said
+    collection.remove_notes(collection.find_notes(said.splitlines()[1]))
+    export()
+    assert questions(collection) == ["What is the capital of France?"]
+
+
+def test_synced_notes_are_told_of_or_skipped(export, collection):
+    Path("vault/synced.md").write_text(SYNCED)
+    assert (export("--skip-synced"), collection.note_count()) == ("", 2)
+    assert "already put 1 note (vault/synced.md:" in export()
+    assert (export("--skip-synced"), collection.note_count()) == ("", 3)
+    with pytest.raises(StudyError, match="nothing to export"):
+        export("--skip-synced", path="vault/synced.md")
+
+
+def test_the_author_s_macros_arrive_and_comments_do_not(export, collection, page):
+    Path("vault/macros.tex").write_text("\\half \\frac{1}{2}\n")
+    page.write_text(
+        "$\\newcommand{\\vx}{\\mathbf{x}}$\n\nQ: Why? %% secret %%\nA: $\\half\\vx$ <!-- given secret -->\n"
+    )
+    export()
+    assert notes(collection)[0].fields[:2] == ["<p>Why?</p>", r"<p>\(\frac{1}{2}\mathbf{x}\)</p>"]

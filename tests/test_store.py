@@ -6,7 +6,6 @@ import pytest
 
 from studycli.source import StudyError
 from studycli.store.database import MIGRATIONS, connect
-from studycli.store.exports import modification_times
 from studycli.store.history import History, Rating, Schedule
 
 SCHEDULE = Schedule(2, None, 3.5, 4.25, datetime(2030, 3, 8, 4, tzinfo=UTC), datetime(2030, 3, 4, 12, tzinfo=UTC))
@@ -77,10 +76,3 @@ def test_a_file_that_is_not_ours_to_change_is_left_alone(tmp_path, prepare, mess
     with pytest.raises(StudyError, match=f"other.db: .*({message})"), connect(path):
         pass
     assert path.read_bytes() == before
-
-
-def test_a_note_s_time_rises_only_with_its_content(history_file):
-    with connect(history_file) as database:
-        assert modification_times(database, {"a": "x", "b": "x"}, 100) == {"a": 100, "b": 100}
-        assert modification_times(database, {"a": "y", "b": "x"}, 100) == {"a": 101, "b": 100}
-        assert modification_times(database, {"a": "y", "b": "y"}, 500) == {"a": 101, "b": 500}

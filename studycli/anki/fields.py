@@ -1,27 +1,134 @@
-"""Markdown to the HTML of an Anki field."""
+"""A note's Markdown to the HTML of an Anki field, with nothing in it that Anki or MathJax would misread."""
 
 import html
 import re
+from collections.abc import Callable, Mapping
 
-from studycli.notes.markdown import Formula, parser, shield
+from studycli.anki import cloze, markup
+from studycli.anki.macros import UNSAFE
+from studycli.anki.mathjax import MathJax
+from studycli.anki.media import SOUNDS
+from studycli.cards import Cloze
+from studycli.latex.tokens import Macro
+from studycli.notes.scan import Kind, Region, scan
 
-# U+001F parts Anki's fields, and one in a field fails the whole import.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-# MathJax refuses a label the second time that a card is shown.
-_LABEL = re.compile(r"\\label\s*\{[^{}]*\}")
-_ANKI_TAG = re.compile(r"\[(?=/?(?:sound:|latex\]|\$\$?\]|anki:))", re.IGNORECASE)
+# U+001F parts Anki's fields, and one in a field fails the whole import. The others are our own masks.
+_RESERVED = re.compile(f"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff{''.join(Kind)}]")
+_NUMERIC_ENTITY = re.compile(r"&#(?:[0-9]+|[xX][0-9a-fA-F]+);?")
+_ANKI_TAG = re.compile(r"\[(?=/?(?:sound:|latex\]|\$\$?\]|anki:|\[type:))", re.IGNORECASE)
+_CLOZE_SYNTAX = re.compile(r"\{(?=\{|c\d|[" + cloze.SIGNS + r"])|\}|:(?=[:" + cloze.SIGNS + "])")
+_REST_OF_TAG = r'(?:[^>"]|"[^"]*")*>'
+# MathJax skips code, unless a deletion hides its start.
+_LIVE_BACKSLASH = re.compile(
+    rf"(<code>[^<{cloze.SIGNS}]*</code>|<{_REST_OF_TAG})|\\(?=[][(){cloze.SIGNS}]|begin|{UNSAFE})"
+)
+_IMAGE = re.compile(rf"<img\b{_REST_OF_TAG}")
+_SOURCE = re.compile(r' src="([^"]*)"')
+_REMOTE = re.compile(r"https?://|data:image/(?:png|jpeg|gif|webp)[;,]", re.IGNORECASE)
+_SOUND = re.compile(f"{Kind.DISPLAY}([^{Kind.DISPLAY}]*){Kind.DISPLAY}")
 
 
-def to_html(markdown: str) -> str:
-    shielded = shield(_CONTROLS.sub("", markdown))
-    rendered = parser().render(shielded.text).strip()
-    return _ANKI_TAG.sub("&#91;", shielded.restore(rendered, _mathjax))
+class Fields:
+    """Converts the text of one file. `pack` gives the name in Anki of a file that it links to, or None."""
+
+    def __init__(self, macros: Mapping[str, Macro], pack: Callable[[str], str | None]) -> None:
+        self._mathjax = MathJax(macros)
+        self._pack = pack
+
+    def text(self, markdown: str) -> str:
+        return _with_sounds(self._html(cloze.without_signs(markdown))) if markdown else ""
+
+    def cloze(self, text: Cloze) -> str:
+        markdown, deletions = cloze.marked(text)
+
+        def syntax(mark: re.Match[str]) -> str:
+            deletion = deletions[int(mark[2])]
+            if mark[1] == cloze.OPEN:
+                return "{{" + f"c{deletion.number}::"
+            return (f"::{self._hint(deletion.hint, mark[1])}" if deletion.hint else "") + "}}"
+
+        return _with_sounds(cloze.MARK.sub(syntax, _without_cloze_syntax(self._html(markdown))))
+
+    def _html(self, markdown: str) -> str:
+        markdown = _RESERVED.sub("", markdown)
+        if "&#" in markdown:
+            markdown = _NUMERIC_ENTITY.sub(_unless_reserved, markdown)
+        scanned, formulas, code = scan(markdown), list[str](), list[str]()
+
+        def set_aside(region: Region) -> str:
+            if region.is_maths:
+                latex = region.inner.of(scanned.text).strip()
+                before, latex, after = cloze.hoisted(latex) if cloze.END in latex else ("", latex, "")
+                formulas.append(self._formula(latex, region.kind is Kind.DISPLAY))
+                place = f"{Kind.INLINE}{len(formulas) - 1}{Kind.INLINE}" if formulas[-1] else ""
+                return before + place + after
+            if region.kind is Kind.CODE:
+                code.append(region.span.of(markdown))
+                return f"{Kind.CODE}{len(code) - 1}{Kind.CODE}"
+            return "" if region.kind is Kind.COMMENT else region.span.of(markdown)
+
+        rendered = markup.render(scanned.replace(set_aside, markdown), code)
+        if "<img" in rendered:
+            rendered = _IMAGE.sub(self._media, rendered)
+        rendered = markup.FORMULA.sub(lambda place: formulas[int(place[1])], _without_maths(rendered))
+        return _ANKI_TAG.sub("&#91;", rendered)
+
+    def _formula(self, latex: str, is_display: bool) -> str:
+        latex = html.escape(self._mathjax.convert(latex, is_display), quote=False)
+        if not latex:
+            return ""
+        if cloze.END in latex:
+            latex = latex.replace("[", "&#91;")  # Within a formula, nothing parts a deletion from the text before it.
+        return rf"\[{latex}\]" if is_display else rf"\({latex}\)"
+
+    def _media(self, image: re.Match[str]) -> str:
+        source = _SOURCE.search(image[0])
+        target = html.unescape(source[1]) if source else ""
+        if _REMOTE.match(target):
+            return image[0]
+        name = self._pack(target) if target else None
+        if name is None:
+            return f'<span class="missing">{html.escape(target[:200] or "image")}</span>'
+        if name.endswith(SOUNDS):
+            return f"{Kind.DISPLAY}{name}{Kind.DISPLAY}"
+        return _SOURCE.sub(f' src="{name}"', image[0], count=1)
+
+    def _hint(self, hint: str, closer: str) -> str:
+        hint = _RESERVED.sub("", cloze.without_signs(hint))
+        if closer == cloze.CLOSE:
+            shown = self._html(hint).removeprefix("<p>").removesuffix("</p>")
+        else:
+            words = re.sub(r"(\$[^$]*\$)|[{}\\%$]", r"\1", hint)
+            latex = words if closer == cloze.CLOSE_IN_TEXT else rf"\text{{{words}}}"
+            shown = html.escape(self._mathjax.convert(latex, is_display=False), quote=False)
+        # Anki shows a hint in square brackets, so that it could spell a tag such as `[latex]`.
+        return re.sub(r"\A[a-z$/]", _entity, _without_cloze_syntax(shown).replace(":", "&#58;"), flags=re.IGNORECASE)
 
 
-def as_text(text: str) -> str:
-    return _ANKI_TAG.sub("&#91;", html.escape(_CONTROLS.sub("", text), quote=False)).replace("\\", "\\\u200b")
+def plain(text: str) -> str:
+    """Text that is to show as it stands."""
+    return _ANKI_TAG.sub("&#91;", _without_maths(html.escape(_RESERVED.sub("", text), quote=False)))
 
 
-def _mathjax(formula: Formula) -> str:
-    latex = html.escape(_LABEL.sub("", formula.latex).strip())
-    return rf"\[{latex}\]" if formula.is_display else rf"\({latex}\)"
+def _without_maths(rendered: str) -> str:
+    """MathJax finds no formula across the edge of an element, and Anki none that is spelled with entities."""
+    if "\\" not in rendered:
+        return rendered
+    return _LIVE_BACKSLASH.sub(lambda found: (found[1] or "<span>\\</span>").replace("\\", "&#92;"), rendered)
+
+
+def _without_cloze_syntax(converted: str) -> str:
+    return _CLOZE_SYNTAX.sub(_entity, converted)
+
+
+def _with_sounds(converted: str) -> str:
+    return _SOUND.sub(r"[sound:\1]", converted) if Kind.DISPLAY in converted else converted
+
+
+def _unless_reserved(entity: re.Match[str]) -> str:
+    character = html.unescape(entity[0][:16])
+    return entity[0] if character and character not in cloze.SIGNS and not _RESERVED.match(character) else ""
+
+
+def _entity(character: re.Match[str]) -> str:
+    return f"&#{ord(character[0])};"

@@ -1,13 +1,14 @@
 """Options and steps that the commands share."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studycli.cards import CardId
+from studycli.cards import CardId, NoteId
 from studycli.notes.dialects import DIALECTS
 from studycli.notes.library import Document, Library, load
 from studycli.source import StudyError
@@ -51,6 +52,7 @@ Database = Annotated[
 
 
 def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False) -> Library:
+    """Read notes, with the ids that they had before any edits. Only `to_study` creates or changes the store."""
     from studycli.ui.console import warn
 
     library = load(paths, dialect)
@@ -60,11 +62,23 @@ def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_s
         raise typer.Exit(2)
     if not library.documents:
         warn([f"no .md, .markdown or .txt file in {', '.join(map(str, paths))}"])
+    _keep_identities(library, db, to_study and any(document.notes for document in library.documents))
     return library
 
 
+def _keep_identities(library: Library, db: Path | None, record: bool) -> None:
+    from studycli.store.database import connect, transaction
+    from studycli.store.identity import Identities
+
+    with connect(db, create=record) as database, transaction(database) if record else nullcontext():
+        identities = Identities(database, library)
+        if record:
+            identities.record()
+    library.rename(identities.changes())
+
+
 def require_cards(library: Library, paths: Sequence[Path], verb: str) -> None:
-    if not library.cards:
+    if not any(document.notes for document in library.documents):
         raise StudyError(
             f"no cards to {verb} in {', '.join(map(str, paths))}. Write `> [!question] ...` callouts, or, for"
             " unmarked questions and answers, add a `TARGET DECK name` line or pass --dialect plain."
@@ -96,12 +110,19 @@ def check_documents(documents: Sequence[Document], jobs: int | None = None) -> l
     return [claim for number in sorted(reports) for claim in reports[number].claims]
 
 
-def refuted_cards(documents: Sequence[Document]) -> dict[CardId, list["Claim"]]:
-    refuted: dict[CardId, list[Claim]] = {}
+def refuted_notes(documents: Sequence[Document]) -> dict[NoteId, list["Claim"]]:
+    notes = {card.id: card.note for document in documents for card in document.cards}
+    refuted: dict[NoteId, list[Claim]] = {}
     for claim in check_documents([document for document in documents if document.cards]):
         if claim.card and claim.finding.is_refuted:
-            refuted.setdefault(claim.card, []).append(claim)
+            refuted.setdefault(notes[claim.card], []).append(claim)
     return refuted
+
+
+def refuted_cards(documents: Sequence[Document]) -> dict[CardId, list["Claim"]]:
+    """Siblings show the same text, so what refutes one refutes all."""
+    refuted = refuted_notes(documents)
+    return {card.id: refuted[card.note] for document in documents for card in document.cards if card.note in refuted}
 
 
 def warn_and_word(claims: Sequence["Claim"]) -> list[str]:

@@ -10,7 +10,7 @@ from studycli.cli.common import (
     Paths,
     finish,
     read_notes,
-    refuted_cards,
+    refuted_notes,
     require_cards,
     warn_and_word,
 )
@@ -23,24 +23,40 @@ def export(
         Path, typer.Option("--output", "-o", metavar="FILE.apkg", readable=False, help="The package to write.")
     ],
     no_check: Annotated[bool, typer.Option("--no-check", help="Do not proof-read the cards first.")] = False,
+    skip_synced: Annotated[
+        bool, typer.Option("--skip-synced", help="Leave out the notes that Obsidian_to_Anki has put into Anki.")
+    ] = False,
     dialect: Dialect = None,
     db: Database = None,
 ) -> None:
     """Write the cards to a package that Anki imports."""
-    from studycli.anki import package
+    from studycli.anki.advice import synced_twice
+    from studycli.anki.export import write
+    from studycli.anki.notes import Converter
     from studycli.store.database import connect
-    from studycli.store.exports import modification_times
-    from studycli.ui.console import out, plural, styled
+    from studycli.ui.console import out, plural, styled, warn
 
     if output.suffix.lower() != ".apkg":
         raise StudyError(f"{output}: the name of the output must end in .apkg")
     library = read_notes(paths, dialect, db, to_study=True)
     require_cards(library, paths, "export")
-    refuted = {} if no_check else refuted_cards(library.documents)
-    notes = package.notes(library.cards, {card: warn_and_word(claims) for card, claims in refuted.items()})
+    synced = [note for note in library.notes if note.is_synced]
+    skipped = {note.id for note in synced if skip_synced}
+    documents = [each for each in library.documents if any(note.id not in skipped for note in each.notes)]
+    if not documents:
+        raise StudyError("nothing to export: Obsidian_to_Anki has synced every note, and --skip-synced leaves them out")
+    refuted = {} if no_check else refuted_notes(documents)
+    converted = Converter({note: warn_and_word(claims) for note, claims in refuted.items() if note not in skipped})
+    for document in documents:
+        converted.add(document, [note for note in document.notes if note.id not in skipped])
+    warn(converted.warnings)
     with connect(db) as database:
-        times = modification_times(database, {note.id: note.digest for note in notes}, int(time.time()))
-    package.save(package.build(notes, times), output)
-    decks = plural(len({note.deck for note in notes}), "deck")
-    out.print(styled(f"Wrote {plural(len(library.cards), 'card')} in {decks} to {output}"), soft_wrap=True)
+        warn(write(converted, paths, output, database, int(time.time())))
+    if synced and not skipped:
+        warn([synced_twice(synced)])
+    cards = plural(sum(len(note.cards) for note in converted.notes), "card")
+    decks = plural(len({note.deck.casefold() for note in converted.notes}), "deck")
+    media = f" with {plural(len(converted.media.files), 'media file')}" if converted.media.files else ""
+    left_out = f", leaving out {plural(len(skipped), 'synced note')}" if skipped else ""
+    out.print(styled(f"Wrote {cards} in {decks}{media} to {output}{left_out}"), soft_wrap=True)
     finish(library)

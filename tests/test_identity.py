@@ -1,0 +1,255 @@
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from studycli.cli.common import read_notes
+from studycli.notes.library import load
+from studycli.store import matching
+
+OTHERS = [("What is seven eights?", "Fifty-six."), ("Name the longest side of a right triangle.", "The hypotenuse")]
+LONG = "A set with an associative operation, an identity element, and an inverse for each element."
+
+
+def write(path, cards, deck=None):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    callouts = "".join(f"> [!question] {front}\n> {back}\n\n" for front, back in cards)
+    path.write_text((f"TARGET DECK: {deck}\n\n" if deck else "") + callouts, "utf-8")
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def ids(history_file):
+    """The ids that a quiz would use. Only looking, just before, must give the same."""
+
+    def ids(*paths, record=True):
+        def read(to_study):
+            library = read_notes([Path(path) for path in paths or ["v"]], None, history_file, to_study)
+            return [note.id for note in library.notes]
+
+        looked = read(to_study=False)
+        assert not record or read(to_study=True) == looked == read(to_study=False)
+        assert len(set(looked)) == len(looked)
+        return looked
+
+    return ids
+
+
+KEPT = [
+    (("Angle sum of a triangel?", "180 degrees"), ("Angle sum of a triangle?", "180 degrees")),
+    (("Wat is teh unit of mas?", "kg"), ("What is the unit of mass?", "kg")),
+    (("Unit of force?", "newton"), ("Unit of force?", "Something else entirely")),
+    (("Unit of force?", "newton"), ("What is the SI unit of force?", "newton")),
+    (("Angle sum of a triangle?", "180 degrees"), ("What do the angles of a triangle add up to?", "180 degrees")),
+    (("Who wrote Hamlet?", "Shakespeare"), ("Who is the author of Hamlet?", "Shakespeare")),
+    (("What is a group?", LONG), ("Which axioms did Cayley demand?", LONG)),
+    (("Expand $(a+b)^3$.", "$a^2 + 2ab + b^2$"), ("Expand $(a+b)^2$.", "$a^2 + 2ab + b^2$")),
+    (("Derivative of sin x?", r"$\cos x$"), (r"What is the derivative of $\sin x$?", r"$\cos x$")),
+    (("Mean of $x$?", r"$\mu$"), ("Mean of $X$?", r"$\mu$")),
+    (("Captial of Australia?", "Sydney"), ("Capital of Australia?", "Canberra")),
+    (("Unit of fprce?", "newton"), ("Unit of force?", "The newton, N")),
+    (("Is zero even", "Yes"), ("Is zero even?", "Yes")),
+    (("Столица Франци?", "Париж"), ("Столица Франции?", "Париж")),
+]
+NEW = [
+    ((r"Derivative of $\sin x$?", r"$\cos x$"), (r"Derivative of $\cos x$?", r"$-\sin x$")),
+    ((r"What is the period of $\sin x$?", r"$2\pi$"), (r"What is the period of $\cos x$?", r"$2\pi$")),
+    (("Value of sin at 0?", "0"), ("Value of sinh at 0?", "0")),
+    ((r"Derivative of $\sin x$?", r"$\cos x$"), (r"Derivative of $\sin 2x$?", r"$2\cos 2x$")),
+    (("What is $X$?", "A random variable"), ("What is $x$?", "A value of the random variable")),
+    (("What is $P(A|B)$?", "$P(A,B)/P(B)$"), ("What is $P(B|A)$?", "$P(A,B)/P(A)$")),
+    (("Is 7 prime?", "Yes"), ("Is 11 prime?", "Yes")),
+    (("Is every group abelian?", "No"), ("Is every finite group abelian?", "No")),
+    (("Unit of work?", "joule"), ("Unit of kinetic energy?", "joule")),
+    (("Who wrote Hamlet?", "Shakespeare"), ("Who is the author of Macbeth?", "Shakespeare")),
+    (("Capital of Austria?", "Vienna"), ("Capital of Australia?", "Canberra")),
+    (("What is an alkane?", "It has only single bonds"), ("What is an alkene?", "It has a double bond")),
+    (("What is a group?", LONG), ("What is an abelian group?", f"{LONG} It commutes.")),
+]
+
+
+@pytest.mark.parametrize(("before", "after"), KEPT + NEW)
+def test_an_edit_keeps_the_id_and_a_similar_card_does_not(ids, before, after):
+    write("v/a.md", [OTHERS[0], before, OTHERS[1]])
+    old = ids()
+    write("v/a.md", [OTHERS[0], after, OTHERS[1]])
+    new = ids()
+    assert (new[::2], new[1] == old[1]) == (old[::2], (before, after) in KEPT)
+    write("v/a.md", [OTHERS[0], before, OTHERS[1]])
+    assert ids() == old
+
+
+def test_the_first_ids_are_those_that_need_no_store(ids):
+    write("v/a.md", [*OTHERS, (OTHERS[0][0], "56")])
+    assert ids() == [note.id for note in load([Path("v")]).notes]
+
+
+def test_edits_in_a_row_and_their_reversal_at_one_stroke(ids):
+    steps = [("Unit of force?", "newton"), ("SI unit of force?", "newton"), ("SI unit of force?", LONG), ("Why?", LONG)]
+    seen = set()
+    for card in [*steps, steps[1], steps[3], steps[0]]:
+        write("v/a.md", [card])
+        seen.update(ids())
+    assert len(seen) == 1
+
+
+def test_renaming_a_deck_and_moving_a_file_or_the_vault(ids):
+    write("v/a.md", OTHERS, "Old")
+    first = ids()
+    write("v/a.md", OTHERS, "New")
+    assert ids() == first
+    Path("v/a.md").unlink()
+    write("v/sub/b.md", [(OTHERS[0][0], "56"), OTHERS[1]])
+    assert ids() == first
+    Path("v").rename("w")
+    assert ids("w") == first
+
+
+def test_a_vault_moved_behind_a_link(ids):
+    write("v/a.md", OTHERS)
+    first = ids()
+    Path("v").rename("w")
+    Path("v").symlink_to("w")
+    write("w/a.md", [(front, "Another answer") for front, _ in OTHERS])
+    assert ids() == first
+
+
+def test_a_copy_of_a_vault_has_the_same_ids(ids):
+    write("v/a.md", OTHERS, "Old")
+    first = ids()
+    write("v/a.md", OTHERS, "New")
+    shutil.copytree("v", "w")
+    assert ids("w") == first
+    write("w/a.md", [(OTHERS[0][0], "56"), OTHERS[1]], "New")
+    assert ids("w") == ids("v") == first
+    assert ids("w", "v")[:2] == first
+
+
+@pytest.mark.parametrize("read_between", [False, True])
+def test_cut_and_paste_whichever_paths_are_named(ids, monkeypatch, read_between):
+    write("v/a.md", OTHERS)
+    first = ids()
+    write("v/a.md", OTHERS[:1])
+    if read_between:
+        ids()
+    write("v/b.md", OTHERS[1:])
+    assert ids(record=False) == first
+    monkeypatch.chdir("v")
+    assert ids("b.md") == first[1:]
+
+
+@pytest.mark.parametrize("spoil", [lambda path: None, lambda path: path.write_bytes(b"\xff")])
+def test_a_card_in_a_file_that_was_not_read_has_not_vanished(ids, spoil):
+    write("v/a.md", OTHERS)
+    first = ids()
+    spoil(Path("v/a.md"))
+    write("v/b.md", OTHERS)
+    assert not set(ids("v/b.md")) & set(first)
+    write("v/a.md", OTHERS)
+    assert ids("v/a.md") == first
+
+
+def test_the_same_question_on_another_subject_is_new(ids):
+    write("v/french.md", [("dog?", "chien")])
+    first = ids()
+    Path("v/french.md").unlink()
+    write("v/german.md", [("dog?", "Hund")])
+    assert ids() != first
+
+
+def test_a_new_card_may_take_the_old_wording_of_another(ids):
+    old, reworded, new = ("Unit of force?", "newton"), ("SI unit of force?", "newton"), ("Unit of force?", "dyne")
+    write("v/a.md", [old], "D")
+    (first,) = ids()
+    write("v/a.md", [reworded], "D")
+    ids()
+    write("v/b.md", [new], "D")
+    (second,) = ids("v/b.md", record=False)
+    assert ids() == [first, second]
+
+
+def test_cards_with_one_question_keep_their_own_ids(ids):
+    one, two = ("Give an example.", "The integers under addition"), ("Give an example.", "Invertible matrices")
+    write("v/a.md", [one, two])
+    first, second = ids()
+    write("v/a.md", [two, one])
+    assert ids() == [second, first]
+    write("v/a.md", [(one[0], "The even integers under addition"), (two[0], "Real invertible matrices")])
+    assert ids() == [first, second]
+    write("v/a.md", [two])
+    assert ids() == [second]
+    write("v/a.md", [(two[0], "Rotations")])
+    assert ids() == [second]
+
+
+def test_one_question_in_two_files_read_apart(ids):
+    write("v/a.md", [("Example?", "one")], "D")
+    write("v/b.md", [("Example?", "two")], "D")
+    second, first = ids("v/b.md"), ids("v/a.md")
+    assert ids() == first + second
+
+
+def test_two_equal_claims_to_an_id_are_both_refused(ids):
+    write("v/a.md", [("Unit of force?", "newton")])
+    (first,) = ids()
+    write("v/a.md", [("SI unit of force?", "newton"), ("Metric unit of force?", "newton")])
+    assert first not in ids()
+
+
+def test_only_studying_creates_or_changes_the_store(ids, history_file):
+    write("v/a.md", OTHERS)
+    ids(record=False)
+    assert not history_file.parent.exists()
+    first, stored = ids(), history_file.read_bytes()
+    assert (ids(), history_file.read_bytes()) == (first, stored)
+    write("v/a.md", OTHERS, "New")
+    assert (ids(record=False), history_file.read_bytes()) == (first, stored)
+
+
+def test_no_record_is_ever_dropped(ids, history_file):
+    write("v/a.md", OTHERS)
+    first = ids()
+    Path("v/a.md").unlink()
+    write("v/b.md", [("Why?", "Because")])
+    first += ids()
+    with closing(sqlite3.connect(history_file)) as database:
+        assert [id for (id,) in database.execute("SELECT id FROM notes ORDER BY rowid")] == first
+
+
+def test_each_note_is_compared_with_only_a_few(ids, monkeypatch):
+    compared, likeness = [], matching.likeness
+    monkeypatch.setattr(matching, "likeness", lambda *pair: compared.append(pair) or likeness(*pair))
+    write("v/a.md", [(f"Square of {n}?", f"It is {n * n}.") for n in range(300)])
+    first = ids()
+    write("v/a.md", [(f"What is the square of {n}?", f"It is {n * n}.") for n in range(300)], "New")
+    assert ids(record=False) == first
+    assert len(compared) <= 5 * 300
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ids_follow_cards_through_random_edits(ids, seed):
+    chance = random.Random(seed)
+
+    def phrase():
+        return " ".join("".join(chance.choices("abcdefghijklmnop", k=7)) for _ in range(3))
+
+    cards = [{"front": phrase(), "back": phrase(), "file": chance.choice("abc")} for _ in range(8)]
+    decks = dict.fromkeys("abc")
+    for _ in range(15):
+        card = chance.choice(cards)
+        edits = [{"back": phrase()}, {"front": f"{card['front']} {phrase()[:7]}"}, {"file": chance.choice("abc")}]
+        card.update(chance.choice(edits))
+        decks[chance.choice("abc")] = chance.choice(["X", "Y", None])
+        chance.shuffle(cards)
+        cards.sort(key=lambda card: card["file"])
+        for file, deck in decks.items():
+            write(f"v/{file}.md", [(card["front"], card["back"]) for card in cards if card["file"] == file], deck)
+        assert ids() == [card.setdefault("id", id) for card, id in zip(cards, ids(), strict=True)]
