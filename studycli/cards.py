@@ -75,7 +75,13 @@ class Cloze:
         return within(Span(0, len(self.text)), self.deletions)
 
     def hiding(self, number: int) -> str:
-        return self.rewrite(lambda deletion, text: deletion.placeholder if deletion.number == number else text)
+        def show(deletion: Deletion, text: str) -> str:
+            if deletion.number != number:
+                return text
+            would_be_link = not deletion.in_maths and self.text.startswith("(", deletion.span.end)
+            return deletion.placeholder + " " * would_be_link
+
+        return self.rewrite(show)
 
 
 class Field(NamedTuple):

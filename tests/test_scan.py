@@ -12,6 +12,7 @@ def regions(text):
     ("text", "expected"),
     [
         ("so $x^2$ and \\(y\\)", [("INLINE", "x^2"), ("INLINE", "y")]),
+        (r"\\(y\\) \\[z\\] \\[2pt]", [("INLINE", "y"), ("DISPLAY", "z")]),
         ("$ x = 1 $.", [("INLINE", "x = 1")]),
         ("$a +\nb$", [("INLINE", "a + b")]),
         ("$$a\n+ b$$ \\[c^2\\]", [("DISPLAY", "a + b"), ("DISPLAY", "c^2")]),

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from studycli.cards import Note
@@ -74,8 +75,9 @@ def _edit(page: Page, entry: Entry, note: Note) -> Edit:
         end = page.trim(Span(line.start, end - 1)).end  # Within the last cell, so that the table keeps its shape.
     elif page.masked[end - 1] in (Kind.CODE, Kind.DISPLAY) and "\n" in page.text[line.start : end]:
         # Nothing may follow the closer of a fence or a displayed formula.
+        end = line.span.end - len(page.text[end : line.span.end].lstrip(" \t"))
         return Edit(Span(end, end), f"\n{'> ' * line.quote_depth}{mark}")
-    return Edit(Span(end, end), f" {mark}")
+    return Edit(Span(end, end), mark if page.text[end : end + 1].strip() else f" {mark}")
 
 
 def _as_read(text: str) -> str:
@@ -97,13 +99,13 @@ def _edited(text: str, source: Source, edits: Sequence[Edit]) -> Iterator[str]:
 
 
 def _verify(document: Document, pinned: Source) -> None:
-    """A user's own pattern or separator may take the id for part of a card, so the result is read before saving."""
+    """An open comment, or a pattern of the user's, may swallow an id, so the result is read before it is saved."""
     page = _page(document, pinned)
     notes = assemble(page, read_cards(page, document.dialect))
-    for index, old in enumerate(document.notes):
-        new = notes[index] if len(notes) == len(document.notes) else None
-        if not new or replace(old, line=new.line, span=new.span, id_is_written=True) != new:
-            raise _refusal(pinned, "an id written here would change how the cards are read", old.line if new else None)
+    for old, new in zip_longest(document.notes, notes):
+        if not old or not new or replace(old, line=new.line, span=new.span, id_is_written=True) != new:
+            reason = "an id here would change how the cards are read; is a comment left open?"
+            raise _refusal(pinned, reason, old.line if old else None)
 
 
 def _replace(source: Source, before: bytes, after: bytes) -> None:

@@ -49,8 +49,11 @@ class Scan:
 
     def within(self, span: Span) -> tuple[Region, ...]:
         """The regions that start in a span."""
-        first, last = (bisect_left(self.regions, edge, key=lambda region: region.span.start) for edge in span)
-        return self.regions[first:last]
+        return self.regions[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.end)]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [region.span.start for region in self.regions]
 
     def hiding(self, spans: Iterable[Span]) -> "Scan":
         """With more comments, at spans that lie outside every region."""
@@ -86,6 +89,7 @@ _OPENER = re.compile(
       | (?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}})
       | (?P<display>\$\$|\\\[)
       | (?P<bracket>\\\()
+      | (?P<doubled>\\\\[(\[])
       | (?P<dollar>\$)
       | \\.""",
     re.MULTILINE | re.VERBOSE,
@@ -243,6 +247,13 @@ def _bracket(text: str, opener: re.Match[str], limit: int) -> Region:
     return _between(Kind.INLINE, opener, close, close + 2)
 
 
+def _doubled(text: str, opener: re.Match[str], limit: int) -> Region | None:
+    """Tools that run Markdown before MathJax have their users double the backslashes."""
+    kind, closer = (Kind.INLINE, "\\\\)") if opener[0][-1] == "(" else (Kind.DISPLAY, "\\\\]")
+    close = text.find(closer, opener.end(), _paragraph_end(text, opener.end(), min(limit, opener.end() + 2000)))
+    return _between(kind, opener, close, close + len(closer)) if close >= 0 else None
+
+
 def _dollar(text: str, opener: re.Match[str], limit: int) -> Region | None:
     start = opener.end()
     if found := _INLINE_BODY.match(text, start, limit):
@@ -265,5 +276,6 @@ _READERS: dict[str, Callable[[str, re.Match[str], int], Region | None]] = {
     "environment": _environment,
     "display": _display,
     "bracket": _bracket,
+    "doubled": _doubled,
     "dollar": _dollar,
 }

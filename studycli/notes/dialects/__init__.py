@@ -47,8 +47,17 @@ def read_cards(page: Page, dialect: str | None) -> Found:
     for half in halves:
         if (line := page.line_at(half.span.start)).number not in starts or line.span.start != half.span.start:
             page.warn(half.span.start, f"this card has no {half.lack}, so it is left out")
+    if not dialect and not page.is_spaced and {entry.dialect for entry in found.entries} == {"one line"}:
+        _warn_of_plain_cards(page, found.entries)
     found.entries.sort(key=lambda entry: entry.span)
     return found
+
+
+def _warn_of_plain_cards(page: Page, entries: list[Entry]) -> None:
+    """One `std::sort` in a file of unmarked cards must not hide them all unnoticed."""
+    if page.directives.decks and (count := len(plain.read(page).entries)) > len(entries):
+        message = f"this `::` card hides {count} unmarked ones; if it is code, use backticks or pass --dialect plain"
+        page.warn(entries[0].span.start, message)
 
 
 def _is_vouched_for(reader: str, page: Page, earlier: list[Entry]) -> bool:

@@ -23,7 +23,8 @@ def read(page: Page) -> Found:
         lines = page.lines[start : starts[index + 1] + 1 if index + 1 < len(starts) else None]
         if end := _end(lines, settings.end):
             found.entries.append(_block(page, types, lines[: end + 1]))
-            page.claim(found.entries[-1].span)
+            if not found.entries[-1].lack:
+                page.claim(found.entries[-1].span)
             done = lines[end].number
         else:
             page.warn(lines[0].start, f"this `{settings.begin}` has no `{settings.end}`, so its card is left out")
@@ -52,10 +53,10 @@ def _inline(page: Page, types: NoteTypes, line: Line) -> Iterator[Entry]:
     begin, end = page.blocks.begin_inline, page.blocks.end_inline
     if begin not in line.content:
         return
-    # A marker that is a word must not be part of a longer one, such as STARTING or PENDING.
     opener = re.compile(rf"{re.escape(begin)}(?=\s*\[)")
+    # PENDING holds ENDI.
     closer = re.compile(rf"(?<![A-Z]){re.escape(end)}(?![A-Z])" if end.isupper() else re.escape(end))
-    position = line.span.start
+    position, line_end = line.span.start, page.trim(line.span).end
     while opened := opener.search(page.masked, position, line.span.end):
         note_type = _NOTE_TYPE.match(page.masked, opened.end(), line.span.end)
         closed = note_type and closer.search(page.masked, note_type.end(), line.span.end)
@@ -65,6 +66,5 @@ def _inline(page: Page, types: NoteTypes, line: Line) -> Iterator[Entry]:
         position = closed.end()
         tail = inline_tail(page, Span(note_type.end(), closed.start()))
         fields = types.split_inline(note_type[1], Span(note_type.end(), tail.text_end))
-        is_last = position >= page.trim(line.span).end
-        span = Span(opened.start(), line.span.end if is_last else position)
+        span = Span(opened.start(), line.span.end if position >= line_end else position)
         yield tail.add_to(types.entry(note_type[1], span, fields))

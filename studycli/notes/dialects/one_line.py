@@ -9,8 +9,9 @@ from studycli.notes.obsidian import ADDRESS_MASK, ONLY_TAGS, without_addresses
 from studycli.notes.page import Page
 from studycli.source import Span
 
-# Dataview's fields in brackets, and Anki's nested tags.
-_NO_CARD = re.compile(r"\[[^\[\]:]+::[^\[\]]*\]|\([^():]+::[^()]*\)|(?<!\S)#[^\s:#]+::\S+")
+# Dataview's fields in brackets.
+_INLINE_FIELD = re.compile(r"\[[\w -]+::[^\[\]]*\]|\([\w -]+::[^()]*\)")
+_PATHS = re.compile(r"(?:tags|deck): .*|(?:#[^\s#]+\s*)+", re.IGNORECASE)
 # A field on a line of its own looks like a card, so only the usual names are known for what they are.
 _PROPERTY = re.compile(
     r"(?:[-*+] )?(?:tags?|alias(?:es)?|up|parent|related|links?|source|url|author|created|modified|updated|date"
@@ -40,9 +41,11 @@ def read(page: Page) -> Found:
 def separator(page: Page, line: Line) -> Span | None:
     """Where a line parts into question and answer, if it does."""
     signs = [sign for sign in (page.spaced.one_line, page.spaced.one_line_two_way) if sign in line.content]
-    if not signs or (_PROPERTY.match(line.content) and not line.closes) or clozes.anki(page, line.span):
+    if not signs or _PATHS.fullmatch(line.content) or clozes.anki(page, line.span):
         return None
-    view = _NO_CARD.sub(lambda found: ADDRESS_MASK * len(found[0]), without_addresses(line.span.of(page.masked)))
+    if _PROPERTY.match(line.content) and not line.closes:
+        return None
+    view = _INLINE_FIELD.sub(lambda found: ADDRESS_MASK * len(found[0]), without_addresses(line.span.of(page.masked)))
     if page.is_spaced:
         view = clozes.without_marks(
             view, line.span.start, clozes.templated(page, line.span, page.spaced.cloze_patterns)

@@ -31,7 +31,7 @@ def read(page: Page) -> Found:
                 cards.append((start, None))
             elif not above or _marker(above) != "B":
                 lines = _extent(page, run[start:end], levels[start])
-                if cloze := _cloze(page, lines, stands_alone=not above or not above.content):
+                if cloze := _cloze(page, lines, stands_alone=not above or not above.content or _marker(above) == "C"):
                     cards.append((start, cloze))
         for (start, cloze), (end, _) in pairwise([*cards, (len(run), None)]):
             found.entries.append(cloze or _question(page, _extent(page, run[start:end], levels[start])))

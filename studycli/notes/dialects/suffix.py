@@ -26,6 +26,8 @@ def read(page: Page) -> Found:
         groups = paragraphs(run)
         for number, lines in enumerate(groups):
             tagged = [index for index, line in enumerate(lines) if CARD_TAG.search(line.content)]
+            if any(line.content == page.spaced.multiline for line in lines):
+                continue
             for index, end in pairwise([*tagged, len(lines)]):
                 # Where cards follow each other with no blank line, each question is one line.
                 is_one_line = index != tagged[0] or BULLET.match(lines[index].content) or lines[index].heading_level

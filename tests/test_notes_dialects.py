@@ -1,0 +1,175 @@
+"""Each example is a file, and the (front, back) of every card in it."""
+
+import pytest
+
+SR = "#flashcards\n\n"
+
+
+def block(*lines):
+    return "\n".join(["START", *lines, "END\n"])
+
+
+EXAMPLES = {
+    # Obsidian_to_Anki
+    "block": (block("Basic", "Half of 8?", "", "Back: 4", "Tags: a", "<!--ID: 17-->"), [("Half of 8?", "4")]),
+    "named first field": (block("Basic", "Front: q", "Back:", "- a", "  - b"), [("q", "- a\n  - b")]),
+    "fields in any order": (block("Basic", "Back: a", "Front: q"), [("q", "a")]),
+    "a colon is no field": (block("Basic", "Solve: x", "Back: 1", "Check: y"), [("Solve: x", "1\nCheck: y")]),
+    "unknown type": (block("Vocab", "Word: Hund", "Meaning: dog", "Use: rare"), [("Hund", "dog\n\n**Use:** rare")]),
+    "translated type": (block("Einfach", "Hund?", "Rückseite: dog"), [("Hund?", "dog")]),
+    "reversed": (block("Basic (and reversed card)", "q", "Back: a"), [("q", "a"), ("a", "q")]),
+    "reverse not opted": (block("Basic (optional reversed card)", "q", "Back: a"), [("q", "a")]),
+    "reverse opted": (
+        block("Basic (optional reversed card)", "q", "Back: a", "Add Reverse: y"),
+        [("q", "a"), ("a", "q")],
+    ),
+    "a word that begins with END": (block("Basic", "q", "Back:", "ENDOCRINE"), [("q", "ENDOCRINE")]),
+    "text after END": ("START\nBasic\nq\nBack: a\nEND.", [("q", "a")]),
+    "markers in code": (block("Basic", "q", "Back: ```\nEND\n\nSTART\n```"), [("q", "```\nEND\n\nSTART\n```")]),
+    "quoted block": ("> START\n> Basic\n> q\n> Back: a\n> b\n> END", [("q", "a\nb")]),
+    "bare id": (block("Basic", "q", "Back: a", "ID: 17"), [("q", "a")]),
+    "frozen": ("FROZEN - Basic:\nBack: Ch. 2\n\n" + block("Basic", "q", "Back: a"), [("q", "a\nCh. 2")]),
+    "deleted": ("DELETE\n<!--ID: 17-->\n", []),
+    "inline": (
+        "So STARTI [Basic] q Back: a Tags: t <!--ID: 17--> ENDI and STARTI [Basic] r Back: PENDING ENDI",
+        [("q", "a"), ("r", "PENDING")],
+    ),
+    "curly": (
+        block("Cloze", "{a} {c1|$\\{b\\}$} `{c}`", "Back Extra: more"),
+        [("a [...] `{c}`", "a $\\{b\\}$ `{c}`\n\nmore"), ("[...] $\\{b\\}$ `{c}`", "a $\\{b\\}$ `{c}`\n\nmore")],
+    ),
+    "a set beside a cloze": (block("Cloze", "{1, 2} has {{c1::two}}"), [("{1, 2} has [...]", "{1, 2} has two")]),
+    "cloze in code": (block("Cloze", "`a {{c1::+}} b`"), [("`a [...] b`", "`a + b`")]),
+    # obsidian-spaced-repetition
+    "one line": (SR + "- q::a\nr ::: b ^x1y2z3", [("q", "a"), ("r", "b"), ("b", "r")]),
+    "one line needs a sign": ("q::a and ==b==", []),
+    "one line under a deck": ("TARGET DECK: A::B\nq::a", [("q", "a")]),
+    "no separator": (
+        SR + "$x :: y$ `a::b` [[a::b]] (k:: v)\n#a::b\nTags: a::b\nup:: [[Home]]\n\n::: note\n\na == b or c == d",
+        [],
+    ),
+    "beside brackets and tags": (SR + "[0,1) #t::not (0,1]", [("[0,1) #t", "not (0,1]")]),
+    "several lines": (SR + "# Title\nq\nr\n ?\nstd::sort\nb\n\nprose", [("q\nr", "std::sort\nb")]),
+    "a lone mark in any file": ("q\n??\na", [("q", "a"), ("a", "q")]),
+    "one line above": (SR + "q::a\nr\n?\nb", [("q", "a"), ("r", "b")]),
+    "schedules part cards": (SR + "q\n?\na\n<!--SR:!2031-01-05,4,270-->\nr\n?\nb", [("q", "a"), ("r", "b")]),
+    "set off": (SR + "q\n\n$$x$$\n?\na\n\n|b|\n|-|\n|c|\n\nprose", [("q\n\n$$x$$", "a\n\n|b|\n|-|\n|c|")]),
+    "set off for the next": (SR + "q\n?\na\n\n$$x$$\n?\nb", [("q", "a"), ("$$x$$", "b")]),
+    "blank in a fence": (SR + "q\n?\n```\na\n\n?\n```", [("q", "```\na\n\n?\n```")]),
+    "in a callout": (SR + "> [!note]\n> q\n> ?\n> a\n>\n> b", [("q", "a\n\nb")]),
+    "in a question callout": (SR + "> [!question]\n> q\n> ?\n> a", [("q", "a")]),
+    "schedule in a callout": (SR + "q::a\n> [!sr|card-metadata]\n> <!--SR:!2031-01-05,4,270-->", [("q", "a")]),
+    "highlights": (SR + "# T\n==a== and ==b;;hint==", [("[...] and b", "a and b"), ("a and [hint]", "a and b")]),
+    "numbered highlights": (SR + "==1;;a== ==1;;b::c;;h== **d**", [("[...] [h] **d**", "a b::c **d**")]),
+    "no highlight": (SR + "Title\n=====\n\n$a==b$, $c==d$ http://e.test/?a==&b==", []),
+    # hashcards and repeater
+    "q and a": ("Intro\n\nQ: q\n\nr\nA: a\n\nb::c\n---\nd::e", [("q\n\nr", "a\n\nb::c"), ("d", "e")]),
+    "between rules": ("---\nQ: q\nA: a\n---", [("q", "a")]),
+    "next section": ("## One\nQ: q\nA: a\n### Why\nb\n## Two\nprose", [("q", "a\n### Why\nb")]),
+    "options": ("Q: q\nA: x\nB: y\nC: [z]\nA: B", [("q\nA: x\nB: y\nC: [z]", "B")]),
+    "a drive": ("Q: q\nA: in\nC:\\dir\\[x]", [("q", "in\nC:\\dir\\[x]")]),
+    "a stray dollar": ("Q: What is $?\nA: The status, not x$", [("What is $?", "The status, not x$")]),
+    "brackets": (
+        "C: \\[x^2\\] ![i](i.png) [l](u) [[w]] $[0,1]$ [$y$]",
+        [("[x^2] ![i](i.png) [l](u) w $[0,1]$ [...]", "[x^2] ![i](i.png) [l](u) w $[0,1]$ $y$")],
+    ),
+    "brackets only in maths": ("C: $\\sqrt[3]{8} = [2]$", [("$\\sqrt[3]{8} = {[...]}$", "$\\sqrt[3]{8} = 2$")]),
+    # Marks for any file
+    "suffix": ("q\nr #card\na\n\nprose\n\n## s #flashcard #t\n\nb", [("q\nr", "a"), ("s", "b")]),
+    "suffixes in a row": ("q #card\na\nr #card-reverse\nb", [("q", "a"), ("r", "b"), ("b", "r")]),
+    "outline": ("- x\n- q #card\n  - a\n  - b\n- y", [("q", "- a\n- b")]),
+    "no suffix": ("#flashcard\n\nA #cardiac note, and `#card`\nmore", []),
+    "suffix on a cloze": ("{{c1::a}} b #card\n\nprose", [("[...] b", "a b")]),
+    "nested": ("{{c1::a {{c2::b::h}}}} c", [("[...] c", "a b c"), ("a [h] c", "a b c")]),
+    "two numbers": ("{{c1,2::a}} {{c2::b}}", [("[...] b", "a b"), ("[...] [...]", "a b")]),
+    "in maths": ("$1 = {{c1::\\frac{a}{\\sqrt{b}}::h}}$", [("$1 = {[\\text{h}]}$", "$1 = \\frac{a}{\\sqrt{b}}$")]),
+    "as an exponent": ("$x^{{c1::10}}$", [("$x^{{[...]}}$", "$x^{10}$")]),
+    "before a letter": ("${{c1::\\pi}}r$", [("${[...]} r$", "$\\pi r$")]),
+    "colons in maths": ("So {{c1:: $x :: y$ }}.", [("So [...].", "So $x :: y$.")]),
+    "prices": ("{{c1::$5}} or {{c1::$6}}", [("[...] or [...]", "$5 or $6")]),
+    "a gap is no link": ("{{c1::f}}(x)", [("[...] (x)", "f(x)")]),
+    "a formula keeps its lead": ("Area:\n\n$${{c1::a}}$$", [("Area:\n\n$${[...]}$$", "Area:\n\n$$a$$")]),
+    "no cloze": ("`{{c1::a}}` <!-- {{c1::a}} --> {{date}}", []),
+    "links": (
+        "Q: [[a]] [[b|c]] [[d#e]] [[f#^g]] `[[h]]`\nA: ![[i j.png|200]] ![[k.svg|alt]]",
+        [("a c d > e f `[[h]]`", "![](<i j.png>) ![alt](k.svg)")],
+    ),
+    "mixed": (
+        "Q: q\nA: a\n\nr #card\nb\n\n> [!question] s\n> c\n\n" + block("Basic", "t", "Back: d") + "\nu\n?\ne",
+        [("q", "a"), ("r", "b"), ("s", "c"), ("t", "d"), ("u", "e")],
+    ),
+}
+
+
+def sides(library):
+    return [(card.front, card.back) for card in library.cards]
+
+
+@pytest.mark.parametrize(("text", "expected"), EXAMPLES.values(), ids=EXAMPLES)
+def test_examples(read, text, expected):
+    library = read(text)
+    assert (sides(library), library.warnings) == (expected, [])
+
+
+@pytest.mark.parametrize("space", [" ", "\t", "\u00a0 "])
+def test_trailing_spaces_change_nothing(read, space):
+    for text, expected in EXAMPLES.values():
+        assert sides(read(text.replace("\n", f"{space}\n") + space)) == expected
+
+
+def test_no_break_spaces_change_nothing(read):
+    for text, expected in EXAMPLES.values():
+        assert sides(read(text.replace(" ", "\u00a0"))) == expected
+
+
+def test_headings_are_cards_only_on_request(read):
+    text = "# Sums\nIntro\n## q ##\n\na\n### More\nb\n# Roots\n## C#\n```\n## no\n```"
+    assert read(text).cards == []
+    assert [(card.deck, card.front, card.back) for card in read(text, "headings").cards] == [
+        ("Sums", "q", "a\n### More\nb"),
+        ("Roots", "C#", "```\n## no\n```"),
+    ]
+
+
+@pytest.mark.parametrize("comment", ["<!-- given\n$x = 1$\n\nQ: no\n?\n-->", "%% expect\n\n$$y$$ a::b\n%%"])
+@pytest.mark.parametrize(
+    ("template", "dialect"),
+    [
+        ("> [!question] q?\n> a\n@\n> b\n@", None),
+        ("START\nBasic\nq?\nBack: a\n@\nb\n@\nEND\n@", None),
+        ("q?\n@\n?\na\n@\nb\n@", "spaced"),
+        ("Q: q?\n@\nA: a\n@\nb\n@", None),
+        ("q? #card\n@\na\n@\nb\n@", None),
+        ("## q?\n@\na\n@\nb\n@", "headings"),
+        ("q?\n\na\n@\nb\n@", "plain"),
+    ],
+)
+def test_a_comment_is_unseen_and_belongs_to_the_card_above(read, template, dialect, comment):
+    text = template.replace("@", comment)
+    (card,) = read(f"{text}\n\n{comment}\n", dialect).cards
+    assert (card.front, card.back, tuple(card.span)) == ("q?", "a\nb", (0, len(text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("START\nBasic\nq\n\n" + block("Basic", "r", "Back: b"), "1: this `START` has no `END`"),
+        ("\n" + block("Basic", "q", "back a"), "2: this card has no answer"),
+        (block("Basic", "Back: a"), "1: this card has no question"),
+        (block("Cloze", "text"), "1: this card has no deletion"),
+        ("STARTI [Basic] q Back: a", "1: this `STARTI` has no `ENDI`"),
+        ("q #fc\na\n<!--ID: 17-->", "3: this Anki id is on no card"),
+        ("q;;a\n<!--SR:!2031-01-05,4,270-->", "2: this review schedule is on no card"),
+        ("q::a <!--SR:!soon-->", "1: this review schedule cannot be read"),
+        ("%%ANKI\nBasic\nq\n<!--ID: 17-->\nEND%%", "1: this comment holds a card"),
+        ("Q: q\n\nQ: r\nA: b", "1: this card has no answer"),
+        ("C: nothing", "1: this `C:` has no deletion"),
+        ("TARGET DECK: A\n\nq?\n\nUse\nstd::sort\n\nr?\n\nb", "6: this `::` card hides 2"),
+        ("q #card", "1: this card has no answer"),
+        ("a\n{{c1::b}", "2: this cloze is never closed"),
+        ("q\n?\na\nr\n?\nb", "5: a second separator"),
+    ],
+)
+def test_what_looks_like_a_missed_card_is_reported(read, text, warning):
+    (problem,) = read(text).warnings
+    assert str(problem).startswith(f"notes.md:{warning}")

@@ -1,0 +1,137 @@
+"""What the vault around a note brings: the plugins' settings, media and macros."""
+
+import json
+
+import pytest
+
+from studycli.notes import pinning
+from studycli.notes.dialects import patterns
+from studycli.notes.library import load
+
+BLOCKS, SPACED = "obsidian-to-anki-plugin", "obsidian-spaced-repetition"
+LINES = r"((?:\n(?!<!--).+)+)"
+
+
+@pytest.fixture
+def vault(tmp_path):
+    def write(name, text=""):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    def vault(text, plugin=BLOCKS, name="n.md", fields=None, **settings):
+        write(f".obsidian/plugins/{plugin}/data.json", json.dumps({"settings": settings, "fields_dict": fields}))
+        return load([write(name, text)])
+
+    vault.write = write
+    return vault
+
+
+def sides(library):
+    assert library.warnings == []
+    return [(card.front, card.back) for card in library.cards]
+
+
+@pytest.mark.parametrize(("begin", "end"), [("%%ANKI", "END%%"), ("<!--card", "-->"), ("```anki", "```"), ("@@", "@@")])
+def test_markers_may_look_like_comments_or_code(vault, begin, end):
+    card = f"{begin}\nBasic\nq$x$\nBack: a %% aside %%\n<!--ID: 17-->\n{end} \n\n"
+    syntax = {"Begin Note": begin, "End Note": end, "Target Deck Line": "TARGET_DECK:"}
+    library = vault(f"TARGET_DECK: D\n\n{card}%% note %%\n{card.replace('17', '18')}", Syntax=syntax)
+    assert sides(library) == [("q$x$", "a")] * 2
+    assert [(note.deck, note.id) for note in library.notes] == [("D", "17"), ("D", "18")]
+
+
+def test_fields_are_those_of_the_note_type(vault):
+    text = "START\nProof\nClaim: q\nHint: not a field\nWhy it holds: a\nBook: p. 3\nEND"
+    (note,) = vault(text, fields={"Proof": ["Claim", "Link", "Why it holds", "Book"]}).notes
+    assert (note.front, note.back, note.fields) == ("q\nHint: not a field", "a", (("Book", "p. 3"),))
+
+
+def test_folder_decks_and_tags(vault):
+    settings = {"FOLDER_DECKS": {"数学": "M", "数学/b": ""}, "FOLDER_TAGS": {"数学": "x", "数学/b": "y"}}
+    text = "START\nBasic\nq #z\nBack: a\nEND"
+    (card,) = vault(text, name="数学/b/n.md", Defaults={"Add Obsidian Tags": True}, **settings).cards
+    assert (card.deck, card.tags, card.front) == ("M", ("y", "x", "z"), "q")
+
+
+@pytest.mark.parametrize(
+    ("note_type", "pattern", "text", "expected"),
+    [
+        ("Basic", rf"((?:[^\n][\n]?)+) #fc\n*{LINES}", "q\nr #fc  \n\na\n<!--ID: 17-->\ns", [("q\nr", "a")]),
+        ("Basic", rf"^(.+) #!{LINES}", "q #!\na\n<!-- given\n\n$x$ -->\nb\n<!-- stop -->\nc", [("q", "a\nb")]),
+        ("Basic", rf"^#+ (.+)\n*{LINES}", "## q\n\n$$\na\n\nb\n$$\nTags: t", [("q", "$$\na\n\nb\n$$")]),
+        ("Basic", rf"((?:.+\n)+)-{{3,}}{LINES}", "---\nx: y\n---\n\nq\n--- \na", [("q", "a")]),
+        ("Basic", r"\|([^\n|]+)\|\n\|[^\n|]+\|\n\|([^\n|]+)\|\n?", "| q |\n|---|\n| a |\n", [("q", "a")]),
+        ("Basic (reversed)", r"^(?<q>.+)=>([^]+?)$", "q=>a Tags: t\n`b=>c` $d=>e$", [("q", "a"), ("a", "q")]),
+        ("Cloze", r"((?:.+\n)*.*{.*)", "a {b}\n\n$\\frac{1}{2}$\n\nonly {", [("a [...]", "a b")]),
+    ],
+)
+def test_patterns_give_cards_that_can_be_pinned(vault, tmp_path, note_type, pattern, text, expected):
+    library = vault(text, CUSTOM_REGEXPS={note_type: pattern})
+    assert sides(library) == expected
+    pinning.pin(library.documents[0])
+    pinned = load([tmp_path])
+    assert sides(pinned) == expected
+    assert [(note.id, True) for note in library.notes] == [(note.id, note.id_is_written) for note in pinned.notes]
+
+
+def test_patterns_hold_only_where_the_plugin_scans(vault):
+    settings = {"CUSTOM_REGEXPS": {"Basic": "(q)-(a)"}, "Defaults": {"Scan Directory": "in"}}
+    names = ("in/n.md", "out/n.md", "in/n.draft.md")
+    counts = [len(vault("q-a", name=name, IGNORED_FILE_GLOBS=["**/*.draft.md"], **settings).cards) for name in names]
+    assert counts == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fault"), [("(", "cannot be used"), ("(a{9999}){9999}", "cannot be used"), ("(a|aa)+$", "too long")]
+)
+def test_a_bad_pattern_is_reported_and_other_cards_are_read(vault, monkeypatch, pattern, fault):
+    monkeypatch.setattr(patterns, "TIME_LIMIT_SECONDS", 0.01)
+    library = vault("a" * 80 + "!\n\nQ: q\nA: b", CUSTOM_REGEXPS={"Basic": pattern})
+    assert (len(library.cards), [fault in warning.message for warning in library.warnings]) == (1, [True])
+
+
+def test_spaced_repetitions_tags_separators_and_clozes(vault):
+    settings = {
+        "flashcardTags": ["#law"],
+        "singleLineCardSeparator": "->",
+        "multilineCardSeparator": "---",
+        "multilineCardEndMarker": "+++",
+        "clozePatterns": ["**answer**", "{{[123::]answer[::hint]}}"],
+    }
+    text = "#law/tort\nq->a\nx::y\n\nr\n---\nb\n\nc\n+++\n\n**d** {{e::h}} ==f=="
+    library = vault(text, SPACED, **settings)
+    assert sides(library) == [("q", "a"), ("r", "b\n\nc"), ("[...] e ==f==", "d e ==f=="), ("d [h] ==f==", "d e ==f==")]
+    assert {card.deck for card in library.cards} == {"law::tort"}
+    assert vault("q->a\n\nr\n---\nb", SPACED, **settings).cards == []
+
+
+def test_with_folders_as_decks_every_file_counts(vault):
+    settings = {"convertFoldersToDecks": True, "noteFoldersToIgnore": ["templates"]}
+    assert [card.deck for card in vault("q::a", SPACED, "a/b/n.md", **settings).cards] == ["a::b"]
+    assert vault("q::a", SPACED, "templates/n.md", **settings).cards == []
+
+
+def test_broken_settings_are_an_error_and_the_defaults_hold(vault, tmp_path):
+    vault("Q: q\nA: a", Syntax=[1], CUSTOM_REGEXPS={"Basic": 2})
+    vault.write(f".obsidian/plugins/{SPACED}/data.json", "{\n,")
+    library = load([tmp_path])
+    assert (len(library.cards), ["data.json:2: cannot read" in error for error in library.errors]) == (1, [True])
+
+
+def test_media_is_found_as_obsidian_does_but_only_within_the_folder(vault, tmp_path):
+    near, far, secret = map(vault.write, ("v/a/x.png", "v/files/Bell curve.png", "secret.png"))
+    vault.write("v/x.png"), vault.write("v/.hidden/h.png")
+    (tmp_path / "v/link.png").symlink_to(secret)
+    vault.write("v/a/n.md")
+    find = load([tmp_path / "v"]).documents[0].find_media
+    found = ["x.png", "bell curve.png", "../files/Bell%20curve.png", "@/files/Bell curve.png"]
+    assert list(map(find, found)) == [near, far, far, far]
+    assert not any(map(find, ["../../secret.png", str(secret), "link.png", ".hidden/h.png", "no.png", "\0", "x" * 999]))
+
+
+def test_macros_come_from_the_vault_the_collection_and_the_file(vault):
+    vault.write("preamble.sty", "\\def\\A{a} % \\def\\No{n}")
+    vault.write("a/macros.tex", "\\pair (#1, #2)")
+    macros = vault("$\\def\\C{c}$ `\\def\\No{n}`", name="a/n.md").documents[0].macros
+    assert macros.split() == ["\\def\\A{a}", "\\newcommand{\\pair}[2]{(#1,", "#2)}", "$\\def\\C{c}$"]
