@@ -12,6 +12,7 @@ from studycli.latex.tokens import LatexError
 from studycli.latex.tree import NOWHERE, Node, Op
 
 SHORT_EXPONENT = ambiguity("only the first factor taken into the exponent of `e`")
+PLUS_THEN_MINUS = ambiguity("`+-` read as two signs")
 MAX_LENGTH = 1000
 MAX_DEPTH = 25
 
@@ -81,6 +82,7 @@ class _Scanner:
     def __init__(self, text: str, known: Vocabulary | None, reading: Reading) -> None:
         self.text, self.position, self.depth, self.reading = text, 0, 0, reading
         self.known, self.is_open = known or Vocabulary(), known is None
+        self.is_plain = "\\" not in text
         self.spellings = words.WORDS | dict.fromkeys(words.CALLED - set(words.WORDS), "") | words.GREEK
         own = (name for name in self.known.names if len(name) > 1 and name.isalpha() and name not in words.WORDS)
         self.spellings |= {form: rf"\mathrm{{{name}}}" for name in own for form in (name, name.lower())}
@@ -102,7 +104,11 @@ class _Scanner:
     def run(self, until: str) -> str:
         parts: list[str] = []
         while self.peek() and self.peek() not in until:
-            parts.append(self.unit(parts[-1] if parts else ""))
+            start = self.position
+            latex = self.unit(parts[-1] if parts else "")
+            # With no LaTeX in sight, braces are meant as brackets.
+            is_bracket = self.is_plain and self.text[start] == "{" and re.fullmatch(r"\{.+[-+,].+\}", latex)
+            parts.append(f"({latex[1:-1]})" if is_bracket else latex)
         return _chosen("".join(parts))
 
     def unit(self, previous: str = "") -> str:
@@ -120,6 +126,13 @@ class _Scanner:
             return f"_{{{self._index()}}}"
         if self.match(r"\*(?=\s*(?:$|[-+=^_,)|‖·]|\*(?!\*)))(?!\s*-\w)") and previous.strip():
             return "^*"
+        if self.sees(r"\+-") and not self.reading.other(PLUS_THEN_MINUS):
+            self.position += 2
+            return "±"
+        if "x" not in self.known.names and not self.is_open and previous.strip() and self.match(r" x (?=[\w(])"):
+            return "×"
+        if self.peek() == "[" and any(previous == base for base, _ in self.known.scripts):
+            return f"_{{{self._group()[1:-1]}}}"
         if sign := self.match(_SIGN):
             return words.SIGNS[sign[0]]
         if command := self.match(_COMMAND):
@@ -174,7 +187,7 @@ class _Scanner:
         is_whole = not self.text[start - 1 : start].isalpha()
         if is_whole and run in words.LONE_WORDS and not self._is_spelled(run):
             self.position += len(run)
-            return words.LONE_WORDS[run]
+            return (self.depth > 1 and self.is_plain and words.EVENT_WORDS.get(run)) or words.LONE_WORDS[run]
         name = self._name(run, is_whole)
         if is_whole and not self.is_open:
             self._refuse_prose(run)
@@ -235,7 +248,9 @@ class _Scanner:
     def _exponent(self, base: str) -> str:
         """`x^10`, `e^-x` and `2^3^2` need no brackets. Only an exponent of e runs on, as in `e^-kt`."""
         sign = (self.match(r"[-+]?") or [""])[0]
-        if not self.peek() or (sign and self.sees(r"[\s),}]")):
+        if not self.peek() and not sign:
+            raise LatexError("an exponent is missing", NOWHERE)
+        if sign and self.sees(r"[\s),}]|$"):
             return sign
         if self.peek() in "*′":
             self.position += 1
@@ -264,7 +279,7 @@ class _Scanner:
 
     def _index(self) -> str:
         if not self.peek():
-            return ""
+            raise LatexError("a subscript is missing", NOWHERE)
         if digits := self.match(r"-?[0-9]+|-(?:inf(?:ty|inity)?|oo|∞)"):
             return digits[0] if digits[0][-1].isdigit() else "-∞"
         if not (run := self.sees(_LETTERS)):

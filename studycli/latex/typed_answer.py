@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from studycli.latex.atoms import every_atom
 from studycli.latex.layout import lay_out
 from studycli.latex.notation import DEFINING
 from studycli.latex.parser import parse
@@ -11,10 +12,11 @@ from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.statements import Statement, Words, statements
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import NOWHERE, Node, Op, items, make, product
+from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, items, make, product
 
 SLASH_REACH = ambiguity("the other reach of the slash at {}")
 MAX_PARTS = 8
+MAX_SIGNS = 60
 _PLUS, _MINUS = r"\\pm(?![a-zA-Z])|±", r"\\mp(?![a-zA-Z])|∓"
 _JOINTS = {"", "and", "or", "s.t", "subject to", "such that"}
 _PROVISOS = ("for", "where", "if", "when", "with")
@@ -37,7 +39,7 @@ class Answer:
     def latex(self) -> str:
         joint = rf" \text{{ {self.joint} }} " if self.joint else r", \; "
         provisos = r" \text{ for } " * bool(self.provisos) + r", \; ".join(map(to_latex, self.provisos))
-        return joint.join(to_latex(tidied(part)) for part in self.parts) + provisos
+        return joint.join(map(printed, self.parts)) + provisos
 
 
 def read_answer(latex: str, reading: Reading, offset: int = 0) -> Answer:
@@ -68,8 +70,13 @@ def _tree(statement: Statement) -> Node:
         rows, signs = rows[1:], signs[1:]
     if len(signs) > MAX_PARTS:
         raise LatexError(f"it has more than {MAX_PARTS} relations", NOWHERE)
+    # Each slash or factorial sign makes the tree deeper, with no bracket to count.
+    if sum(atom.is_sign("/÷!%°′·*×") for row in rows for atom in every_atom(row)) > MAX_SIGNS:
+        raise LatexError(f"it has more than {MAX_SIGNS} products and quotients", NOWHERE)
     sides = [parse(row) for row in rows]
-    if statement.modulus:
+    if signs == "=" and not sides[0].has(Op.MODULO) and sides[0].args and sides[1].op is Op.MODULO:
+        sides[0] = sides[1].with_args(sides[0], sides[1].args[1])
+    elif statement.modulus:
         sides = [make(Op.MODULO, side, parse(statement.modulus)) for side in sides]
     return make(Op.RELATION, *sides, text=re.sub(f"[≡{DEFINING}]", "=", signs)) if signs else sides[0]
 
@@ -103,6 +110,18 @@ def _slashed(node: Node, latex: str, reading: Reading) -> Node:
     else:
         return node
     return product([make(Op.DIVIDE, above, product(list(factors[:cut]))), *factors[cut:]])
+
+
+def printed(node: Node) -> str:
+    return to_latex(_with_short_limits(tidied(node)))
+
+
+def _with_short_limits(node: Node) -> Node:
+    """`n ∈ S` under a sum names its index, so the index is not printed again."""
+    args = list(map(_with_short_limits, node.args))
+    if node.op in (Op.SUM, Op.BIG_PRODUCT) and args[1] == EMPTY and args[3].args and args[3].args[0].args[0] == args[0]:
+        args[0] = EMPTY
+    return node.with_args(*args)
 
 
 def tidied(node: Node) -> Node:

@@ -62,6 +62,7 @@ WORDS = {name: rf"\operatorname{{{name}}}" for name in (*notation.FUNCTIONS, *no
         "degrees deg": "°",
         "Var var": r"\operatorname{Var}",
         "Cov cov": r"\operatorname{Cov}",
+        "Pr": r"\Pr ",
         "arg": r"\arg ",
         "dim": r"\dim ",
     }
@@ -70,9 +71,12 @@ WORDS = {name: rf"\operatorname{{{name}}}" for name in (*notation.FUNCTIONS, *no
 LONE_WORDS = {name: rf"\text{{ {name} }}" for name in ("and", "or", "if", "for", "all", "where", "otherwise")}
 LONE_WORDS |= {"in": "∈", "mod": r"\bmod ", "oo": "∞", "choose": r"\choose ", "squared": "^2", "cubed": "^3"}
 
+# Within brackets, these join events.
+EVENT_WORDS = {"and": "∩", "or": "∪"}
+
 SIGNS = _rows({"**": "^", "+/-": "±", "-/+": "∓", "~= ~~": "≈", "=/= <>": "≠", "=<": "≤", "%": r"\%", "@": " "})
 
-_PART = r"(?:[\w.]+|\([^()]*\))"
+_PART = r"(?:[\w.∞]+|\([^()]*\))"
 _BOUND = rf"-?{_PART}(?:[-+/]{_PART})*"
 _SUM, _START, _UP_TO = "(sum|prod|[∑Σ∏Π])", r"(\w) ?= ?(-?\d+|\w)", r" to |\.\.\.?|:"
 # Whole phrases, rewritten before anything else is read.
@@ -90,7 +94,7 @@ PHRASES = [
         (r"(?<![\w.])(\d+\.?\d*)[eE]\+?(-?\d+)(?![\w.])", r"(\1×10^{\2})"),
         (r"(?<![\w.])(\d+) ?[xX] ?(?=10(?:\^|\*\*))|(?<=\.)(\d+) ?[xX] ?(?=10(?:\^|\*\*))", r"\1\2×"),
         (r"(?<![\w.])(\d+) (\d+)/(\d+)(?![\w.^])", r"\1\\frac{\2}{\3}"),
-        (r"\b(\d+|n) ?C ?(\d+|[kr])\b", r"\\binom{\1}{\2}"),
+        (r"\b(\d+|n) ?C ?(\d+|[kr])\b(?!\([^()]*,)", r"\\binom{\1}{\2}"),
         (r"\blog(2|10)(?= ?\(| \w)", r"log_\1"),
         (r"(?<![\w^])([d∂]) ?/ ?\1([^\W\d_]+)", r"\\frac{\1}{\1 \2}"),
         (rf"{_SUM}(?:_| (?:from |over )?){_START}(?:\^|{_UP_TO})({_BOUND})(?: of\b)?", r"\1_{\2=\3}^{\4}"),

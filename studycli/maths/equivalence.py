@@ -1,12 +1,15 @@
 """Whether two expressions are the same, and if not, where they differ."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import islice
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
+from studycli.maths import points
 from studycli.maths.arithmetic import Value
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Bound, Context, Declaration, Trait, head_name
@@ -18,12 +21,14 @@ from studycli.maths.results import Result, Status
 from studycli.maths.rounding import show
 from studycli.maths.slips import negated
 from studycli.maths.testing import run
-from studycli.maths.trial import Agreement, Link, Trial
+from studycli.maths.trial import Agreement, Link, Sample, Trial
 
 WORK = 400_000
 MAX_VALUES = 8
 # Letters for spreads, sizes and physical quantities. Under a root they are taken to be positive.
 POSITIVE_LETTERS = frozenset("σλτωħcghkmnrsLNRT")
+_USUAL = (points.POSITIVE, points.SMALL, points.LARGE) * 2
+_SIGNED = (points.SIGNED, points.WIDE) * 2
 NO_MEANING = (Undecided, Undefined, Clash, OverflowError)
 
 
@@ -102,10 +107,18 @@ def _shows_matrices(node: Node) -> bool:
 
 
 class Comparer:
-    """Compares under one context, and within one budget for all that it is asked."""
+    """Compares under one context, and within one budget for all that it is asked.
 
-    def __init__(self, context: Context, work: int = WORK) -> None:
-        self.context, self.budget = context, Budget(work)
+    One that `is_quick` tries a few positive values only. It can show a difference, but its `SAME` is no proof.
+    """
+
+    def __init__(self, context: Context, is_quick: bool = False) -> None:
+        self.context, self.is_quick, self.budget = context, is_quick, Budget(WORK)
+
+    def under(self, context: Context) -> "Comparer":
+        other = copy(self)
+        other.context = context
+        return other
 
     def trial(self, first: Node, second: Node, context: Context | None = None) -> Trial:
         return Trial(Link(first, "=", second), context or self.context, Reading(), self.budget)
@@ -136,17 +149,20 @@ class Comparer:
             found = Comparison(Likeness.DIFFERENT, f"it has no value: {reason}")
         except (Undecided, OverflowError) as reason:
             found = Comparison(Likeness.UNKNOWN, str(reason) or "a number in it is too large")
-        return found if self.has_value(expected) else self._by_parts(expected, given)
+        return found if self.is_quick or self.has_value(expected) else self._by_parts(expected, given)
 
     def has_value(self, tree: Node) -> bool:
         with suppress(*NO_MEANING):
             trial = Trial(Link(tree, "=", tree), self.context, Reading(), Budget(WORK // 8))
-            return run(trial, patience=1).status is Status.HOLDS
+            return any(_samples(trial, _USUAL + _SIGNED))
         return False
 
     def _by_value(self, expected: Node, given: Node) -> Comparison:
-        result = run(self.trial(expected, given, self.context_for(expected, given)), patience=2)
-        trial = result.trial
+        trial = self.trial(expected, given, self.context_for(expected, given))
+        if self.is_quick:
+            misses = (sample for sample in islice(_samples(trial, _USUAL), 2) if sample.agreement is Agreement.FAILS)
+            return next((Comparison(Likeness.DIFFERENT, sides=_shown(each.left, each.right)) for each in misses), SAME)
+        result = run(trial, patience=2)
         if not result.failed:
             if result.status is not Status.HOLDS:
                 raise Undefined(result.detail)
@@ -201,6 +217,12 @@ class Comparer:
             trial = Trial(Link(tree, "=", tree), self.context.without_definitions(), Reading(), Budget(WORK))
             return (canonical if does_arithmetic else ordered)(trial.written[0], trial.is_array)
         return tree.bare
+
+
+def _samples(trial: Trial, regimes: Iterable[points.Regime]) -> Iterator[Sample]:
+    for seed, regime in enumerate(regimes):
+        with suppress(Undefined):
+            yield trial.sample(trial.point(seed, regime))
 
 
 def _shown(expected: Value, given: Value) -> tuple[str, str]:

@@ -20,11 +20,17 @@ _REGIMES = (points.POSITIVE, points.SIGNED, points.NEGATIVE, points.SMALL, point
 _POINTS = 12
 _UNKNOWNS = 5
 _STEPS = 50
+_TRUTH = "holds", "does not hold"
+_BOUNDARY = "its sides are equal", "its sides are not equal"
 _NO_VALUE = (Undefined, OverflowError, ZeroDivisionError, np.linalg.LinAlgError)
 
 
 def links(chain: Node) -> list[Node]:
     """The relations of a chain, each with any `>` turned into a `<`."""
+    if chain.text == "∈" and (interval := chain.args[1]).op is Op.BRACKET and interval.text[:2] in ("(,", "[,"):
+        ends = "<" if interval.text[0] == "(" else "≤", "<" if interval.text[-1] == ")" else "≤"
+        within = make(Op.RELATION, interval.args[0], chain.args[0], interval.args[-1], text="".join(ends))
+        return [link for link in links(within) if not link.has(Op.INFINITY)] or [chain]
     pairs = zip(chain.args, chain.text.replace("≈", "="), chain.args[1:], strict=False)
     return [
         make(Op.RELATION, right, left, text=CONVERSES[sign])
@@ -89,7 +95,7 @@ class _Pair:
         is_order = self.written[0].text in ORDERS
         for point, first, second in samples if is_order else ():
             if (first <= 0).all() != (second <= 0).all():
-                return self._parted(point, holding=int((second <= 0).all()))
+                return _parted(point, int((second <= 0).all()), _TRUTH)
         if _are_proportional([(first, second) for _, first, second in samples]):
             return SAME
         return self._by_solutions([point for point, *_ in samples])
@@ -109,7 +115,7 @@ class _Pair:
                         miss = np.abs(self.gap(1 - which, root)).max()
                         # It is a root of the other too if a tiny step changes the other by more than it is off.
                         if miss > np.abs(self.gap(1 - which, nearby) - self.gap(1 - which, root)).max():
-                            return self._parted(root, which)
+                            return _parted(root, which, _TRUTH if self.written[0].text == "=" else _BOUNDARY)
                         shared[which] += 1
         return SAME if min(shared) >= 3 else UNLIKE
 
@@ -149,16 +155,10 @@ class _Pair:
                 break
         raise Undefined("no solution was found")
 
-    def _parted(self, point: Point, holding: int) -> Comparison:
-        words = (
-            ("holds", "does not")
-            if self.written[0].text not in ORDERS or self._is_parted(point)
-            else ("is on its boundary", "is not")
-        )
-        return Comparison(Likeness.DIFFERENT, "", values_at(point), words[::-1] if holding else words)
 
-    def _is_parted(self, point: Point) -> bool:
-        return bool(min(np.abs(self.gap(which, point)).max() for which in (0, 1)) > 1e-6)
+def _parted(point: Point, which: int, wording: tuple[str, str]) -> Comparison:
+    """`wording` says how relation number `which` fares at the point, and then how the other does."""
+    return Comparison(Likeness.DIFFERENT, "", values_at(point), (wording[which], wording[1 - which]))
 
 
 def _moved(point: Point, values: dict[Key, Any]) -> Point:

@@ -1,27 +1,47 @@
 """Write a typed formula in the expected one's notation: its fonts, its way with indices, the limits of its sums."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from studycli.latex.superscripts import interpreter
 from studycli.latex.symbols import unstyled
-from studycli.latex.tree import EMPTY, Node, Op, make, mentions, number, product
-from studycli.maths.conventions import CONSTANT_NAMES
-from studycli.maths.names import ARROW, INDEX_LETTERS, reference
+from studycli.latex.tree import EMPTY, Node, Op, make, mentions, number, product, substitute
+from studycli.maths.conventions import FUNCTION_LETTERS
+from studycli.maths.names import ARROW, INDEX_LETTERS, is_bold, reference, references
+from studycli.maths.survey import unwrap
 
 _VARIANTS = str.maketrans({"ϑ": "θ", "ℓ": "l", "ς": "σ", ARROW: None})
-_SYNONYMS = {"pr": "P", "prob": "P", "c": "C", "K": "C"}
+_PROBABILITIES = ("P", "p", "pr")
+_CONSTANTS = ("C", "c", "K")
 _SUMS = (Op.SUM, Op.BIG_PRODUCT)
+_T = Node(Op.SYMBOL, text="T")
 
 
 def _skeleton(name: str) -> str:
     """What is left of a name when it is typed with no care for fonts."""
     name = unstyled(name).translate(_VARIANTS)
-    return name.lower() if name[:2].isalpha() and len(name) > 1 else name
+    return name.lower() if len(name) > 1 and name[:2].isalpha() else name
 
 
-def _is_raised_index(node: Node) -> bool:
-    return node.op is Op.POWER and node.args[1].op is Op.BRACKET and reference(node) is not None
+def _form(node: Node) -> str:
+    """How a node marks the name under it: with an index below ("_") or above ("^"), a star, or not at all."""
+    if node.op is Op.POWER and node.args[1].op is Op.BRACKET and reference(node):
+        return "^"
+    return "_" if node.op is Op.SUBSCRIPT else "*" if node.op is Op.PRIME and node.text == "*" else ""
+
+
+def with_plain_events(node: Node) -> Node:
+    """One way to write the events of a probability: `P(B, A | C)` becomes `P(A ∩ B ∣ C)`."""
+    args = [with_plain_events(arg) for arg in node.args]
+    for place in range(1, len(args)) if node.op is Op.PRODUCT else ():
+        event = args[place]
+        is_event = event.op is Op.BRACKET and _skeleton(args[place - 1].text or " ") in ("P", "pr")
+        marks = set(event.text[1:-1].replace(",", "∩"))
+        if is_event and marks in ({"∩"}, {"∪"}):
+            members = sorted(event.args, key=repr)
+            args[place] = make(Op.BRACKET, *members, text=f"({marks.pop() * (len(members) - 1)})")
+    return Node(node.op, tuple(args), node.text.replace("|", "∣") if node.op is Op.BRACKET else node.text, node.span)
 
 
 class Spelling:
@@ -31,36 +51,41 @@ class Spelling:
         self._sums = [node for node in nodes if node.op in _SUMS]
         self._has_primes = any(node.op is Op.PRIME and node.text[0] == "′" for node in nodes)
         self._has_transposes = any(node.op in (Op.TRANSPOSE, Op.NORM, Op.INNER) for node in nodes)
-        # How each name is written, by its skeleton and then by its form: "", "_", "^" or "*".
+        # How each name is written, by its skeleton and then by its form.
         self._names: dict[str, dict[str, set[str]]] = {}
+        # The brackets that follow each name, and EMPTY where none does.
+        self._arguments: dict[str, set[Node]] = defaultdict(set)
         for tree in expected:
-            self._collect(tree, "")
+            self._collect(tree, "", EMPTY)
+        # Names that may stand for an expected one, if they are not expected themselves.
+        self._synonyms = {other: name for name in _PROBABILITIES if name in self._names for other in _PROBABILITIES}
+        constants = {node.args[-1].text for node in nodes if node.op is Op.ADD} & set(_CONSTANTS[:1])
+        self._synonyms |= {other: name for name in constants for other in _CONSTANTS}
 
-    def _collect(self, node: Node, form: str) -> None:
+    def _collect(self, node: Node, form: str, following: Node) -> None:
         if node.op is Op.SYMBOL:
             self._names.setdefault(_skeleton(node.text), {}).setdefault(form, set()).add(node.text)
-        for position, arg in enumerate(node.args):
-            self._collect(arg, "" if position else self._form(node) or form * (node.op is Op.PRIME))
-
-    @staticmethod
-    def _form(node: Node) -> str:
-        return (
-            "_"
-            if node.op is Op.SUBSCRIPT
-            else "^"
-            if _is_raised_index(node)
-            else "*" * (node.text == "*" and node.op is Op.PRIME)
-        )
+            self._arguments[node.text].add(following if following.op is Op.BRACKET else EMPTY)
+        for place, arg in enumerate(node.args):
+            after = unwrap(node.args[place + 1])[0] if node.op is Op.PRODUCT and arg is not node.args[-1] else EMPTY
+            own = "" if place else _form(node) or form * (node.op is Op.PRIME)
+            self._collect(arg, own, following if node.op is Op.PRIME else after)
 
     def respell(self, typed: Node) -> Node:
-        tree = self._rewrite(typed, "")
+        tree = with_plain_events(self._applied(self._rewrite(self._reindexed(typed), "")))
         return interpreter([*self._expected, tree], self._names if self._has_primes else ())(tree)
+
+    def _reindexed(self, typed: Node) -> Node:
+        """A relation for every `i` is one for every `n`."""
+        own, given = (_free_indices(tree) if tree.op is Op.RELATION else [] for tree in (self._expected[0], typed))
+        is_renamed = len(own) == len(given) == 1 and not self._forms(given[0]) and own[0] not in typed.walk()
+        return substitute(typed, given[0], own[0]) if is_renamed else typed
 
     def _rewrite(self, node: Node, form: str) -> Node:
         if node.op is Op.SYMBOL:
             return self._symbol(node, form)
         node = self._indexed(node)
-        own = self._form(node) or form * (node.op is Op.PRIME)
+        own = _form(node) or form * (node.op is Op.PRIME)
         node = node.with_args(*(self._rewrite(arg, "" if place else own) for place, arg in enumerate(node.args)))
         if node.op in _SUMS:
             return self._ranged(node)
@@ -69,17 +94,15 @@ class Spelling:
         return self._with_transposes(node) if node.op is Op.PRODUCT else node
 
     def _forms(self, node: Node) -> dict[str, set[str]]:
-        return self._names.get(_skeleton(node.text), {}) if node.op is Op.SYMBOL else {}
+        name = _skeleton(node.text) if node.op is Op.SYMBOL else ""
+        return self._names.get(name) or self._names.get(self._synonyms.get(name, ""), {})
 
     def _symbol(self, node: Node, form: str) -> Node:
         forms = self._forms(node)
-        if not forms and (synonym := _SYNONYMS.get(_skeleton(node.text))):
-            is_meant = synonym not in CONSTANT_NAMES or any(_ends_in(tree, synonym) for tree in self._expected)
-            forms = self._names.get(synonym, {}) if is_meant else {}
         if not form and set(forms) == {"*"}:
             return make(Op.PRIME, self._symbol(node, "*"), text="*")
-        # An entry of 𝐱 is x_i, and the resolver sees to that.
-        spellings = forms.get(form) or (set[str]() if form == "_" else set[str]().union(*forms.values()))
+        # An entry of 𝐱 stays x_i, since the resolver knows it as such.
+        spellings = forms.get(form) or {name for names in forms.values() for name in names if form != "_"}
         return replace(node, text=min(spellings)) if len(spellings) == 1 else node
 
     def _indexed(self, node: Node) -> Node:
@@ -87,34 +110,41 @@ class Spelling:
         forms = self._forms(node.args[0]) if node.args else {}
         if node.op is Op.SUBSCRIPT and "^" in forms and "_" not in forms and len(node.args) == 2:
             return make(Op.POWER, node.args[0], make(Op.BRACKET, node.args[1], text="()"))
-        if not _is_raised_index(node) or "^" in forms or len(node.args[1].args) > 1:
+        if _form(node) != "^" or len(node.args[1].args) > 1 or any("^" in self._forms(n) for n in node.args[0].walk()):
             return node
         base, index = node.args[0], node.args[1].bare
-        if "_" in forms and "" not in forms:
-            return make(Op.SUBSCRIPT, base, index)
-        is_raised = any("^" in self._forms(part) for part in base.walk())
-        return node if is_raised else node.with_args(base, index)
+        is_index = "_" in forms and all(map(is_bold, forms.get("", ())))
+        return make(Op.SUBSCRIPT, base, index) if is_index else node.with_args(base, index)
 
     def _with_transposes(self, node: Node) -> Node:
         """In `xT z` the T is no factor."""
         factors: list[Node] = []
         for factor in node.args:
-            is_mark = (
-                factors and factor == Node(Op.SYMBOL, text="T") and self._has_transposes and "T" not in self._names
-            )
+            is_mark = factors and factor == _T and self._has_transposes and not self._forms(_T)
             factors.append(make(Op.TRANSPOSE, factors.pop()) if is_mark else factor)
         return product(factors)
+
+    def _applied(self, node: Node) -> Node:
+        """A function that always has the same arguments may go without them, as in `f'g + fg'`."""
+        factors, done = node.args if node.op is Op.PRODUCT else (node,), list[Node]()
+        for factor, following in zip(factors, (*factors[1:], EMPTY), strict=True):
+            name = factor.args[0].text if factor.op is Op.PRIME else factor.text
+            brackets = self._arguments.get(name, {EMPTY}) if name in FUNCTION_LETTERS else {EMPTY}
+            is_simple = len(brackets) == 1 and all(each.args and all(map(reference, each.args)) for each in brackets)
+            if is_simple and unwrap(following)[0].op is not Op.BRACKET:
+                done += [factor, *brackets]
+            else:
+                done.append(factor if reference(factor) else factor.with_args(*map(self._applied, factor.args)))
+        return product(done)
 
     def _ranged(self, node: Node) -> Node:
         """A sum without limits has those of the expected sum, and so has one that only names them otherwise."""
         index, lower, upper, condition, body = node.args
         if index == EMPTY:
-            used = {part for name in body.walk() if (ref := reference(name)) for part in ref.indices}
-            bound = {inner.args[0] for inner in body.walk() if inner.op in _SUMS}
-            free = [part for part in used - bound if part.text in INDEX_LETTERS]
-            index = free[0] if len(free) == 1 else index
+            free = _free_indices(body) or [each.args[0] for each in self._sums if mentions(body, each.args[0])]
+            index = free[0] if len(set(free)) == 1 else index
         models = [each for each in self._sums if each.args[0] == index] or self._sums
-        if not models or condition != EMPTY:
+        if not models or condition != EMPTY or index == EMPTY:
             return node
         own_index, own_lower, own_upper, own_condition, _ = models[0].args
         is_renamed = upper.op is Op.SYMBOL and not self._forms(upper) and not mentions(body, upper)
@@ -122,14 +152,14 @@ class Spelling:
         starts_alike = lower in (EMPTY, own_lower) or (own_lower == EMPTY and lower == number(1))
         if not (starts_alike and (upper == EMPTY or is_renamed)) or mentions(own_upper, index):
             return node
-        return node.with_args(index, own_lower, own_upper, _renamed(own_condition, own_index, index), body)
+        if own_index == EMPTY:
+            return node.with_args(index, EMPTY, EMPTY, EMPTY, body)
+        if own_upper == EMPTY and own_index not in body.walk() and index not in _free_indices(body):
+            # Only its letter says what such a sum runs over.
+            index, body = own_index, substitute(body, index, own_index)
+        return node.with_args(index, own_lower, own_upper, substitute(own_condition, own_index, index), body)
 
 
-def _renamed(node: Node, old: Node, new: Node) -> Node:
-    return new if node == old != EMPTY else node.with_args(*(_renamed(arg, old, new) for arg in node.args))
-
-
-def _ends_in(tree: Node, name: str) -> bool:
-    """Whether a formula ends in `+ C`."""
-    last = tree.args[-1] if tree.op is Op.RELATION else tree
-    return last.op is Op.ADD and last.args[-1].text == name
+def _free_indices(tree: Node) -> list[Node]:
+    indices = dict.fromkeys(index for ref in references(tree) for index in ref.indices)
+    return [index for index in indices if index.text in INDEX_LETTERS and mentions(tree, index)]

@@ -3,8 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.text import Text
 
 from studycli.ui.console import styled
 from studycli.ui.formulas import to_unicode
@@ -20,19 +19,16 @@ _HEADLINES = {
 }
 
 
-def render_grade(grade: "Grade") -> RenderableType:
+def render_grade(grade: "Grade") -> Text:
     headline, colour = _HEADLINES[grade.outcome]
     details = {
         "read as": grade.read_as and to_unicode(grade.read_as),
         "at": ", ".join(f"{name} = {value}" if value else name for name, value in grade.values.items()),
         "expected": grade.sides and grade.sides[0],
         "yours": grade.sides and grade.sides[1],
-        "hint": grade.repair and re.sub("`([^`]*)`", lambda latex: to_unicode(latex[1]), grade.repair),
+        "hint": grade.repair and re.sub(r"\$([^$]*)\$", lambda latex: to_unicode(latex[1]), grade.repair),
     }
-    table = Table.grid(padding=(0, 1))
-    table.add_column(justify="right", style="bold", min_width=10, no_wrap=True)
-    table.add_column(overflow="fold")
-    for label, text in details.items():
-        if text:
-            table.add_row(f"{label}:", styled(text))
-    return Group(styled((headline, f"bold {colour}"), f": {grade.reason}." if grade.reason else "."), table)
+    lines = (styled((f"{label:>10}: ", "bold"), text) for label, text in details.items() if text)
+    return Text("\n").join(
+        [styled((headline, f"bold {colour}"), f": {grade.reason}." if grade.reason else "."), *lines]
+    )

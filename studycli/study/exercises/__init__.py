@@ -9,6 +9,7 @@ from studycli.cards import Card, CardId
 from studycli.latex.printer import to_latex
 from studycli.latex.tokens import Macro, definitions_in
 from studycli.latex.tree import BINDERS, Op
+from studycli.maths.names import plain
 from studycli.notes.library import Document
 from studycli.study.exercises.choice import Choice, make_choice
 from studycli.study.exercises.grading import Grade, Outcome, grade
@@ -77,8 +78,12 @@ def _symbols(key: Key) -> str:
     """Name the letters that the prompt does not show, since nobody can be asked to guess them."""
     nodes = [node for part in key.forms[0].parts for node in part.walk()]
     bound = {node.args[0] for node in nodes if node.op in BINDERS}
-    shown = {node for tree in (*key.question, *filter(None, [key.subject])) for node in tree.walk()}
-    new = {node for node in nodes if node.op is Op.SYMBOL and node.text not in "eπ"} - bound - shown
+    limits = {node.args[2] for node in nodes if node.op in (Op.SUM, Op.BIG_PRODUCT)}
+    shown = [node for tree in (*key.question, *filter(None, [key.subject])) for node in tree.walk()]
+    known = {plain(node.text) for node in (*shown, *bound, *limits) if node.op is Op.SYMBOL} | {"e", "π"}
+    new = {node for node in nodes if node.op is Op.SYMBOL and plain(node.text) not in known}
     if not new or len(nodes) < 3:
         return ""
-    return "\n\nUse " + ", ".join(f"${to_latex(node)}$" for node in sorted(new, key=lambda node: node.text)) + "."
+    return (
+        "\n\nUse " + ", ".join(f"${to_latex(node)}$" for node in sorted(new, key=lambda node: plain(node.text))) + "."
+    )

@@ -5,25 +5,22 @@ Every corner is one edit from two others and two from the last, so none looks li
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import combinations, islice
 from random import Random
+from typing import NamedTuple
 
-from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import Node
-from studycli.latex.typed_answer import Answer, read_answer
-from studycli.maths.equivalence import Likeness
+from studycli.latex.tree import Node, Op
+from studycli.latex.typed_answer import printed, read_answer
 from studycli.maths.slips import Slip
-from studycli.study.exercises.grading import TYPED_OFFSET, Marker
-from studycli.study.exercises.key import Key
-from studycli.study.exercises.mistakes import cleaned, looks_natural, plausible_slips
+from studycli.study.exercises.key import Key, growth_of, read_given
+from studycli.study.exercises.marking import Marker
+from studycli.study.exercises.mistakes import Mistakes, cleaned, described
 from studycli.study.exercises.questions import Question
 
-MAX_SLIPS = 30
-MAX_SQUARES = 300
-MAX_COMPARISONS = 60
+MAX_SLIPS = 14
+MAX_COMPARISONS = 30
 
 
 @dataclass(frozen=True)
@@ -35,64 +32,72 @@ class Choice:
     explanation: str
 
 
+class _Square(NamedTuple):
+    # The key first.
+    corners: tuple[Node, ...]
+    slips: tuple[Slip, Slip]
+
+
 def make_choice(question: Question, rng: Random) -> Choice | None:
-    for form in question.key.forms:
-        if len(form.parts) == 1 and (square := _Squares(question.key, form.parts[0]).find(rng)):
-            corners, slips = square
+    # The slips of a bare number are arbitrary, and an order of growth is right with most of its slips.
+    trees = [form.parts[0] for form in question.key.forms if len(form.parts) == 1 and form.parts[0].size > 2]
+    for tree in trees[:2]:
+        if not growth_of(tree) and (square := _Search(question.key, tree).find(rng)):
             order = rng.sample(range(4), 4)
-            return Choice(question.prompt, tuple(corners[n] for n in order), order.index(0), _explanation(slips))
+            first, second = map(described, square.slips)
+            explanation = f"The wrong options have {first}, or {second}, or both."
+            return Choice(
+                question.prompt, tuple(printed(square.corners[n]) for n in order), order.index(0), explanation
+            )
     return None
 
 
-def _explanation(slips: tuple[Slip, Slip]) -> str:
-    first, second = (replace(slip, old=cleaned(slip.old), new=cleaned(slip.new)).describe() for slip in slips)
-    return f"The wrong options have {first}, or {second}, or both.".replace("`", "$")
-
-
-class _Squares:
+class _Search:
     def __init__(self, key: Key, tree: Node) -> None:
-        self.key, self.tree, self.comparisons = key, cleaned(tree), 0
-        self.differ = cache(self._differ)
+        self.key, self.mistakes = key, Mistakes(tree, key.subject)
+        self._compared: dict[tuple[Node, Node], bool] = {}
 
-    def find(self, rng: Random) -> tuple[list[str], tuple[Slip, Slip]] | None:
-        squares = list(islice(self._squares(plausible_slips(self.tree, rng)[:MAX_SLIPS]), MAX_SQUARES))
+    def find(self, rng: Random) -> _Square | None:
+        slips = islice(filter(self._changes_the_problem, self.mistakes.drawn(rng)), MAX_SLIPS)
         # Slips tend to lengthen a formula, so the key's rank by length is drawn first.
         wanted = rng.randrange(4)
-        squares.sort(key=lambda square: abs(_rank(square[0], rng) - wanted))
-        for corners, slips in squares:
-            is_wrong = (self.differ(None, corner) for corner in corners[1:])
-            if all(is_wrong) and all(self.differ(*pair) for pair in combinations(corners[1:], 2)):
-                return corners, slips
+        squares = sorted(self._squares(list(slips)), key=lambda square: abs(_rank(square.corners, rng) - wanted))
+        for square in squares:
+            pairs = list(combinations(square.corners, 2))
+            if all(self._compared.get(pair, True) for pair in pairs) and all(self._differ(*pair) for pair in pairs):
+                return square
         return None
 
-    def _squares(self, slips: list[Slip]) -> Iterator[tuple[list[str], tuple[Slip, Slip]]]:
-        for count, second in enumerate(slips):
-            for first in slips[:count]:
-                both = _both(first, second) or _both(second, first)
-                if both and looks_natural(both, self.tree):
-                    corners = [to_latex(cleaned(tree)) for tree in (self.tree, first.tree, second.tree, both)]
-                    if len(set(corners)) == 4:
-                        yield corners, (first, second)
+    def _changes_the_problem(self, slip: Slip) -> bool:
+        """An objective that is scaled or squared as a whole has the same optimiser, so only a term may change."""
+        sums = (node for node in self.mistakes.tree.walk() if node.op is Op.ADD)
+        is_within = any(node is slip.old for whole in sums for node in whole.walk())
+        return is_within or not self.key.direction
 
-    def _differ(self, first: str | None, second: str) -> bool:
-        """Whether evaluation parts an option from another, or from every form of the key. It reads what is printed."""
-        self.comparisons += 1
-        if self.comparisons > MAX_COMPARISONS:
-            return False
-        try:
-            key = self.key if first is None else replace(self.key, forms=(_read(first, 0),))
-            found = Marker(key).compare(_read(second, TYPED_OFFSET))
-        except LatexError:
-            return False
-        return found.likeness is Likeness.DIFFERENT and found.sides is not None
+    def _squares(self, slips: list[Slip]) -> Iterator[_Square]:
+        trees = [cleaned(slip.tree) for slip in slips]
+        for second in range(len(slips)):
+            for first in range(second):
+                both = _both(slips[first], slips[second]) or _both(slips[second], slips[first])
+                if both and self.mistakes.is_plausible(both := cleaned(both)):
+                    yield _Square(
+                        (self.mistakes.tree, trees[first], trees[second], both), (slips[first], slips[second])
+                    )
+
+    def _differ(self, first: Node, second: Node) -> bool:
+        """Whether evaluation parts two options as they are printed. The key stands for all of its forms."""
+        if (first, second) not in self._compared and len(self._compared) < MAX_COMPARISONS:
+            try:
+                forms = self.key.forms if first is self.mistakes.tree else (read_answer(printed(first), Reading()),)
+                marker = Marker(replace(self.key, forms=forms), is_quick=True)
+                self._compared[first, second] = marker.compare(read_given(printed(second), Reading())).sides is not None
+            except LatexError:
+                self._compared[first, second] = False
+        return self._compared.get((first, second), False)
 
 
-def _read(latex: str, offset: int) -> Answer:
-    return read_answer(latex, Reading(), offset)
-
-
-def _rank(corners: list[str], rng: Random) -> int:
-    lengths = [(len(corner), rng.random()) for corner in corners]
+def _rank(corners: tuple[Node, ...], rng: Random) -> int:
+    lengths = [(corner.size, rng.random()) for corner in corners]
     return sorted(lengths).index(lengths[0])
 
 

@@ -1,23 +1,33 @@
 """What an answer is held against."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from studycli.latex.atoms import spelling
+from studycli.latex.layout import lay_out
 from studycli.latex.readings import Reading, readings
 from studycli.latex.superscripts import interpreter
+from studycli.latex.tokens import MAX_FORMULA_LENGTH, LatexError
 from studycli.latex.tree import Node, Op
+from studycli.latex.typed import translate
 from studycli.latex.typed_answer import Answer, read_answer
 from studycli.maths.context import Context
+from studycli.maths.conventions import GROWTH_ORDERS
 from studycli.maths.equivalence import Comparer, settled
 from studycli.maths.names import reference
+from studycli.maths.spelling import with_plain_events
 
 OTHER_READINGS = 3
+# A unit is upright, and is set off from its number by a space.
+_QUANTITY = re.compile(r"(.*[\d}])\s*((?:(?:\\[,;: ]|~)\s*\\(?:text|mathrm)\{|\\text\{ )[^=+(<>]*)")
 
 
 @dataclass(frozen=True)
 class Key:
     # Any of these is right. The first is the one to show.
-    forms: tuple[Answer, ...]
+    forms: tuple[Answer, ...] = ()
     # What the key is the value of: the `k(x, z)` of `k(x, z) = ...`.
     subject: Node | None = None
     # The formulas that the learner is shown.
@@ -26,6 +36,8 @@ class Key:
     is_approximate: bool = False
     # "min" or "max", if the key is an objective.
     direction: str = ""
+    # In LaTeX. It is no part of the forms.
+    unit: str = ""
 
     @property
     def trees(self) -> list[Node]:
@@ -36,21 +48,38 @@ class Key:
 
 def read_key(spellings: Sequence[str], known: Key) -> Key:
     """Complete a key from the LaTeX of its forms. Raises `LatexError`."""
-    forms = [read_answer(latex, reading) for latex in spellings for reading in _slashes(latex)]
-    key = replace(known, forms=tuple(dict.fromkeys(forms)))
-    rewrite = interpreter(key.trees, ())
-    key = replace(key, forms=tuple(form.rewritten(rewrite) for form in key.forms))
-    shown = [*key.forms[0].parts, *filter(None, [key.subject])]
-    key = replace(key, context=settled(shown, key.context))
-    return key if key.subject else _with_subject(key)
+    unit = split_unit(spellings[0])[1]
+    numbers = [latex for latex, own in map(split_unit, spellings) if own == unit]
+    forms = [read_answer(latex, each) for latex in numbers for each in readings(OTHER_READINGS, likely_only=True)]
+    rewrite = interpreter(replace(known, forms=tuple(forms)).trees, ())
+    forms = [form.rewritten(rewrite).rewritten(with_plain_events) for form in dict.fromkeys(forms)]
+    subject = known.subject and with_plain_events(known.subject)
+    context = settled([*forms[0].parts, *filter(None, [subject])], known.context)
+    key = replace(known, forms=tuple(forms), subject=subject, context=context, unit=unit)
+    return key if subject else _with_subject(key)
 
 
-def _slashes(latex: str) -> list[Reading]:
-    found = []
-    for reading in readings(OTHER_READINGS, likely_only=True):
-        read_answer(latex, reading)
-        found.append(reading.again())
-    return found
+def read_given(latex: str, reading: Reading) -> Answer:
+    """Its places lie past any in a key, since arrays with no name, such as I, are told apart by where they stand."""
+    return read_answer(latex, reading, MAX_FORMULA_LENGTH)
+
+
+def split_unit(latex: str) -> tuple[str, str]:
+    found = _QUANTITY.fullmatch(latex.strip())
+    return (found[1], found[2]) if found else (latex, "")
+
+
+def without_unit(text: str, key: Key) -> str:
+    """An answer may end in the key's unit, or leave it out."""
+    for cut in range(max(1, len(text) - 40), len(text)) if key.unit else ():
+        with suppress(LatexError):
+            if _letters(translate(text[cut:], None, Reading())) == _letters(key.unit):
+                return text[:cut]
+    return text
+
+
+def _letters(latex: str) -> str:
+    return re.sub(r"[\s·*]", "", spelling(lay_out(latex)))
 
 
 def _with_subject(key: Key) -> Key:
@@ -58,26 +87,34 @@ def _with_subject(key: Key) -> Key:
     parts = key.forms[0].parts
     if any(part.op is not Op.RELATION or part.text.strip("=≈") or part.args[0] != parts[0].args[0] for part in parts):
         return key
-    if not has_subject(parts[0], key.context):
+    if not has_subject(parts[0].args[0], parts[0].args[1], key.context):
         return key
     sides = range(len(parts[0].args) - 1, 0, -1) if len(parts) == 1 else [-1]
     forms = [replace(form, parts=tuple(part.args[side] for part in form.parts)) for form in key.forms for side in sides]
     return replace(key, forms=tuple(forms), subject=parts[0].args[0], is_approximate="≈" in parts[0].text)
 
 
-def has_subject(equation: Node, context: Context) -> bool:
-    left, right = equation.args[:2]
+def has_subject(left: Node, right: Node, context: Context) -> bool:
+    """Whether an equation gives the value of its left side, unlike `Σ a y = 0` or `a² + b² = c²`."""
     return is_label(left) or left.op is Op.DERIVATIVE or bool(Comparer(context).expressions(left, right))
 
 
 def is_label(node: Node) -> bool:
-    """A name, or a name with arguments: `y`, `f(x)`, `P(A | B)`, `E[X^2]`."""
-    if node.op is not Op.PRODUCT or len(node.args) != 2:
+    """A name, or a name with arguments: `y`, `Δx`, `f(x)`, `P(A | B)`, `Var(X + Y)`."""
+    if node.op is not Op.PRODUCT or len(node.args) != 2 or not reference(node.args[0]):
         return reference(node) is not None
     name, call = node.args
     if name.text in ("Δ", "dim"):
         return reference(call) is not None
-    is_applied = not any(argument.op is Op.ADD for argument in call.args) or (
-        name.text[:2].isalpha() and len(name.text) > 1
-    )
-    return reference(name) is not None and call.op is Op.BRACKET and is_applied
+    is_operator = len(name.text) > 1 or name.text in ("E", "𝔼")
+    return call.op is Op.BRACKET and (is_operator or not any(argument.op is Op.ADD for argument in call.args))
+
+
+def growth_of(node: Node) -> Node | None:
+    """The `n²` of `O(n²)`."""
+    is_growth = node.op is Op.PRODUCT and len(node.args) == 2 and node.args[0].text in GROWTH_ORDERS
+    return node.args[1].bare if is_growth and node.args[1].op is Op.BRACKET else None
+
+
+def sides_of(node: Node) -> tuple[Node, ...]:
+    return node.args if node.op is Op.RELATION else (node,)

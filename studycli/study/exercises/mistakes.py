@@ -1,112 +1,91 @@
-"""The slips that a learner might really make, as opposed to all that the generator can think of."""
+"""The slips that a learner might really make, of all that the generator can think of."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
 
-from studycli.latex.printer import to_latex
-from studycli.latex.tree import Node, Op, number, whole_number
+from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
 from studycli.latex.typed_answer import tidied
 from studycli.maths.conventions import FUNCTION_LETTERS
-from studycli.maths.names import reference
+from studycli.maths.names import INDEX_LETTERS, plain, reference, references
 from studycli.maths.slips import Slip, slips
 from studycli.maths.survey import unwrap
 
 MAX_SIZE = 150
-# How often each kind is tried first.
-_WEIGHTS: dict[str, float] = {
-    "sign": 4,
-    "factor": 4,
-    "exponent": 3,
-    "bracket": 2,
-    "term": 2,
-    "transpose": 2,
-    "order": 2,
-}
-_WEIGHTS |= {"bound": 0.5, "index": 0.5, "symbol": 0.5}
-_PRODUCTS = (Op.PRODUCT, Op.DOT, Op.CROSS)
+MAX_TRIED = 120
+# How often each kind comes first. Any other has the weight 1.
+_WEIGHTS = {"factor": 6, "exponent": 4, "sign": 3, "bracket": 3, "term": 3, "transpose": 3, "order": 2}
 # The brackets under these may be those of a call.
 _SCRIPTED = (Op.POWER, Op.TRANSPOSE, Op.SUBSCRIPT, Op.PRIME)
+_ZERO, _ONE = number(0), number(1)
 
 
-def plausible_slips(tree: Node, rng: Random) -> list[Slip]:
-    """In a random order that favours the commoner kinds. No two give the same formula."""
-    if tree.size > MAX_SIZE:
-        return []
-    found = {
-        to_latex(cleaned(slip.tree)): slip
-        for slip in slips(tree)
-        if not slip.everywhere and looks_natural(slip.tree, tree)
-    }
-    found.pop(to_latex(cleaned(tree)), None)
-    counts = Counter(slip.kind for slip in found.values())
-    return sorted(found.values(), key=lambda slip: rng.expovariate(_WEIGHTS.get(slip.kind, 1) / counts[slip.kind]))
+class Mistakes:
+    def __init__(self, tree: Node, subject: Node | None = None) -> None:
+        self.tree = cleaned(tree)
+        # Nobody forgets that k(x, z) has a z in it.
+        self._needed = _letters(self.tree) & _letters(subject or EMPTY)
+        self._terms, self._oddities = set(_terms(self.tree)), _oddities(self.tree)
+
+    def drawn(self, rng: Random) -> Iterator[Slip]:
+        """In a random order that favours the commoner kinds. No two give the same formula."""
+        found = list(filter(self._could_happen, slips(self.tree))) if self.tree.size <= MAX_SIZE else []
+        counts, seen = Counter(slip.kind for slip in found), {self.tree}
+        found.sort(key=lambda slip: rng.expovariate(_WEIGHTS.get(slip.kind, 1) / counts[slip.kind]))
+        for slip in found[:MAX_TRIED]:
+            if (tree := cleaned(slip.tree)) not in seen and self.is_plausible(tree):
+                seen.add(tree)
+                yield slip
+
+    def _could_happen(self, slip: Slip) -> bool:
+        """No count turns negative, no number is inverted like a matrix, and no index stands in for a symbol."""
+        if slip.everywhere:
+            return False
+        if slip.kind == "sign" and slip.old.op is not Op.ADD:
+            return not slip.old.has(Op.BINOMIAL)
+        if slip.kind == "transpose" and slip.new.op is Op.POWER:
+            return plain(slip.old.text or " ").isupper()
+        return slip.kind != "symbol" or slip.new.text not in INDEX_LETTERS
+
+    def is_plausible(self, tree: Node) -> bool:
+        """No name, index or argument is new, and nothing in it is written as nobody would write it."""
+        has_symbols = bool(_letters(tree)) == bool(_letters(self.tree)) and self._needed <= _letters(tree)
+        return has_symbols and set(_terms(tree)) <= self._terms and _oddities(tree) <= self._oddities
 
 
-def looks_natural(tree: Node, original: Node) -> bool:
-    """No name, index or argument is new, and nothing in it is written as nobody would write it."""
-    tree, original = cleaned(tree), cleaned(original)
-    is_familiar = set(_terms(tree)) <= set(_terms(original))
-    return is_familiar and sum(map(_is_odd, tree.walk())) <= sum(map(_is_odd, original.walk()))
+def _letters(tree: Node) -> set[str]:
+    return {plain(node.text) for node in tree.walk() if node.op is Op.SYMBOL}
+
+
+def described(slip: Slip) -> str:
+    return replace(slip, old=cleaned(slip.old), new=cleaned(slip.new)).describe().replace("`", "$")
 
 
 def _terms(node: Node) -> Iterator[tuple[Node, ...]]:
-    """Names with their indices, and calls with their arguments. Little is known of what a change to those does."""
+    """What a slip must leave whole, since a change to it could be right in a setting that the card does not state.
+
+    Those are names with their indices, calls with their arguments, and the range of a sum over data.
+    """
     if reference(node):
         yield (node,)
         return
+    if node.op in (Op.SUM, Op.BIG_PRODUCT) and any(ref.indices for ref in references(node.args[-1])):
+        yield node.args[:-1]
     args = list(node.args)
     while args:
         head = args.pop(0)
-        brackets = unwrap(args[0])[0] if args and node.op is Op.PRODUCT else head
-        if brackets is not head and brackets.op is Op.BRACKET and reference(head) and _is_call(head, brackets):
+        if node.op is Op.PRODUCT and args and _is_call(head, brackets := unwrap(args[0])[0]):
             args.pop(0)
             yield head, brackets
-        elif head.op is not Op.BRACKET or len(head.args) == 1 or node.op is not Op.PRODUCT:
-            yield from _terms(head)
         else:
-            yield (head,)
+            yield from _terms(head)
 
 
 def _is_call(head: Node, brackets: Node) -> bool:
     name = unwrap(head)[0].text
-    return len(brackets.args) > 1 or not brackets.has(Op.ADD) or name in FUNCTION_LETTERS or len(name) > 1
-
-
-def _is_odd(node: Node) -> bool:
-    op, args = node.op, node.args
-    if op in _PRODUCTS:
-        numbers = [place for place, arg in enumerate(args) if _is_number(arg)]
-        is_misplaced = op is Op.PRODUCT and numbers not in ([], [0])
-        return is_misplaced or any(arg in (number(0), number(1)) or arg.op is Op.NEGATE for arg in args)
-    if op is Op.DIVIDE:
-        above, below = (_coefficient(arg) for arg in args)
-        cancels = above > 1 and below > 1 and (above % below == 0 or below % above == 0)
-        is_stacked = any(
-            part.op is Op.DIVIDE
-            for arg in args
-            for part in (arg, *(arg.args if arg.op in (Op.PRODUCT, Op.NEGATE) else ()))
-        )
-        return cancels or is_stacked or args[0] == args[1] or number(0) in args or args[1] == number(1)
-    if op is Op.POWER:
-        is_stacked = args[0].bare.op in (Op.POWER, Op.TRANSPOSE) and not reference(args[0])
-        return is_stacked or args[0] in (number(0), number(1)) or args[1] in (number(0), number(1))
-    if op is Op.ADD:
-        terms = [arg.args[0] if arg.op is Op.NEGATE else arg for arg in args]
-        return number(0) in terms or len(set(terms)) < len(terms) or sum(map(_is_number, terms)) > 1
-    if op is Op.NEGATE:
-        return args[0].op is Op.NEGATE or args[0] == number(0)
-    if op in (Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL):
-        return (
-            _is_number(args[-1])
-            or args[-1].op is Op.NEGATE
-            or _coefficient(args[-1]) > 1
-            or (args[-1].op is Op.DIVIDE and _is_number(args[-1].args[1]))
-        )
-    if op is Op.ROOT:
-        return args[0].op is Op.NEGATE or args[0] in (number(0), number(1))
-    return op is Op.TRANSPOSE and args[0].op is Op.TRANSPOSE
+    is_function = len(brackets.args) > 1 or not brackets.has(Op.ADD) or name in FUNCTION_LETTERS or len(name) > 1
+    return brackets.op is Op.BRACKET and reference(head) is not None and is_function
 
 
 def _is_number(node: Node) -> bool:
@@ -115,6 +94,56 @@ def _is_number(node: Node) -> bool:
 
 def _coefficient(node: Node) -> int:
     return whole_number(node.args[0] if node.op is Op.PRODUCT else node) or 1
+
+
+def _odd_factors(*factors: Node) -> bool:
+    return any(factor in (_ZERO, _ONE) or factor.op is Op.NEGATE for factor in factors)
+
+
+def _odd_quotient(above: Node, below: Node) -> bool:
+    small, large = sorted(map(_coefficient, (above, below)))
+    parts = (part for side in (above, below) for part in (side.args if side.op in (Op.PRODUCT, Op.NEGATE) else [side]))
+    is_stacked = any(part.op is Op.DIVIDE for part in parts)
+    return is_stacked or (small > 1 and large % small == 0) or above in (below, _ZERO) or below in (_ZERO, _ONE)
+
+
+def _odd_sum(*terms: Node) -> bool:
+    sizes = [term.args[0] if term.op is Op.NEGATE else term for term in terms]
+    return _ZERO in sizes or len(set(sizes)) < len(sizes) or sum(map(_is_number, sizes)) > 1
+
+
+def _odd_power(base: Node, exponent: Node) -> bool:
+    is_stacked = base.bare.op is Op.POWER and not reference(base)
+    is_needless = base.op is Op.BRACKET and base.bare.op is Op.NUMBER
+    return is_stacked or is_needless or not {base, exponent}.isdisjoint((_ZERO, _ONE))
+
+
+def _odd_body(*args: Node) -> bool:
+    """A constant that anyone would have taken out of a sum or an integral."""
+    body = args[-1]
+    is_scaled = _coefficient(body) > 1 or (body.op is Op.DIVIDE and _is_number(body.args[1]))
+    return is_scaled or _is_number(body) or body.op is Op.NEGATE
+
+
+# By operator, whether its arguments make it look like the work of a machine.
+_IS_ODD: dict[Op, Callable[..., bool]] = {
+    Op.PRODUCT: lambda *factors: _odd_factors(*factors) or any(map(_is_number, factors[1:])),
+    Op.DOT: _odd_factors,
+    Op.CROSS: _odd_factors,
+    Op.DIVIDE: _odd_quotient,
+    Op.ADD: _odd_sum,
+    Op.POWER: _odd_power,
+    Op.NEGATE: lambda *args: args[0].op is Op.NEGATE or args[0] == _ZERO,
+    Op.ROOT: lambda *args: _odd_factors(args[0]),
+    Op.NORM: lambda *args: args[0].op is Op.NEGATE or any(part.op is Op.DIVIDE for part in (*args, *args[0].args)),
+    Op.BINOMIAL: lambda *args: any(arg.has(Op.POWER, Op.DIVIDE) or arg.op is Op.NEGATE for arg in args),
+    Op.TRANSPOSE: lambda *args: args[0].op is Op.TRANSPOSE,
+    **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL), _odd_body),
+}
+
+
+def _oddities(tree: Node) -> int:
+    return sum(_IS_ODD[node.op](*node.args) for node in tree.walk() if node.op in _IS_ODD)
 
 
 def cleaned(tree: Node) -> Node:
@@ -126,10 +155,9 @@ def _flattened(node: Node) -> Node:
     args: list[Node] = []
     for place, arg in enumerate(map(_flattened, node.args)):
         inner = arg.bare
-        is_operand = node.op in _SCRIPTED or (node.op is Op.PRODUCT and place and reference(node.args[place - 1]))
-        is_index = node.op is Op.POWER and place
+        may_be_call = node.op in _SCRIPTED or (node.op is Op.PRODUCT and place and reference(node.args[place - 1]))
         is_loose = node.op is Op.ADD or (node.op is Op.NEGATE and inner.op not in (Op.ADD, Op.NEGATE))
-        is_atom = (reference(inner) or inner.op is Op.NUMBER) and not is_operand and not is_index
+        is_atom = inner is not arg and (reference(inner) or inner.op is Op.NUMBER) and not may_be_call
         arg = inner if is_loose or is_atom else arg
         args += arg.args if arg.op is node.op and node.op in (Op.ADD, Op.PRODUCT) else [arg]
-    return replace(node, args=tuple(args))
+    return node.with_args(*args) if args else node

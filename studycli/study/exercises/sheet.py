@@ -8,49 +8,51 @@ from studycli.cards import Card
 from studycli.check.passages import Mention, Passages
 from studycli.check.scope import Scope, read_facts
 from studycli.latex.atoms import span_of
-from studycli.latex.printer import to_latex
 from studycli.latex.tokens import LatexError, Macro, expand, tokenise
 from studycli.latex.tree import Node, Op, make
+from studycli.latex.typed_answer import printed
 from studycli.maths.context import Context
 from studycli.notes.library import Library
 from studycli.notes.scan import Region, scan
 from studycli.source import Source, Span
 
-BLANK = r"\boxed{?}"
 _MATRICES = re.compile("matri[xc]|linear ?algebra", re.IGNORECASE)
+_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
 
 
 class Sheet:
     def __init__(self, card: Card, front: str, back: str, macros: dict[str, Macro]) -> None:
-        self.card, self.front = card, _expanded(front, macros)
-        self.text = f"{self.front}\n\n{_expanded(back, macros)}"
-        self.back_start = len(self.front) + 2
+        self.card, self.front, self.back = card, _expanded(front, macros), _expanded(back, macros)
+        self.text, self.back_start = f"{self.front}\n\n{self.back}", len(self.front) + 2
+        # An empty document, so that no mark in the card is read as the start of another.
         document = Library().add(Source(card.file, ""))
         self.passages = Passages(replace(document, source=Source(card.file, self.text), scan=scan(self.text)))
-        mentions = self.passages.mentions
-        self.asked = [mention for mention in mentions if mention.region.span.start < self.back_start]
-        self.answered = mentions[len(self.asked) :]
-
-    @property
-    def back(self) -> str:
-        return self.text[self.back_start :]
+        self.asked = [mention for mention in self.passages.mentions if mention.region.span.start < self.back_start]
+        self.answered = self.passages.mentions[len(self.asked) :]
 
     @cached_property
     def question(self) -> tuple[Node, ...]:
         return formulas(self.asked)
 
-    def context(self, shown: list[Mention], trees: list[Node]) -> Context:
-        """The whole card's shapes and ranges, but only the definitions that the learner is shown."""
-        scope = Scope(self.passages)
-        last = self.passages.mentions[-1:]
-        for mention in self.passages.mentions:
-            facts = read_facts(mention)
-            # A card is read as one breath, however many sentences it has.
-            facts = replace(facts, mention=last[0], inequalities=[])
+    def before(self, mention: Mention) -> str:
+        """The answer up to a formula, with the formulas in it masked."""
+        return self.passages.document.scan.masked[self.back_start : mention.region.span.start]
+
+    def item_start(self, mention: Mention) -> int | None:
+        """Where the text of the list item begins, if the formula is in one."""
+        item = _ITEM.match(before := self.before(mention), before.rfind("\n") + 1)
+        return self.back_start + item.end() if item else None
+
+    def context(self, shown: list[Mention]) -> Context:
+        """The whole card's shapes, but only the definitions and ranges that the learner is shown."""
+        scope, mentions = Scope(self.passages), self.passages.mentions
+        for mention in mentions:
+            # All of it counts as said in one place, however many sentences it has.
+            facts = replace(read_facts(mention), mention=mentions[-1])
             if mention not in shown:
                 facts = replace(facts, definitions=[], declared=[pair for pair in facts.declared if pair[1].rank])
             scope.add(facts)
-        found = scope.context(last[0], trees) if last else Context()
+        found = scope.context(mentions[-1], list(formulas(mentions)))
         setting = " ".join((self.text, self.card.deck, self.card.section or ""))
         return replace(found, conditions=(), speaks_of_matrices=bool(_MATRICES.search(setting)))
 
@@ -58,13 +60,15 @@ class Sheet:
         """Some sides of a statement, in LaTeX that stands by itself."""
         rows = mention.statement.sides[first : (first if last is None else last) + 1]
         written = self.written(span_of(tuple(atom for row in rows for atom in row)))
-        tree = mention.trees[first]
-        return to_latex(tree) if tree and len(rows) == 1 and "/" not in written else written
+        # The spaces around a slash or a unit say something that the tree does not keep.
+        tree = None if len(rows) > 1 or re.search(r"/|\\text|\\mathrm", written) else mention.trees[first]
+        return printed(tree) if tree else written
 
     def written(self, span: Span) -> str:
         """Braces that only group may open outside a span and close within it."""
-        text, depth, lowest = re.sub(r"(?<!\\)&(?=\s*[=<>\\])", "", span.of(self.text)), 0, 0
-        text = span.of(self.text) if r"\begin" in text else text
+        text, depth, lowest = span.of(self.text), 0, 0
+        if r"\begin" not in text:
+            text = re.sub(r"\\\\|(?<!\\)&", " ", text)
         for brace in re.findall(r"\\.|[{}]", text):
             depth += (brace == "{") - (brace == "}")
             lowest = min(lowest, depth)
@@ -82,17 +86,15 @@ def formulas(mentions: list[Mention]) -> tuple[Node, ...]:
 
 
 def _expanded(markdown: str, macros: dict[str, Macro]) -> str:
-    scanned = scan(markdown)
+    """Without the author's macros, so that an exercise can be shown and graded apart from its file."""
 
-    def without_macros(region: Region) -> str:
-        written = region.span.of(markdown)
+    def expanded(region: Region) -> str:
+        written, latex = region.span.of(markdown), region.inner.of(markdown)
         try:
-            tokens = tokenise(latex := region.inner.of(markdown)) if region.is_maths and macros else []
-            expanded = expand(tokens, dict(macros))
+            tokens = expand(tokenise(latex), dict(macros)) if region.is_maths else []
         except LatexError:
             return written
-        if expanded is tokens:
-            return written
-        return written.replace(latex, "".join(t.text + " " * t.text[1:].isalpha() for t in expanded).strip())
+        spelled = "".join(token.text + " " * token.text[1:].isalpha() for token in tokens).strip()
+        return written.replace(latex, spelled) if spelled and any(name in latex for name in macros) else written
 
-    return scanned.replace(without_macros, markdown)
+    return scan(markdown).replace(expanded, markdown) if macros else markdown

@@ -1,20 +1,20 @@
 """Spot the error: a derivation whose steps all hold, with a slip planted in one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
 from studycli.check.passages import Mention
-from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, substitute
-from studycli.latex.typed_answer import read_answer
+from studycli.latex.typed_answer import printed
 from studycli.maths.context import Context
-from studycli.maths.equivalence import Comparer, Likeness, settled
+from studycli.maths.equivalence import Comparer, settled
 from studycli.maths.slips import Slip
-from studycli.study.exercises.grading import TYPED_OFFSET
-from studycli.study.exercises.mistakes import cleaned, plausible_slips
+from studycli.study.exercises.key import read_given
+from studycli.study.exercises.mistakes import Mistakes, cleaned, described
 from studycli.study.exercises.sheet import Sheet
 
 MIN_STEPS = 2
@@ -37,20 +37,19 @@ class Spot:
 def make_spot(sheet: Sheet, rng: Random) -> Spot | None:
     for mention, sides in sorted(_chains(sheet), key=lambda chain: -len(chain[1])):
         shown = [other for other in sheet.passages.mentions[: mention.number] if other.region is not mention.region]
-        context = settled(sides, sheet.context(shown, sides))
+        context = settled(sides, sheet.context(shown))
         start, end = _verified(sides, context)
         if end - start < MIN_STEPS:
             continue
         lead = sheet.text[: mention.region.span.start].strip()
-        given = f"$${to_latex(sides[0])} = {to_latex(sides[start])}$$" * bool(start)
+        given = f"$${printed(sides[0])} = {printed(sides[start])}$$" * bool(start)
         lines = [cleaned(side) for side in sides[start : end + 1]]
         for step in rng.sample(range(1, len(lines)), len(lines) - 1):
-            for slip in plausible_slips(lines[step], rng)[:SLIPS_PER_STEP]:
+            for slip in islice(Mistakes(lines[step]).drawn(rng), SLIPS_PER_STEP):
                 if _breaks(lines[step - 1], slip.tree, context):
-                    steps = [f"= {to_latex(line)}" for line in _carried(lines, step, slip, context)[1:]]
-                    steps[0] = f"{to_latex(lines[0])} {steps[0]}"
-                    change = replace(slip, old=cleaned(slip.old), new=cleaned(slip.new)).describe().replace("`", "$")
-                    explanation = f"Step {step} has {change}. It should come to ${to_latex(lines[step])}$."
+                    steps = [f"= {printed(line)}" for line in _carried(lines, step, slip, context)[1:]]
+                    steps[0] = f"{printed(lines[0])} {steps[0]}"
+                    explanation = f"Step {step} has {described(slip)}. It should come to ${printed(lines[step])}$."
                     return Spot("\n\n".join(filter(None, (lead, given, TASK))), tuple(steps), step - 1, explanation)
     return None
 
@@ -83,11 +82,10 @@ def _verified(sides: list[Node], context: Context) -> tuple[int, int]:
 
 def _breaks(before: Node, slipped: Node, context: Context) -> bool:
     try:
-        printed = read_answer(to_latex(cleaned(slipped)), Reading(), TYPED_OFFSET).parts[0]
+        shown = read_given(printed(cleaned(slipped)), Reading()).parts[0]
     except LatexError:
         return False
-    found = Comparer(context).expressions(before, printed)
-    return found.likeness is Likeness.DIFFERENT and found.sides is not None
+    return Comparer(context, is_quick=True).expressions(before, shown).sides is not None
 
 
 def _carried(lines: list[Node], step: int, slip: Slip, context: Context) -> list[Node]:

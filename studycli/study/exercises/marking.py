@@ -1,0 +1,150 @@
+"""Hold an answer against a key: part by part, without what the prompt has said already."""
+
+from dataclasses import replace
+
+from studycli.latex.tree import Node, Op, make
+from studycli.latex.typed_answer import Answer
+from studycli.maths.equivalence import SAME, Comparer, Comparison, Likeness
+from studycli.maths.names import reference, references
+from studycli.maths.rearranging import links, relations
+from studycli.maths.rounding import literal
+from studycli.maths.trial import Sample
+from studycli.study.exercises.key import Key, growth_of, is_label, sides_of
+
+# A rounded number must show this many digits.
+MIN_DIGITS = 3
+
+
+class Marker:
+    def __init__(self, key: Key, is_quick: bool = False) -> None:
+        self.key, self.comparer = key, Comparer(key.context.without_definitions(), is_quick)
+        self._wants_relation = key.forms[0].parts[0].op is Op.RELATION
+        self._shown = [link for tree in key.question if tree.op is Op.RELATION for link in links(tree)]
+
+    def compare(self, answer: Answer) -> Comparison:
+        """With each form of the key, and under the question's definitions only if it does not match without them."""
+        answer, misses = self._stripped(answer), []
+        for comparer in (self.comparer, self.comparer.under(self.key.context))[
+            : 1 + bool(self.key.context.definitions)
+        ]:
+            for form in self.key.forms:
+                if found := _Match(self.key, comparer).answers(form, answer):
+                    return found
+                misses.append(found)
+        return misses[0]
+
+    def is_copy(self, answer: Answer, is_right: bool) -> bool:
+        """Whether it is the subject again, or anything else from the question that would pass."""
+        asked = [side for tree in self.key.question for side in sides_of(tree) if is_right]
+        asked += filter(None, [self.key.subject])
+        return all(
+            is_right and not self._wants_relation and self._is_shown(part)
+            if part.op is Op.RELATION
+            else any(self._repeats(part, side) for side in asked)
+            for part in self._stripped(answer).parts
+        )
+
+    def _repeats(self, part: Node, asked: Node) -> bool:
+        # `(a + b)(a + b)` repeats `(a + b)²`. But 2 + 3 and 5 differ only by arithmetic, so there it is the task.
+        for does_arithmetic in (True, False):
+            own, given, *wanted = (
+                self.comparer.wording(tree, does_arithmetic) for tree in (asked, part, *self.key.forms[0].parts)
+            )
+            if own not in wanted:
+                return own == given
+        return False
+
+    def _is_shown(self, relation: Node) -> bool:
+        return all(any(relations(self.comparer, other, link) for other in self._shown) for link in links(relation))
+
+    def _stripped(self, answer: Answer) -> Answer:
+        """Without `k(x, z) =` or `max` before it, or the prompt's constraints after it."""
+        first, *rest = answer.parts
+        if len(self.key.forms[0].parts) == 1:
+            rest = [part for part in rest if part.op is not Op.RELATION or not self._is_shown(part)]
+        return answer if self._wants_relation else replace(answer, parts=tuple(map(self._bare, (first, *rest))))
+
+    def _bare(self, part: Node) -> Node:
+        if part.op is Op.RELATION and not part.text.strip("=≈"):
+            sides = [side for side in part.args if not self._names_subject(side)] or [part.args[0]]
+            part = make(Op.RELATION, *sides, text="=" * (len(sides) - 1)) if len(sides) > 1 else sides[0]
+        return part.args[2] if part.op is Op.OPTIMUM and self.key.direction == part.text[-3:] else part
+
+    def _names_subject(self, side: Node) -> bool:
+        subject, wording = self.key.subject, self.comparer.wording
+        used = {ref.name for part in self.key.forms[0].parts for ref in references(part)}
+        is_new_name = is_label(side) and references(side)[0].name not in used
+        if subject is None:
+            return is_new_name
+        is_short = is_new_name and is_label(subject) and reference(side) == references(subject)[0]
+        return is_short or wording(side, False) == wording(subject, False)
+
+
+class _Match:
+    def __init__(self, key: Key, comparer: Comparer) -> None:
+        self.key, self.comparer = key, comparer
+
+    def answers(self, form: Answer, answer: Answer) -> Comparison:
+        wanted, given = form.parts, answer.parts
+        if len(wanted) == 1 < len(given) and wanted[0].op in (Op.BRACKET, Op.MATRIX):
+            given = (make(Op.BRACKET, *given, text=f"({',' * (len(given) - 1)})"),)
+        if any(part.op is Op.RELATION for part in wanted):
+            wanted, given = _linked(wanted), _linked(given)
+        if len(wanted) > 1 and "or" in (form.joint, answer.joint) and _joint(form) != _joint(answer):
+            return Comparison(Likeness.UNLIKE, "one says `and`, and the other `or`")
+        found = self.comparer.pairs(wanted, given, self._parts)
+        # A proviso may be left out, and a range of indices is not compared.
+        own, other = ([link for link in _linked(each.provisos) if link.text.strip("=∈")] for each in (form, answer))
+        if found and own and other and not self.comparer.pairs(own, other, self._parts):
+            return Comparison(Likeness.UNLIKE, "the condition differs")
+        return found
+
+    def _parts(self, wanted: Node, given: Node) -> Comparison:
+        if wanted.op is Op.RELATION:
+            if given.op is not Op.RELATION:
+                return Comparison(Likeness.UNLIKE, "an equation or inequality is wanted")
+            return relations(self.comparer, wanted, given)
+        if given.op is not Op.RELATION:
+            return self._expressions(wanted, given)
+        if given.text.strip("=≈") or len(set(given.args)) == 1:
+            return Comparison(Likeness.UNLIKE, "an expression is wanted")
+        # Working may be shown, if all of it is right.
+        found = next((miss for side in given.args[::-1] if not (miss := self._expressions(wanted, side))), SAME)
+        if found or self.key.subject is None or len(given.args) > 2:
+            return found
+        return relations(self.comparer, make(Op.RELATION, self.key.subject, wanted, text="="), links(given)[0])
+
+    def _expressions(self, wanted: Node, given: Node) -> Comparison:
+        found = self.comparer.expressions(wanted if growth_of(given) else growth_of(wanted) or wanted, given)
+        if found.failure and found.failure.trial.is_closed and self._is_rounded(wanted, given, found.failure.failed[0]):
+            return Comparison(Likeness.SAME, "to the digits shown")
+        return found
+
+    def _is_rounded(self, wanted: Node, given: Node, sample: Sample) -> bool:
+        """A whole number, or one that the key spells out, must be given exactly unless the key says ≈."""
+        try:
+            expected, got = float(sample.left), float(sample.right)
+        except (TypeError, OverflowError):
+            return False
+        if self.key.is_approximate:
+            return _rounds(given, expected) or _rounds(wanted, got)
+        if written := literal(wanted):
+            return written.is_decimal and not literal(given) and _rounds(wanted, got)
+        return _rounds(given, expected) and abs(expected - round(expected)) > 1e-9 * min(1, abs(expected))
+
+
+def _linked(parts: tuple[Node, ...]) -> tuple[Node, ...]:
+    return tuple(link for part in parts for link in (links(part) if part.op is Op.RELATION else [part]))
+
+
+def _joint(answer: Answer) -> str:
+    """Inequalities in a row all hold. Values in a row are alternatives."""
+    has_inequality = any(part.op is Op.RELATION and part.text.strip("=") for part in answer.parts)
+    return answer.joint or ("and" if has_inequality else "or")
+
+
+def _rounds(written: Node, exact: float) -> bool:
+    digits = literal(written)
+    if digits is None or abs(digits.value) < (10 ** (MIN_DIGITS - 1) - 0.5) * digits.coarse_unit:
+        return False
+    return abs(exact - digits.value) <= 0.5000001 * digits.coarse_unit

@@ -1,0 +1,213 @@
+import subprocess
+import sys
+from collections import Counter
+from difflib import SequenceMatcher
+from itertools import combinations
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from studycli.cards import Cloze, Deletion, Note, NoteKind
+from studycli.notes.library import Library
+from studycli.source import Source, Span
+from studycli.study.exercises import Exercises, refuted
+from studycli.study.exercises.grading import compare
+from studycli.ui.formulas import to_unicode
+
+
+def callout(front, back):
+    return f"> [!question] {front}\n" + "".join(f"> {line}\n" for line in back.split("\n")) + "\n"
+
+
+def document(text):
+    return Library().add(Source(Path("notes.md"), text))
+
+
+def card_of(front, back, before=""):
+    notes = document(before + callout(front, back))
+    return Exercises(notes), notes.cards[-1]
+
+
+def typed(front, back, before=""):
+    exercises, card = card_of(front, back, before)
+    return exercises.typed(card)
+
+
+@pytest.mark.parametrize(
+    ("front", "back", "shown", "answer"),
+    [
+        ("Kinetic energy?", r"$E = \frac12 m v^2$, where $m > 0$ is the mass.", r"E = \boxed{?}", "mv^2/2"),
+        (r"What is $\frac{d}{dx} e^x$?", "$e^x$", r"\boxed{?}", "exp(x)"),
+        ("Seven eights?", "56.", r"\boxed{?}", "56"),
+        ("How many pairs in 20?", r"$\binom{20}{2} = 190$", r"$$\boxed{?}$$", "20 choose 2"),
+        ("Roots of $ax^2+bx+c$?", r"$$x = \frac{-b \pm \sqrt{b^2-4ac}}{2a}$$", "x =", "(-b+-sqrt(b^2-4ac))/(2a)"),
+        ("State Pythagoras.", "$a^2 + b^2 = c^2$", "Use $a$, $b$, $c$.", "c^2 - a^2 = b^2"),
+        ("Markov's inequality?", r"For $a > 0$: $P(X \ge a) \le \frac{E[X]}{a}$", "For $a > 0$:", "P(X>=a) <= E[X]/a"),
+        ("Cost of merge sort?", r"$O(n \log n)$", r"\boxed{?}", "O(n log n)"),
+        ("Free fall?", r"$g \approx 9.81 \text{ m/s}^2$", r"\boxed{?}\text{ m/s}^2", "9.81 m/s^2"),
+        ("Variance?", r"$\mathrm{Var}(X) = E[(X-\mu)^2] = E[X^2] - \mu^2$", r"\mathrm{Var}(X) =", "E[(X-mu)^2]"),
+        ("The gradient of $L$?", r"Set it to zero: $$\nabla_w L = w - 2v = 0$$", r"L = \boxed", "w-2v"),
+        ("Derive the minimiser.", "$$2w - 2y = 0$$\nand so\n$$w = y + 0$$", "w =", "y"),
+        (
+            "The hard-margin problem?",
+            r"$\min_{\mathbf{w}} \frac12 \|\mathbf{w}\|^2$ subject to $y_n \mathbf{w}^\top \mathbf{x}_n \ge 1$",
+            r"subject to $y_n",
+            "min w.w/2 s.t. y_n w.x_n >= 1",
+        ),
+    ],
+)
+def test_the_key_is_what_the_question_asks_for(front, back, shown, answer):
+    exercise = typed(front, back)
+    assert shown in exercise.prompt
+    assert exercise.key not in exercise.prompt.removeprefix(front)
+    assert [exercise.grade(text).outcome for text in (answer, exercise.key, "q + 17")] == ["right", "right", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("front", "back"),
+    [
+        ("Capital of France?", "Paris."),
+        ("Why is a variance not negative?", r"It is a mean of squares: $E[(X-\mu)^2] \ge 0$."),
+        ("The axioms of a norm?", "- $N(x) \\ge 0$\n- $N(x+y) \\le N(x) + N(y)$"),
+        ("What is a learning rate?", r"The size of a step. It is often decayed, so that $\eta = 1/t$ or so."),
+        ("What is a union?", r"$A \cup B$"),
+        ("Is $y = 2x + 1$ a line?", "$y = 2x + 1$ is one."),
+    ],
+)
+def test_a_card_with_no_one_formula_for_its_answer_is_not_asked(front, back):
+    exercises, card = card_of(front, back)
+    assert (exercises.typed(card), exercises.choice(card, Random(0)), exercises.spot(card, Random(0))) == (None,) * 3
+
+
+@pytest.mark.parametrize(
+    ("front", "back", "copies", "answer"),
+    [
+        ("Expand $(a+b)^2$.", "$a^2 + 2ab + b^2$", ["(a+b)^2", "(b+a)(a+b)", "1*(a+b)^2 + 0"], "b^2+a^2+2ba"),
+        ("What is $17 + 25$?", "$42$", ["25+17"], "42"),
+        ("Solve $2x + 1 = 7$.", "$x = 3$", ["2x+1=7", "2x - 6 = 0", "x"], "x = 3"),
+        (r"With $f(x) = x^3$, what is $f'(x)$?", "$f'(x) = 3x^2$", ["f'(x)"], "f'(x) = 3x*x"),
+    ],
+)
+def test_the_question_typed_back_is_no_answer(front, back, copies, answer):
+    exercise = typed(front, back)
+    assert [exercise.grade(text).outcome for text in (*copies, answer)] == ["copied"] * len(copies) + ["right"]
+
+
+def test_the_shapes_and_macros_of_the_notes_apply():
+    exercise = typed("Transpose the matrix product $AB$.", r"$\T{(AB)} = \T{B} \T{A}$", r"$\def\T#1{#1^\top}$" + "\n\n")
+    assert r"\T" not in exercise.prompt + exercise.key
+    assert [exercise.grade(text).outcome for text in ("B'A'", "A'B'")] == ["right", "wrong"]
+
+
+@pytest.mark.parametrize(("hidden", "in_maths"), [("mc^2", True), ("$E = mc^2$", False)])
+def test_the_key_of_a_cloze_is_its_deletion(hidden, in_maths):
+    text = "At rest, $E = mc^2$."
+    deletions = (
+        Deletion(1, Span(text.index(hidden), text.index(hidden) + len(hidden)), in_maths=in_maths),
+        Deletion(2, Span(3, 7)),
+    )
+    cloze = Cloze(text, tuple(sorted(deletions, key=lambda deletion: deletion.span)))
+    formula, word = Note("n", Path("n.md"), 1, Span(0, 1), "d", None, (), text, "", NoteKind.CLOZE, cloze).cards
+    exercises = Exercises(document(""), refuted=())
+    exercise = exercises.typed(formula)
+    assert "mc" not in exercise.prompt and r"\boxed{?}" in exercise.prompt
+    assert [exercise.grade(text).outcome for text in ("c^2 m", "E = mc^2", "mc")] == ["right", "right", "wrong"]
+    assert exercises.typed(word) is None
+
+
+@pytest.mark.parametrize("others", [0, 1500])
+def test_a_refuted_card_is_never_asked(others, monkeypatch):
+    checked, check = [], refuted.check_document
+    monkeypatch.setattr(refuted, "check_document", lambda part: checked.append(len(part.cards)) or check(part))
+    filler = "".join(callout(f"Double {n}.", f"$2 \\cdot {n} = {2 * n}$") for n in range(others))
+    steps = "$$(a+b)^2 = (a+b)(a+b) = a^2 + ab + ba + b^2 = a^2 + {}ab + b^2$$"
+    notes = document(filler + callout("Expand.", steps.format(2)) + callout("Expand again.", steps.format(3)))
+    exercises, rng = Exercises(notes), Random(0)
+    sound, wrong = ([exercises.typed(c), exercises.choice(c, rng), exercises.spot(c, rng)] for c in notes.cards[-2:])
+    assert all(sound) and not any(wrong)
+    assert max(checked) < 10
+
+
+FORMULAS = [
+    r"k(\mathbf{x}, \mathbf{z}) = (1 + \mathbf{x}^\top \mathbf{z})^p",
+    r"f(x) = \frac{1}{\sigma \sqrt{2\pi}} e^{-\frac{(x - \mu)^2}{2\sigma^2}}",
+    r"S = \frac{a(1 - r^n)}{1 - r}",
+    r"s = v_0 t + \frac12 a t^2",
+    r"T = 2\pi \sqrt{\frac{L}{g}}",
+    r"\frac{d}{dx} x^n = n x^{n-1}",
+    r"\cos(a + b) = \cos a \cos b - \sin a \sin b",
+    r"P(k) = \frac{\lambda^k e^{-\lambda}}{k!}",
+    r"s^2 = \frac{1}{n-1} \sum_{i=1}^n (x_i - m)^2",
+    r"V = \frac43 \pi r^3",
+    r"\sigma(t) = \frac{1}{1 + e^{-t}}",
+    r"\mathbf{w} = \sum_n a_n y_n \mathbf{x}_n",
+]
+
+
+@pytest.fixture(scope="module")
+def choices():
+    notes = document("".join(callout(f"Formula {n}?", f"$${latex}$$") for n, latex in enumerate(FORMULAS)))
+    exercises, rng = Exercises(notes), Random(1)
+    return [(exercises.typed(card), exercises.choice(card, rng)) for _ in range(10) for card in notes.cards]
+
+
+def test_only_the_right_option_is_right_and_no_two_are_equal(choices):
+    for exercise, choice in choices[: len(FORMULAS)]:
+        assert [exercise.grade(option).outcome == "right" for option in choice.options] == [
+            place == choice.right for place in range(4)
+        ]
+        assert all(compare(*pair).outcome == "wrong" for pair in combinations(choice.options, 2))
+
+
+def likeness(option, options):
+    return sum(SequenceMatcher(None, option, other).ratio() for other in options)
+
+
+STRATEGIES = {
+    "first": lambda option, options: -options.index(option),
+    "longest": lambda option, _: len(option),
+    "shortest": lambda option, _: -len(option),
+    "most like the others": likeness,
+    "least like the others": lambda option, options: -likeness(option, options),
+    "fewest minus signs": lambda option, _: -option.count("−"),
+    "fewest digits": lambda option, _: -sum(map(str.isdigit, option)),
+    "most symbols": lambda option, _: len(set(filter(str.isalpha, option))),
+}
+
+
+def test_no_simple_strategy_finds_the_right_option(choices):
+    wins = Counter()
+    for _, choice in choices:
+        options = [to_unicode(option) for option in choice.options]
+        for name, score in STRATEGIES.items():
+            scores = [score(option, options) for option in options]
+            wins[name] += (scores[choice.right] == max(scores)) / scores.count(max(scores)) / len(choices)
+    print({name: round(share, 2) for name, share in wins.items()})
+    assert max(wins.values()) < 0.38
+
+
+def test_a_rescaled_objective_is_no_wrong_option():
+    exercises, card = card_of("The problem?", r"$\min_{\mathbf{w}} \frac12 \|\mathbf{w}\|^2$")
+    assert exercises.typed(card) and exercises.choice(card, Random(0)) is None
+
+
+def test_the_planted_step_is_the_first_that_does_not_follow():
+    back = r"""$$\begin{aligned} (x + y)^2 - (x - y)^2 &= x^2 + 2xy + y^2 - (x - y)^2 \\
+        &= x^2 + 2xy + y^2 - (x^2 - 2xy + y^2) \\ &= 2xy + 2xy \\ &= 4xy \end{aligned}$$"""
+    exercises, card = card_of("Simplify a difference of squares.", back)
+    spots = [exercises.spot(card, Random(seed)) for seed in range(12)]
+    assert {spot.right for spot in spots} == {0, 1, 2, 3}
+    for spot in spots:
+        start, *lines = " ".join(spot.steps).split(" = ")
+        assert [compare(start, line).outcome for line in lines[: spot.right + 1]] == ["right"] * spot.right + ["wrong"]
+
+
+def test_a_derivation_that_cannot_be_verified_is_not_asked():
+    exercises, card = card_of("The power in a resistor?", "$$P = VI = I^2 R = V^2 / R$$")
+    assert exercises.typed(card) and exercises.spot(card, Random(0)) is None
+
+
+def test_the_study_package_loads_without_numpy():
+    code = "import sys, studycli.study, studycli.ui.grades; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
