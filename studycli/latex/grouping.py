@@ -8,7 +8,8 @@ from studycli.latex.atoms import Atom, Kind, Row, solid, spelling
 from studycli.latex.tokens import MAX_NESTING, LatexError
 
 # Matched against one character per atom: "\0" is `{,}`, and "\1" is anything that ends a run.
-_NUMBER = r"[1-9]\d{0,2}(?:[,\0 ]\d{3})+(?!\d)(?:\.\d+)?|\d+\0\d+|\d*\.\d+(?: \d{3}(?!\d))*|\d+"
+# Bold digits are names, such as the zero vector.
+_NUMBER = r"(?a:[1-9]\d{0,2}(?:[,\0 ]\d{3})+(?!\d)(?:\.\d+)?|\d+\0\d+|\d*\.\d+(?: \d{3}(?!\d))*|\d+)"
 _RUN = re.compile(
     "(?P<SIGN>{})|(?P<NUMBER>{})|(?P<WORD>(?<![A-Za-z])(?:{})(?![A-Za-z]{{2}})|arg ?m(?:in|ax))".format(
         "|".join(map(re.escape, notation.LIGATURES)), _NUMBER, "|".join(notation.BARE_NAMES)
