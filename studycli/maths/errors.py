@@ -19,6 +19,10 @@ class Undefined(Exception):
     """The expression has no value at this point, though it may at others."""
 
 
+class Unusable(Exception):
+    """This instance of a setting is of no use, as when its problem is infeasible. Another may be."""
+
+
 class Clash(Exception):
     """Shapes that do not fit. It is `certain` if no convention, such as broadcasting, could excuse it."""
 

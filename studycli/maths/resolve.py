@@ -28,7 +28,7 @@ CHOOSE = ambiguity("the scripts of `C` swapped")
 COMPONENT = ambiguity("`{}` with a subscript read as a symbol of its own")
 NOT_MEAN = ambiguity("`{}` not taken as a mean")
 
-UNSOLVED = "an optimisation problem is not solved"
+UNSOLVED = "an optimisation problem is solved only in a setting; add `<!-- expect true -->`"
 MAX_NODES = 20_000
 
 
@@ -49,7 +49,7 @@ class Scope:
 class Resolver:
     def __init__(self, trees: Iterable[Node], context: Context, reading: Reading) -> None:
         self.context, self.reading = context, reading
-        self.survey = Survey.of(trees, context)
+        self.survey = self.adjusted(Survey.of(trees, context))
         self.used: dict[Definition, None] = {}
         # Guesses that are good enough to verify on, but not to refute on.
         self.guesses: list[str] = []
@@ -57,6 +57,12 @@ class Resolver:
         # Slips change one part of a tree and share the rest. The node is kept so that its id stays its own.
         self._resolved: dict[Hashable, tuple[Node, Node]] = {}
         self._surveys: dict[Definition, Survey] = {}
+
+    def adjusted(self, survey: Survey) -> Survey:
+        return survey
+
+    def rule(self, op: Op) -> "Rule | None":
+        return _RULES.get(op)
 
     def side(self, node: Node) -> Node:
         self._work = 0
@@ -69,7 +75,7 @@ class Resolver:
         self._work += 1
         if self._work > MAX_NODES:
             raise OverBudget("its definitions expand too far")
-        rule = _RULES.get(node.op)
+        rule = self.rule(node.op)
         result = rule(self, node, scope) if rule else self.inside(node, scope)
         if key:
             self._resolved[key] = node, result
@@ -119,7 +125,7 @@ class Resolver:
             if found.varies_with(pattern) and (ref := reference(pattern)):
                 names[ref.key] = value
         if found not in self._surveys:
-            self._surveys[found] = self.survey.within(found.body, self.context)
+            self._surveys[found] = self.adjusted(self.survey.within(found.body, self.context))
         outer, self.survey = self.survey, self._surveys[found]
         try:
             return self.resolve(found.body, Scope(names, (*scope.expanding, found), scope.depth))

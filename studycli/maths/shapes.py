@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
+from studycli.latex.tree import EMPTY, Node, Op, items, number, whole_number
 from studycli.maths.context import Rank
 from studycli.maths.errors import Clash, Undecided
 from studycli.maths.linear import chain
@@ -97,6 +97,12 @@ class Shapes:
         return all(fits) and self.unify(first[0], second[0]) and self.unify(first[1], second[1])
 
     def relate(self, relation: Node) -> None:
+        if relation.op is Op.LIST:
+            for part in relation.args:
+                self.relate(part)
+            return
+        if relation.text == "∈":
+            relation = Node(Op.RELATION, (relation.args[0], *items(relation.args[1])), "≤", relation.span)
         shapes = [self.of(side) for side in relation.args if side != number(0)]
         is_order = "=" not in relation.text and "≈" not in relation.text
         for shape in shapes[1:]:
@@ -294,6 +300,16 @@ class Shapes:
             raise Clash(f"this is only evaluated for numbers, not for {describe(shape)}", node)
         return shape
 
+    def _optimum(self, node: Node) -> Shape:
+        variables, constraints, body = node.args
+        self.relate(constraints)
+        if (shape := self.of(body)) != SCALAR:
+            raise Clash(f"the objective is {describe(shape)}, not a scalar", body, certain=True)
+        shapes = [self.of(variable) for variable in variables.args]
+        if not node.text.startswith("arg"):
+            return SCALAR
+        return shapes[0] if len(shapes) == 1 else (self._total([rows for rows, _ in shapes]), None)
+
     def _derivative(self, node: Node) -> Shape:
         variable, order, body = node.args
         by, shape = self.of(variable), self.of(body)
@@ -338,4 +354,5 @@ _RULES: dict[Op, Callable[[Shapes, Node], Shape]] = {
     Op.RELATION: Shapes._each,
     **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED, Op.LET), Shapes._binder),
     Op.DERIVATIVE: Shapes._derivative,
+    Op.OPTIMUM: Shapes._optimum,
 }

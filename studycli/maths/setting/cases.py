@@ -1,0 +1,73 @@
+"""Evaluate statements case by case: in each usable instance of a setting, and for each value of their indices."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from studycli.latex.tree import Op
+from studycli.maths.arithmetic import Value
+from studycli.maths.errors import Undecided, Undefined, Unusable
+from studycli.maths.evaluate import Key
+from studycli.maths.setting.evaluator import SettingEvaluator
+from studycli.maths.setting.formula import Formula
+from studycli.maths.setting.instances import Instance, Setting
+
+T = TypeVar("T")
+INSTANCES = 6
+# With fewer usable instances than this, nothing is concluded.
+MIN_INSTANCES = 3
+# How often a formula may have no value before the search is given up.
+MAX_UNDEFINED = 12
+
+
+@dataclass(frozen=True)
+class Case:
+    instance: Instance
+    indices: dict[str, int]
+    # Of each statement. None if rounding leaves it in doubt.
+    truths: tuple[bool | None, ...]
+    # Of the last statement, if it has two.
+    sides: tuple[Value, ...]
+    values: dict[Key, Value]
+
+
+def in_instances(
+    formula: Formula, setting: Setting, work: Callable[[SettingEvaluator], T], wanted: int = INSTANCES
+) -> Iterator[T]:
+    """Do some work in each usable instance. Raises `Undecided` if too few turn up."""
+    done, undefined, reason = 0, 0, "no instance meets the setting's conditions"
+    for instance in setting.instances():
+        try:
+            if not instance.meets_conditions:
+                continue
+            evaluator = formula.at(instance)
+            result = work(evaluator)
+        except Unusable as error:
+            reason = str(error)
+        except (Undefined, OverflowError) as error:
+            undefined, reason = undefined + 1, str(error) or "a number in it is too large"
+        else:
+            yield result
+            done += 1
+            if done == wanted or not (setting.is_random or formula.draws_values):
+                return
+        if undefined > MAX_UNDEFINED or not (setting.is_random or formula.draws_values):
+            break
+    if done < min(wanted, MIN_INSTANCES):
+        raise Undecided(reason)
+
+
+def cases(formula: Formula, setting: Setting, wanted: int = INSTANCES) -> Iterator[Case]:
+    """The formula's trees are statements."""
+
+    def evaluate(evaluator: SettingEvaluator) -> list[Case]:
+        found, last = [], evaluator.trees[-1]
+        has_sides = last.op is Op.RELATION and len(last.text) == 1 and last.text != "∈"
+        for indices in evaluator.each_case():
+            truths = tuple(map(evaluator.truth, evaluator.trees))
+            sides = tuple(map(evaluator, last.args)) if has_sides else ()
+            found.append(Case(evaluator.point.instance, indices, truths, sides, evaluator.point.values))
+        return found
+
+    for found in in_instances(formula, setting, evaluate, wanted):
+        yield from found

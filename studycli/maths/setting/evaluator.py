@@ -1,0 +1,129 @@
+"""The evaluator, with a setting's values, its optimisation problems, and room for a solver's rounding."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from studycli.latex.notation import CONVERSES
+from studycli.latex.tree import Node, Op, items
+from studycli.maths.arithmetic import Value, floats
+from studycli.maths.errors import Undecided, Undefined
+from studycli.maths.evaluate import Budget, Evaluator
+from studycli.maths.model import Model
+from studycli.maths.points import Point
+from studycli.maths.rounding import APPROXIMATION, literal
+from studycli.maths.setting.optimum import Optimum, optimum
+from studycli.maths.slots import Slot
+
+if TYPE_CHECKING:
+    from studycli.maths.setting.instances import Instance
+
+# Relative gaps. Below the first, two values are equal, and above the second they differ. Between, nothing is said.
+SAME, APART = 1e-7, 1e-5
+
+
+class InstancePoint(Point):
+    """The given values, by their variables' names. All other symbols are drawn as usual."""
+
+    def __init__(self, model: Model, instance: "Instance", keys: Mapping[str, str]) -> None:
+        super().__init__(model, instance.seed, instance.regime)
+        self.instance, self._keys = instance, keys
+
+    def value(self, slot: Slot, indices: tuple[int, ...]) -> Value:
+        if slot.key in self._keys and not indices:
+            self.values[slot.key, ()], self.slots[slot.key, ()] = self.instance.value(self._keys[slot.key]), slot
+        return super().value(slot, indices)
+
+
+class SettingEvaluator(Evaluator):
+    point: InstancePoint
+
+    def __init__(
+        self, point: InstancePoint, budget: Budget, trees: Sequence[Node], indices: Mapping[Node, range]
+    ) -> None:
+        super().__init__(point, floats(False), budget)
+        self.trees, self.indices = trees, indices
+        self._optima: dict[Node, Optimum] = {}
+
+    def value(self, node: Node) -> Value:
+        if node.op is Op.OPTIMUM:
+            found = self.optimum(node)
+            return found.argument() if node.text.startswith("arg") else found.value
+        return super().value(node)
+
+    def optimum(self, node: Node) -> Optimum:
+        """A problem's value and its solution are often asked for together, so an outermost one is solved once."""
+        if self._bound:
+            return optimum(self, node)
+        key = Node(Op.OPTIMUM, node.args, node.text.removeprefix("arg"))
+        if key not in self._optima:
+            self._optima[key] = optimum(self, node)
+        return self._optima[key]
+
+    @contextmanager
+    def binding(self, values: Mapping[str, Value]) -> Iterator[None]:
+        outer, self._bound = self._bound, self._bound | {(name, ()): value for name, value in values.items()}
+        try:
+            yield
+        finally:
+            self._bound = outer
+
+    def each_case(self) -> Iterator[dict[str, int]]:
+        """Give the free indices each of their values in turn."""
+        for values in product(*self.indices.values()):
+            case = {index.text: value for index, value in zip(self.indices, values, strict=True)}
+            with self.binding(case):
+                yield case
+
+    def holds(self, condition: Node) -> bool:
+        truth = self.truth(condition)
+        if truth is None:
+            raise Undefined("a condition is too close to call")
+        return truth
+
+    def truth(self, condition: Node) -> bool | None:
+        """None if rounding leaves it in doubt."""
+        if condition.op in (Op.LIST, Op.EMPTY):
+            truths = [self.truth(part) for part in condition.args]
+        elif condition.op is not Op.RELATION:
+            raise Undecided("a condition in it cannot be evaluated")
+        elif condition.text == "∈":
+            element = self(condition.args[0])
+            return any(compare(element, "=", self(member)) for member in items(condition.args[1]))
+        else:
+            sides = [self(side) for side in condition.args]
+            slack = max(_last_digit(side) for side in condition.args)
+            truths = [compare(sides[i], sign, sides[i + 1], slack) for i, sign in enumerate(condition.text)]
+        return False if False in truths else None if None in truths else True
+
+
+def _last_digit(side: Node) -> float:
+    written = literal(side)
+    return written.unit / 2 if written and written.is_decimal else 0
+
+
+def compare(left: Value, sign: str, right: Value, slack: float = 0) -> bool | None:
+    """Arrays compare entry by entry. `slack` is how far a rounded number may be off."""
+    if sign in "<≤":
+        return compare(right, CONVERSES[sign], left)
+    if np.any(np.isinf(np.array(left, float))) or np.any(np.isinf(np.array(right, float))):
+        excess, scale = np.where(left == right, 0, np.where(left > right, np.inf, -np.inf)), 1.0
+    else:
+        excess, scale = np.subtract(left, right, dtype=float), float(max(1, np.abs(left).max(), np.abs(right).max()))
+    if isinstance(left, int) and isinstance(right, int) and sign != "≈":
+        excess, scale = np.sign(left - right), 1.0
+    if sign in "⪰≻":
+        is_symmetric = excess.ndim == 2 and excess.shape == excess.T.shape and compare(excess, "=", excess.T)
+        return is_symmetric and compare(np.linalg.eigvalsh(excess) / scale, "≥" if sign == "⪰" else ">", 0)
+    if sign == "≈":
+        return bool(np.abs(excess).max() <= max(slack, APPROXIMATION * np.abs(right).max()))
+    if sign not in "=≠≥>":
+        raise Undecided(f"`{sign}` is not evaluated")
+    # How far it is from failing for want of equality or order, or else from the tie that fails it.
+    distance = {"=": np.abs(excess).max() - slack, "≠": np.abs(excess).max(), "≥": -excess.min(), ">": excess.min()}
+    if SAME * scale < distance[sign] < APART * scale:
+        return None
+    return bool(distance[sign] <= SAME * scale) == (sign in "=≥")

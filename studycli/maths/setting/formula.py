@@ -1,0 +1,108 @@
+"""Parsed trees, made ready to be evaluated in the instances of a setting."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from studycli.latex.readings import Reading
+from studycli.latex.tree import Node, Op, number
+from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
+from studycli.maths.errors import Undecided
+from studycli.maths.evaluate import Budget
+from studycli.maths.model import Evidence, build_model
+from studycli.maths.names import shown
+from studycli.maths.setting.evaluator import InstancePoint, SettingEvaluator
+from studycli.maths.setting.givens import Defined, Given, Sampled
+from studycli.maths.setting.names import SettingResolver
+from studycli.maths.slots import Slots
+from studycli.maths.survey import implied_ranks
+
+if TYPE_CHECKING:
+    from studycli.maths.setting.instances import Instance
+
+WORK_PER_INSTANCE = 1_500_000
+_NOTHING_VISIBLE = Context()
+
+
+class Formula:
+    """`context` holds the visible definitions, and what the text declares of symbols that the setting lacks."""
+
+    def __init__(self, trees: Sequence[Node], context: Context = _NOTHING_VISIBLE, reading: Reading | None = None):
+        self.written, self.context, self.reading = trees, context, reading or Reading()
+        # What it has been found to rest on.
+        self.givens: dict[Given, None] = {}
+        self.definitions: list[Definition] = []
+        self.guesses: list[str] = []
+        # Symbols and functions that nothing gives a value or a range. They are sampled like any others.
+        self.unknown: list[str] = []
+        self.trees: list[Node] = []
+        self.indices: dict[Node, range] = {}
+        # Whether any of its symbols is sampled, though the setting does not say so.
+        self.draws_values = False
+        self._shapes: dict[str, tuple[int, ...]] | None = None
+
+    def at(self, instance: "Instance") -> SettingEvaluator:
+        """Raises `Unusable` if the instance is of no use, and `Undecided` or `Clash` if none would be."""
+        shapes = {key: np.shape(instance.value(key)) for key in self._shapes or ()}
+        if shapes != self._shapes or instance.setting.has_counts:
+            self._resolve(instance)
+        point = InstancePoint(self._model, instance, self._keys)
+        return SettingEvaluator(point, Budget(WORK_PER_INSTANCE), self.trees, self.indices)
+
+    def require_values(self) -> None:
+        if self.unknown:
+            raise Undecided(f"`{self.unknown[0]}` has no value in the setting")
+
+    def _resolve(self, instance: "Instance") -> None:
+        resolver = SettingResolver(self.written, self.context, self.reading, instance)
+        try:
+            self.trees = [resolver.side(tree) for tree in self.written]
+        finally:
+            self._note_sources(resolver)
+        self.indices = {index: values for tree in self.trees for index, values in resolver.free_indices(tree).items()}
+        self._keys = resolver.keys
+        declarations = {**self.context.declarations, **resolver.arrays}
+        for name, declared in resolver.arrays.items():
+            declarations[name] = self.context.declarations.get(name, UNDECLARED).over(declared)
+        for given in instance.setting.providers.values():
+            if isinstance(given, Sampled) and given.is_function and self._calls(given):
+                declarations[given.target.family] = instance.declaration(given.declared)
+                self.givens[given] = None
+        declarations |= {name: _declaration(instance, key) for name, key in resolver.keys.items()}
+        instance.setting.used.update(self.givens)
+        context = Context(declarations=declarations)
+        relations = [
+            tree if tree.op in (Op.RELATION, Op.LIST) else Node(Op.RELATION, (tree,), "≤") for tree in self.trees
+        ]
+        parsed = [*self.written, *(found.body for found in resolver.used)]
+        implied = {family: rank for tree in parsed for family, rank in implied_ranks(tree).items()}
+        evidence = Evidence({name: rank for name, rank in implied.items() if name not in resolver.keys}, True)
+        slots = Slots(relations, context, resolver.side)
+        valued = {*resolver.keys, *resolver.variables, *self.context.declarations, *(i.text for i in self.indices)}
+        valued |= {given.target.family for given in self.givens if isinstance(given, Sampled)}
+        names = (slot.key.partition("(")[0] for slot in slots)
+        self.unknown = [shown(name) for name in names if name not in valued]
+        self.draws_values = any(slot.key not in (*resolver.keys, *resolver.variables) for slot in slots)
+        self._model = build_model(relations or [Node(Op.LIST)], slots, evidence, context, self.reading)
+        self._shapes = {key: np.shape(instance.value(key)) for key in resolver.keys.values()}
+
+    def _calls(self, function: Sampled) -> bool:
+        calls = (node.text for tree in self.trees for node in tree.walk() if node.op is Op.CALL)
+        return any(name.partition("(")[0] == function.target.family for name in calls)
+
+    def _note_sources(self, resolver: SettingResolver) -> None:
+        providers = resolver.setting.providers
+        defined = {given.rule: given for given in providers.values() if isinstance(given, Defined)}
+        self.givens |= {providers[key]: None for key in resolver.keys.values()}
+        self.givens |= {given: None for rule, given in defined.items() if rule in resolver.used}
+        self.definitions = [found for found in resolver.used if found not in defined]
+        self.guesses = resolver.guesses
+
+
+def _declaration(instance: "Instance", key: str) -> Declaration:
+    given, shape = instance.setting.providers[key], np.shape(instance.value(key))
+    lengths = shape[:1] if shape[1:] == (1,) else shape
+    declared = given.declared if isinstance(given, Sampled) else UNDECLARED
+    return replace(declared, rank=Rank(len(lengths)), sizes=tuple(map(number, lengths)))

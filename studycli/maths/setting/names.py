@@ -1,0 +1,348 @@
+"""Resolve names in a setting, where what a symbol is has been given and need not be guessed."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from studycli.latex.readings import Reading
+from studycli.latex.symbols import styled
+from studycli.latex.tree import EMPTY, Node, Op, items, number, substitute
+from studycli.maths import calls
+from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
+from studycli.maths.errors import Undecided
+from studycli.maths.names import ABOVE, Ref, is_bold, plain, reference, shown, wholes
+from studycli.maths.resolve import UNEXPANDED, Resolver, Scope
+from studycli.maths.resolve import Rule as ResolvingRule
+from studycli.maths.setting import sets
+from studycli.maths.setting.givens import FAMILY, OPTIMAL, Defined, Sampled, Solved, is_family, key_of
+from studycli.maths.survey import Survey
+
+if TYPE_CHECKING:
+    from studycli.maths.setting.instances import Instance, Setting
+
+_VALUE = Declaration(Rank.SCALAR)
+
+
+def _fonts(name: str) -> list[str]:
+    """A name as written, then in the other weight: 𝐚 is the vector of the a_n."""
+    return [name, plain(name) if is_bold(name) else styled(name[0], "bold") + name[1:]]
+
+
+def _own_keys(ref: Ref) -> list[str]:
+    """The keys of a name that is no part of an array, such as w or w_0."""
+    return [] if is_family(ref) else [Ref(font, ref.indices).key for font in _fonts(ref.name.replace(ABOVE, ""))]
+
+
+def _spellings(ref: Ref) -> Iterator[str]:
+    """The keys under which the value of a name may be kept, the likeliest first."""
+    name = ref.name.replace(ABOVE, "")
+    yield from _own_keys(ref)
+    if ref.indices:
+        yield name + FAMILY
+        yield from (whole for whole in wholes(name) if whole[0].isupper() == name[0].isupper() or ref.indices[1:])
+    yield from (font + FAMILY for font in _fonts(name))
+
+
+def provided(ref: Ref, setting: "Setting") -> str | None:
+    """The key under which a setting holds a name. A star on what was solved for changes nothing."""
+    for key in _spellings(ref):
+        given = setting.providers.get(key)
+        is_vectors = key.endswith(FAMILY) and isinstance(given, Sampled) and given.declared.rank
+        if given and (ref.indices or not is_vectors):
+            return key
+    if OPTIMAL in ref.name and (unstarred := provided(Ref(ref.name.replace(OPTIMAL, ""), ref.indices), setting)):
+        return unstarred if isinstance(setting.providers[unstarred], Solved) else None
+    return None
+
+
+@dataclass(frozen=True)
+class _Known(Context):
+    """Tells the general rules which letters are values, and so neither functions nor constants."""
+
+    setting: "Setting | None" = None
+    variables: set[str] = field(default_factory=set)
+
+    def declared(self, ref: Ref) -> Declaration:
+        assert self.setting
+        given = self.setting.providers.get(provided(ref, self.setting) or "")
+        if isinstance(given, Sampled) and given.is_function:
+            return given.declared
+        is_variable = not self.variables.isdisjoint(_spellings(ref))
+        return _VALUE if is_variable or isinstance(given, (Sampled, Solved)) else super().declared(ref)
+
+
+class SettingResolver(Resolver):
+    """Each given value becomes a variable with no indices, of which entries are taken."""
+
+    def __init__(self, trees: Iterable[Node], context: Context, reading: Reading, instance: "Instance") -> None:
+        self.instance, self.setting = instance, instance.setting
+        visible = (found for named in context.definitions.values() for found in named)
+        definitions: dict[str, list[Definition]] = {}
+        for found in visible:
+            if not provided(found.target, self.setting):
+                definitions.setdefault(found.target.name, []).append(found)
+        for given in self.setting.providers.values():
+            if isinstance(given, Defined):
+                definitions.setdefault(given.rule.target.name, []).insert(0, given.rule)
+        self._known = _Known(definitions, context.declarations, speaks_of_matrices=True, setting=self.setting)
+        super().__init__(trees, self._known, reading)
+        # The key of each given value that was used, by its variable's name.
+        self.keys: dict[str, str] = {}
+        # What indexing shows of arrays whose values are not given, and of the indices themselves.
+        self.arrays: dict[str, Declaration] = {}
+        self.ranges: dict[str, range] = {}
+        self.variables: dict[str, Node] = {}
+        self._optimised: list[str] = []
+        self._bare: set[tuple[Node, ...]] = set()
+
+    def rule(self, op: Op) -> ResolvingRule | None:
+        return _RULES.get(op) or super().rule(op)
+
+    def adjusted(self, survey: Survey) -> Survey:
+        """A function that stands without its arguments is still a function."""
+        definitions = self.context.definitions.items()
+        survey.values -= {name for name, found in definitions if found and found[0].parameters is not None}
+        return survey
+
+    def lookup(self, ref: Ref, call: Node | None, scope: Scope) -> Definition | None:
+        if not set(self._optimised).isdisjoint(_spellings(ref)):
+            return None
+        found = super().lookup(ref, call, scope)
+        self.reading.asked.pop((UNEXPANDED, shown(ref.name)), None)  # Here a definition is not in doubt.
+        if found and found.parameters and call is None:
+            self._bare.add(found.parameters)
+            self.guesses += ["functions of different arguments are written without them"] * (len(self._bare) > 1)
+        return found
+
+    def range_of(self, index: str) -> range | None:
+        return self.ranges.get(index) or self.instance.index_range(shown(index).rstrip("′"))
+
+    def free_indices(self, tree: Node) -> dict[Node, range]:
+        symbols = (node for node in _outside_problems(tree) if node.op is Op.VARIABLE and not node.args)
+        free = (node for node in symbols if "#" not in node.text and node.text not in (*self.keys, *self._optimised))
+        return {node: values for node in free if (values := self.range_of(node.text))}
+
+    def _value(self, ref: Ref) -> tuple[Node, str] | None:
+        """The variable that holds a name or the array that it is in, and its key."""
+        if own := next((key for key in _spellings(ref) if key in self._optimised), None):
+            return Node(Op.VARIABLE, text=own), own
+        key = provided(ref, self.setting)
+        given = self.setting.providers.get(key or "")
+        if key is None or isinstance(given, Defined):
+            return None
+        if isinstance(given, Sampled) and given.is_function:
+            raise Undecided(f"`{shown(ref.name)}` stands without its arguments")
+        # The star keeps a solution apart from a variable of the same name that is being varied.
+        name = key + OPTIMAL * (OPTIMAL in ref.name and OPTIMAL not in key)
+        self.keys[name] = key
+        if isinstance(given, Sampled) and given.is_count:
+            return number(self.instance.value(key)), key  # So that it can be a size.
+        return Node(Op.VARIABLE, text=name), key
+
+    def variable(self, name: str, indices: tuple[Node, ...] = ()) -> Node:
+        ref = Ref(name, tuple(Node(Op.SYMBOL, text="i") if index.op is not Op.NUMBER else index for index in indices))
+        found = self._value(ref)
+        if found is None:
+            return super().variable(name, indices)
+        whole, key = found
+        if not indices or key in _own_keys(ref):
+            return whole
+        given = self.setting.providers.get(key)
+        if key.endswith(FAMILY) and isinstance(given, Sampled):
+            members = self.instance.members(given.target)
+            self._note(indices[0], members)
+            place = indices[0] if members.start == 1 else Node(Op.ADD, (indices[0], number(1 - members.start)))
+            is_vectors = self.instance.value(key).shape[1] > 1
+            member = Node(Op.ENTRY, (whole, EMPTY, place) if is_vectors else (whole, place))
+            return self._indexed(member, indices[1:]) if indices[1:] else member
+        return self._indexed(whole, indices)
+
+    def _note(self, index: Node, values: range) -> None:
+        if index.op is Op.VARIABLE and not index.args:
+            self.ranges.setdefault(index.text, values)
+
+    def _indexed(self, whole: Node, indices: tuple[Node, ...]) -> Node:
+        indices = super().variable("_", indices).args
+        array = whole.args[0] if whole.op is Op.ENTRY and whole.args[1] == EMPTY else whole
+        if array.text in self.keys:
+            for index, length in zip(indices, np.shape(self.instance.value(self.keys[array.text])), strict=False):
+                self._note(index, range(1, length + 1))
+        elif whole.op is Op.VARIABLE and not whole.args and "#" not in whole.text:
+            ranges = [self.range_of(index.text) if index.op is Op.VARIABLE else None for index in indices]
+            sizes = tuple(number(len(values)) for values in ranges if values) if all(ranges) else ()
+            self.arrays[whole.text] = self.arrays.get(whole.text, UNDECLARED).over(
+                Declaration(Rank(len(indices)), sizes)
+            )
+        return Node(Op.ENTRY, (whole, *indices))
+
+    def _entry(self, ref: Ref, indices: tuple[Node, ...], scope: Scope) -> Node | None:
+        """An entry of a function's argument, unless it is a member of a given family of vectors."""
+        name = ref.name.replace(ABOVE, "")
+        family = self.setting.providers.get(name + FAMILY)
+        is_member = isinstance(family, Sampled) and family.declared.rank and (is_family(ref) or is_bold(name))
+        if not indices or number(0) in indices or is_member:
+            return None
+        for whole in filter(None, (scope.names.get(key) for key in _spellings(Ref(name, ref.indices)))):
+            if whole.op is not Op.VARIABLE or "#" not in whole.text or whole.text.startswith("argument"):
+                return self._indexed(whole, indices)
+        for key in wholes(name):
+            found = self.lookup(Ref(key), None, scope)
+            if found and found.parameters is None and key in _spellings(ref):
+                return self._indexed(self.expand(found, (), scope), indices)
+        return None
+
+    def _customary(self, ref: Ref, indices: tuple[Node, ...], node: Node, scope: Scope) -> Node | None:
+        is_index = not indices and (ref.name in self.ranges or ref.name in self.setting.ranges)
+        if is_index or self.context.declared(ref) is _VALUE:
+            return None
+        return (not indices and self._tabulated(ref.name, scope)) or super()._customary(ref, indices, node, scope)
+
+    def _tabulated(self, name: str, scope: Scope) -> Node | None:
+        """The K of a definition of K_{ij}."""
+        definitions = (found for font in _fonts(name) for found in self.context.definitions.get(font, ()))
+        found = next((each for each in definitions if is_family(each.target) and each.parameters is None), None)
+        if found is None or found in scope.expanding or len(found.target.indices) > 2:
+            return None
+        indices = [Node(Op.VARIABLE, text=f"{index.text}#table") for index in found.target.indices]
+        entry = self.expand(found, indices, scope)
+        ranges = [self.ranges.pop(index.text, None) or self.range_of(index.text) for index in indices]
+        if not all(ranges):
+            raise Undecided(f"it is not said how large `{shown(name)}` is")
+        cells = _unrolled(entry, dict(zip(indices, filter(None, ranges), strict=True)))
+        width = len(ranges[1] or ()) if ranges[1:] else 1
+        return Node(Op.MATRIX, tuple(Node(Op.LIST, cells[row : row + width]) for row in range(0, len(cells), width)))
+
+    def _relation(self, node: Node, scope: Scope) -> Node:
+        if node.text not in ("∈", "∉"):
+            return self.inside(node, scope)
+        return sets.membership(self, node, scope)
+
+    def _big_operator(self, node: Node, scope: Scope) -> Node:
+        resolved = super()._big_operator(sets.with_conditions(self, node, scope), scope)
+        index, _, upper, *rest = resolved.args
+        values = self.ranges.pop(index.text, None) or (self.range_of(index.text) if upper == EMPTY else None)
+        if upper != EMPTY or values is None:
+            return resolved
+        lower = number(values.start) if node.args[1] == EMPTY else resolved.args[1]
+        return resolved.with_args(index, lower, number(values.stop - 1), *rest)
+
+    def _bars(self, node: Node, scope: Scope) -> Node:
+        count = sets.counted(self, node.args[0], scope)
+        return self.resolve(count, scope) if count else self.inside(node, scope)
+
+    def _derivative(self, node: Node, scope: Scope) -> Node:
+        written, order, body = node.args
+        by = reference(written, scope.names)
+        if by and (call := self._call_with_parameter(body, by, scope)):
+            # In ∇_x L(x*, a), the x names an argument, and the derivative is taken there at x*.
+            brackets, place = call
+            variable, inner = scope.bind("argument")
+            marker = Node(Op.SYMBOL, text=variable.text)
+            arguments = (*brackets.args[:place], marker, *brackets.args[place + 1 :])
+            inner = replace(inner, names={**inner.names, variable.text: variable})
+            value = self.resolve(body.with_args(body.args[0], brackets.with_args(*arguments)), inner)
+            slope = node.with_args(variable, self.resolve(order, scope), value)
+            return Node(Op.LET, (variable, self.resolve(brackets.args[place], scope), slope), span=node.span)
+        at = self.resolve(written, scope) if by else EMPTY
+        if at.op is Op.ENTRY and order == number(1) and EMPTY not in at.args:
+            return at.with_args(node.with_args(at.args[0], order, self.resolve(body, scope)), *at.args[1:])
+        return calls.derivative(self, node, scope)
+
+    def _call_with_parameter(self, body: Node, by: Ref, scope: Scope) -> tuple[Node, int] | None:
+        if body.op is not Op.PRODUCT or len(body.args) != 2 or body.args[1].op is not Op.BRACKET:
+            return None
+        name, brackets = reference(body.args[0], scope.names), body.args[1]
+        found = name and self.lookup(name, brackets, scope)
+        parameters = [reference(parameter) for parameter in (found and found.parameters) or ()]
+        is_varied = any(reference(part) == by for part in brackets.walk())
+        return (brackets, parameters.index(by)) if by in parameters and not is_varied else None
+
+    def _optimum(self, node: Node, scope: Scope) -> Node:
+        written, constraints, body = node.args
+        refs = [ref for ref in map(reference, written.args) if ref]
+        if not refs:
+            raise Undecided(f"cannot tell what `{node.text}` is taken over")
+        keys = [self._key_of_variable(ref) for ref in refs]
+        hidden = {key for ref in refs for key in _spellings(ref)} - {ref.name for ref in refs if ref.indices}
+        inner = replace(scope, names={name: value for name, value in scope.names.items() if name not in hidden})
+        self._optimised += keys
+        self._known.variables.update(keys)
+        outer, self._resolved = self._resolved, {}
+        try:
+            variables = tuple(Node(Op.VARIABLE, text=key) for key in keys)
+            resolved = [self.resolve(constraint, inner) for constraint in constraints.args]
+            objective = self.resolve(body, inner)
+            domains = [
+                sets.listed(variable, map(_literal, values))
+                for variable in variables
+                if (values := self._domain(variable.text))
+            ]
+            groups = [self._for_each_index(link) for constraint in resolved for link in _links(constraint)]
+        finally:
+            del self._optimised[-len(keys) :]
+            self._resolved = outer
+        self.variables |= dict(zip(keys, variables, strict=True))
+        return node.with_args(Node(Op.LIST, variables), Node(Op.LIST, (*groups, *domains)), objective)
+
+    def _key_of_variable(self, ref: Ref) -> str:
+        """That of the given value that it hides, if there is one, so that it has the same shape."""
+        key = provided(ref, self.setting)
+        is_part = key and not is_family(ref) and ref.indices and key != key_of(ref)
+        if key is None or is_part or isinstance(self.setting.providers[key], Defined):
+            return key_of(ref)
+        self.keys[key] = key
+        return key
+
+    def _domain(self, key: str) -> Sequence[float]:
+        """The values of an index, or of a symbol that is given as one of a finite set."""
+        given = self.setting.providers.get(key)
+        declared = given.declared if isinstance(given, Sampled) else self._known.declarations.get(key, UNDECLARED)
+        return declared.values or (() if given else self.range_of(key) or ())
+
+    def _for_each_index(self, constraint: Node) -> Node:
+        if constraint.text == "∈":
+            return constraint
+        return Node(Op.LIST, _unrolled(constraint, self.free_indices(constraint)))
+
+
+def _literal(value: float) -> Node:
+    return number(int(value)) if value == int(value) else Node(Op.NUMBER, text=f"{value:.17f}")
+
+
+def _links(constraint: Node) -> Iterator[Node]:
+    for relation in items(constraint):
+        if relation.op is Op.LIST:
+            yield from _links(relation)
+        for place, sign in enumerate(relation.text):
+            yield Node(Op.RELATION, relation.args[place : place + 2], sign, relation.span)
+
+
+def _unrolled(tree: Node, indices: dict[Node, range]) -> tuple[Node, ...]:
+    """A copy of the tree for each value of its indices."""
+    copies = []
+    for values in product(*indices.values()):
+        copy = tree
+        for index, value in zip(indices, values, strict=True):
+            copy = substitute(copy, index, number(value))
+        copies.append(copy)
+    return tuple(copies)
+
+
+def _outside_problems(tree: Node) -> Iterator[Node]:
+    """Every node but the variables that a minimum or maximum binds."""
+    yield tree
+    for arg in tree.args:
+        bound = tree.args[0].args if tree.op is Op.OPTIMUM else ()
+        yield from (node for node in _outside_problems(arg) if node not in bound)
+
+
+_RULES: dict[Op, Callable[..., Node]] = {
+    **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT), SettingResolver._big_operator),
+    Op.RELATION: SettingResolver._relation,
+    Op.BARS: SettingResolver._bars,
+    Op.DERIVATIVE: SettingResolver._derivative,
+    Op.OPTIMUM: SettingResolver._optimum,
+}

@@ -1,0 +1,199 @@
+"""Solve a minimum or maximum as it is written: over a finite set, as a convex programme, or one inside another."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from studycli.latex.tree import Node, Op
+from studycli.maths.arithmetic import Value
+from studycli.maths.batches import batched, batches, unbatched
+from studycli.maths.errors import OverBudget, Undecided, Unusable
+from studycli.maths.linear import collapsed
+from studycli.maths.programme import Array, Programme, read_linear, read_quadratic, solve, under_pieces, without_inner
+from studycli.maths.shapes import SCALAR
+
+if TYPE_CHECKING:
+    from studycli.maths.setting.evaluator import SettingEvaluator
+
+MAX_UNKNOWNS = 40
+MAX_CANDIDATES = 5000
+Assignment = dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Optimum:
+    value: float
+    # Empty if there is no optimum, or there is more than one.
+    variables: Sequence[Value] = ()
+    # One for each constraint as it is written: a vector if it has an index.
+    multipliers: Sequence[Value] = ()
+    has_unique_multipliers: bool = False
+
+    def unique_variables(self) -> Sequence[Value]:
+        if not self.variables:
+            raise Unusable(f"the problem has {'no solution' if np.isinf(self.value) else 'no unique solution'}")
+        return self.variables
+
+    def argument(self) -> Value:
+        return collapsed(np.vstack(self.unique_variables()))
+
+
+@dataclass
+class _Level:
+    """One `min` or `max`. Several of a kind in a row are one."""
+
+    direction: int
+    shapes: dict[str, tuple[int, int]] = field(default_factory=dict)
+    domains: dict[str, list[Value]] = field(default_factory=dict)
+    # Each is a list of relations, one for every value of its index.
+    constraints: list[Node] = field(default_factory=list)
+    body: Node = field(init=False)
+
+    @property
+    def size(self) -> int:
+        return sum(map(prod, self.shapes.values()))
+
+    def assignment(self, vector: Array) -> Assignment:
+        parts = np.split(vector, np.cumsum([prod(shape) for shape in self.shapes.values()]))
+        return {
+            name: collapsed(part.reshape(self.shapes[name])) for name, part in zip(self.shapes, parts, strict=False)
+        }
+
+
+def _direction(node: Node) -> int:
+    return 1 if node.text.endswith(("min", "inf")) else -1
+
+
+def _is_value(node: Node) -> bool:
+    return node.op is Op.OPTIMUM and not node.text.startswith("arg")
+
+
+def _level(evaluator: "SettingEvaluator", node: Node) -> _Level:
+    level, first = _Level(_direction(node)), node
+    while node is first or (_is_value(node) and _direction(node) == level.direction):
+        variables, constraints, node = node.args
+        for variable in variables.args:
+            rows, columns = evaluator.model.shapes.of_slot.get(variable.text, SCALAR)
+            level.shapes[variable.text] = evaluator.point.length(rows), evaluator.point.length(columns)
+        for constraint in constraints.args:
+            if constraint.text != "∈":
+                level.constraints.append(constraint)
+            elif (name := constraint.args[0].text) in level.shapes and name not in level.domains:
+                level.domains[name] = [evaluator.value(member) for member in constraint.args[1].args]
+            else:
+                level.constraints.append(Node(Op.LIST, (constraint,)))
+    level.body = node
+    if level.domains and len(level.domains) < len(level.shapes):
+        raise Undecided("it is over finite and continuous variables at once; write one `min` or `max` for each")
+    return level
+
+
+def optimum(evaluator: "SettingEvaluator", node: Node) -> Optimum:
+    level = _level(evaluator, node)
+    found = _enumerated(evaluator, level) if level.domains else _programmed(evaluator, level)
+    own = len(node.args[0].args)
+    return replace(found, value=level.direction * found.value + 0.0, variables=found.variables[:own])
+
+
+def _candidates(evaluator: "SettingEvaluator", level: _Level) -> Iterator[Assignment]:
+    """A vector that is given as one of a set of numbers has each entry from the set."""
+    lengths = {name: 1 if np.ndim(values[0]) else prod(level.shapes[name]) for name, values in level.domains.items()}
+    if prod(len(level.domains[name]) ** length for name, length in lengths.items()) > MAX_CANDIDATES:
+        raise OverBudget(f"it is over more than {MAX_CANDIDATES:,} candidates")
+    choices = [
+        values
+        if lengths[name] == 1
+        else [np.reshape(each, level.shapes[name]) for each in product(values, repeat=lengths[name])]
+        for name, values in ((name, level.domains[name]) for name in level.shapes)
+    ]
+    for values in product(*choices):
+        candidate = dict(zip(level.shapes, values, strict=True))
+        with evaluator.binding(candidate):
+            is_feasible = all(map(evaluator.holds, level.constraints))
+        if is_feasible:
+            yield candidate
+
+
+def _enumerated(evaluator: "SettingEvaluator", level: _Level) -> Optimum:
+    costs = []
+    for candidate in _candidates(evaluator, level):
+        with evaluator.binding(candidate):
+            costs.append((level.direction * evaluator.value(level.body), candidate))
+    least = min((cost for cost, _ in costs), default=np.inf)
+    best = [candidate for cost, candidate in costs if np.isclose(cost, least, 1e-9, 1e-9)]
+    return Optimum(least, list(best[0].values()) if len(best) == 1 else ())
+
+
+def _violations(evaluator: "SettingEvaluator", constraint: Node) -> list[Value]:
+    """How far each relation is from being met: 0 or less if it is."""
+    gaps: list[Value] = []
+    for relation in constraint.args:
+        if relation.text not in "≤≥=":
+            raise Undecided(f"a constraint with `{relation.text}` is not solved; use `≤`, `≥` or `=`")
+        left, right = map(evaluator.value, relation.args)
+        gaps.extend(np.ravel(right - left if relation.text == "≥" else left - right))
+    return gaps
+
+
+def _at_points(evaluator: "SettingEvaluator", level: _Level, work: Callable[[], Value]) -> Callable[[Array], Array]:
+    """Some work as a function of the level's variables, for many points at once."""
+
+    def function(points: Array) -> Array:
+        outer, evaluator.arithmetic = evaluator.arithmetic, batches()
+        try:
+            with evaluator.binding(level.assignment(batched(points))):
+                return unbatched(work(), len(points))
+        except (ArithmeticError, TypeError, ValueError, AttributeError) as error:
+            raise Undecided("the problem is neither linear nor quadratic") from error
+        finally:
+            evaluator.arithmetic = outer
+
+    return function
+
+
+def _programmed(evaluator: "SettingEvaluator", level: _Level) -> Optimum:
+    """An inner level is either eliminated, or is over a finite set and gives one linear piece for each member."""
+    inner = _level(evaluator, level.body) if _is_value(level.body) else None
+    levels = [level, inner] if inner and not inner.domains else [level]
+    joint = _Level(level.direction, {name: shape for each in levels for name, shape in each.shapes.items()})
+    if joint.size > MAX_UNKNOWNS:
+        raise OverBudget(f"it has more than {MAX_UNKNOWNS} unknowns")
+    constraints = [constraint for each in levels for constraint in each.constraints]
+    blocks = [
+        read_linear(_at_points(evaluator, joint, partial(_violations, evaluator, c)), joint.size) for c in constraints
+    ]
+    lengths = [len(offsets) for _, offsets in blocks]
+    feasible = (
+        np.vstack([np.zeros((0, joint.size)), *(rows for rows, _ in blocks)]),
+        np.concatenate([[], *(offsets for _, offsets in blocks)]),
+        np.repeat([each.args[0].text == "=" for each in constraints], lengths).astype(bool),
+    )
+
+    def cost(candidate: Assignment) -> Value:
+        with evaluator.binding(candidate):
+            return level.direction * evaluator.value((inner or level).body)
+
+    if inner and inner.domains:
+        pieces = _at_points(evaluator, joint, lambda: [cost(each) for each in _candidates(evaluator, inner)])
+        programme = under_pieces(*read_linear(pieces, joint.size), *feasible)
+    else:
+        programme = Programme(*read_quadratic(_at_points(evaluator, joint, lambda: cost({})), joint.size), *feasible)
+    if len(levels) > 1:
+        programme = without_inner(
+            programme, level.size, np.arange(sum(lengths)) >= sum(lengths[: len(level.constraints)])
+        )
+    solution = solve(programme)
+    if solution.point is None or not solution.is_unique[: level.size].all():
+        return Optimum(solution.value)
+    multipliers = np.split(solution.multipliers, np.cumsum(lengths, dtype=int))[: len(level.constraints)]
+    return Optimum(
+        solution.value,
+        list(level.assignment(solution.point).values()),
+        [collapsed(each.reshape(-1, 1)) for each in multipliers],
+        solution.has_unique_multipliers,
+    )

@@ -1,0 +1,79 @@
+"""Sets in a setting: listed, an interval, all the reals, or the indices that meet a condition."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from studycli.latex.tree import EMPTY, Node, Op, items, number, substitute
+from studycli.maths.errors import Undecided
+from studycli.maths.names import reference
+from studycli.maths.survey import unwrap
+
+if TYPE_CHECKING:
+    from studycli.maths.resolve import Resolver, Scope
+
+_SUCH_THAT = ":|∣"
+
+
+def _written_out(resolver: "Resolver", node: Node, scope: "Scope") -> Node:
+    ref = reference(node, scope.names)
+    found = resolver.lookup(ref, None, scope) if ref else None
+    if found is None or found.body.op is not Op.BRACKET:
+        return node
+    resolver.used[found] = None
+    return found.body
+
+
+def _conditions(members: Node, element: Node) -> list[Node] | None:
+    """What `{n : a_n > 0, b_n = 1}` asks of an element. The parser has cut it at every sign."""
+    if members.op is not Op.BRACKET or members.text[0] != "{" or members.text[1] not in _SUCH_THAT:
+        return None
+    index, *sides = members.args
+    conditions = []
+    for signs in members.text[2:-1].split(","):
+        own, sides = sides[: len(signs) + 1], sides[len(signs) + 1 :]
+        conditions.append(Node(Op.RELATION, tuple(substitute(side, index, element) for side in own), signs))
+    return conditions
+
+
+def listed(element: Node, members: Iterable[Node]) -> Node:
+    return Node(Op.RELATION, (element, Node(Op.LIST, tuple(members))), "∈")
+
+
+def membership(resolver: "Resolver", relation: Node, scope: "Scope") -> Node:
+    """`x ∈ S` or `x ∉ S`, resolved into conditions that can be evaluated."""
+    element, members = relation.args[0], _written_out(resolver, relation.args[1], scope)
+    is_listed = members.op is Op.BRACKET and not members.text[1:-1].strip(",") and not members.has(Op.DOTS)
+    if (conditions := _conditions(members, element)) is not None:
+        inside = Node(Op.LIST, tuple(resolver.resolve(condition, scope) for condition in conditions))
+    elif is_listed and members.text[0] == "{":
+        inside = listed(resolver.resolve(element, scope), (resolver.resolve(each, scope) for each in members.args))
+    elif is_listed and len(members.args) == 2:
+        signs = ("<" if members.text[0] == "(" else "≤") + ("<" if members.text[-1] == ")" else "≤")
+        inside = resolver.inside(Node(Op.RELATION, (members.args[0], element, members.args[1]), signs), scope)
+    elif unwrap(members)[0].text == "ℝ" and all(script.op is Op.POWER for script in unwrap(members)[1]):
+        inside = Node(Op.LIST)
+    else:
+        raise Undecided("cannot list the members of this set")
+    if relation.text == "∈":
+        return inside
+    indicator = Node(Op.CASES, (number(1), inside, number(0), EMPTY))
+    return Node(Op.RELATION, (indicator, number(0)), "=")
+
+
+def with_conditions(resolver: "Resolver", total: Node, scope: "Scope") -> Node:
+    """A sum over `n ∈ S`, as one over all n that meet the set's conditions."""
+    index, lower, upper, condition, body = total.args
+    tests: list[Node] = []
+    for test in () if condition == EMPTY else items(condition):
+        own = _conditions(_written_out(resolver, test.args[1], scope), test.args[0]) if test.text == "∈" else None
+        tests += own or [test]
+    return total.with_args(index, lower, upper, Node(Op.LIST, tuple(tests)) if tests else EMPTY, body)
+
+
+def counted(resolver: "Resolver", members: Node, scope: "Scope") -> Node | None:
+    """`|S|` as a sum of ones, if S is a set of indices."""
+    members = _written_out(resolver, members, scope)
+    conditions = _conditions(members, members.args[0]) if members.args else None
+    if conditions is None:
+        return None
+    return Node(Op.SUM, (members.args[0], EMPTY, EMPTY, Node(Op.LIST, tuple(conditions)), number(1)))
