@@ -16,7 +16,9 @@ def test_cards_as_json(studycli, sums):
     result = studycli("cards", sums.name, "--format", "json")
     assert (result.returncode, result.stderr) == (0, "")
     assert json.loads(result.stdout)["cards"][1] == {
-        "id": "dc665dafa596ae7f",
+        "id": "dc665dafa596ae7f-1",
+        "kind": "basic",
+        "number": 1,
         "note": "dc665dafa596ae7f",
         "file": "sums.md",
         "line": 10,

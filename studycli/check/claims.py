@@ -15,6 +15,14 @@ class Verdict(StrEnum):
     UNCHECKED = "unchecked"
 
 
+class ClaimKind(StrEnum):
+    LINK = "link"
+    # What an `expect` comment says of a formula.
+    EXPECTATION = "expectation"
+    # A comment that is at fault, or that waives a card with nothing to test.
+    COMMENT = "comment"
+
+
 @dataclass(frozen=True)
 class Finding:
     verdict: Verdict
@@ -54,6 +62,7 @@ class Claim:
     latex: str
     span: Span
     finding: Finding
+    kind: ClaimKind = ClaimKind.LINK
 
 
 @dataclass

@@ -94,6 +94,8 @@ _VERBAL_REASON = re.compile(r"(?:\w+ ){3}(?:, )?(?:so|hence|thus|therefore)\b|\b
 _SYMBOLS_RESTRICTED = _any_of("""
     (?:are|be|being) (?:all )?(?:equal|identical|the same), unit (?:circle|sphere), golden (?:ratio|mean), operators,
     commutators?, commute, (?:for|with|sufficiently) (?:large|small), inducti(?:ve|on) hypothesis""")
+_FOR_EVERY = re.compile(r"\bfor (?:all|each|every) \$(?:$| [,:])")
+_SOME_ONLY = _any_of("if, when, whenever, unless, either, or, where, with")
 _MATRICES = _any_of("matri[xc]*")
 
 
@@ -153,6 +155,15 @@ def quantified(mention: Mention) -> Iterator[Mention]:
                 continue  # It says which values are meant.
             phrase = takewhile(lambda word: word != ":" and word is not mention, items[position + 2 : position + 8])
             yield from (other for other in phrase if isinstance(other, Mention))
+
+
+def supposes(sentence: Sentence) -> bool:
+    return any(cue.pattern.search(sentence.text) for cue in _CUES if cue.role is Role.SUPPOSED)
+
+
+def is_for_every_index(mention: Mention) -> bool:
+    """Whether it is said "for all n", with no words that pick out some of them."""
+    return bool(_FOR_EVERY.search(mention.sentence.text)) and not _SOME_ONLY.search(mention.sentence.text)
 
 
 def calls_it_identity(mention: Mention) -> bool:

@@ -65,6 +65,7 @@ _NOUNS = {
 _WORDS = {word: meaning for words, meaning in (_ADJECTIVES | _NOUNS).items() for word in words.split()}
 _HEADS = {word for words in _NOUNS for word in words.split()}
 _COPULAS = ("be", "is", "are", "being", "denote", "denotes")
+VOCABULARY = frozenset((*_WORDS, *_COPULAS, "orthogonal"))
 _STOPS = frozenset("with that of then in on for such where which whose so we if to from as , : ; ?".split())  # noqa: SIM905
 # Words that restrict a symbol in a way that is not sampled.
 _RESTRICTIONS = re.compile(

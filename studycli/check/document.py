@@ -1,16 +1,17 @@
 """Check one document: walk its statements in order, and give each link of each chain a verdict."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from studycli.check import cues
 from studycli.check.case import Case
-from studycli.check.claims import Claim, FileReport, Finding, Verdict, stated, unchecked
+from studycli.check.claims import ClaimKind, FileReport, Finding, Verdict, stated, unchecked
+from studycli.check.givens.apply import revise
 from studycli.check.judge import judge
 from studycli.check.objectives import Objective, objective
 from studycli.check.passages import Mention, Passages
 from studycli.check.scope import WITHIN_REACH, Facts, Scope, distance, read_facts
+from studycli.check.sides import Posed, Side
 from studycli.check.waivers import apply_waivers
-from studycli.latex.atoms import span_of
 from studycli.latex.notation import COMPARISONS, DEFINING
 from studycli.latex.parser import parse
 from studycli.latex.readings import Reading
@@ -29,8 +30,9 @@ _NOT_LINKS = ":→←↦"
 MAX_WORDS_IN_A_CHAIN = 6
 
 
-def check_document(document: Document) -> FileReport:
-    return _Walk(document).report
+def check_document(document: Document, focus: Span | None = None) -> FileReport:
+    """With a `focus`, the text before it is read for its definitions but not judged."""
+    return _Walk(document, focus).report
 
 
 def _guarded(case: Case) -> Finding:
@@ -43,49 +45,38 @@ def _guarded(case: Case) -> Finding:
         return unchecked(f"it could not be computed ({type(error).__name__})")
 
 
-@dataclass(frozen=True)
-class Side:
-    mention: Mention
-    index: int
-
-    @property
-    def tree(self) -> Node | LatexError:
-        return self.mention.parsed[self.index][0]
-
-    @property
-    def span(self) -> Span:
-        row = self.mention.statement.sides[self.index]
-        return span_of(row) if row else self.mention.statement.span
-
-    @property
-    def objective(self) -> Objective | None:
-        return objective(self.tree) if isinstance(self.tree, Node) else None
-
-    def read(self, reading: Reading) -> Node:
-        tree, usual = self.mention.parsed[self.index]
-        if isinstance(tree, Node) and not any(question in usual.asked for question in reading.picks):
-            reading.asked |= usual.asked
-            return tree
-        return self.mention.interpret(parse(self.mention.statement.sides[self.index], reading))
-
-
 class _Walk:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, focus: Span | None) -> None:
         self.document, self.report = document, FileReport()
         self.passages = Passages(document)
         self.scope = Scope(self.passages)
         self.objectives: list[Side] = []
+        # Where each link's claim stands in the report.
+        self.places: dict[Posed, int] = {}
         for mention in self.passages.mentions:
-            self._statement(mention)
+            if focus is None or focus.holds(mention.statement.span.start):
+                self._statement(mention)
+            elif mention.statement.span.start < focus.start:
+                self.scope.add(read_facts(mention))
         self._faults()
+        self._settings(focus)
         self.report.claims.sort(key=lambda claim: claim.span.end)
         apply_waivers(self.passages, self.report)
 
-    def _claim(self, whole: Span, own: Span, finding: Finding) -> None:
-        source, card = self.document.source, self.passages.card_at(own.start)
-        latex = " ".join(whole.of(self.document.scan.text).split())
-        lines = source.line_at(own.start), source.line_at(max(own.start, own.end - 1))
-        self.report.claims.append(Claim(str(source.path), *lines, card.id if card else None, latex, own, finding))
+    def _claim(self, whole: Span, own: Span, finding: Finding, kind: ClaimKind = ClaimKind.LINK) -> None:
+        self.report.claims.append(self.passages.claim(whole, own, finding, kind))
+
+    def _settings(self, focus: Span | None) -> None:
+        if not any(region.kind is Kind.COMMENT for region in self.document.scan.regions):
+            return
+        claims = self.report.claims
+        revision = revise(self.passages, {posed: claims[place].finding for posed, place in self.places.items()}, focus)
+        for posed, finding in revision.findings.items():
+            claims[self.places[posed]] = replace(claims[self.places[posed]], finding=finding)
+        for extra in revision.extras:
+            self._claim(extra.span, extra.span, extra.finding, extra.kind)
+            if extra.kind is ClaimKind.COMMENT:
+                self.report.warnings.append(self.document.source.problem(extra.span.start, extra.finding.reason))
 
     def _faults(self) -> None:
         """Broken LaTeX is warned of wherever it is, and counts as unchecked."""
@@ -115,6 +106,7 @@ class _Walk:
             left, right = sides[index : index + 2]
             is_first = (index == 0 and not continues) or (index > 0 and relations[index - 1].sign in _NOT_LINKS)
             finding = self._link(left, relation.sign, right, is_first)
+            self.places[Posed(left, relation.sign, right, is_first, right is sides[-1])] = len(self.report.claims)
             own = (left.span if is_first else relation.span).join(right.span)
             self._claim(own if left.mention is not mention else left.span.join(own), own, finding)
             if finding.verdict is Verdict.VERIFIED or (finding.is_refuted and not is_first):
@@ -132,6 +124,7 @@ class _Walk:
         is_alone = mention.card.back.rstrip(".") == mention.region.span.of(self.document.source.text)
         if is_alone and cues.asks_for_value(asked):
             finding = self._link(Side(asked, 0), "=", answer, is_first=False)
+            self.places[Posed(Side(asked, 0), "=", answer, False, True)] = len(self.report.claims)
             self._claim(answer.span, answer.span, replace(finding, reason=f"as the value asked for, {finding.reason}"))
 
     def _continued(self, mention: Mention) -> Side | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from studycli.cards import Card
+from studycli.check.claims import Claim, ClaimKind, Finding
 from studycli.latex.atoms import Kind as AtomKind
 from studycli.latex.atoms import every_atom, spelling
 from studycli.latex.layout import lay_out
@@ -100,10 +101,12 @@ class Passages:
         # Formulas that would not typeset.
         self.faults: list[tuple[Region, LatexError]] = []
         text = document.scan.text
-        self._macros = definitions_in(document.scan.without_code)
+        self.macros = definitions_in(document.macros)
         self._primed_names: set[str] = set()
         self._ends_paragraph = False
-        self._boundaries = sorted(edge for card in document.cards for edge in card.span)
+        # A note's claims go to the first of its cards.
+        self._cards = [note.cards[0] for note in document.notes]
+        self._boundaries = sorted((edge for card in self._cards for edge in card.span), reverse=True)
         position = document.body_start
         for region in document.scan.regions:
             self._prose(position, region.span.start)
@@ -113,9 +116,16 @@ class Passages:
         self._prose(position, len(text))
 
     def card_at(self, offset: int) -> Card | None:
-        cards = self.document.cards
+        cards = self._cards
         index = bisect_right(cards, offset, key=lambda card: card.span.start) - 1
         return cards[index] if index >= 0 and cards[index].span.holds(offset) else None
+
+    def claim(self, whole: Span, own: Span, finding: Finding, kind: ClaimKind) -> Claim:
+        """`whole` is the text to quote, and `own` the part whose lines are reported."""
+        source, card = self.document.source, self.card_at(own.start)
+        latex = " ".join(whole.of(self.document.scan.text).split())
+        lines = source.line_at(own.start), source.line_at(max(own.start, own.end - 1))
+        return Claim(str(source.path), *lines, card.id if card else None, latex, own, finding, kind)
 
     def _new_sentence(self, lead: Sentence | None = None) -> None:
         paragraph, self._ends_paragraph = self.sentences[-1].paragraph + self._ends_paragraph, False
@@ -126,8 +136,8 @@ class Passages:
 
     def _reach(self, offset: int) -> None:
         """No sentence runs into or out of a card."""
-        while self._boundaries and self._boundaries[0] <= offset:
-            self._boundaries.pop(0)
+        while self._boundaries and self._boundaries[-1] <= offset:
+            self._boundaries.pop()
             self._new_sentence()
         self.sentences[-1].card = self.card_at(offset) if self.document.cards else None
 
@@ -166,7 +176,7 @@ class Passages:
             self._new_sentence(current.lead)
         self._ends_paragraph = False
         try:
-            row = lay_out(region.inner.of(self.document.scan.text), region.inner.start, self._macros)
+            row = lay_out(region.inner.of(self.document.scan.text), region.inner.start, self.macros)
             pieces = statements(row)
         except LatexError as error:
             self.faults.append((region, error))

@@ -2,18 +2,26 @@
 
 import gc
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from typing import TypeVar
 
 from studycli.check.claims import FileReport
 from studycli.notes.library import Document
+from studycli.notes.scan import Kind
 
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 # Below this many formulas, starting other processes costs more than it saves.
 PARALLEL_FROM = 600
 
 
 def workload(document: Document) -> int:
-    return sum(region.is_maths for region in document.scan.regions)
+    """In formulas. What a comment sets up or expects costs as much as twenty."""
+    scan = document.scan
+    comments = (region.inner.of(scan.text).lstrip() for region in scan.regions if region.kind is Kind.COMMENT)
+    settings = sum(comment.startswith(("given", "solve", "expect")) for comment in comments)
+    return sum(region.is_maths for region in scan.regions) + 20 * settings
 
 
 def _collect_rarely() -> None:
@@ -30,16 +38,23 @@ def _check(document: Document) -> FileReport:
 
 def check_all(documents: Sequence[Document], jobs: int | None = None) -> Iterator[tuple[int, FileReport]]:
     """Each document's number and report, as they finish. No verdict depends on another document."""
-    jobs = min(jobs or os.cpu_count() or 1, len(documents), 61)  # Windows allows no more.
-    if jobs < 2 or sum(map(workload, documents)) < PARALLEL_FROM:
-        yield from enumerate(map(_check, documents))
+    loads = list(map(workload, documents))
+    return in_parallel(_check, documents, loads, jobs if sum(loads) >= PARALLEL_FROM else 1)
+
+
+def in_parallel(
+    work: Callable[[Task], Result], tasks: Sequence[Task], loads: Sequence[int], jobs: int | None
+) -> Iterator[tuple[int, Result]]:
+    jobs = min(jobs or os.cpu_count() or 1, len(tasks), 61)  # Windows allows no more.
+    if jobs < 2:
+        yield from enumerate(map(work, tasks))
         return
     # The arrays are tiny, and threads of the linear algebra library would only fight over the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    longest_first = sorted(range(len(documents)), key=lambda number: -workload(documents[number]))
+    longest_first = sorted(range(len(tasks)), key=lambda number: -loads[number])
     pool = ProcessPoolExecutor(jobs, initializer=_collect_rarely)
     try:
-        numbers = {pool.submit(_check, documents[number]): number for number in longest_first}
+        numbers = {pool.submit(work, tasks[number]): number for number in longest_first}
         yield from ((numbers[done], done.result()) for done in as_completed(numbers))
     finally:
         pool.shutdown(cancel_futures=True)

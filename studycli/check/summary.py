@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from studycli.check.claims import Claim, Verdict
+from studycli.notes.library import Document
 
 
 @dataclass(frozen=True)
@@ -16,24 +17,28 @@ class Summary:
     stated: int
     unchecked: int
     waived: int
+    waivers: int
     cards: int
     # Cards with a verified claim and no refuted one.
     cards_verified: int
     cards_refuted: int
 
 
-def summarise(claims: Sequence[Claim], files: int, cards: int) -> Summary:
+def summarise(claims: Sequence[Claim], documents: Sequence[Document]) -> Summary:
     counts = Counter(claim.finding.verdict for claim in claims)
     verified, refuted = (
         {claim.card for claim in claims if claim.card and claim.finding.verdict is verdict}
         for verdict in (Verdict.VERIFIED, Verdict.REFUTED)
     )
+    # A note's claims are on the first of its cards, and count for them all.
+    siblings = {note.cards[0].id: len(note.cards) for document in documents for note in document.notes}
     return Summary(
-        files=files,
+        files=len(documents),
         claims=len(claims),
         **{verdict.value: counts[verdict] for verdict in Verdict},
         waived=sum(claim.finding.waiver is not None for claim in claims),
-        cards=cards,
-        cards_verified=len(verified - refuted),
-        cards_refuted=len(refuted),
+        waivers=len({(claim.file, claim.card, claim.finding.waiver) for claim in claims if claim.finding.waiver}),
+        cards=sum(siblings.values()),
+        cards_verified=sum(siblings[card] for card in verified - refuted),
+        cards_refuted=sum(siblings[card] for card in refuted),
     )

@@ -1,10 +1,11 @@
-"""`<!-- waive: reason -->` lets a card or a paragraph be wrong on purpose."""
+"""`<!-- waive: reason -->` lets a card or a paragraph be wrong or untested on purpose."""
 
 import re
 from dataclasses import replace
 
-from studycli.check.claims import FileReport, Finding, Verdict
+from studycli.check.claims import ClaimKind, FileReport, Finding, Verdict
 from studycli.check.passages import Passages
+from studycli.check.strict import has_maths
 from studycli.notes.scan import Kind, Region
 from studycli.source import Span
 
@@ -24,13 +25,23 @@ def apply_waivers(passages: Passages, report: FileReport) -> None:
             for index, claim in enumerate(report.claims)
             if covered.holds(claim.span.start) and claim.finding.verdict in (Verdict.REFUTED, Verdict.UNCHECKED)
         ]
+        finding = Finding(Verdict.UNCHECKED, f"waived: {reason}", waiver=reason)
         if not reason:
             report.warnings.append(source.problem(region.span.start, "a waiver needs a reason, so this one is ignored"))
-        elif not faulty:
+        elif faulty:
+            for index in faulty:
+                report.claims[index] = replace(report.claims[index], finding=finding)
+        elif (card := passages.card_at(covered.start)) and _is_untested_card(covered, passages, report):
+            claim = passages.claim(region.inner, region.span, finding, ClaimKind.COMMENT)
+            report.claims.append(replace(claim, card=card.id))
+        else:
             report.warnings.append(source.problem(region.span.start, "this waiver covers nothing refuted or unchecked"))
-        for index in faulty if reason else ():
-            finding = Finding(Verdict.UNCHECKED, f"waived: {reason}", waiver=reason)
-            report.claims[index] = replace(report.claims[index], finding=finding)
+
+
+def _is_untested_card(covered: Span, passages: Passages, report: FileReport) -> bool:
+    """One that `--strict` would fail for having no verified claim."""
+    verdicts = {claim.finding.verdict for claim in report.claims if covered.holds(claim.span.start)}
+    return has_maths(passages.document, covered) and Verdict.VERIFIED not in verdicts
 
 
 def _covered(comment: Region, passages: Passages) -> Span:

@@ -1,28 +1,75 @@
-from typing import Annotated
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studycli.cli.common import Database, Dialect, Format, FormatOption, Paths, check_documents, finish, read_notes
+from studycli.cli.common import Database, Dialect, Paths, check_documents, finish, read_notes
+from studycli.notes.library import Document
+
+if TYPE_CHECKING:
+    from studycli.check.audit import Planted
+    from studycli.check.claims import Claim
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
 
 
 def check(
     paths: Paths,
-    format: FormatOption = Format.TEXT,
+    format: Annotated[
+        Format, typer.Option(help="Text to read, JSON for programs, or workflow annotations.")
+    ] = Format.TEXT,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail too if a card's maths is not verified, or is partly unchecked.")
+    ] = False,
+    audit: Annotated[
+        bool, typer.Option("--audit", help="Plant slips in each card, and list those that --strict would miss.")
+    ] = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every claim with its reason.")] = False,
     jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use. By default, all.")] = None,
     dialect: Dialect = None,
     db: Database = None,
 ) -> None:
-    """Proof-read the maths. Exits 1 if a claim is refuted."""
+    """Proof-read the maths. Exits 1 if a claim is refuted, or --strict is not met."""
+    from studycli.check.strict import shortfalls
     from studycli.check.summary import summarise
-    from studycli.ui.console import print_json
-    from studycli.ui.report import as_json, print_report
+    from studycli.ui.annotations import annotations
+    from studycli.ui.console import out, print_json
+    from studycli.ui.report import Report, as_json, print_report
 
     library = read_notes(paths, dialect, db)
-    claims = check_documents(library.documents, jobs)
-    summary = summarise(claims, len(library.documents), len(library.cards))
+    documents = library.documents
+    claims = check_documents(documents, jobs)
+    report = Report(
+        claims,
+        summarise(claims, documents),
+        shortfalls(documents, claims) if strict else None,
+        _audit(documents, claims, jobs) if audit else None,
+    )
     if format is Format.JSON:
-        print_json(as_json(claims, summary))
+        print_json(as_json(report))
+    elif format is Format.GITHUB:
+        out.print("\n".join(annotations(report)), soft_wrap=True)
     else:
-        print_report(claims, summary, {str(each.source.path): each.source for each in library.documents}, verbose)
-    finish(library, summary.refuted > 0)
+        print_report(report, {str(each.source.path): each.source for each in documents}, verbose)
+    finish(library, bool(report.summary.refuted or report.shortfalls))
+
+
+def _audit(documents: Sequence[Document], claims: Sequence["Claim"], jobs: int | None) -> list["Planted"]:
+    from rich.progress import track
+
+    from studycli.check.audit import audit_card, auditable
+    from studycli.check.run import in_parallel
+    from studycli.ui.console import err
+
+    tasks = auditable(documents, claims)
+    done = in_parallel(audit_card, tasks, [card.span.end - card.span.start for _, card in tasks], jobs)
+    # No refresh thread, since worker processes are forked while the bar is shown.
+    shown = track(
+        done, "Auditing", len(tasks), auto_refresh=False, console=err, transient=True, disable=not err.is_terminal
+    )
+    return [slip for _, planted in sorted(shown, key=lambda each: each[0]) for slip in planted]

@@ -1,7 +1,9 @@
 """The checker's claims as a compiler would print them, or as JSON."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,16 +13,31 @@ from studycli.check.summary import Summary
 from studycli.source import Source, Span
 from studycli.ui.console import out, plural, safe, styled
 
+if TYPE_CHECKING:
+    from studycli.check.audit import Planted
+    from studycli.check.strict import Shortfall
+
 _COLOURS = {Verdict.VERIFIED: "green", Verdict.REFUTED: "red", Verdict.STATED: "blue", Verdict.UNCHECKED: "yellow"}
 MAX_EXCERPT_LINES = 4
 
 
-def as_json(claims: Sequence[Claim], summary: Summary) -> dict[str, object]:
+@dataclass(frozen=True)
+class Report:
+    claims: Sequence[Claim]
+    summary: Summary
+    # Each is None unless its option was given.
+    shortfalls: Sequence["Shortfall"] | None = None
+    planted: Sequence["Planted"] | None = None
+
+
+def as_json(report: Report) -> dict[str, object]:
     def entry(claim: Claim) -> dict[str, object]:
         details = {name: value for name, value in vars(claim.finding).items() if name != "guilty"}
-        return {name: getattr(claim, name) for name in ("file", "line", "end_line", "card", "latex")} | details
+        return {name: getattr(claim, name) for name in ("file", "line", "end_line", "card", "kind", "latex")} | details
 
-    return {"claims": [entry(claim) for claim in claims], "summary": asdict(summary)}
+    lists = {"strict": report.shortfalls, "audit": report.planted}
+    printed: dict[str, object] = {"claims": list(map(entry, report.claims)), "summary": asdict(report.summary)}
+    return printed | {name: list(map(asdict, entries)) for name, entries in lists.items() if entries is not None}
 
 
 def notice(finding: Finding, latex: str) -> str:
@@ -28,8 +45,8 @@ def notice(finding: Finding, latex: str) -> str:
     return f"{latex}: {finding.reason}" + (f"; it {finding.repair}." if finding.repair else ".")
 
 
-def print_report(claims: Sequence[Claim], summary: Summary, sources: Mapping[str, Source], verbose: bool) -> None:
-    for claim in claims:
+def print_report(report: Report, sources: Mapping[str, Source], verbose: bool) -> None:
+    for claim in report.claims:
         finding = claim.finding
         if finding.verdict is Verdict.REFUTED:
             lines = [
@@ -43,7 +60,27 @@ def print_report(claims: Sequence[Claim], summary: Summary, sources: Mapping[str
         else:
             continue
         out.print(Text("\n").join(lines), soft_wrap=True)
-    _print_summary(summary, verbose)
+    for shortfall in report.shortfalls or ():
+        _print_shortfall(shortfall)
+    for slip in (slip for slip in report.planted or () if slip.fate != "noticed"):
+        place = (f"{slip.file}:{slip.line}: ", "bold")
+        out.print(
+            styled(place, (f"{slip.fate}: ", "bold yellow"), f"{slip.slip}\n", (f"    {slip.latex}", "dim")),
+            soft_wrap=True,
+        )
+    for line in summary_lines(report):
+        out.print(line, soft_wrap=True)
+    if report.summary.unchecked > report.summary.waived and not verbose:
+        out.print(styled(("Add -v to see every claim with its reason.", "dim")))
+
+
+def _print_shortfall(shortfall: "Shortfall") -> None:
+    from studycli.ui.sides import one_line
+
+    place = (f"{shortfall.file}:{shortfall.line}: ", "bold")
+    out.print(styled(place, ("strict: ", "bold red"), shortfall.reason), soft_wrap=True)
+    if shortfall.question:
+        out.print(styled((f"{'card':>10}: ", "bold"), one_line(shortfall.question)), soft_wrap=True)
 
 
 def _headline(claim: Claim) -> Text:
@@ -53,8 +90,8 @@ def _headline(claim: Claim) -> Text:
     )
 
 
-def _details(finding: Finding) -> Iterator[Text]:
-    details = {
+def details(finding: Finding) -> dict[str, str]:
+    labelled = {
         "at": ", ".join(f"{name} = {value}" for name, value in finding.counterexample.items()),
         "left": finding.sides and finding.sides[0],
         "right": finding.sides and finding.sides[1],
@@ -62,7 +99,11 @@ def _details(finding: Finding) -> Iterator[Text]:
         "note": finding.remark,
         "repair": finding.repair,
     }
-    return (styled((f"{label:>10}: ", "bold"), text) for label, text in details.items() if text)
+    return {label: text for label, text in labelled.items() if text}
+
+
+def _details(finding: Finding) -> Iterator[Text]:
+    return (styled((f"{label:>10}: ", "bold"), text) for label, text in details(finding).items())
 
 
 def _excerpt(source: Source, guilty: Span) -> Iterator[Text]:
@@ -80,17 +121,29 @@ def _excerpt(source: Source, guilty: Span) -> Iterator[Text]:
         yield styled((f"{'':>8} | ", "blue"), " " * cell_len(before), ("^" * max(1, cell_len(marked)), "bold red"))
 
 
-def _print_summary(summary: Summary, verbose: bool) -> None:
+def summary_lines(report: Report) -> Iterator[Text]:
+    summary = report.summary
     counts = [
         (f"{getattr(summary, verdict):,} {verdict}", _COLOURS[verdict] if getattr(summary, verdict) else "")
         for verdict in Verdict
     ]
-    line = styled(f"{plural(summary.claims, 'claim')} in {plural(summary.files, 'file')}: ") + Text(", ").join(
-        map(styled, counts)
-    )
-    out.print(line + (f" ({summary.waived} waived)" if summary.waived else ""), soft_wrap=True)
+    line = styled(f"{plural(summary.claims, 'claim')} in {plural(summary.files, 'file')}: ")
+    yield line + Text(", ").join(map(styled, counts)) + (f" ({summary.waived} waived)" if summary.waived else "")
     if summary.cards:
         refuted = f", {summary.cards_refuted:,} refuted" if summary.cards_refuted else ""
-        out.print(styled(f"{summary.cards_verified:,} of {plural(summary.cards, 'card')} verified{refuted}"))
-    if summary.unchecked and not verbose:
-        out.print(styled(("Add -v to see every claim with its reason.", "dim")))
+        yield styled(f"{summary.cards_verified:,} of {plural(summary.cards, 'card')} verified{refuted}")
+    if report.shortfalls is not None:
+        yield _strict_line(report.shortfalls, summary)
+    if report.planted is not None:
+        fates = Counter(str(slip.fate) for slip in report.planted)
+        others = "".join(f", {count:,} {fate}" for fate, count in sorted(fates.items()) if fate != "noticed")
+        noticed = f"{fates['noticed']:,} of {plural(len(report.planted), 'slip')} noticed"
+        yield styled(f"Audit of the cards that pass: {noticed}{others}")
+
+
+def _strict_line(shortfalls: Sequence["Shortfall"], summary: Summary) -> Text:
+    cards, comments = {each.card for each in shortfalls if each.card}, sum(not each.card for each in shortfalls)
+    counts = ((summary.refuted, "refuted claim"), (len(cards), "untested card"), (comments, "faulty comment"))
+    if faults := [plural(count, noun) for count, noun in counts if count]:
+        return styled(("Strict: failed", "bold red"), f", with {' and '.join(faults)}")
+    return styled(("Strict: passed", "bold green"), f", with {plural(summary.waivers, 'waiver')}")

@@ -1,0 +1,160 @@
+"""Plant slips in each card's formulas, one at a time, and see which of them `--strict` would let through."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import chain, islice, zip_longest
+
+from studycli.cards import Card, CardId
+from studycli.check.attempts import attempt
+from studycli.check.claims import Claim, ClaimKind, Verdict
+from studycli.check.document import check_document
+from studycli.check.objectives import objective
+from studycli.check.passages import Mention, Passages
+from studycli.check.sides import Side
+from studycli.check.strict import shortfalls
+from studycli.latex import printer
+from studycli.latex.notation import CONVERSES
+from studycli.latex.printer import to_latex
+from studycli.latex.tree import Node, Op
+from studycli.maths.context import Context
+from studycli.maths.names import reference
+from studycli.maths.points import uniforms
+from studycli.maths.results import Status
+from studycli.maths.slips import Slip, slips
+from studycli.maths.trial import Link
+from studycli.notes.library import Document, Library
+from studycli.source import Source, Span
+
+SLIPS_PER_SIDE = 8
+
+
+class Fate(StrEnum):
+    NOTICED = "noticed"
+    # The edited formula is verified in its turn, as 2a ≥ 0 is where a ≥ 0.
+    STILL_HOLDS = "still holds"
+    UNNOTICED = "unnoticed"
+
+
+@dataclass(frozen=True)
+class Planted:
+    file: str
+    line: int
+    card: CardId
+    latex: str
+    slip: str
+    fate: Fate
+
+
+@dataclass(frozen=True)
+class _Edit:
+    span: Span
+    latex: str
+    wording: str = ""
+
+
+def auditable(documents: Sequence[Document], claims: Sequence[Claim]) -> list[tuple[Document, Card]]:
+    """The cards that pass on their merits. A slip in any other would change nothing."""
+    passing = {claim.card for claim in claims if claim.finding.verdict is Verdict.VERIFIED}
+    passing -= {claim.card for claim in claims if claim.finding.verdict in (Verdict.REFUTED, Verdict.UNCHECKED)}
+    return [(document, card) for document in documents for card in document.cards if card.id in passing]
+
+
+def audit_card(task: tuple[Document, Card]) -> list[Planted]:
+    return list(_Audit(*task).planted())
+
+
+@dataclass
+class _Audit:
+    document: Document
+    card: Card
+
+    def planted(self) -> Iterator[Planted]:
+        source = self.document.source
+        for mention in Passages(self.document).mentions:
+            for edit in self._edits(mention) if mention.card and mention.card.id == self.card.id else ():
+                latex = " ".join(mention.statement.span.of(self.document.scan.text).split())
+                line, fate = source.line_at(edit.span.start), self._fate(edit, mention.statement.span)
+                yield Planted(str(source.path), line, self.card.id, latex, edit.wording, fate)
+
+    def _edits(self, mention: Mention) -> Iterator[_Edit]:
+        """What only names or declares symbols is left alone."""
+        trees = [tree for tree in mention.trees if tree and tree.op is not Op.LIST]
+        if mention.signs.strip("=≈≡≔<>≤≥") or len(trees) < len(mention.trees):
+            return
+        if not mention.signs and reference(trees[0]):
+            return
+        for relation in mention.statement.relations:
+            if converse := CONVERSES.get(relation.sign):
+                yield _Edit(relation.span, printer.sign(converse), f"`{converse}` in place of `{relation.sign}`")
+        for index, tree in enumerate(trees):
+            span = Side(mention, index).span
+            # Every slip would seem to be noticed if merely writing the side anew upset the card.
+            if not self._on_card(_Edit(span, to_latex(tree)))[0]:
+                real = (slip for slip in _varied(tree, trees[index - 1]) if _differs(tree, slip))
+                yield from (_Edit(span, to_latex(slip.tree), slip.describe()) for slip in islice(real, SLIPS_PER_SIDE))
+
+    def _edited(self, edit: _Edit) -> Document:
+        """Braces that the edit cuts through are kept."""
+        document, depth, lowest = self.document, 0, 0
+        for mark in edit.span.of(document.scan.text).replace("\\{", "").replace("\\}", ""):
+            depth += (mark == "{") - (mark == "}")
+            lowest = min(lowest, depth)
+        before, after = document.source.text[: edit.span.start], document.source.text[edit.span.end :]
+        written = "}" * -lowest + edit.latex + "{" * (depth - lowest)
+        text = before + " " * before[-1].isalpha() + written + " " * after[:1].isalpha() + after
+        return Library().add(Source(document.source.path, text), document.dialect)
+
+    def _on_card(self, edit: _Edit) -> tuple[int, list[Claim]]:
+        """How many faults the edited card has, and its claims. Judging it alone is much quicker than the file."""
+        edited = self._edited(edit)
+        notes = tuple(note for note in edited.notes if note.span.holds(edit.span.start))
+        claims = check_document(edited, notes[0].span if notes else None).claims
+        return _faults(replace(edited, notes=notes), claims), claims
+
+    @cached_property
+    def _faults_before(self) -> int:
+        return _faults(self.document, check_document(self.document).claims)
+
+    def _fate(self, edit: _Edit, statement: Span) -> Fate:
+        faults, claims = self._on_card(edit)
+        if faults:
+            return Fate.NOTICED
+        own = [
+            c
+            for c in claims
+            if c.kind is ClaimKind.LINK and c.span.start < statement.end and statement.start < c.span.end
+        ]
+        if own and all(claim.finding.verdict is Verdict.VERIFIED for claim in own):
+            return Fate.STILL_HOLDS
+        # What it defines or constrains may be tested by another card.
+        edited = self._edited(edit)
+        return Fate.NOTICED if _faults(edited, check_document(edited).claims) > self._faults_before else Fate.UNNOTICED
+
+
+def _faults(document: Document, claims: Sequence[Claim]) -> int:
+    return sum(claim.finding.is_refuted for claim in claims) + len(shortfalls([document], claims))
+
+
+def _varied(tree: Node, neighbour: Node) -> Iterator[Slip]:
+    """One of each kind in turn, in an order that depends on the formula alone."""
+    kinds: dict[str, list[Slip]] = defaultdict(list)
+    for slip in {slip.tree: slip for slip in slips(tree, neighbour)}.values():
+        # Transposing a number changes nothing, and only the setting knows which symbols are numbers.
+        if slip.kind != "transpose" or slip.new.size < slip.old.size:
+            kinds[slip.kind].append(slip)
+    shuffled = (sorted(each, key=lambda slip: uniforms(repr(slip.tree), 1)) for each in kinds.values())
+    return filter(None, chain.from_iterable(zip_longest(*shuffled)))
+
+
+def _differs(tree: Node, slip: Slip) -> bool:
+    before, after = objective(tree), objective(slip.tree)
+    is_same_problem = before and after and before.order == after.order
+    link = Link(before.body, "=", after.body) if before and after and is_same_problem else Link(tree, "=", slip.tree)
+    return not _holds(Link(slip.old, "=", slip.new)) and not _holds(link)
+
+
+def _holds(link: Link) -> bool:
+    return attempt(lambda _: link, Context(), patience=1).status is Status.HOLDS

@@ -1,0 +1,200 @@
+"""Read `expect` clauses, and find the visible formulas that each one speaks of."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from studycli.check import cues
+from studycli.check.givens.comments import Clause, Comment, Malformed, sides
+from studycli.check.givens.problems import problem_in
+from studycli.check.givens.stage import Stage
+from studycli.check.passages import Mention
+from studycli.latex.tree import Node, Op
+from studycli.maths.context import definition
+from studycli.maths.names import reference
+from studycli.source import Span
+
+_STATEMENTS = r"\$(?: (?:, |and |, and )\$)*"
+_DEGREE = r"monomials of degree (?P<lower>at most |up to )?\$"
+
+
+@dataclass(frozen=True)
+class Demand:
+    """A statement is asserted: in every case that meets the premises, it or an alternative holds."""
+
+    mention: Mention
+    premises: tuple[Node, ...] = ()
+    alternatives: tuple[Node, ...] = ()
+    # The visible statements that serve as its premises.
+    conditions: tuple[Mention, ...] = ()
+
+
+@dataclass(frozen=True)
+class Equals:
+    """A side of a visible statement has this value. For a problem, it may be its solution."""
+
+    mention: Mention
+    side: int
+    wanted: Node
+    is_solution: bool
+
+
+@dataclass(frozen=True)
+class Monomials:
+    degree: Node
+    includes_lower: bool
+
+
+@dataclass(frozen=True)
+class IsKernel:
+    mention: Mention
+    side: int
+    points: tuple[Node, ...]
+    features: Monomials | None = None
+
+
+@dataclass(frozen=True)
+class Counts:
+    mention: Mention
+    side: int
+    monomials: Monomials
+    variables: Node
+
+
+Expectation = Demand | Equals | IsKernel | Counts
+
+
+def relation(mention: Mention) -> Node:
+    if not mention.signs:
+        raise Malformed("a formula in it has no relation sign")
+    return Node(Op.RELATION, tuple(sides(mention)), mention.signs, mention.statement.span)
+
+
+def _expression(mention: Mention) -> Node:
+    if mention.signs:
+        raise Malformed("a value is expected here, and no relation")
+    return sides(mention)[0]
+
+
+def subjects(comment: Comment, stage: Stage) -> list[Mention]:
+    """The formulas before it on its line. On a line of its own, those of its card, or else of the sentence before."""
+    source, end = stage.passages.document.source, comment.span.start
+    line = source.line_span(source.line_at(end))
+    before = stage.comments[max(0, stage.position(comment) - 20) : stage.position(comment)]
+    others = [other.span.end for other in before if any(clause.keyword == "expect" for clause in other.clauses)]
+    near = stage.neighbours(end)
+    if not comment.is_on_card and near:
+        # A problem's constraints may stand in a sentence of their own.
+        earlier = stage.passages.mentions[max(0, near[0].number - 1)]
+        near = [earlier] * bool((problem := problem_in(earlier)) and near[0] in problem.constraints) + near
+        near = stage.neighbours(near[-1].statement.span.start) if near[-1].card else near
+    on_line = [mention for mention in near if line.start <= mention.region.span.end <= end]
+    start = max((other for other in others if not on_line or other >= line.start), default=0)
+    chosen = [mention for mention in on_line or near if Span(start, end).holds(mention.statement.span.start)]
+    return chosen or [mention for mention in on_line or near if comment.is_on_card or mention.region.span.end <= end]
+
+
+def _where(clause: Clause) -> tuple[Node, ...]:
+    items = clause.sentence.items
+    after = items[items.index("where") :] if "where" in items else []
+    return tuple(relation(item) for item in after if isinstance(item, Mention))
+
+
+def _relations(visible: list[Mention]) -> list[Mention]:
+    return [m for m in visible if m.signs and all(tree and tree.op is not Op.LIST for tree in m.trees)]
+
+
+def _own_claims(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+    for mention in clause.mentions[: match["claims"].count("$")]:
+        relation(mention)
+        yield Demand(mention, _where(clause))
+
+
+def _true(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+    statements = _relations(visible)
+    asserted = [m for m in statements if cues.role_of(m) not in (cues.Role.GIVEN, cues.Role.SUPPOSED)]
+    return (Demand(mention, _where(clause)) for mention in asserted or statements)
+
+
+def _in_sentences(visible: list[Mention]) -> Iterator[list[Mention]]:
+    groups = (list(group) for _, group in groupby(_relations(visible), lambda mention: mention.sentence))
+    return (group for group in groups if len(group) > 1)
+
+
+def _either(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+    for group in _in_sentences(visible):
+        for mention in group:
+            yield Demand(mention, _where(clause), tuple(relation(other) for other in group if other is not mention))
+
+
+def _if_then(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+    for group in _in_sentences(visible):
+        supposed = [mention for mention in group if cues.role_of(mention).is_condition]
+        conditions = tuple(supposed if 0 < len(supposed) < len(group) else group[:1])
+        premises = (*_where(clause), *map(relation, conditions))
+        yield from (Demand(mention, premises, (), conditions) for mention in group if mention not in conditions)
+
+
+def _worked_sides(visible: list[Mention]) -> list[tuple[Mention, int]]:
+    """Of each statement, the first side that is more than a name."""
+    found = []
+    for mention in visible:
+        places = (
+            n for n, tree in enumerate(mention.trees) if tree and not definition(tree, tree) and tree.op is not Op.LIST
+        )
+        if (place := next(places, None)) is not None and not mention.signs.strip("=≈≔"):
+            found.append((mention, place))
+    return found
+
+
+def _equals(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+    problems = [(problem.mention, problem.side) for problem in filter(None, map(problem_in, visible))]
+    for role, wanted in zip(re.findall("value|solution", clause.text), clause.mentions, strict=True):
+        for mention, side in problems or (_worked_sides(visible)[-1:] if role == "value" else []):
+            yield Equals(mention, side, _expression(wanted), role == "solution")
+
+
+def _kernel(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+    named = [_expression(mention) for mention in clause.mentions]
+    features = Monomials(named.pop(0), bool(match["lower"])) if "lower" in match.groupdict() else None
+    for mention in visible:
+        head = mention.trees[0]
+        function = head and definition(head, head)
+        if function and len(function.parameters or ()) == 2 and mention.signs[:1] in ("=", "≔"):
+            yield IsKernel(mention, 1, tuple(named) or function.parameters or (), features)
+        elif head and not mention.signs and head.op is not Op.LIST and not reference(head):
+            yield IsKernel(mention, 0, tuple(named), features)
+
+
+def _counts(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+    degree, variables = map(_expression, clause.mentions)
+    for mention, side in _worked_sides(visible)[-1:]:
+        yield Counts(mention, side, Monomials(degree, bool(match["lower"])), variables)
+
+
+_WHERE = rf"(?: (?:, )?where {_STATEMENTS})?"
+_FOR_EACH = r"for (?:each|all|every) \$"
+_POINTS = r"(?: (?:of|in) \$ and \$)?"
+_Reader = Callable[[Clause, re.Match[str], list[Mention]], Iterator[Expectation]]
+# How each is written, how it is read, and what it needs to find.
+_FORMS: list[tuple[str, _Reader, str]] = [
+    (rf"(?P<claims>{_STATEMENTS})(?: {_FOR_EACH})?{_WHERE}", _own_claims, ""),
+    (rf"(?:true|(?:true )?{_FOR_EACH}){_WHERE}", _true, "statement"),
+    (rf"either[ -]or{_WHERE}", _either, "sentence with two statements"),
+    (rf"if[ -]then{_WHERE}", _if_then, "sentence with two statements"),
+    (r"(?:value|solution) \$(?: (?:,|and) (?:value|solution) \$)?", _equals, "problem or expression"),
+    (rf"(?:a )?kernels?{_POINTS}", _kernel, "function of two points"),
+    (rf"{_DEGREE}{_POINTS}", _kernel, "function of two points"),
+    (rf"(?:the )?count of (?:the )?{_DEGREE} in \$ variables", _counts, "expression"),
+]
+_HELP = "a formula, `true`, `either-or`, `if-then`, `value`, `solution`, `kernel`, `monomials` or `count of monomials`"
+
+
+def read_expectation(clause: Clause, visible: list[Mention]) -> list[Expectation]:
+    for pattern, reader, needed in _FORMS:
+        if match := re.fullmatch(pattern, clause.text):
+            if found := list(reader(clause, match, visible)):
+                return found
+            raise Malformed(f"there is no {needed} before it")
+    raise Malformed(f"it takes {_HELP}")

@@ -1,0 +1,172 @@
+"""Test a statement in a setting, under each reading that it may have, and put what came of it into words."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+import numpy as np
+
+from studycli.check.claims import Finding, Verdict
+from studycli.check.findings import MAX_VALUES
+from studycli.latex.notation import CONVERSES
+from studycli.latex.readings import Reading, readings
+from studycli.latex.tokens import LatexError
+from studycli.latex.tree import Node, Op
+from studycli.maths.arithmetic import Value
+from studycli.maths.canonical import canonical
+from studycli.maths.context import Context
+from studycli.maths.errors import Clash, Undecided
+from studycli.maths.evaluate import Key
+from studycli.maths.names import shown
+from studycli.maths.rounding import show
+from studycli.maths.setting.cases import INSTANCES, Case, cases
+from studycli.maths.setting.evaluator import SAME
+from studycli.maths.setting.formula import Formula
+from studycli.maths.setting.givens import FAMILY, HIDDEN, Solved
+from studycli.maths.setting.instances import Setting
+from studycli.maths.slips import slips
+from studycli.source import Span
+
+MAX_READINGS = 6
+MAX_REPAIRS = 40
+
+
+@dataclass(frozen=True)
+class Test:
+    read: Callable[[Reading], Node]
+    setting: Setting
+    context: Context
+    premises: Sequence[Node] = ()
+    alternatives: Sequence[Node] = ()
+
+    def of(self, statement: Node) -> "Test":
+        return replace(self, read=lambda _: statement)
+
+
+@dataclass
+class Outcome:
+    formula: Formula
+    statement: Node | None = None
+    error: Exception | None = None
+    # Among the cases that meet the premises and no alternative.
+    held: list[Case] = field(default_factory=list)
+    failed: list[Case] = field(default_factory=list)
+
+    @property
+    def holds(self) -> bool:
+        return bool(self.held) and not self.failed and not self.error
+
+    @property
+    def resolved(self) -> Node:
+        return self.formula.trees[-1]
+
+    @property
+    def is_restatement(self) -> bool:
+        """Whether the sides are one formula once definitions are put in, so that nothing was tested."""
+        return (
+            len(self.resolved.args) == 2 and len({canonical(side, _may_be_array) for side in self.resolved.args}) == 1
+        )
+
+    @property
+    def sides_vanish(self) -> bool:
+        return all(case.sides and np.abs(case.sides[0]).max() < SAME for case in self.held)
+
+    @property
+    def is_solved(self) -> bool:
+        return any(isinstance(given, Solved) for given in self.formula.givens)
+
+
+def _may_be_array(node: Node) -> bool:
+    return node.op is not Op.NUMBER
+
+
+def outcome(test: Test, reading: Reading | None = None) -> Outcome:
+    reading = reading or Reading()
+    found = Outcome(Formula([], test.context, reading))
+    try:
+        found.statement = test.read(reading)
+        found.formula = Formula([*test.premises, *test.alternatives, found.statement], test.context, reading)
+        # A case that is picked out by a condition needs more instances to turn up in.
+        for case in cases(found.formula, test.setting, INSTANCES * (2 if test.premises else 1)):
+            premises, (*alternatives, truth) = case.truths[: len(test.premises)], case.truths[len(test.premises) :]
+            if all(premises) and not any(alternatives) and None not in case.truths:
+                (found.held if truth else found.failed).append(case)
+            if found.failed and (found.held or not case.indices):
+                break
+    except (Undecided, Clash, LatexError) as error:
+        found.error = error
+    except (ArithmeticError, RecursionError, MemoryError, ValueError, TypeError) as error:
+        found.error = Undecided(f"it could not be computed ({type(error).__name__})")
+    return found
+
+
+def other_reading(test: Test, usual: Outcome) -> Outcome | None:
+    """One under which the statement holds."""
+    for reading in readings(MAX_READINGS, likely_only=False):
+        if not reading.picks:
+            reading.asked |= usual.formula.reading.asked
+        elif (found := outcome(test, reading)).holds:
+            return found
+    return None
+
+
+def assumptions(formula: Formula) -> tuple[str, ...]:
+    lines = sorted({given.line for given in formula.givens})
+    setting = [f"the setting at line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"] if lines else []
+    defined = (f"{shown(found.target.name)} as defined by {found.origin}" for found in formula.definitions)
+    return tuple(dict.fromkeys((*setting, *defined, *formula.reading.notes)))
+
+
+def tested(instances: int) -> str:
+    return f"tested in {instances} instances" if instances > 1 else "computed"
+
+
+def verified(found: Outcome, what: str = "") -> Finding:
+    how = tested(len({case.instance for case in found.held}))
+    indices = ", ".join(found.held[0].indices)
+    how += " at the optimum" * found.is_solved + f", in {len(found.held)} cases of {indices}" * bool(indices)
+    return Finding(Verdict.VERIFIED, f"{what}; {how}" if what else how, assumptions(found.formula))
+
+
+def values_at(values: Mapping[Key, Value]) -> dict[str, str]:
+    """A random function's own numbers would tell the reader nothing."""
+    named = {shown(name.replace(FAMILY, ""), indices): value for (name, indices), value in values.items()}
+    return {name: show(value) for name, value in sorted(named.items())[:MAX_VALUES] if HIDDEN not in name}
+
+
+def refuted(found: Outcome, reason: str, repair: tuple[str, Span] | None = None) -> Finding:
+    case = found.failed[0]
+    return Finding(
+        Verdict.REFUTED,
+        reason,
+        assumptions(found.formula),
+        {index: str(value) for index, value in case.indices.items()} | values_at(case.values),
+        (show(case.sides[0]), show(case.sides[1])) if case.sides else None,
+        repair and f"holds with {repair[0]}",
+        guilty=repair and repair[1],
+    )
+
+
+def _edits(statement: Node) -> Iterator[tuple[Node, str, Span]]:
+    left, right = statement.args
+    if converse := CONVERSES.get(statement.text):
+        yield (
+            Node(Op.RELATION, statement.args, converse),
+            f"`{converse}` in place of `{statement.text}`",
+            statement.span,
+        )
+    for slip in islice(slips(right, left), MAX_REPAIRS):
+        yield statement.with_args(left, slip.tree), slip.describe(), slip.place if slip.place.end else right.span
+    for slip in islice(slips(left, right), MAX_REPAIRS):
+        yield statement.with_args(slip.tree, right), slip.describe(), slip.place if slip.place.end else left.span
+
+
+def repair(test: Test, found: Outcome) -> tuple[str, Span] | None:
+    """One edit that makes the statement hold, and where. Solving a problem for each edit would take too long."""
+    if found.statement is None or len(found.statement.args) != 2:
+        return None
+    for edited, wording, place in islice(_edits(found.statement), 1 if found.resolved.has(Op.OPTIMUM) else None):
+        mended = outcome(test.of(edited))
+        if mended.holds and not mended.is_restatement and not mended.formula.unknown:
+            return wording, place
+    return None

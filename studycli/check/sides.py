@@ -1,0 +1,49 @@
+"""One side of a statement, and two of them set against each other."""
+
+from dataclasses import dataclass
+
+from studycli.check.objectives import Objective, objective
+from studycli.check.passages import Mention
+from studycli.latex.atoms import span_of
+from studycli.latex.parser import parse
+from studycli.latex.readings import Reading
+from studycli.latex.tokens import LatexError
+from studycli.latex.tree import Node
+from studycli.source import Span
+
+
+@dataclass(frozen=True)
+class Side:
+    mention: Mention
+    index: int
+
+    @property
+    def tree(self) -> Node | LatexError:
+        return self.mention.parsed[self.index][0]
+
+    @property
+    def span(self) -> Span:
+        row = self.mention.statement.sides[self.index]
+        return span_of(row) if row else self.mention.statement.span
+
+    @property
+    def objective(self) -> Objective | None:
+        return objective(self.tree) if isinstance(self.tree, Node) else None
+
+    def read(self, reading: Reading) -> Node:
+        tree, usual = self.mention.parsed[self.index]
+        if isinstance(tree, Node) and not any(question in usual.asked for question in reading.picks):
+            reading.asked |= usual.asked
+            return tree
+        return self.mention.interpret(parse(self.mention.statement.sides[self.index], reading))
+
+
+@dataclass(frozen=True)
+class Posed:
+    """A link, and where it stands in its chain."""
+
+    left: Side
+    sign: str
+    right: Side
+    is_first: bool
+    is_last: bool

@@ -1,0 +1,73 @@
+"""The gate of `--strict`: every card with maths must have been put to a test, and have nothing left undecided."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from studycli.cards import Card, CardId
+from studycli.check.claims import Claim, ClaimKind, Verdict
+from studycli.latex.atoms import Kind, solid
+from studycli.latex.layout import lay_out
+from studycli.latex.tokens import LatexError
+from studycli.notes.library import Document
+from studycli.notes.scan import Region
+from studycli.source import Span
+
+NOTHING_VERIFIED = "nothing on it is verified"
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    file: str
+    line: int
+    # None for a faulty comment that is on no card.
+    card: CardId | None
+    question: str | None
+    reason: str
+
+
+def _is_lone_symbol(formula: Region, text: str) -> bool:
+    try:
+        atoms = solid(lay_out(formula.inner.of(text)))
+    except LatexError:
+        return False
+    return len(atoms) == 1 and atoms[0].kind in (Kind.LETTER, Kind.ACCENT) and not atoms[0].sup
+
+
+def has_maths(document: Document, card: Span) -> bool:
+    """A symbol that is only named, as in "the bias $b$", says nothing that could be wrong."""
+    regions = document.scan.regions
+    first, last = (bisect_left(regions, edge, key=lambda region: region.span.start) for edge in card)
+    return any(each.is_maths and not _is_lone_symbol(each, document.scan.text) for each in regions[first:last])
+
+
+def _of_card(document: Document, card: Card, claims: Sequence[Claim]) -> Iterator[tuple[int, str]]:
+    findings = [claim.finding for claim in claims]
+    if any(finding.waiver for finding in findings):
+        return
+    undecided = [claim for claim in claims if claim.finding.verdict is Verdict.UNCHECKED]
+    yield from ((claim.line, f"`{claim.latex}` is unchecked: {claim.finding.reason}") for claim in undecided)
+    is_tested = any(finding.verdict in (Verdict.VERIFIED, Verdict.REFUTED) for finding in findings)
+    if not is_tested and not undecided and has_maths(document, card.span):
+        yield card.line, NOTHING_VERIFIED
+
+
+def shortfalls(documents: Sequence[Document], claims: Sequence[Claim]) -> list[Shortfall]:
+    """Refuted claims are left out, since they fail a check of any kind."""
+    by_card: dict[tuple[str, CardId | None], list[Claim]] = defaultdict(list)
+    for claim in claims:
+        by_card[claim.file, claim.card].append(claim)
+    found = []
+    for document in documents:
+        file = str(document.source.path)
+        faults = (c for c in by_card[file, None] if c.kind is ClaimKind.COMMENT and not c.finding.waiver)
+        own = [Shortfall(file, claim.line, None, None, claim.finding.reason) for claim in faults]
+        for note in document.notes:
+            card = note.cards[0]
+            own += [
+                Shortfall(file, line, card.id, note.front, reason)
+                for line, reason in _of_card(document, card, by_card[file, card.id])
+            ]
+        found += sorted(own, key=lambda shortfall: shortfall.line)
+    return found
