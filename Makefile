@@ -11,7 +11,7 @@ quiz: .venv/installed
 	@$(BIN)/studycli quiz decks
 
 check: .venv/installed
-	$(BIN)/studycli check decks
+	$(BIN)/studycli check decks --strict
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -q
