@@ -51,6 +51,7 @@ EXAMPLES = {
     "beside brackets and tags": (SR + "[0,1) #t::not (0,1]", [("[0,1) #t", "not (0,1]")]),
     "several lines": (SR + "# Title\nq\nr\n ?\nstd::sort\nb\n\nprose", [("q\nr", "std::sort\nb")]),
     "a lone mark in any file": ("q\n??\na", [("q", "a"), ("a", "q")]),
+    "indented": ("  - q\n  - r\n  ?\n  a\n    b", [("- q\n- r", "a\n  b")]),
     "one line above": (SR + "q::a\nr\n?\nb", [("q", "a"), ("r", "b")]),
     "schedules part cards": (SR + "q\n?\na\n<!--SR:!2031-01-05,4,270-->\nr\n?\nb", [("q", "a"), ("r", "b")]),
     "set off": (SR + "q\n\n$$x$$\n?\na\n\n|b|\n|-|\n|c|\n\nprose", [("q\n\n$$x$$", "a\n\n|b|\n|-|\n|c|")]),

@@ -157,7 +157,8 @@ class Page:
             text = _COMMENT.sub("", _COMMENT_LINE.sub("", text))
         if "\n" in text:
             text = "\n".join(line.rstrip() for line in text.split("\n"))
-            if text.startswith(("\n ", "\n\t")):
+            starts_line = text.startswith("\n") or self.text[span.start - 1 : span.start] in ("", "\n")
+            if starts_line and text.lstrip("\n").startswith((" ", "\t")):
                 text = textwrap.dedent(text)
         return unicodedata.normalize("NFC", text.strip())
 
