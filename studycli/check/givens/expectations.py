@@ -13,7 +13,6 @@ from studycli.check.passages import Mention
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import definition
 from studycli.maths.names import reference
-from studycli.source import Span
 
 _STATEMENTS = r"\$(?: (?:, |and |, and )\$)*"
 _DEGREE = r"monomials of degree (?P<lower>at most |up to )?\$"
@@ -78,21 +77,18 @@ def _expression(mention: Mention) -> Node:
 
 
 def subjects(comment: Comment, stage: Stage) -> list[Mention]:
-    """The formulas before it on its line. On a line of its own, those of its card, or else of the sentence before."""
+    """The formulas before it on its line, or else on its card or in the last sentence, back to any other `expect`."""
     source, end = stage.passages.document.source, comment.span.start
     line = source.line_span(source.line_at(end))
-    before = stage.comments[max(0, stage.position(comment) - 20) : stage.position(comment)]
-    others = [other.span.end for other in before if any(clause.keyword == "expect" for clause in other.clauses)]
     near = stage.neighbours(end)
-    if not comment.is_on_card and near:
-        # A problem's constraints may stand in a sentence of their own.
-        earlier = stage.passages.mentions[max(0, near[0].number - 1)]
-        near = [earlier] * bool((problem := problem_in(earlier)) and near[0] in problem.constraints) + near
-        near = stage.neighbours(near[-1].statement.span.start) if near[-1].card else near
+    near = stage.neighbours(near[-1].statement.span.start) if near and not comment.is_on_card else near
     on_line = [mention for mention in near if line.start <= mention.region.span.end <= end]
-    start = max((other for other in others if not on_line or other >= line.start), default=0)
-    chosen = [mention for mention in on_line or near if Span(start, end).holds(mention.statement.span.start)]
-    return chosen or [mention for mention in on_line or near if comment.is_on_card or mention.region.span.end <= end]
+    start = stage.last_expectation(before=comment)
+    since = [mention for mention in on_line or near if start <= mention.statement.span.start < end]
+    chosen = since or [mention for mention in on_line or near if comment.is_on_card or mention.region.span.end <= end]
+    # A problem comes along with its constraints.
+    earlier = stage.passages.mentions[max(0, chosen[0].number - 8) : chosen[0].number] if chosen else []
+    return [each for each in earlier if (problem := problem_in(each)) and chosen[0] in problem.constraints] + chosen
 
 
 def _where(clause: Clause) -> tuple[Node, ...]:

@@ -22,7 +22,7 @@ from studycli.maths.rounding import show
 from studycli.maths.setting.cases import INSTANCES, Case, cases
 from studycli.maths.setting.evaluator import SAME
 from studycli.maths.setting.formula import Formula
-from studycli.maths.setting.givens import FAMILY, HIDDEN, Solved
+from studycli.maths.setting.givens import FAMILY, Solved
 from studycli.maths.setting.instances import Setting
 from studycli.maths.slips import slips
 from studycli.source import Span
@@ -129,9 +129,8 @@ def verified(found: Outcome, what: str = "") -> Finding:
 
 
 def values_at(values: Mapping[Key, Value]) -> dict[str, str]:
-    """A random function's own numbers would tell the reader nothing."""
     named = {shown(name.replace(FAMILY, ""), indices): value for (name, indices), value in values.items()}
-    return {name: show(value) for name, value in sorted(named.items())[:MAX_VALUES] if HIDDEN not in name}
+    return {name: show(value) for name, value in sorted(named.items())[:MAX_VALUES]}
 
 
 def refuted(found: Outcome, reason: str, repair: tuple[str, Span] | None = None) -> Finding:

@@ -94,7 +94,7 @@ class Subject:
                     return unchecked(f"`{unknown[0]}` has no value in the setting")
                 values = {
                     k: v
-                    for k, v in outcomes.values_at(found[1].point.values).items()
+                    for k, v in outcomes.values_at(found[1].point.symbols).items()
                     if k.partition("_")[0] not in names
                 }
                 return Finding(Verdict.REFUTED, f"it is not {claim}: {found[0]}", outcomes.assumptions(formula), values)

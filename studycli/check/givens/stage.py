@@ -61,8 +61,11 @@ class Stage:
     def _starts(self) -> list[int]:
         return [mention.statement.span.start for mention in self.passages.mentions]
 
-    def position(self, comment: Comment) -> int:
-        return bisect_left(self.comments, comment.span, key=lambda other: other.span)
+    def last_expectation(self, before: Comment) -> int:
+        """Where the previous `expect` comment ends."""
+        count = bisect_left(self.comments, before.span, key=lambda other: other.span)
+        earlier = (self.comments[number] for number in reversed(range(count)))
+        return next((each.span.end for each in earlier if any(c.keyword == "expect" for c in each.clauses)), 0)
 
     def mentions_in(self, span: Span) -> list[Mention]:
         return self.passages.mentions[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.end)]

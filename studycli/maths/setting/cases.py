@@ -66,7 +66,7 @@ def cases(formula: Formula, setting: Setting, wanted: int = INSTANCES) -> Iterat
         for indices in evaluator.each_case():
             truths = tuple(map(evaluator.truth, evaluator.trees))
             sides = tuple(map(evaluator, last.args)) if has_sides else ()
-            found.append(Case(evaluator.point.instance, indices, truths, sides, evaluator.point.values))
+            found.append(Case(evaluator.point.instance, indices, truths, sides, evaluator.point.symbols))
         return found
 
     for found in in_instances(formula, setting, evaluate, wanted):

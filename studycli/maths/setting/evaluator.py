@@ -11,7 +11,7 @@ from studycli.latex.notation import CONVERSES
 from studycli.latex.tree import Node, Op, items
 from studycli.maths.arithmetic import Value, floats
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import Budget, Evaluator
+from studycli.maths.evaluate import Budget, Evaluator, Key
 from studycli.maths.model import Model
 from studycli.maths.points import Point
 from studycli.maths.rounding import APPROXIMATION, literal
@@ -36,6 +36,11 @@ class InstancePoint(Point):
         if slot.key in self._keys and not indices:
             self.values[slot.key, ()], self.slots[slot.key, ()] = self.instance.value(self._keys[slot.key]), slot
         return super().value(slot, indices)
+
+    @property
+    def symbols(self) -> dict[Key, Value]:
+        """The values used so far. A random function's own numbers would tell a reader nothing."""
+        return {key: value for key, value in self.values.items() if not self.slots[key].is_function}
 
 
 class SettingEvaluator(Evaluator):
