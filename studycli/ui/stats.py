@@ -7,7 +7,6 @@ from datetime import date, timedelta
 
 from rich.console import RenderableType
 from rich.table import Table
-from rich.text import Text
 
 from studycli.study.scheduling import is_leech
 from studycli.study.stats import Stats
@@ -16,7 +15,7 @@ from studycli.ui.console import out, plural, styled
 _DAYS_DRAWN = 14
 _WEAKEST_SHOWN = 5
 _MAX_BAR = 50
-_MAX_WEEKS = 53
+_MIN_WEEKS = 13
 _SPANS = {"week": "Last 7 days", "month": "Last 30 days", "all": "All time"}
 _SHADES = "·░▒▓█"
 
@@ -85,11 +84,12 @@ def _forecast(stats: Stats) -> Iterator[RenderableType]:
 
 
 def _calendar(stats: Stats) -> Iterator[RenderableType]:
-    """A column for each week, as far back as the width allows."""
+    """A column for each week, back to the first answer if the width allows."""
     if not stats.calendar:
         return
     this_week = stats.today - timedelta(stats.today.weekday())
-    mondays = [this_week - timedelta(weeks=ago) for ago in reversed(range(min(_MAX_WEEKS, (out.width - 6) // 2)))]
+    weeks = min(max(_MIN_WEEKS, (stats.today - min(stats.calendar)).days // 7 + 2), (out.width - 6) // 2)
+    mondays = [this_week - timedelta(weeks=ago) for ago in reversed(range(weeks))]
     most = max(stats.calendar.values())
 
     def cell(day: date) -> tuple[str, str]:
@@ -106,7 +106,7 @@ def _calendar(stats: Stats) -> Iterator[RenderableType]:
         label = f"{this_week + timedelta(weekday):%a}"
         yield styled((label, "dim"), *(cell(day) for day in days if day <= stats.today))
     today = stats.calendar.get(stats.today, 0)
-    yield styled(f"{today:,} today, {most:,} on the busiest day, {plural(stats.streak, 'day')} in a row")
+    yield styled(f"{today:,} today, best day {most:,}, {plural(stats.streak, 'day')} in a row")
 
 
 def _retention(stats: Stats) -> Iterator[RenderableType]:
@@ -119,7 +119,7 @@ def _weakest(stats: Stats) -> Iterator[RenderableType]:
     from studycli.ui.sides import one_line
 
     for weak in stats.weakest[:_WEAKEST_SHOWN]:
-        question: Text = styled(one_line(weak.card.front))
+        question = styled(one_line(weak.card.front))
         question.truncate(out.width, overflow="ellipsis")
         yield question
         record = f"  missed {weak.misses:,} of {weak.reviews:,}" + ", a leech" * is_leech(weak.schedule)
