@@ -132,6 +132,10 @@ def test_formulas_fit_within_lists_quotes_and_tables(frame, width):
     assert shown.count("x") == 12 * frame.count("@")
 
 
+def test_a_list_item_with_a_tall_formula_stands_clear_of_the_next():
+    assert lines(printed("- a $$\\min_q$$\n- b\n- c")) == ["• a", "", "      min", "       q", "", "• b", "• c"]
+
+
 def test_markdown():
     markdown = (
         "# Head\n\n![](a/my%20cat.png) `$x$` [site](http://a.b)\n\n|k|v|\n|-|-:|\n|$x^2$|100|\n\n```\nif a:\n\tb\n```"

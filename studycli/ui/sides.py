@@ -122,11 +122,15 @@ class _Blocks:
 
 
 def _apart(boxes: Sequence[Box], is_tight: bool = False) -> Box:
-    """Blocks with blank lines between them. If they are tight, only a formula that rises above its line gets one."""
+    """Blocks with blank lines between them. If they are tight, only one with a tall formula is set apart."""
     parts: list[Box] = []
     for box in boxes:
-        parts += [EMPTY, box] if parts and (not is_tight or box.baseline or parts[-1].baseline) else [box]
+        parts += [EMPTY, box] if parts and (not is_tight or _is_airy(box) or _is_airy(parts[-1])) else [box]
     return from_the_top(parts)
+
+
+def _is_airy(box: Box) -> bool:
+    return box.baseline > 0 or (box.height > 1 and not all(map(str.strip, box.plain.split("\n"))))
 
 
 def _shared(wanted: Sequence[int], room: int) -> list[int]:
