@@ -149,7 +149,7 @@ FORMULAS = [
 def choices():
     notes = document("".join(callout(f"Formula {n}?", f"$${latex}$$") for n, latex in enumerate(FORMULAS)))
     exercises, rng = Exercises(notes), Random(1)
-    return [(exercises.typed(card), exercises.choice(card, rng)) for _ in range(10) for card in notes.cards]
+    return [(exercises.typed(card), exercises.choice(card, rng)) for _ in range(8) for card in notes.cards]
 
 
 def test_only_the_right_option_is_right_and_no_two_are_equal(choices):

@@ -64,7 +64,7 @@ def translate(text: str, known: Vocabulary | None, reading: Reading) -> str:
 def _without_unicode_forms(text: str) -> str:
     for mark, forms in words.SCRIPTS.items():
         text = re.sub(f"[{''.join(forms)}]+", mark + r"{\g<0>}", text).translate(str.maketrans(forms))
-    text = "".join(map(_plain_character, text))
+    text = "".join(map(_plain_character, text)).replace("′", "'")
     return re.sub(f"(.)([{''.join(_ACCENT_COMMANDS)}])", lambda m: f"{{{_ACCENT_COMMANDS[m[2]]}{{{m[1]}}}}}", text)
 
 
@@ -122,7 +122,7 @@ class _Scanner:
     def _unit(self, previous: str) -> str:
         if self.match(r"\s*(?:\^|\*\*)\s*"):
             return f"^{{{self._exponent(previous)}}}"
-        if self.match("_"):
+        if self.match("_ ?"):
             return f"_{{{self._index()}}}"
         if self.match(r"\*(?=\s*(?:$|[-+=^_,)|‖·]|\*(?!\*)))(?!\s*-\w)") and previous.strip():
             return "^*"
@@ -252,7 +252,7 @@ class _Scanner:
             raise LatexError("an exponent is missing", NOWHERE)
         if sign and self.sees(r"[\s),}]|$"):
             return sign
-        if self.peek() in "*′":
+        if self.peek() in "*'":
             self.position += 1
             return sign + self.text[self.position - 1]
         is_grouped = self.peek() in "({"
@@ -262,6 +262,8 @@ class _Scanner:
                 self._at_letter() and not self.reading.other(SHORT_EXPONENT)
             ):
                 latex += self.unit()
+        elif self.peek() == "_" and any(latex == name for name, _ in self.known.scripts):
+            latex += self.unit()
         elif self.sees(r"\^|\*\*") and not latex.endswith(("T", "top ")):
             latex += self.unit(latex)
         return sign + latex
@@ -285,6 +287,10 @@ class _Scanner:
         if not (run := self.sees(_LETTERS)):
             latex = self._operand()
             return latex[1:-1] if latex[0] == "(" else latex
+        labels = {script.lower(): script for _, script in self.known.scripts if script not in "ijklmnN"}
+        if (label := labels.get(run[0].lower())) and all(run[0] != script for _, script in self.known.scripts):
+            self.position += len(label)
+            return label
         own = [script for _, script in self.known.scripts if run[0].startswith(script)]
         is_last = self.text[run.end() : run.end() + 1] not in ("_", "(")
         is_whole = is_last and (self.is_open or not own or set(run[0]) <= set("ijklmn") - self.known.names)

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import islice
+from itertools import islice, permutations
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
@@ -106,22 +105,34 @@ def _shows_matrices(node: Node) -> bool:
     )
 
 
+def _gram_factors(tree: Node) -> set[str]:
+    """The X of `XᵀX`. It is written so because X need not be square."""
+    pairs = (pair for node in tree.walk() if node.op is Op.PRODUCT for pair in permutations(node.args[:8], 2))
+    return {other.text for one, other in pairs if one.op is Op.TRANSPOSE and one.args[0] == other}
+
+
+def _squares(trial: Trial) -> set[str]:
+    shapes = trial.model.shapes.of_slot.items()
+    return {key for key, (rows, columns) in shapes if rows and columns and rows.root is columns.root}
+
+
 class Comparer:
     """Compares under one context, and within one budget for all that it is asked.
 
     One that `is_quick` tries a few positive values only. It can show a difference, but its `SAME` is no proof.
     """
 
-    def __init__(self, context: Context, is_quick: bool = False) -> None:
-        self.context, self.is_quick, self.budget = context, is_quick, Budget(WORK)
-
-    def under(self, context: Context) -> "Comparer":
-        other = copy(self)
-        other.context = context
-        return other
+    def __init__(self, context: Context, budget: Budget | None = None, is_quick: bool = False) -> None:
+        self.context, self.is_quick, self.budget = context, is_quick, budget or Budget(WORK)
 
     def trial(self, first: Node, second: Node, context: Context | None = None) -> Trial:
-        return Trial(Link(first, "=", second), context or self.context, Reading(), self.budget)
+        """Raises `Clash` too if the expected `first` has an oblong matrix that the rest needs to be square."""
+        trial = Trial(Link(first, "=", second), context or self.context, Reading(), self.budget)
+        if (squared := _gram_factors(first) & _squares(trial)) and Op.FILLED not in trial.ops:
+            alone = Trial(Link(first, "=", first), self.context, Reading(), self.budget)
+            if forced := squared - _squares(alone):
+                raise Clash(f"it needs {shown(min(forced))} to be square", second)
+        return trial
 
     def context_for(self, *trees: Node) -> Context:
         """`σ√2` is `√(2σ²)`, though `x` is not `√(x²)`."""
@@ -166,11 +177,9 @@ class Comparer:
         if not result.failed:
             if result.status is not Status.HOLDS:
                 raise Undefined(result.detail)
-            # Floats cannot see a small term beside a large one.
-            last = result.held[0] if trial.is_numerical else trial.confirm(result.held[0])
-            if last.agreement is not Agreement.FAILS:
+            result.failed += islice((each for each in _closer_looks(result) if each.agreement is Agreement.FAILS), 1)
+            if not result.failed:
                 return SAME
-            result.failed.append(last)
         sample = result.failed[0]
         return Comparison(Likeness.DIFFERENT, "", values_at(sample.point), _shown(sample.left, sample.right), result)
 
@@ -184,6 +193,8 @@ class Comparer:
             return Comparison(Likeness.UNLIKE, "it optimises over other variables")
         if given.args[1].args and not self.pairs(constraints.args, given.args[1].args, self.expressions):
             return Comparison(Likeness.UNLIKE, "the constraints differ")
+        if head_name(body) and expected.text[:-3] != given.text[:-3]:
+            return Comparison(Likeness.UNLIKE, "one is the optimum, and the other where it lies")
         if expected.text[-3:] == given.text[-3:]:
             return self.expressions(body, given.args[2])
         opposite = Comparison(Likeness.UNLIKE, "it optimises in the other direction")
@@ -191,7 +202,8 @@ class Comparer:
 
     def _by_parts(self, expected: Node, given: Node) -> Comparison:
         """What has no value, such as a set or O(n), is the same if it is built alike from parts that are."""
-        if (expected.op, expected.text, len(expected.args)) != (given.op, given.text, len(given.args)):
+        builds = {(Op.PRODUCT, "") if n.op is Op.DOT else (n.op, n.text) for n in (expected, given)}
+        if len(builds) > 1 or len(expected.args) != len(given.args):
             return UNLIKE
         if expected.op is Op.ADD or (expected.op is Op.BRACKET and expected.text.strip(",{}") == ""):
             return SAME if self.pairs(expected.args, given.args, self.expressions) else UNLIKE
@@ -219,10 +231,24 @@ class Comparer:
         return tree.bare
 
 
-def _samples(trial: Trial, regimes: Iterable[points.Regime]) -> Iterator[Sample]:
-    for seed, regime in enumerate(regimes):
+def _samples(trial: Trial, regimes: Iterable[points.Regime], first_seed: int = 0) -> Iterator[Sample]:
+    for seed, regime in enumerate(regimes, first_seed):
         with suppress(Undefined):
             yield trial.sample(trial.point(seed, regime))
+
+
+def _closer_looks(result: Result) -> Iterator[Sample]:
+    """Floats cannot see a small term beside a large one, and small whole numbers often agree by chance."""
+    trial = result.trial
+    if trial.is_numerical:
+        return
+    yield trial.confirm(result.held[0])
+    if any(slot.is_integer and not slot.is_index for slot in trial.model.slots):
+        end = trial.budget.left - WORK // 20
+        for sample in _samples(trial, (_USUAL + _SIGNED) * 6, first_seed=100):
+            yield trial.confirm(sample) if sample.agreement is Agreement.FAILS else sample
+            if trial.budget.left < end:
+                return
 
 
 def _shown(expected: Value, given: Value) -> tuple[str, str]:

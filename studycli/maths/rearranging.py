@@ -9,10 +9,10 @@ import numpy as np
 
 from studycli.latex.notation import CONVERSES, ORDERS
 from studycli.latex.tree import Node, Op, make
-from studycli.maths import constraints, linear, points
+from studycli.maths import constraints, points
 from studycli.maths.context import Condition, Trait
 from studycli.maths.equivalence import NO_MEANING, SAME, UNLIKE, Comparer, Comparison, Likeness, values_at
-from studycli.maths.errors import Undefined
+from studycli.maths.errors import DIVIDES_BY_ZERO, Undefined
 from studycli.maths.evaluate import Key
 from studycli.maths.points import Point
 
@@ -76,11 +76,13 @@ class _Pair:
             raise Undefined("they have no symbol in common")
         self.both = Node(Op.RELATION, self.trial.written, "="), Node(Op.RELATION, self.trial.conditions[-1].args, "=")
 
-    def gap(self, which: int, point: Point) -> Any:
+    def gap(self, which: int, point: Point, rounding: float = 1e-13) -> Any:
         """Left minus right, as a flat array, and exactly 0 where only rounding parts them."""
         left, right = map(self.trial.evaluator(point), self.both[which].args)
-        gap = np.ravel(linear.add(left, -right) if np.shape(left) == np.shape(right) else left - right) * 1.0
-        return gap * (np.abs(gap) > 1e-13 * max(np.abs(left * 1.0).max() if linear.is_array(left) else abs(left), 0))
+        gap = np.ravel((left - right) * 1.0)
+        if not np.isfinite(gap).all():
+            raise Undefined("a side is infinite")
+        return gap * (np.abs(gap) > rounding * np.abs(left * 1.0).max())
 
     def compare(self) -> Comparison:
         samples = []
@@ -112,12 +114,20 @@ class _Pair:
             for which in (0, 1):
                 for root, nearby in self._solutions(which, start):
                     with suppress(*_NO_VALUE):
-                        miss = np.abs(self.gap(1 - which, root)).max()
-                        # It is a root of the other too if a tiny step changes the other by more than it is off.
-                        if miss > np.abs(self.gap(1 - which, nearby) - self.gap(1 - which, root)).max():
+                        if not self._solves(1 - which, root, nearby):
                             return _parted(root, which, _TRUTH if self.written[0].text == "=" else _BOUNDARY)
                         shared[which] += 1
         return SAME if min(shared) >= 3 else UNLIKE
+
+    def _solves(self, which: int, point: Point, nearby: Point) -> bool:
+        """Whether a tiny step changes its gap by more than the gap."""
+        try:
+            gap = self.gap(which, point, rounding=1e-11)
+        except Undefined as reason:
+            if str(reason) == DIVIDES_BY_ZERO:
+                return False
+            raise
+        return bool(np.abs(gap).max() <= np.abs(self.gap(which, nearby) - gap).max())
 
     def _solutions(self, which: int, start: Point) -> Iterator[tuple[Point, Point]]:
         """Points at which one of the two is an equality, found for each symbol in turn, each with a point near it."""
@@ -178,5 +188,6 @@ def _are_proportional(gaps: list[tuple[Any, Any]]) -> bool:
         return False
     first, second = (np.concatenate(side) for side in zip(*gaps, strict=True))
     largest = np.argmax(np.abs(first))
-    ratio = second[largest] / first[largest]
-    return bool(ratio and np.allclose(first * ratio, second, rtol=1e-10, atol=0))
+    if not second[largest]:
+        return False
+    return np.allclose(first / first[largest], second / second[largest], rtol=1e-10, atol=0)

@@ -13,6 +13,8 @@ from studycli.maths.survey import unwrap
 
 _VARIANTS = str.maketrans({"ϑ": "θ", "ℓ": "l", "ς": "σ", ARROW: None})
 _PROBABILITIES = ("P", "p", "pr")
+# Functions whose arguments have no order, and what a comma means in them.
+_UNORDERED = {"P": "∩", "pr": "∩", "cov": ",", "corr": ","}
 _CONSTANTS = ("C", "c", "K")
 _SUMS = (Op.SUM, Op.BIG_PRODUCT)
 _T = Node(Op.SYMBOL, text="T")
@@ -32,13 +34,13 @@ def _form(node: Node) -> str:
 
 
 def with_plain_events(node: Node) -> Node:
-    """One way to write the events of a probability: `P(B, A | C)` becomes `P(A ∩ B ∣ C)`."""
+    """One way to write the events of a probability: `P(B, A)` becomes `P(A ∩ B)`, and `|` becomes `∣`."""
     args = [with_plain_events(arg) for arg in node.args]
     for place in range(1, len(args)) if node.op is Op.PRODUCT else ():
         event = args[place]
-        is_event = event.op is Op.BRACKET and _skeleton(args[place - 1].text or " ") in ("P", "pr")
-        marks = set(event.text[1:-1].replace(",", "∩"))
-        if is_event and marks in ({"∩"}, {"∪"}):
+        comma = _UNORDERED.get(_skeleton(args[place - 1].text or " "))
+        marks = set(event.text[1:-1].replace(",", comma or ""))
+        if comma and event.op is Op.BRACKET and marks in ({comma}, {"∪"}):
             members = sorted(event.args, key=repr)
             args[place] = make(Op.BRACKET, *members, text=f"({marks.pop() * (len(members) - 1)})")
     return Node(node.op, tuple(args), node.text.replace("|", "∣") if node.op is Op.BRACKET else node.text, node.span)
@@ -72,7 +74,7 @@ class Spelling:
             self._collect(arg, own, following if node.op is Op.PRIME else after)
 
     def respell(self, typed: Node) -> Node:
-        tree = with_plain_events(self._applied(self._rewrite(self._reindexed(typed), "")))
+        tree = with_plain_events(self._applied(self._rewrite(self._recounted(self._reindexed(typed)), "")))
         return interpreter([*self._expected, tree], self._names if self._has_primes else ())(tree)
 
     def _reindexed(self, typed: Node) -> Node:
@@ -80,6 +82,15 @@ class Spelling:
         own, given = (_free_indices(tree) if tree.op is Op.RELATION else [] for tree in (self._expected[0], typed))
         is_renamed = len(own) == len(given) == 1 and not self._forms(given[0]) and own[0] not in typed.walk()
         return substitute(typed, given[0], own[0]) if is_renamed else typed
+
+    def _recounted(self, typed: Node) -> Node:
+        """A count may be `n` for `N`, unless that letter has another use."""
+        indices = {index for ref in references(typed) for index in ref.indices}
+        for count in {each.args[2] for each in self._sums if each.args[2].op is Op.SYMBOL}:
+            other = replace(count, text=count.text.swapcase())
+            if not self._forms(other) and other not in indices:
+                typed = substitute(typed, other, count)
+        return typed
 
     def _rewrite(self, node: Node, form: str) -> Node:
         if node.op is Op.SYMBOL:
@@ -138,7 +149,7 @@ class Spelling:
         return product(done)
 
     def _ranged(self, node: Node) -> Node:
-        """A sum without limits has those of the expected sum, and so has one that only names them otherwise."""
+        """A sum without limits has those of the expected sum, and one may name limits that the expected sum leaves out."""
         index, lower, upper, condition, body = node.args
         if index == EMPTY:
             free = _free_indices(body) or [each.args[0] for each in self._sums if mentions(body, each.args[0])]
@@ -148,7 +159,7 @@ class Spelling:
             return node
         own_index, own_lower, own_upper, own_condition, _ = models[0].args
         is_renamed = upper.op is Op.SYMBOL and not self._forms(upper) and not mentions(body, upper)
-        is_renamed &= own_upper == EMPTY or own_upper.text.lower() == upper.text.lower()
+        is_renamed &= own_upper == EMPTY
         starts_alike = lower in (EMPTY, own_lower) or (own_lower == EMPTY and lower == number(1))
         if not (starts_alike and (upper == EMPTY or is_renamed)) or mentions(own_upper, index):
             return node

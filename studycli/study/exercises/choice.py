@@ -13,14 +13,17 @@ from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.latex.typed_answer import printed, read_answer
+from studycli.maths.evaluate import Budget
 from studycli.maths.slips import Slip
 from studycli.study.exercises.key import Key, growth_of, read_given
 from studycli.study.exercises.marking import Marker
-from studycli.study.exercises.mistakes import Mistakes, cleaned, described
+from studycli.study.exercises.mistakes import Mistakes, cleaned, described, letters
 from studycli.study.exercises.questions import Question
 
 MAX_SLIPS = 14
-MAX_COMPARISONS = 30
+# For all the comparisons of one search, in steps of evaluation. Each costs some before it evaluates anything.
+WORK = 150_000
+WORK_TO_START = 4000
 
 
 @dataclass(frozen=True)
@@ -55,14 +58,21 @@ def make_choice(question: Question, rng: Random) -> Choice | None:
 class _Search:
     def __init__(self, key: Key, tree: Node) -> None:
         self.key, self.mistakes = key, Mistakes(tree, key.subject)
+        self._budget = Budget(WORK)
         self._compared: dict[tuple[Node, Node], bool] = {}
 
     def find(self, rng: Random) -> _Square | None:
         slips = islice(filter(self._changes_the_problem, self.mistakes.drawn(rng)), MAX_SLIPS)
         # Slips tend to lengthen a formula, so the key's rank by length is drawn first.
         wanted = rng.randrange(4)
-        squares = sorted(self._squares(list(slips)), key=lambda square: abs(_rank(square.corners, rng) - wanted))
-        for square in squares:
+        # They can lose a symbol but not gain one, so half the time those that keep them all are preferred.
+        keeps = rng.randrange(2)
+
+        def misfit(square: _Square) -> int:
+            loses = letters(square.corners[0]) != letters(square.corners[-1])
+            return abs(_rank(square.corners, rng) - wanted) + 2 * keeps * loses
+
+        for square in sorted(self._squares(list(slips)), key=misfit):
             pairs = list(combinations(square.corners, 2))
             if all(self._compared.get(pair, True) for pair in pairs) and all(self._differ(*pair) for pair in pairs):
                 return square
@@ -78,6 +88,8 @@ class _Search:
         trees = [cleaned(slip.tree) for slip in slips]
         for second in range(len(slips)):
             for first in range(second):
+                if self.mistakes.tree.op is Op.RELATION and slips[first].kind == slips[second].kind:
+                    continue  # Squaring both sides changes nothing that is positive.
                 both = _both(slips[first], slips[second]) or _both(slips[second], slips[first])
                 if both and self.mistakes.is_plausible(both := cleaned(both)):
                     yield _Square(
@@ -86,10 +98,11 @@ class _Search:
 
     def _differ(self, first: Node, second: Node) -> bool:
         """Whether evaluation parts two options as they are printed. The key stands for all of its forms."""
-        if (first, second) not in self._compared and len(self._compared) < MAX_COMPARISONS:
+        if (first, second) not in self._compared and self._budget.left > 0:
+            self._budget.left -= WORK_TO_START
             try:
                 forms = self.key.forms if first is self.mistakes.tree else (read_answer(printed(first), Reading()),)
-                marker = Marker(replace(self.key, forms=forms), is_quick=True)
+                marker = Marker(replace(self.key, forms=forms), self._budget, is_quick=True)
                 self._compared[first, second] = marker.compare(read_given(printed(second), Reading())).sides is not None
             except LatexError:
                 self._compared[first, second] = False

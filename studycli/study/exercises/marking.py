@@ -5,6 +5,7 @@ from dataclasses import replace
 from studycli.latex.tree import Node, Op, make
 from studycli.latex.typed_answer import Answer
 from studycli.maths.equivalence import SAME, Comparer, Comparison, Likeness
+from studycli.maths.evaluate import Budget
 from studycli.maths.names import reference, references
 from studycli.maths.rearranging import links, relations
 from studycli.maths.rounding import literal
@@ -16,17 +17,16 @@ MIN_DIGITS = 3
 
 
 class Marker:
-    def __init__(self, key: Key, is_quick: bool = False) -> None:
-        self.key, self.comparer = key, Comparer(key.context.without_definitions(), is_quick)
+    def __init__(self, key: Key, budget: Budget | None = None, is_quick: bool = False) -> None:
+        self.key, self.comparer = key, Comparer(key.context.without_definitions(), budget, is_quick)
         self._wants_relation = key.forms[0].parts[0].op is Op.RELATION
         self._shown = [link for tree in key.question if tree.op is Op.RELATION for link in links(tree)]
 
     def compare(self, answer: Answer) -> Comparison:
         """With each form of the key, and under the question's definitions only if it does not match without them."""
         answer, misses = self._stripped(answer), []
-        for comparer in (self.comparer, self.comparer.under(self.key.context))[
-            : 1 + bool(self.key.context.definitions)
-        ]:
+        defining = Comparer(self.key.context, self.comparer.budget, self.comparer.is_quick)
+        for comparer in (self.comparer, defining) if self.key.context.definitions else [self.comparer]:
             for form in self.key.forms:
                 if found := _Match(self.key, comparer).answers(form, answer):
                     return found

@@ -25,7 +25,7 @@ class Mistakes:
     def __init__(self, tree: Node, subject: Node | None = None) -> None:
         self.tree = cleaned(tree)
         # Nobody forgets that k(x, z) has a z in it.
-        self._needed = _letters(self.tree) & _letters(subject or EMPTY)
+        self._needed = letters(self.tree) & letters(subject or EMPTY)
         self._terms, self._oddities = set(_terms(self.tree)), _oddities(self.tree)
 
     def drawn(self, rng: Random) -> Iterator[Slip]:
@@ -50,11 +50,11 @@ class Mistakes:
 
     def is_plausible(self, tree: Node) -> bool:
         """No name, index or argument is new, and nothing in it is written as nobody would write it."""
-        has_symbols = bool(_letters(tree)) == bool(_letters(self.tree)) and self._needed <= _letters(tree)
+        has_symbols = bool(letters(tree)) == bool(letters(self.tree)) and self._needed <= letters(tree)
         return has_symbols and set(_terms(tree)) <= self._terms and _oddities(tree) <= self._oddities
 
 
-def _letters(tree: Node) -> set[str]:
+def letters(tree: Node) -> set[str]:
     return {plain(node.text) for node in tree.walk() if node.op is Op.SYMBOL}
 
 

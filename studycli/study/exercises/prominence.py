@@ -15,7 +15,7 @@ EQUALS = "=≈≡" + DEFINING
 MAX_LEAD_WORDS = 5
 _ASKS_FOR_WORDS = re.compile(
     r"(?:^|[.:,] )(?:why|explain|describe|list|name|compare|when (?:is|are|do|does|would|should|can))\b"
-    r"|\b(?:differences?|differs?) (?:between|from)\b|\b(?:mean|represent|tell|measure|denote)\b[^$]*\?",
+    r"|\bdiffers?\b|\bdifferences? between\b|\b(?:mean|represent|tell|measure|denote)\b[^$]*\?",
     re.IGNORECASE,
 )
 _ASKS_FOR_WORKING = re.compile(r"\b(?:derive|show|solve|find|prove|obtain)\b", re.IGNORECASE)
@@ -66,7 +66,8 @@ def _stands_alone(mention: Mention) -> bool:
 def _opens(sheet: Sheet, mention: Mention) -> bool:
     before = sheet.before(mention)
     is_early = len(before.split()) <= MAX_LEAD_WORDS and not re.search(r"\w[.!?]\s", before)
-    return mention is sheet.answered[0] and is_early and (_stands_alone(mention) or not before.strip())
+    is_statement = bool(mention.signs) and not before.strip()
+    return mention is sheet.answered[0] and is_early and (_stands_alone(mention) or is_statement)
 
 
 def _is_set_off(sheet: Sheet, mention: Mention) -> bool:
