@@ -51,6 +51,7 @@ EXAMPLES = {
     "beside brackets and tags": (SR + "[0,1) #t::not (0,1]", [("[0,1) #t", "not (0,1]")]),
     "several lines": (SR + "# Title\nq\nr\n ?\nstd::sort\nb\n\nprose", [("q\nr", "std::sort\nb")]),
     "a lone mark in any file": ("q\n??\na", [("q", "a"), ("a", "q")]),
+    "below a rule": ("---\n\n#flashcards\nq::a\n\n---", [("q", "a")]),
     "indented": ("  - q\n  - r\n  ?\n  a\n    b", [("- q\n- r", "a\n  b")]),
     "one line above": (SR + "q::a\nr\n?\nb", [("q", "a"), ("r", "b")]),
     "schedules part cards": (SR + "q\n?\na\n<!--SR:!2031-01-05,4,270-->\nr\n?\nb", [("q", "a"), ("r", "b")]),
@@ -62,7 +63,7 @@ EXAMPLES = {
     "schedule in a callout": (SR + "q::a\n> [!sr|card-metadata]\n> <!--SR:!2031-01-05,4,270-->", [("q", "a")]),
     "highlights": (SR + "# T\n==a== and ==b;;hint==", [("[...] and b", "a and b"), ("a and [hint]", "a and b")]),
     "numbered highlights": (SR + "==1;;a== ==1;;b::c;;h== **d**", [("[...] [h] **d**", "a b::c **d**")]),
-    "no highlight": (SR + "Title\n=====\n\n$a==b$, $c==d$ http://e.test/?a==&b==", []),
+    "no highlight": (SR + "Title\n=====\n\n$a==b$, $c==d$ a==b or c==d http://e.test/?a==&b==", []),
     # hashcards and repeater
     "q and a": ("Intro\n\nQ: q\n\nr\nA: a\n\nb::c\n---\nd::e", [("q\n\nr", "a\n\nb::c"), ("d", "e")]),
     "between rules": ("---\nQ: q\nA: a\n---", [("q", "a")]),
@@ -121,6 +122,12 @@ def test_trailing_spaces_change_nothing(read, space):
 def test_no_break_spaces_change_nothing(read):
     for text, expected in EXAMPLES.values():
         assert sides(read(text.replace(" ", "\u00a0"))) == expected
+
+
+@pytest.mark.parametrize("mark", ["%%", "$$", "$", "`"])
+def test_a_delimiter_left_open_stays_in_its_block(read, mark):
+    text = block("Basic", "q", f"Back: 7 {mark}2") + block("Basic", "r", f"Back: 9{mark} 2")
+    assert sides(read(text)) == [("q", f"7 {mark}2"), ("r", f"9{mark} 2")]
 
 
 def test_headings_are_cards_only_on_request(read):

@@ -74,6 +74,7 @@ def test_each_sibling_starts_from_its_own_schedule(read):
         ("#flashcards/x\n#flashcards/y q::a\nr::b", ["flashcards::y", "flashcards::x"]),
         ("---\ntags: [flashcards/x]\n---\nq::a", ["flashcards::x"]),
         ("---\nTARGET DECK: A::B\n---\nq::a", ["A::B"]),
+        ("TARGET DECK: [[A]] <!-- c -->\nq::a", ["A"]),
         ("%%\nTARGET DECK: A\n%%\nq::a", ["A"]),
         ('---\nname = "A B"\n---\nQ: q\nA: a', ["A B"]),
         ("---\nname: Ada\n---\nQ: q\nA: a", ["notes"]),

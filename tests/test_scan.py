@@ -34,7 +34,17 @@ def test_finds_maths_code_and_comments(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["$5 or $6", "from $5-$10", "It is $10. So a < b", "\\$x\\$", "$HOME and $PATH", "see \\[1\\]", "a ~ b, 5%"]
+    "text",
+    [
+        "$5 or $6",
+        "from $5-$10",
+        "$5 > $3",
+        "It is $10. So a < b",
+        "\\$x\\$",
+        "$HOME and $PATH",
+        "see \\[1\\]",
+        "a ~ b, 5%",
+    ],
 )
 def test_money_and_prose_are_not_maths(text):
     assert regions(text) == []

@@ -25,6 +25,7 @@ _BRACKET_TOKEN = re.compile(r"\\.|[\[\]]")
 _NO_DELETION = re.compile(r"[!^].*|/?\$\$?|/?latex|\s*")
 _TASK = re.compile(r"[-*+] \[[xX]\]")
 _TAKES_ARGUMENT = re.compile(r"(?:[_^}]|\\[a-zA-Z]+)$")
+_COMPARISONS = re.compile(r"\w==\w.* .*\w==\w", re.ASCII)
 _TEMPLATE_PART = re.compile(r"\\.|123|answer|hint|.")
 # Noncharacters, which stand for the marks while the text around them is tidied.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
@@ -153,6 +154,8 @@ def templated(page: Page, span: Span, templates: Iterable[str], besides: Sequenc
     for pattern in filter(None, map(_template_pattern, templates)):
         view = without_marks(view, span.start, marks)
         for found in pattern.finditer(view):
+            if _COMPARISONS.fullmatch(view, max(0, found.start() - 1), found.end() + 1):
+                continue
             start, end, groups = span.start + found.start("answer"), span.start + found.end("answer"), found.groupdict()
             numbers = tuple(filter(None, [int(groups.get("number") or 0)]))
             hint = Span(*(span.start + edge for edge in found.span("hint"))) if groups.get("hint") else None

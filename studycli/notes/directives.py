@@ -63,7 +63,8 @@ class Directives:
         for found in pattern.finditer(masked):
             shown = zip(Span(*found.span("value")).of(text), found["value"], strict=True)
             name = "".join(character for character, mask in shown if mask != Kind.COMMENT)
-            values.append(Marker(found.start(), name.strip(" \"'[]" if found.start() < self._body_start else " ")))
+            name = name.strip(" \"'[]") if found.start() < self._body_start else re.sub(r"\[\[(.*?)\]\]", r"\1", name)
+            values.append(Marker(found.start(), name))
             self.line_ends |= {found.start() + line.end() for line in re.finditer(".+", found[0])}
         # People put these lines in a comment, to keep them out of the reading view.
         openers = (*keywords, self._blocks.deck_line, self._blocks.tags_line)

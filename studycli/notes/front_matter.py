@@ -10,6 +10,8 @@ from studycli.source import Problem, Source
 
 _BLOCK = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _OURS = re.compile(r"deck|tags?\b|name *=", re.IGNORECASE)
+# A card between two rules looks like YAML.
+_CARD = re.compile(r"\s*[QC]:|[ \t]*\n(?:\s*#.*\n)*\s*[^:\n]*::")
 _FIRST_KEY = re.compile(r"(?:\s*#.*\n)*\s*[\w\"' -]+?[ \t]*(?P<sign>[:=])")
 
 
@@ -24,8 +26,7 @@ class FrontMatter:
 def read_front_matter(source: Source) -> FrontMatter:
     block = _BLOCK.match(plain_spaces(source.text))
     key = block and _FIRST_KEY.match(block[2])
-    # A card between two rules looks like YAML.
-    if not block or not key or key[0].strip() in ("Q:", "C:"):
+    if not block or not key or _CARD.match(block[2]):
         return FrontMatter()
     if not _OURS.search(block[2]):
         return FrontMatter(block.end())  # YAML is slow to parse, and this has nothing for us.

@@ -100,9 +100,11 @@ _TICKS = re.compile("(?P<ticks>`+)")
 _BEFORE_FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +|\w[\w ]{0,30}: *)?")
 # A line that starts a card or its answer. A stray `$` or backtick does not pair with one beyond it.
 _CARD_EDGE = r"(?:[QAC]: |Back:|END[ \t]*\n|\?\??[ \t]*\n)"
+_BLOCK_END = re.compile(r"\nEND[ \t]*\n")
+_NEXT_CARD = re.compile(rf"{_BLOCK_END.pattern}|\n[QC]: ")
 _SETTING = re.compile(r"\s*(?:given|expect|waive)\b", re.IGNORECASE)
 _CALLOUT = re.compile(r">[ \t]*\[![\w-]+[\]|]")
-_MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|\}\}|==|::|,? [^\W\d_]{2})")
+_MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|\}\}|==|::| [<>=] $|,? [^\W\d_]{2})")
 _LETTER_AND_OPERATOR = re.compile(r"\d*[a-zA-Z](?: ?\+ ?| - |\()\w")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MATHS_SIGN = re.compile(r"[\\^_=<>{}]")
@@ -215,6 +217,12 @@ def _comment(text: str, opener: re.Match[str], limit: int) -> Region | None:
     close = text.find(closer, opener.end(), limit)
     if close < 0:
         return _unclosed(opener) if opener[0] == "<!--" else None
+    # A `%%` within a card's text, such as R's remainder, does not pair with one on a later card.
+    is_stray = (
+        opener[0] == "%%" and not _SETTING.match(text, opener.end()) and _NEXT_CARD.search(text, opener.end(), close)
+    )
+    if is_stray and text[text.rfind("\n", 0, opener.start()) + 1 : opener.start()].strip():
+        return None
     return _between(Kind.COMMENT, opener, close, close + len(closer))
 
 
@@ -233,7 +241,7 @@ def _display(text: str, opener: re.Match[str], limit: int) -> Region | None:
     body = text[opener.end() : close]
     # Past a blank line, prose shows that the closer found belongs to a later formula.
     runs_on = (blank := _BLANK_LINE.search(body)) and _PROSE_LINE.search(body, blank.start() + 1)
-    if close < 0 or runs_on:
+    if close < 0 or runs_on or _BLOCK_END.search(body):
         return _unclosed(opener)
     if opener[0] == "\\[" and re.fullmatch(r"[\w ,.]{2,}|\d", body) and not _MATHS_SIGN.search(body):
         return None  # Markdown's escaped brackets, as in \[1\]
