@@ -22,6 +22,7 @@ def test_the_title_is_the_front(read, opener):
         ("- > [!question] A\n  > 1", [("A", "1")]),
         ("> [!question] A %% hint %%\n> 1\n> <!-- to do -->\n> 2", [("A", "1\n2")]),
         ("> [!question] 素数とは？\n> 約数が二つの数", [("素数とは？", "約数が二つの数")]),
+        ("> [!question] A\n1\n2\n\n3", [("A", "1\n2")]),
         ("> [!note] A\n> 1", []),
         ("```\n> [!question] A\n> 1\n```", []),
         ("<!--\n> [!question] A\n> 1\n-->", []),
