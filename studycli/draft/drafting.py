@@ -1,0 +1,163 @@
+"""From a document to its deck: gather the rules' proposals, finish them, and keep those that pass the checker."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from studycli.check.claims import Claim, Verdict
+from studycli.check.document import check_document
+from studycli.draft import english
+from studycli.draft.blocks import without_number
+from studycli.draft.deck import DraftedCard, write_deck
+from studycli.draft.faults import tainted_formulas
+from studycli.draft.lecture import Lecture
+from studycli.draft.markup import DISPLAY, ELSEWHERE
+from studycli.draft.proposal import Proposal, Topic
+from studycli.draft.rules import RULES
+from studycli.draft.symbols import Symbols
+from studycli.notes.library import Document, Library
+from studycli.source import Problem, Source
+
+# In characters of Markdown. No one learns a longer side by heart.
+MAX_FRONT = 480
+MAX_BACK = 1300
+MAX_TOPIC_WORDS = 6
+
+
+@dataclass(frozen=True)
+class Draft:
+    # The deck as Markdown, or nothing if there are no cards.
+    text: str
+    cards: tuple[DraftedCard, ...]
+    # Formulas that are wrong or in doubt, each with the reason and any repair.
+    left_out: tuple[Problem, ...]
+
+
+def draft_deck(document: Document) -> Draft:
+    return _Drafting(document).draft()
+
+
+class _Drafting:
+    def __init__(self, document: Document) -> None:
+        self.document, self.lecture = document, Lecture(document)
+        self.markup = self.lecture.markup
+        claims = check_document(document).claims
+        self.verified = [claim.span for claim in claims if claim.finding.verdict is Verdict.VERIFIED]
+        refuted = [claim for claim in claims if claim.finding.is_refuted]
+        self.tainted = tainted_formulas(self.lecture, refuted)
+        self.symbols = Symbols(self.lecture, self.tainted)
+        self.left_out = [self._problem(claim.line, _refutation(claim)) for claim in refuted]
+
+    def draft(self) -> Draft:
+        cards = sorted(self._cards(), key=lambda card: card.line)
+        # Cards that pass alone may clash when read together.
+        while cards and (failing := self._failing(cards)):
+            cards = [card for card in cards if card not in failing]
+        left_out = sorted(dict.fromkeys(self.left_out), key=lambda problem: problem.line or 0)
+        return Draft(self._text(cards) if cards else "", tuple(cards), tuple(left_out))
+
+    def _problem(self, line: int, reason: str) -> Problem:
+        return Problem(str(self.document.source.path), line, f"left out, since {reason}")
+
+    def _cards(self) -> Iterator[DraftedCard]:
+        taken: set[object] = set()
+        for proposal in (proposal for rule in RULES for proposal in rule(self.lecture)):
+            keys = self._keys(proposal)
+            if taken.isdisjoint(keys) and self._is_untainted(proposal):
+                card = self._proved(proposal) if proposal.needs_proof else self._card(self.symbols.explained(proposal))
+                if card and _is_fit(card) and taken.isdisjoint(sides := (card.front.lower(), card.back)):
+                    taken.update(keys, sides)
+                    yield card
+
+    def _keys(self, proposal: Proposal) -> set[object]:
+        """What no two cards may share: a displayed formula, or a subject within a section."""
+        displays = [each for each in self.markup.formulas_in(proposal.answer) if each.is_display]
+        keys: set[object] = {*(each.span for each in displays), *("".join(each.bare.split()) for each in displays[:1])}
+        subject = frozenset(english.content(proposal.subject))
+        return keys | {(proposal.sentence.section, subject)} if subject else keys
+
+    def _card(self, proposal: Proposal) -> DraftedCard:
+        answer, sentence = proposal.answer.strip(), proposal.sentence
+        sections = (each.title for each in sentence.section.path if each.topic or not each.role)
+        line = sentence.line
+        if re.match(DISPLAY, answer):
+            line = self.document.source.line_at(self.markup.formulas[answer[0]].span.start)
+        front = self.markup.one_line(self._topic(proposal) + proposal.question)
+        return DraftedCard(
+            front, self.markup.markdown(answer), self.markup.one_line(without_number(next(sections))), line
+        )
+
+    def _topic(self, proposal: Proposal) -> str:
+        """The headings that say what a question is about, as far as it does not say so itself."""
+        if proposal.topic is Topic.NONE:
+            return ""
+        section = next((each.topic for each in proposal.sentence.section.path if each.topic), "")
+        title, section = (
+            each if len(each.split()) <= MAX_TOPIC_WORDS else "" for each in (self.lecture.title, section)
+        )
+        said, topics = english.content(proposal.question), list[str]()
+        for topic in (title, section if proposal.topic is Topic.SECTION or not title else ""):
+            if (english.telling(topic) or english.content(topic)) - said:
+                topics.append(topic)
+                said |= english.content(topic)
+        if not topics and proposal.topic is Topic.SECTION and english.telling(self.lecture.title).isdisjoint(said):
+            topics = [self.lecture.title] if self.lecture.title else []
+        return " › ".join(topics) + ": " if topics else ""
+
+    def _is_untainted(self, proposal: Proposal) -> bool:
+        spans = {formula.span for formula in self.markup.formulas_in(proposal.question + proposal.answer)}
+        for formula, cause in self.tainted.items():
+            if formula.span in spans:
+                if not formula.span.holds(cause.span.start):
+                    line = self.document.source.line_at(formula.span.start)
+                    self.left_out.append(
+                        self._problem(line, f"it follows from the refuted formula at line {cause.line}")
+                    )
+                return False
+        return True
+
+    def _proved(self, proposal: Proposal) -> DraftedCard | None:
+        """The card, with definitions only if it takes them to verify it."""
+        spans = [formula.span for formula in self.markup.formulas_in(proposal.answer)]
+        if not any(span.holds(link.start) for span in spans for link in self.verified):
+            return None
+        cards = dict.fromkeys(map(self._card, (proposal, self.symbols.posed(proposal))))
+        return next(filter(self._is_verified_alone, cards), None)
+
+    def _is_verified_alone(self, card: DraftedCard) -> bool:
+        deck = self._read_back([card]).documents[0]
+        answer = deck.source.text.index("\n", deck.source.text.index("[!question]"))
+        verdicts = [claim.finding.verdict for claim in check_document(deck).claims if claim.span.start > answer]
+        return Verdict.VERIFIED in verdicts and set(verdicts) <= {Verdict.VERIFIED, Verdict.STATED}
+
+    def _text(self, cards: Sequence[DraftedCard]) -> str:
+        path = self.document.source.path
+        return write_deck(self.markup.one_line(self.lecture.title) or path.stem, path.name, cards, self.markup.macros)
+
+    def _read_back(self, cards: Sequence[DraftedCard]) -> Library:
+        library = Library()
+        library.add(Source(self.document.source.path, self._text(cards)), "callout")
+        return library
+
+    def _failing(self, cards: Sequence[DraftedCard]) -> set[DraftedCard]:
+        """The cards that `cards` or `check` would complain of."""
+        library = self._read_back(cards)
+        deck = library.documents[0]
+        report = check_document(deck)
+        faults = [(each.line or 0, each.message) for each in (*library.warnings, *report.warnings)]
+        faults += [(claim.line, _refutation(claim)) for claim in report.claims if claim.finding.is_refuted]
+        lines = deck.source.text.split("\n")
+        starts = [number for number, line in enumerate(lines, 1) if line.startswith("> [!question]- ")]
+        failing = {cards[max(0, sum(start <= line for start in starts) - 1)]: reason for line, reason in faults}
+        self.left_out += [self._problem(card.line, f"on its card {reason}") for card, reason in failing.items()]
+        return set(failing)
+
+
+def _is_fit(card: DraftedCard) -> bool:
+    is_short = len(card.front) <= MAX_FRONT and len(card.back) <= MAX_BACK
+    return is_short and not re.search(rf"{ELSEWHERE}|\\(?:eq)?ref\b", card.front + card.back + card.section)
+
+
+def _refutation(claim: Claim) -> str:
+    finding = claim.finding
+    return f"it is refuted: {finding.reason}" + (f"; it {finding.repair}" if finding.repair else "")

@@ -1,0 +1,161 @@
+"""What the rules know of English: its small words, and a few kinds of phrase. None of it is tied to a subject."""
+
+import re
+
+from studycli.draft.markup import CODE, DISPLAY, ELSEWHERE, INLINE, MATHS, plain
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    """Letter case is ignored, and a line break in the pattern only lays it out."""
+    return re.compile(re.sub(r"\n\s*", "", text), re.IGNORECASE)
+
+
+ARTICLES = _set("a an the our its their")
+PREPOSITIONS = _set(
+    "of for in on at to from by with without between under over into about via as against among per through"
+)
+# A phrase that has one of these is a clause, or part of one.
+CLAUSE_WORDS = _set(
+    """we i you it they he she us me your my let let's we'll it's this these those that which who whose what when where
+    why how if then so thus hence therefore because since while although though but unless is are was were be been
+    being has have had do does did can cannot could will would may might must should shall not also now there here just
+    again still get gets give gives see note notice recall consider suppose assume obtain yields becomes follows shows
+    says means implies holds equals use uses find write take apply show prove try like than too very well however
+    namely finally next similarly alternatively equivalently formally specifically indeed instead rather example"""
+)
+SMALL_WORDS = ARTICLES | PREPOSITIONS | CLAUSE_WORDS | _set("and or all any each every some no both only such one")
+# These point at something without saying what it is.
+VAGUE_WORDS = _set(
+    """answer result solution expression equation formula formulation form problem term value quantity thing part case
+    step side left right left-hand right-hand hand way idea goal question fact claim statement relation relationship
+    identity inequality property condition rule theorem lemma definition proof method approach algorithm procedure
+    process function number sum product integral integrand limit derivative difference ratio numerator denominator
+    factor matrix vector system model point line output input total first second third last final next other new old
+    original same above below following previous former latter resulting corresponding desired required remaining
+    whole entire full general simple simplest basic main key important useful common usual only two three four
+    actual exact correct complete overall current similar equivalent alternative different possible special obvious
+    best better good bad easy short reason trick task issue situation choice calculation computation implementation
+    note remark summary introduction overview background motivation application discussion conclusion analysis detail
+    basics preliminaries notation setup recap review description explanation intuition training code version
+    variable intermediate observation hint warning caveat catch upshot advantage disadvantage exercise
+    recursion recurrence another several more most"""
+)
+RESULT_NOUNS = (
+    "theorem|lemma|law|rule|principle|inequality|identity|formula|equations?|criterion|test|property|bound|conditions?"
+    "|relation|recurrence|axiom|postulate|conjecture|hypothesis|paradox"
+)
+
+_OPENER = pattern(
+    r"""(?:(?:and|but|so|then|thus|hence|therefore|now|next|first|second|third|finally|lastly|also|again|however|here
+    |moreover|furthermore|similarly|likewise|consequently|conversely|correspondingly|formally|informally|intuitively
+    |specifically|concretely|generally|typically|clearly|indeed|mathematically|essentially|basically|simply put
+    |more (?:formally|generally|precisely|concretely|specifically)|(?:roughly|strictly|loosely) speaking
+    |in (?:general|particular|short|fact|summary|contrast|addition|other words)|by (?:contrast|definition)|as a result
+    |on the other hand|(?:note|notice|recall|observe|remember) that|that is,|for further \w+,)(?![\w'-]),? ?)+"""
+)
+_POINTS_AWAY = pattern(
+    rf"""{ELSEWHERE}|\b(?:aforementioned|(?<!bounded )(?<!from )(?:above|below)(?! (?:the|an?|by|zero|\d|{INLINE}))
+    |previous(?:ly)?(?! (?:time|state|step|layer))|earlier|(?:as|like|from) before|so far|our (?:example|case|problem)
+    |(?:last|next|this) (?:lecture|class|time|week|section|chapter|article|book|course)
+    |the (?:figure|picture|table|diagram|slide|code|example|article|chapter|section)
+    |(?:figure|fig\.|table|section|chapter|equation|eq\.|example|exercise|theorem|lemma|problem|step|slide) \(?\d+)\b
+    |(?:^|(?<=[a-z] ))\((?:\d+(?:\.\d+)*|\*+|(?-i:[A-Z]))\)(?=[.,]|$| (?:and|into|in|to|we|is|gives)\b)
+    |\b(?:to|in|from|solving) (?-i:[A-H])(?=[.,]| (?:is|must|and|sets)\b)"""
+)
+_POINTS_BACK = pattern(
+    r"""\b(?:this|these|those(?! (?:that|which|who|whose|with|of|in|for)\b)|latter|former|again|here|such an?
+    |(?:in|of|for|from|with|to|by) that)\b|\bsuch (?!that|as)
+    |^(?:it|its|they|their|them|he|she|his|her|that|both|each of|the (?:other|same|two|first|second|last)|another)\b"""
+)
+_HOUSEKEEPING = pattern(
+    r"""\b(?:homework|hw ?\d|problem sets?|psets?|midterms?|(?<!an )exams?|quiz(?:zes)?|office hours?|deadlines?
+    |(?:is|are) due(?! to)|due (?:on|by|date)|syllabus|graded|grading|recitations?|instructors?|lecturers?|attendance
+    |teaching assistants?|e-?mail|room \d+|tomorrow|tonight|(?:next|last|this) week|(?:mon|tues|wednes|thurs|fri)day
+    |\d(?::\d\d)? ?[ap]m|textbook|lecture notes|slides|scribe|enrol\w*|out of (?:the )?scope)\b"""
+)
+_WORD = re.compile(r"[^\W\d_]+(?:[-'’–][^\W_]+)*")
+_PLURAL = re.compile(r"(?<![sui'’])(?<!ic)(?<!serie)(?<!specie)(?<!bia)s$")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def stem(word: str) -> str:
+    return _PLURAL.sub("", re.sub(r"(?<!ser)ies$", "y", word))
+
+
+def content(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in SMALL_WORDS}
+
+
+def telling(text: str) -> set[str]:
+    """The words that say what a phrase is about."""
+    return {word for word in content(text) if word not in VAGUE_WORDS and len(word) > 1}
+
+
+def head(phrase: str) -> str:
+    """A noun phrase up to its first preposition."""
+    return re.split(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) ", plain(phrase), maxsplit=1)[0]
+
+
+def is_noun_phrase(text: str, longest: int = 14) -> bool:
+    found = words(text)
+    if not 0 < len(found) <= longest or CLAUSE_WORDS.intersection(found) or "following" in found[:2]:
+        return False
+    if points_away(text) or (dangles(text) and not names_result(text)):
+        return False
+    is_whole = found[0] not in PREPOSITIONS | {"and", "or"} and plain(text).split()[-1].lower() not in SMALL_WORDS
+    is_action = found[0].endswith("ing") and len(found) > 1 and found[1] in ARTICLES | PREPOSITIONS
+    is_balanced = text.count("(") == text.count(")")
+    return is_whole and is_balanced and not is_action and not re.search(rf"[,;:!?=]|{DISPLAY}|{CODE}", text)
+
+
+def is_plural(phrase: str) -> bool:
+    found = words(re.sub(r"\(.*?\)", "", head(phrase)))
+    return bool(found) and bool(_PLURAL.search(found[-1]))
+
+
+def names_result(phrase: str) -> bool:
+    """Whether it is like "Bayes' rule" or "the law of large numbers"."""
+    return bool(re.search(rf"\b(?:{RESULT_NOUNS})$", head(phrase), re.IGNORECASE) and telling(phrase))
+
+
+def points_away(text: str) -> bool:
+    """Whether it refers to another place in the lecture, such as a figure or a numbered equation."""
+    return bool(_POINTS_AWAY.search(plain(text)))
+
+
+def dangles(text: str) -> bool:
+    """Whether it leans on anything outside itself, if only on the sentence before."""
+    text = plain(text)
+
+    def resolved(found: re.Match[str]) -> str:
+        return found[1] if stem(found[1].lower()) in content(text[: found.start()]) else found[0]
+
+    # "This group" is clear enough after "the group".
+    return points_away(text) or bool(_POINTS_BACK.search(re.sub(r"\b(?:this|these|that) (\w+)", resolved, text)))
+
+
+def is_housekeeping(text: str) -> bool:
+    return bool(_HOUSEKEEPING.search(text)) and not re.search(MATHS, text)
+
+
+def without_opener(text: str) -> str:
+    """Without the words that only tie a sentence to the one before."""
+    found = _OPENER.match(text)
+    return text[found.end() :] if found else text
+
+
+def capitalised(text: str) -> str:
+    return re.sub(r"^([\ue010\"“]?)([a-z])(?![A-Z])", lambda found: found[1] + found[2].upper(), text)
+
+
+def closed(text: str) -> str:
+    """As a sentence of its own."""
+    text = capitalised(text.strip(" ,;:"))
+    return text if re.search(r"[.!?]\W?$", text) else text + "."

@@ -1,0 +1,50 @@
+"""The formulas that must not be taught: those that are refuted, and those that go on from one."""
+
+import re
+from collections.abc import Sequence
+
+from studycli.check.claims import Claim
+from studycli.draft import english
+from studycli.draft.formulas import Formula
+from studycli.draft.lecture import Lecture
+from studycli.draft.markup import MATHS
+
+_FOLLOWS = english.pattern(
+    r"""\b(?:thus|hence|so|therefore|then|gives?|yields?|becomes?|get|obtain|arrive|follows that|leads|implies|finally
+    |equivalently|or|i\.e|that is|in other words|(?:simplif|substitut|plug|rearrang|rewrit|combin|solv|expand|divid
+    |multipl|cancel|insert)\w*)\b"""
+)
+# A side this long is not written twice by chance.
+_DISTINCTIVE = 12
+
+
+def tainted_formulas(lecture: Lecture, refuted: Sequence[Claim]) -> dict[Formula, Claim]:
+    """Each formula that is in doubt, with the refuted claim that is the cause."""
+    formulas = [
+        (sentence, found.start(), lecture.markup.formulas[found[0]])
+        for sentence in (lecture.sentences if refuted else ())
+        for found in re.finditer(MATHS, sentence.text)
+    ]
+    tainted: dict[Formula, Claim] = {}
+    wrong_sides: dict[str, Claim] = {}
+    section, running = None, None
+    for sentence, start, formula in formulas:
+        cause = next((claim for claim in refuted if formula.span.holds(claim.span.start)), None)
+        running = running if sentence.section is section else None
+        if formula.continues or (formula.is_display and (start == 0 or _FOLLOWS.search(sentence.text[:start]))):
+            cause = cause or running
+        if cause is None and len(formula.sides) > 1:
+            cause = wrong_sides.get(_spelling(formula.sides[-1]))
+        if cause:
+            tainted[formula] = cause
+            if formula.sides and len(ending := _spelling(formula.sides[-1])) >= _DISTINCTIVE:
+                wrong_sides[ending] = cause
+        if cause or formula.is_display:
+            section, running = sentence.section, cause
+    # The checker may refute a formula only where the text asserts it, and pass over a copy elsewhere.
+    copies = {_spelling(formula): cause for formula, cause in tainted.items()}
+    return tainted | {formula: copies[key] for *_, formula in formulas if (key := _spelling(formula)) in copies}
+
+
+def _spelling(formula: Formula) -> str:
+    return re.sub(r"\\(?:left|right|[,;!])|[\s{}&]", "", formula.bare)

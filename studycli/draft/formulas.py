@@ -1,0 +1,171 @@
+"""A lecture's formulas: how each is written on a card, and what it is made of."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+from studycli.latex.atoms import Kind, Row, spelling
+from studycli.latex.layout import lay_out
+from studycli.latex.parser import parse
+from studycli.latex.statements import Statement, statements
+from studycli.latex.tokens import LatexError, Macro
+from studycli.latex.tree import Node, Op
+from studycli.source import Span
+
+_BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_CITING_SIGN = re.compile(r"\\(?:overset|stackrel)\{(?:[\s,()]|\\(?:eq)?ref\{[^{}]*\})+\}(?:\{([^{}]*)\}|(=))")
+_NUMBERING = re.compile(
+    rf"\\(?:label|tag\*?)\s*{_BRACED}|\\(?:nonumber|notag|qedhere)\b|\\(?:begin|end)\{{(?:equation|displaymath)\*?\}}"
+    r"|\\q?quad\s*\(\d+(?:\.\d+)*\)\s*$|(?<![\\\d])(?<!\d )%.*"
+)
+_ALIGNMENT = re.compile(r"\\(?:begin|end)\{(?:align|aligned|split|gather|gathered|eqnarray|multline)\*?\}")
+_SPACE = r"\s|~|\\[,;:! ]|\\q?quad\b"
+_CLOSING = re.compile(
+    rf"(?:{_SPACE}){{0,9}}(?<!\\right)(?<![\\.])([.,;])(?:{_SPACE}|\\\\){{0,9}}(?=(?:\\end\{{\w+\*?\}}\s*)?\Z)"
+)
+_CONTINUES = re.compile(
+    r"[\s&]*(?:[=<>]|\\(?:iff|implies|(?:Long)?(?:[lL]eft)?[rR]ightarrow|approx|[lg]eq?|therefore)\b)"
+)
+_OPTIMISES = re.compile(
+    r"\s*&?\\?(?:(?:operatorname|text|mathrm)\*?\{\s*)?(?:arg\W*)?(?:min|max)(?:imi[sz]e)?(?![a-z(])"
+)
+
+
+def tidy(latex: str) -> str:
+    """Without the labels and numbers, which mean nothing away from the lecture."""
+    bare = _NUMBERING.sub("", _CITING_SIGN.sub(r"\1\2", latex))
+    # A line that began with `>` would be read as a deeper quote.
+    return "\n".join(line.strip() for line in bare.split("\n") if line.strip()).replace("\n>", " >")
+
+
+@dataclass(eq=False)
+class Formula:
+    latex: str
+    span: Span
+    is_display: bool
+    macros: dict[str, Macro] = field(default_factory=dict)
+
+    @cached_property
+    def bare(self) -> str:
+        """Without the sentence's punctuation."""
+        return _CLOSING.sub("\n" if "\n" in self.latex else "", self.latex).strip()
+
+    @property
+    def ends_sentence(self) -> bool:
+        return bool((closing := _CLOSING.search(self.latex)) and closing[1] == ".")
+
+    @property
+    def one_line(self) -> str:
+        return " ".join(self.bare.split())
+
+    @property
+    def continues(self) -> bool:
+        """Whether it starts with a sign, and so carries on from an earlier formula."""
+        return bool(_CONTINUES.match(_ALIGNMENT.sub("", self.bare)))
+
+    @property
+    def is_problem(self) -> bool:
+        """Whether it is something to minimise or maximise, rather than a statement about an optimum."""
+        return bool(_OPTIMISES.match(_ALIGNMENT.sub("", self.bare))) and not (self.chains and self.chains[0].relations)
+
+    @cached_property
+    def _row(self) -> Row:
+        with suppress(LatexError):
+            return lay_out(self.bare, 0, self.macros)
+        return ()
+
+    @cached_property
+    def chains(self) -> list[Statement]:
+        with suppress(LatexError):
+            return [piece for piece in statements(self._row) if isinstance(piece, Statement)] if self._row else []
+        return []
+
+    @cached_property
+    def signs(self) -> str:
+        return "".join(relation.sign[0] for chain in self.chains for relation in chain.relations)
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        """Each letter with its accent and subscript, in order of first use."""
+        return list(dict.fromkeys(_symbols(self._row)))
+
+    @cached_property
+    def sides(self) -> list["Formula"]:
+        """The sides in the author's LaTeX, if the formula is one chain and nothing else."""
+        if len(self.chains) != 1:
+            return []
+        cuts = [Span(0, 0), *(relation.span for relation in self.chains[0].relations), Span(len(self.bare), 0)]
+        return [self.part(Span(before.end, after.start)) for before, after in pairwise(cuts)]
+
+    @cached_property
+    def tree(self) -> Node | None:
+        with suppress(LatexError):
+            return parse(self.chains[0].sides[0]).bare if len(self.chains) == 1 and not self.signs else None
+        return None
+
+    def part(self, span: Span) -> "Formula":
+        latex = _ALIGNMENT.sub("", span.of(self.bare))
+        if "\\begin" not in latex:
+            latex = re.sub(r"\\\\(?:\[\w+\])?|(?<!\\)&", " ", latex)
+        return self.rewritten(" ".join(latex.split()))
+
+    def rewritten(self, latex: str) -> "Formula":
+        return Formula(latex, self.span, self.is_display, self.macros)
+
+    @cached_property
+    def definition(self) -> "Formula | None":
+        """This formula as `name = body`, if it gives a name to something."""
+        if self.signs not in ("=", "≔") or len(self.sides) != 2:
+            return None
+        name, body = self.sides
+        if name.is_problem and body.is_problem:
+            name, body = name._objective(), body._objective()
+        is_new = name.is_name and body.symbols and name.symbols[0] not in body.symbols
+        return self.rewritten(f"{name.bare} {'=' if self.signs == '=' else ':='} {body.bare}") if is_new else None
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it is one symbol, perhaps with letters as its arguments."""
+        row = self.chains[0].sides[0] if len(self.chains) == 1 and not self.signs else ()
+        if not row or not self.symbols or row[0].kind not in (Kind.LETTER, Kind.ACCENT) or len(row) > 2:
+            return False
+        if row[0].sup and spelling(row[0].sup)[:1] not in ("(", "*", "∗"):
+            return False
+        return len(row) == 1 or (row[1].kind is Kind.FENCE and not re.search(r"[-+/|∣]|^\W*\d+\W*$", spelling(row[1:])))
+
+    @property
+    def introduces(self) -> bool:
+        """Whether it says what its first symbol is."""
+        first = self.chains[0] if self.chains else None
+        if not first or not first.relations or first.relations[0].sign not in "=≔∼∈←":
+            return False
+        return self.part(Span(0, first.relations[0].span.start)).is_name
+
+    @property
+    def is_particular(self) -> bool:
+        """Whether it is like `f(x) = x^2`, which is an instance of f rather than its meaning."""
+        return bool(self.sides) and set(self.symbols) - {"π", "e"} <= set(self.sides[0].symbols)
+
+    @property
+    def inline(self) -> "Formula":
+        return Formula(self.bare, self.span, False, self.macros)
+
+    def _objective(self) -> "Formula":
+        node = self.tree
+        while node and node.op is Op.OPTIMUM:
+            node = node.args[-1].bare
+        return self.part(node.span) if node else self
+
+
+def _symbols(row: Row) -> Iterator[str]:
+    for atom in row:
+        if atom.kind in (Kind.LETTER, Kind.ACCENT):
+            accented = "".join(map(spelling, atom.parts))
+            yield atom.text + accented + (f"_{spelling(atom.sub)}" if atom.sub else "")
+        else:
+            for part in atom.parts:
+                yield from _symbols(part)
+        yield from _symbols(atom.sup or ())

@@ -1,0 +1,241 @@
+"""A lecture as a run of sentences, each in its paragraph, box and section."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from studycli.draft import english
+from studycli.draft.blocks import Block, Role, Shape, label, read_blocks, without_number
+from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, Markup, emphasised, plain
+from studycli.notes.library import Document
+
+# Sections with nothing to learn: about the course, or work that is left to the reader.
+_SKIPPED = english.pattern(
+    r"""(?:\w+ )?(?:announcements?|admin\w*|logistics|housekeeping|reminders?|notices?|agenda|outline|schedule|contents
+    |readings?|references?|bibliography|literature|resources|links|videos?|acknowledge?ments?|see also|homework
+    |assignments?|exercises?|questions?|problems|quiz|next (?:time|week|lecture)|to-?do|grading|office hours)(?: \d+)?$
+    |(?:date|time|room|instructor|lecturer|professor|scribe|author|course|term)s?:"""
+)
+_ORNAMENT = english.pattern(
+    r"""^(?:.{0,30}?\b(?:lecture|week|chapter|unit|part|lesson|session|class|notes) \w{1,4} ?[-–—:.,]+
+    |(?:now|finally|next|first|aside|recap|review|examples?(?: \d+)?):|(?:an? )?introduction to|notes on) *
+    |,? \(?(?:continued|cont'd|cont\.|revisited|part \w+)\)?$"""
+)
+_TITLE_FIELD = re.compile(r"""^title\s*[:=]\s*(["']?)(.+?)\1\s*$""", re.MULTILINE)
+_BREAK = re.compile(
+    rf"(?:[.!?][)\"”{CLOSE}]*|{DISPLAY}[.]?)\s+(?=[\"“({OPEN}]*(?:[^\W\d_]|\d|[\U000f0000-\U0010ffff]))"
+)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:i\.e|e\.g|cf|eqs?|figs?|vs|resp|w\.r\.t|s\.t|i\.i\.d|al|dr|prof|st|no)|\b(?-i:[A-Z]))\.$", re.I
+)
+_CARRIES_ON = re.compile(r"(?:where|with (?:the )?constraints?|subject to|such that)\b", re.IGNORECASE)
+_COMMON_ENDING = re.compile(r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness)s?$")
+_END_OF_PROOF = re.compile(r"[□∎■]|\bQ\.?E\.?D\b|\\qed\b|\\(?:black)?square\W*$|\\Box\W*$")
+_MAX_STATEMENT_PARAGRAPHS = 8
+# No good card comes of a longer sentence, and patterns would be slow on it.
+_MAX_SENTENCE = 900
+
+
+@dataclass(eq=False)
+class Section:
+    title: str
+    level: int
+    parent: "Section | None" = None
+    sentences: list["Sentence"] = field(default_factory=list)
+
+    @property
+    def path(self) -> list["Section"]:
+        """This section, and then those that it is in."""
+        return [self, *(self.parent.path if self.parent else [])]
+
+    @cached_property
+    def topic(self) -> str:
+        """Its title, if that names a subject."""
+        title = _ORNAMENT.sub("", without_number(self.title)).strip()
+        title = title.partition(": ")[0] if self.level == 1 else title
+        is_subject = english.is_noun_phrase(title.replace(",", ""), 12) and (english.telling(title) or self.level == 1)
+        if (
+            not is_subject
+            or _SKIPPED.match(self.title)
+            or re.search(r"(?i)\b(?:\d{4}|examples|lecture|notes)\b", title)
+        ):
+            return ""
+        return title.capitalize() if title.isupper() and len(title) > 5 else title
+
+    @cached_property
+    def is_skipped(self) -> bool:
+        title = without_number(self.title)
+        is_own = _SKIPPED.match(title) or english.is_housekeeping(title)
+        return bool(is_own or (self.parent and self.parent.parent and self.parent.is_skipped))
+
+    @cached_property
+    def role(self) -> Role | None:
+        found = re.match(r"(?:(examples?|solution|problem)|proofs?|derivation)\b", without_number(self.title), re.I)
+        return (Role.EXAMPLE if found[1] else Role.PROOF) if found else None
+
+
+@dataclass(eq=False)
+class Box:
+    """A passage that the author has labelled or framed."""
+
+    role: Role
+    name: str
+    sentences: list["Sentence"] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Sentence:
+    text: str
+    line: int
+    number: int
+    paragraph: int
+    section: Section
+    box: Box | None
+    # The bullet or number, if it starts a list item.
+    marker: str = ""
+
+    @property
+    def role(self) -> Role | None:
+        return self.box.role if self.box else self.section.role
+
+    @property
+    def has_display(self) -> bool:
+        return bool(re.search(DISPLAY, self.text))
+
+    @property
+    def body(self) -> str:
+        return english.without_opener(self.text)
+
+
+class Lecture:
+    def __init__(self, document: Document) -> None:
+        self.markup = Markup(document)
+        self.sentences: list[Sentence] = []
+        self.sections = [Section("", 0)]
+        self.boxes: list[Box] = []
+        source = document.source
+        quoted = {number for number, line in enumerate(source.text.split("\n"), 1) if line.lstrip().startswith(">")}
+        self._read(self._paragraphs(read_blocks(self.markup.lines(), quoted)))
+        named = _TITLE_FIELD.search(source.text[: document.body_start])
+        self.title = _ORNAMENT.sub("", named[2]) if named else self._first_topic()
+
+    def _first_topic(self) -> str:
+        """The first heading is the lecture's title, unless others of its rank have text and it is numbered."""
+        for section in self.sections:
+            if section.topic:
+                return "" if without_number(section.title) != section.title and section.level > 1 else section.topic
+            if section.level and not section.is_skipped and len(section.sentences) > 2:
+                break
+        return ""
+
+    def in_running_text(self, title: str) -> str:
+        """A title without its capitals, but for words that the lecture never writes in lower case."""
+
+        def lowered(word: re.Match[str]) -> str:
+            return word[0].lower() if word[0].lower() in self._words or _COMMON_ENDING.search(word[0]) else word[0]
+
+        return re.sub(r"\b[A-Z][a-z]+\b(?!['’])", lowered, title)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        written = {word for sentence in self.sentences for word in re.findall(r"\b[a-z]+\b", sentence.text)}
+        return {*written, *map(english.stem, written), *english.SMALL_WORDS, *english.VAGUE_WORDS}
+
+    def before(self, sentence: Sentence, reach: int = 1) -> list[Sentence]:
+        """The sentences just before one in its section, the nearest first."""
+        earlier = self.sentences[max(0, sentence.number - reach) : sentence.number]
+        return [other for other in reversed(earlier) if other.section is sentence.section]
+
+    def after(self, sentence: Sentence, reach: int = 1) -> list[Sentence]:
+        later = self.sentences[sentence.number + 1 : sentence.number + 1 + reach]
+        return [other for other in later if other.section is sentence.section]
+
+    def _paragraphs(self, blocks: Iterator[Block]) -> list[Block]:
+        """Join what a blank line parts only because a formula is displayed."""
+        joined: list[Block] = []
+        for block in blocks:
+            last = joined[-1] if joined else None
+            if last and last.shape in (Shape.PARAGRAPH, Shape.ITEM) and block.shape is Shape.PARAGRAPH:
+                start, end = block.lines[0][1], last.lines[-1][1]
+                goes_on = start[:1].islower() or _CARRIES_ON.match(start) or re.match(r"Then\b|Here\b", start)
+                if not block.role and (
+                    not end or re.match(DISPLAY, start) or (re.search(f"{DISPLAY}.?$", end) and goes_on)
+                ):
+                    last.lines += block.lines
+                    continue
+            joined.append(block)
+        return joined
+
+    def _read(self, blocks: list[Block]) -> None:
+        frames: list[Box] = []
+        labelled, labelled_to, paragraph = None, 0, 0
+        for index, block in enumerate(blocks):
+            if block.shape is Shape.HEADING:
+                self._start_section(block)
+                role, name, rest = label(self.sections[-1].title)
+                if role in (Role.THEOREM, Role.DEFINITION):
+                    labelled, labelled_to = self._box(role, name or rest), self._reach(blocks, index + 1, role)
+            elif block.shape is Shape.OPEN and block.role:
+                frames.append(self._box(block.role, block.name))
+            elif block.shape is Shape.CLOSE:
+                del frames[-1:]
+            elif block.lines:
+                if block.role:
+                    labelled, labelled_to = self._box(block.role, block.name), self._reach(blocks, index, block.role)
+                paragraph += block.shape is Shape.PARAGRAPH
+                self._add(
+                    block, paragraph, labelled if labelled and index <= labelled_to else next(reversed(frames), None)
+                )
+
+    def _reach(self, blocks: list[Block], start: int, role: Role) -> int:
+        """The last block that a label covers: a proof runs to its end mark, and a theorem to its proof."""
+        own = end = start
+        while end + 1 < len(blocks) and not blocks[end + 1].role:
+            if blocks[end + 1].shape in (Shape.HEADING, Shape.CLOSE) or self._ends_proof(blocks[end]):
+                break
+            end += 1
+            own += own + 1 == end and blocks[end].shape is Shape.ITEM
+        is_proved = end + 1 < len(blocks) and blocks[end + 1].role is Role.PROOF
+        is_whole = role is Role.THEOREM and is_proved and end - start < _MAX_STATEMENT_PARAGRAPHS
+        return end if role is Role.PROOF or is_whole else own
+
+    def _ends_proof(self, block: Block) -> bool:
+        return bool(block.lines and _END_OF_PROOF.search(self.markup.one_line(block.lines[-1][1][-20:])))
+
+    def _box(self, role: Role, name: str) -> Box:
+        self.boxes.append(Box(role, plain(emphasised(name))))
+        return self.boxes[-1]
+
+    def _start_section(self, block: Block) -> None:
+        parent = next(section for section in self.sections[-1].path if section.level < block.level)
+        self.sections.append(Section(plain(emphasised(block.lines[0][1])).strip(" :"), block.level, parent))
+
+    def _add(self, block: Block, paragraph: int, box: Box | None) -> None:
+        section, text, row = self.sections[-1], emphasised("\n".join(line for _, line in block.lines)), 0
+        for index, piece in enumerate(self._split(text)):
+            line, row = block.lines[min(row, len(block.lines) - 1)][0], row + piece.count("\n")
+            if piece.strip() and not section.is_skipped:
+                marker = "" if index else block.marker
+                words = " ".join(piece.split()) if len(piece) < _MAX_SENTENCE else "…"
+                self.sentences.append(Sentence(words, line, len(self.sentences), paragraph, section, box, marker))
+                section.sentences.append(self.sentences[-1])
+                if box:
+                    box.sentences.append(self.sentences[-1])
+
+    def _split(self, text: str) -> Iterator[str]:
+        start = 0
+        for found in _BREAK.finditer(text):
+            following = plain(text[found.end() : found.end() + 30]).lstrip('"“(')
+            if formula := self.markup.formulas.get(found[0][0]):
+                is_stopped = formula.ends_sentence or "." in found[0]
+                is_end = following[:1].isupper() or (is_stopped and bool(re.match(MATHS, following)))
+                is_end = is_end and not _CARRIES_ON.match(following) and not re.match(DISPLAY, following)
+            else:
+                before = text[start : found.start() + 1][-_MAX_SENTENCE:]
+                is_inside = before.count("(") > before.count(")") + found[0].count(")") and len(before) < 300
+                is_end = not (following[:1].islower() or _ABBREVIATION.search(before[-8:]) or is_inside)
+            if is_end:
+                yield text[start : found.end()]
+                start = found.end()
+        yield text[start:]

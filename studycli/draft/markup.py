@@ -1,0 +1,144 @@
+"""Prose as the rules see it: one character for each formula, one kind of emphasis, and no other markup."""
+
+import re
+
+from studycli.draft.formulas import Formula, tidy
+from studycli.latex.tokens import definitions_in
+from studycli.notes.library import Document
+from studycli.notes.scan import Kind, Region
+from studycli.source import Problem, StudyError
+
+# Private-use characters. Each of the two planes numbers the formulas of its kind.
+_FIRST_INLINE, _FIRST_DISPLAY, _FIRST_CODE = 0xF0000, 0x100000, 0xFC000
+MAX_FORMULAS = 15_000
+INLINE, DISPLAY, CODE = "[\U000f0000-\U000fbfff]", "[\U00100000-\U0010ffff]", "[\U000fc000-\U000fffff]"
+MATHS = "[\U000f0000-\U000fbfff\U00100000-\U0010ffff]"
+OPEN, CLOSE = "\ue010", "\ue011"
+# What cannot be shown on a card: a cross-reference, a picture, a listing or a broken formula.
+ELSEWHERE = "\ue012"
+TERM = f"{OPEN}[^{CLOSE}]+{CLOSE}"
+
+_RESERVED = re.compile("[\ue010-\ue012\U000f0000-\U0010ffff\x00-\x08\x0b-\x1f\x7f]")
+_ROLE = re.compile(r"(?::\w+:|\{\w+\})\Z")
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (rf"(?::(?:eq)?label:|\s?:citep?:|\s?\{{cite\}}){ELSEWHERE}|\\label\{{[^}}]*\}}|\{{\{{<.*?>\}}\}}", ""),
+        (r"[ ~]?(?:\\cite\w*\{[^}]*\}|\[\^\w+\]|\[@[^\]]*\]|(?<= )\[\d+(?:, ?\d+)*\](?=[.,]))", ""),
+        (r"\{ ?(?:#|data-)[^}]*\}", ""),
+        (rf"(?::\w+:|\{{\w+\}}){ELSEWHERE}|\\(?:eq|c|C|auto)?ref\{{[^}}]*\}}|(?<!\w)@\w+-[\w-]+", ELSEWHERE),
+        (r"!\[\[.*?\]\]|!\[.*\]\(.*\)(?:\{.*\})?|<img\b[^>]*>", ELSEWHERE),
+        (r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]", r"\1"),
+        (r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)", r"\1"),
+        (rf"[\[(]\*\*({DISPLAY}[.,]?)\*\*[\])]", r"\1"),
+        (r"</?su[pb]>", ""),
+        (r"https?://\S+", ELSEWHERE),
+        (r"\\(?:emph|textbf|textit)\{([^{}]*)\}", r"**\1**"),
+        (r"</?(?:b|i|em|strong)>", "**"),
+        (r"</?(?:br|p|div|span|center|a|u|ins|figure)\b[^>]*>|\\noindent\b", ""),
+    )
+]
+_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|==)(?=[^\s*_])(.{1,400}?)(?<=[^\s*_])\1(?![\w*])", re.DOTALL)
+_SET_OFF = re.compile(r"\[\*\*(.{1,400}?)\*\*\]|\(\*\*(.{20,400}?)\*\*\)", re.DOTALL)
+_ASIDE = re.compile(rf"\s*\((?:[^()]*{ELSEWHERE}|(?:see|cf\.|as|to be \w+ed) )[^()]*\)", re.IGNORECASE)
+
+
+class Markup:
+    """Keeps what each stand-in character stands for."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self.macros = definitions_in(document.macros)
+        self.formulas: dict[str, Formula] = {}
+        self._code: dict[str, str] = {}
+        if len(document.scan.regions) > MAX_FORMULAS:
+            message = f"more than the limit of {MAX_FORMULAS:,} formulas to draft from; split the file"
+            raise StudyError(Problem(str(document.source.path), None, message))
+
+    def lines(self) -> list[tuple[int, str]]:
+        """Each line's number and text. A formula of several lines stays within one."""
+        source, scan, position = self._document.source, self._document.scan, self._document.body_start
+        text = _RESERVED.sub(" ", scan.text)
+        lines = [(source.line_at(position), "")]
+        for region in (*scan.regions, None):
+            end = region.span.start if region else len(text)
+            for number, piece in enumerate(text[position:end].split("\n")):
+                if number:
+                    lines.append((source.line_at(position), ""))
+                lines[-1] = (lines[-1][0], lines[-1][1] + piece)
+                position += len(piece) + 1
+            if region:
+                lines[-1] = (lines[-1][0], lines[-1][1] + self._stand_in(region, text))
+                position = region.span.end
+        return [(number, _plain_line(line)) for number, line in lines]
+
+    def _stand_in(self, region: Region, text: str) -> str:
+        written = region.span.of(text)
+        if region.is_maths:
+            latex = tidy(region.inner.of(text))
+            if not latex or definitions_in(latex):
+                return ""
+            return self.add(Formula(latex, region.span, region.kind is Kind.DISPLAY, self.macros))
+        if region.kind is Kind.COMMENT:
+            return ""
+        is_role = _ROLE.search(text, max(0, region.span.start - 20), region.span.start)
+        if region.kind is not Kind.CODE or "\n" in written or is_role:
+            return ELSEWHERE
+        self._code[character := chr(_FIRST_CODE + len(self._code))] = written
+        return character
+
+    def add(self, formula: Formula) -> str:
+        character = chr((_FIRST_DISPLAY if formula.is_display else _FIRST_INLINE) + len(self.formulas))
+        self.formulas[character] = formula
+        return character
+
+    def formulas_in(self, text: str) -> list[Formula]:
+        return [self.formulas[character] for character in re.findall(MATHS, text)]
+
+    def symbols_in(self, text: str) -> list[str]:
+        return list(dict.fromkeys(symbol for formula in self.formulas_in(text) for symbol in formula.symbols))
+
+    def one_line(self, text: str) -> str:
+        """Markdown for a title or a question, with any displayed formula run in."""
+
+        def run_in(found: re.Match[str]) -> str:
+            formula = self.formulas[found[0]]
+            if not formula.is_display:
+                return f"${' '.join(formula.latex.split())}$"
+            return f"${formula.one_line}$"
+
+        text = re.sub(rf"(?<={INLINE}) (?={DISPLAY})", ": ", " ".join(plain(text).split()))
+        return self._with_code(re.sub(MATHS, run_in, text))
+
+    def markdown(self, text: str) -> str:
+        """Markdown for an answer, with each displayed formula on its own lines."""
+
+        def shown(found: re.Match[str]) -> str:
+            if found[1] is None:
+                return self.one_line(found[0])
+            latex = self.formulas[found[1]].bare
+            return f"\n$$\n{latex}\n$$\n" if "\n" in latex else f"\n$${latex}$$\n"
+
+        text = re.sub(rf"{OPEN}([^{CLOSE}]*{DISPLAY}[^{CLOSE}]*){CLOSE}", r"\1", text)
+        text = re.sub(rf" *({DISPLAY})[ .,;]*|{INLINE}", shown, text).replace(OPEN, "**").replace(CLOSE, "**")
+        return re.sub(r"\n+", "\n", self._with_code(text)).strip()
+
+    def _with_code(self, text: str) -> str:
+        return re.sub(CODE, lambda found: self._code[found[0]], text)
+
+
+def _plain_line(line: str) -> str:
+    for pattern, replacement in _REWRITES:
+        line = pattern.sub(replacement, line)
+    return line.rstrip()
+
+
+def emphasised(text: str) -> str:
+    """Mark emphasis, which may run over a line's end, and drop asides that point elsewhere."""
+    text = _SET_OFF.sub(lambda found: found[1] or found[2], text)
+    text = _EMPHASIS.sub(lambda found: f"{OPEN}{found[2].strip('*_')}{CLOSE}", text)
+    return _ASIDE.sub("", text)
+
+
+def plain(text: str) -> str:
+    return text.replace(OPEN, "").replace(CLOSE, "")

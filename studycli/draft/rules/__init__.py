@@ -1,0 +1,16 @@
+"""The rules that find cards. Each is a module with one function, from a lecture to proposals."""
+
+from collections.abc import Callable, Iterator
+
+from studycli.draft.lecture import Lecture
+from studycli.draft.proposal import Proposal
+from studycli.draft.rules import definitions, questions, results, statements, steps
+
+# Where two ask about the same formula or subject, the earlier rule wins.
+RULES: tuple[Callable[[Lecture], Iterator[Proposal]], ...] = (
+    statements.propose,
+    definitions.propose,
+    results.propose,
+    questions.propose,
+    steps.propose,
+)

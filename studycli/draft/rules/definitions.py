@@ -1,0 +1,207 @@
+"""Sentences that define a term."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from studycli.draft import english
+from studycli.draft.blocks import Role
+from studycli.draft.lecture import Lecture, Sentence
+from studycli.draft.markup import CLOSE, CODE, DISPLAY, INLINE, MATHS, OPEN, TERM, plain
+from studycli.draft.proposal import Proposal, Topic, ask, gloss, is_teaching, is_whole, passage, setup, with_list
+
+_SETTING = r"(?P<setting>(?:in|for|given|with) [^,]{3,70}, )?"
+_ARTICLE = r"(?P<article>(?:an?|the) )?"
+_UNMARKED = r"[\w' -]{3,40}?"
+_ALIASES = rf"(?: {INLINE})?(?: \([^()]*\)|,? (?:or|also (?:called|known as)) (?:an? |the |simply )?{TERM},?)?"
+_OF = r"(?P<of> (?:of|for|between|on|in) [^,:;]{1,70}?)?"
+_IS = r"""(?:(?:is|are) (?:defined (?:as|to be|by)|(?:simply |just )?(?=an? |the |any |one that )
+    |(?=\S+ (?:\S+ )?(?:that|which|whose) ))|(?:refers? to|means|denotes|consists? of)\b
+    |(?:occurs?|arises?|happens?) when|(?P<does>(?:measures|quantif(?:y|ies)|stores|counts|determines|controls
+    |describes|specifies|represents) ))"""
+_CALLED = r"(?:(?:often|also|usually|commonly|sometimes|typically|then) )?(?:called|known as|termed|referred to as)"
+_END = rf"(?={_ALIASES}(?: (?:of|for) [^,:;]{{1,40}})?(?:[.:]?$|,? and (?:is )?(?:denoted|written)))"
+
+_TERM_FIRST = english.pattern(rf"{_SETTING}{_ARTICLE}(?P<term>{TERM}){_ALIASES}{_OF} {_IS}(?P<meaning>.+)")
+_UNMARKED_FIRST = english.pattern(rf"{_SETTING}{_ARTICLE}(?P<term>{_UNMARKED}){_ALIASES}{_OF} {_IS}(?P<meaning>.+)")
+_TERM_LAST = english.pattern(rf"(?P<meaning>.+?),? (?:is|are) {_CALLED} {_ARTICLE}(?P<term>{TERM}|{_UNMARKED}){_END}")
+_THIS_IS_CALLED = english.pattern(
+    rf"(?:this(?: \w+)? is {_CALLED}|we call this(?: \w+)??) {_ARTICLE}(?P<term>{TERM}|{_UNMARKED}){_ALIASES}\.$"
+)
+_WE_CALL = english.pattern(rf"(?P<meaning>.*\bwe (?:call|refer to) .+?) (?:as )?{_ARTICLE}(?P<term>{TERM}){_END}")
+_HOLDS_IF = english.pattern(
+    rf"""{_SETTING}(?:we (?:say|call) (?:that )?)?(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})
+    [ ](?P<verb>is|are) (?:(?P<said>said to be|called) )?{_ARTICLE}(?P<term>{TERM}|{_UNMARKED})
+    (?P<of> (?:of|on|at|over|to|in) [^,:;]{{1,40}}?)?,? (?:iff?|when|whenever|provided)\b.+"""
+)
+_APPOSED = english.pattern(
+    rf"""\b(?P<article>(?:an?|the) )(?P<term>{TERM})(?:, i\.e\.,? |, that is, |, | ?(?:—|---) ?|, which is )
+    (?P<meaning>(?:an?|the) (?:(?!, \w+ing |—|---|;|, and ).)+)"""
+)
+_GLOSSARY = english.pattern(
+    rf"{OPEN}(?P<term>[^{CLOSE}:]+)(?::{CLOSE}|{CLOSE}(?::| [-–—]+)) (?P<meaning>(?:an?|the) .+)"
+)
+_IN_BRACKETS = english.pattern(
+    rf"""(?P<thing>\w+)(?: \w+ by \S+)? is (?P<term>{_UNMARKED})
+    [ ]\((?:meaning|which means)(?: that)?,? (?P<meaning>[^()]+)\)"""
+)
+_THERE_IS = english.pattern(rf"there is (?:also )?an? (?P<term>{_UNMARKED}),? (?P<meaning>(?:where|in which) we .+)")
+# Praise and history say nothing of what a thing is.
+_OPINION = english.pattern(
+    r"""(?:\S+ ){0,3}?(?:important|popular|useful|common|powerful|simplest|most|best|key|good|great|crucial|essential
+    |worst|reasonable|alternative|generali[sz]ation|extension|famous|fundamental|well-known|interesting|example|same
+    |bit|lot|little|very|main|only|first|next|reason|nice|big)\b(?! (?:that|which|whose))"""
+)
+_GENUS = english.pattern(rf" ?an? (?:[\w-]+ ){{1,4}}?(?:{INLINE} )?(?:that|which|in which|where|whose|such that)\b")
+_RELATIVE = english.pattern(r",| (?:that|which|whose|where|when|(?:\w+ )?what) ")
+# Italics also stress a word, and these are no terms.
+_STRESSED = english.pattern(
+    r"\w+(?:al|ous|ive|ct|nt|te|ful|ar|ed|gh)ly$|(?:not|all|any|both|true|false|same|much|more|less|almost|never)\b"
+)
+
+
+def propose(lecture: Lecture) -> Iterator[Proposal]:
+    for sentence in filter(is_teaching, lecture.sentences):
+        if sentence.role is Role.THEOREM or len(re.findall(CODE, sentence.text)) > 1:
+            continue
+        for rule in (_holds_if, _term_first, _term_last, _named_next, _apposed, _glossary, _in_brackets, _variant):
+            if proposal := rule(lecture, sentence):
+                yield proposal
+                break
+
+
+def _is_term(term: str) -> bool:
+    return english.is_noun_phrase(term, 5) and bool(english.telling(term)) and not _STRESSED.match(plain(term))
+
+
+def _quoted(lecture: Lecture, sentence: Sentence, question: str, term: str) -> Proposal | None:
+    """A card that answers with the sentence itself."""
+    rest = passage(with_list(lecture, sentence)[1:])
+    text = f"{english.capitalised(sentence.body)}\n{rest}" if rest else english.capitalised(sentence.body)
+    if not is_whole(text) or re.search(r"(?i)\bfor (?:example|instance)\b", text[:20]):
+        return None
+    for following in lecture.after(sentence):
+        if re.fullmatch(rf"{DISPLAY}\.?", following.text):
+            text += following.text
+    given = setup(lecture, sentence, text)
+    answer = f"{given} {text}{gloss(lecture, sentence)}"
+    return None if english.dangles(given) else Proposal(question, answer, sentence, plain(term), Topic.LECTURE)
+
+
+def _named(lecture: Lecture, found: re.Match[str]) -> str:
+    term = plain(found["term"])
+    return (found["article"] or "") + (lecture.in_running_text(term) if found.start("term") == 0 else term)
+
+
+def _term_first(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    found = _TERM_FIRST.match(sentence.body) or _UNMARKED_FIRST.match(sentence.body)
+    if not found or not _is_term(term := found["term"]) or _OPINION.match(plain(found["meaning"]).strip()):
+        return None
+    if len(english.words(found["meaning"])) < 4 and not re.search(MATHS, found["meaning"]):
+        return None
+    if found["of"] and not english.is_noun_phrase(plain(term) + found["of"]):
+        return None
+    if OPEN not in term:
+        is_heading = english.content(term) in (english.content(sentence.section.topic), english.content(lecture.title))
+        is_heading = is_heading and sentence in sentence.section.sentences[:2] and "useful" not in found["meaning"]
+        is_generic = (found["article"] or "").lower().startswith("a") and _GENUS.match(found["meaning"])
+        is_defined = " defined " in found[0][: found.start("meaning")] and "as follows" not in found[0]
+        is_defined = is_defined and not sentence.has_display
+        is_proper = found["does"] and found["article"] and term[0].isupper()
+        if not (is_heading or is_generic or is_defined or is_proper) or sentence.role in (Role.PROOF, Role.EXAMPLE):
+            return None
+    return _quoted(lecture, sentence, ask(_named(lecture, found) + (found["of"] or ""), found["setting"] or ""), term)
+
+
+def _term_last(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    found = _TERM_LAST.match(sentence.body) or _WE_CALL.match(sentence.body)
+    if not found or not _is_term(term := found["term"]) or len(re.findall(_CALLED, sentence.text)) > 1:
+        return None
+    meaning = found["meaning"]
+    is_explained = len(english.content(meaning)) >= 3 or any(
+        len(each.symbols) > 1 and each.signs for each in lecture.markup.formulas_in(meaning)
+    )
+    if not is_explained or re.search(
+        r"(?i)\b(?:which|that|and|it|they|them|what)$|\bwe call (?:it|them)\b.{,3}$", meaning
+    ):
+        return None
+    if re.search(r"\b(?:is|are) .* and the ", meaning) or (
+        english.content(term) <= english.content(meaning) and not re.search(MATHS, meaning)
+    ):
+        return None
+    is_property = not found["article"] and not english.is_plural(term)
+    return _quoted(
+        lecture,
+        sentence,
+        f"What is meant by {OPEN}{plain(term)}{CLOSE}?" if is_property else ask(_named(lecture, found)),
+        term,
+    )
+
+
+def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """A description, and then "This is called ..."."""
+    for following in lecture.after(sentence):
+        found = _THIS_IS_CALLED.match(following.text)
+        if (
+            not found
+            or not _is_term(term := found["term"])
+            or sentence.has_display
+            or following.paragraph != sentence.paragraph
+        ):
+            continue
+        question = f"What is meant by {_named(lecture, found)}?"
+        is_full = len(english.telling(sentence.text)) > 3 and not sentence.text.startswith(("Since", "Because"))
+        if is_full and (proposal := _quoted(lecture, sentence, question, term)):
+            return replace(proposal, answer=f"{proposal.answer} {following.text}")
+    return None
+
+
+def _holds_if(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    found = _HOLDS_IF.match(sentence.body)
+    if not found or not _is_term(term := found["term"]):
+        return None
+    is_defining = OPEN in term or found["said"] or sentence.role is Role.DEFINITION or "we say" in found[0].lower()
+    thing = plain(found["thing"])
+    if not is_defining or not (english.is_noun_phrase(thing) or re.fullmatch(INLINE, thing)):
+        return None
+    question = f"When {found['verb']} {thing[0].lower()}{thing[1:]} {_named(lecture, found)}{found['of'] or ''}?"
+    return _quoted(lecture, sentence, question, f"{term} {english.head(thing)}")
+
+
+def _is_description(meaning: str) -> bool:
+    """Whether it is a noun phrase, perhaps with a relative clause, and says enough."""
+    is_phrase = english.is_noun_phrase(_RELATIVE.split(meaning)[0].rstrip("."), 20)
+    return is_phrase and is_whole(meaning) and len(english.content(meaning)) > 2
+
+
+def _apposed(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    found = _APPOSED.search(sentence.text)
+    if not found or not _is_term(term := found["term"]) or not _is_description(meaning := found["meaning"]):
+        return None
+    # After a bare comma, a list or a new clause is as likely as a description.
+    if found.start("meaning") - found.end("term") == len(", ") and "," in meaning:
+        return None
+    return Proposal(ask(_named(lecture, found)), english.closed(meaning), sentence, term, Topic.LECTURE)
+
+
+def _glossary(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    found = _GLOSSARY.match(sentence.text)
+    if not found or not _is_term(term := found["term"]) or not _is_description(meaning := found["meaning"]):
+        return None
+    return Proposal(f"Define {lecture.in_running_text(term)}.", english.closed(meaning), sentence, term, Topic.LECTURE)
+
+
+def _in_brackets(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    found = _IN_BRACKETS.search(plain(sentence.text))
+    if not found or not _is_term(term := found["term"]) or found["thing"].lower() in english.SMALL_WORDS:
+        return None
+    question = f"What does it mean for {'an' if found['thing'][0] in 'aeiou' else 'a'} {found['thing']} to be {term}?"
+    return Proposal(question, english.closed(found["meaning"]), sentence, term, Topic.LECTURE)
+
+
+def _variant(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    found = _THERE_IS.match(sentence.body)
+    if not found or not _is_term(term := found["term"]) or not is_whole(found["meaning"]):
+        return None
+    answer = english.closed(re.sub("^(?:where|in which) ", "", found["meaning"]))
+    return Proposal(f"What sets the {term} apart?", answer, sentence, term, Topic.LECTURE)

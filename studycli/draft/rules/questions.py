@@ -1,0 +1,91 @@
+"""Questions that the author asks and then answers."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from studycli.draft import english
+from studycli.draft.blocks import Role, without_number
+from studycli.draft.lecture import Lecture, Sentence
+from studycli.draft.markup import CODE, MATHS, plain
+from studycli.draft.proposal import Proposal, Topic, is_teaching, is_whole, passage, setup, with_list
+
+_ASKS = english.pattern(r"(?:what(?! (?:about|if|else|now|next|to)\b)|why|how(?! (?:about|come)\b)|when|which|where)\b")
+_UNANCHORED = english.pattern(r"\b(?:it|they|them|that|you|your|our|us|then|else|one)\b")
+_DIRECT = english.pattern(r"(?:because|since|by \w+ing|when|whenever|if|only|the (?:short )?(?:answer|reason) is)\b")
+_PUTS_OFF = english.pattern(
+    r"""\b(?:let's|let us|we will|we'll|we shall|consider|suppose|imagine|recall|to (?:answer|see|find|understand)|later
+    |one way to|it depends|turns out|question|for (?:example|instance)|first)\b"""
+)
+_BECAUSE = english.pattern(r"(?P<subject>.+?) (?P<verb>is|are|can|must) (?P<rest>[^,;:]+?),? (?P<reason>because .+)")
+MAX_SENTENCES = 2
+MAX_WORDS = 70
+
+
+def propose(lecture: Lecture) -> Iterator[Proposal]:
+    for asked, answered in pairwise(lecture.boxes):
+        if (asked.role, answered.role) == (Role.QUESTION, Role.ANSWER) and asked.sentences and answered.sentences:
+            question, answer = passage(asked.sentences), passage(answered.sentences)
+            if (
+                not english.dangles(question)
+                and not english.points_away(answer)
+                and not english.is_housekeeping(question + answer)
+            ):
+                yield Proposal(question, answer, asked.sentences[0], topic=Topic.LECTURE)
+    for section in lecture.sections:
+        if section.title.endswith("?") and section.sentences:
+            yield from _answered(lecture, without_number(section.title), section.sentences[0], section.sentences[0])
+    for sentence, following in pairwise(lecture.sentences):
+        is_alone = not any(other.text.endswith("?") for other in lecture.before(sentence))
+        if sentence.text.endswith("?") and sentence.section is following.section and is_alone and not following.marker:
+            yield from _answered(lecture, sentence.body, sentence, following)
+    for sentence in filter(is_teaching, lecture.sentences):
+        yield from _reasoned(lecture, sentence)
+
+
+def _reasoned(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
+    """ "Ice floats because ..." answers a question without asking it."""
+    found = _BECAUSE.fullmatch(plain(sentence.body))
+    if not found or sentence.role or not english.is_noun_phrase(subject := found["subject"], 7):
+        return
+    claim = f"{subject} {found['rest']}"
+    is_general = (
+        len(english.telling(subject)) > 0
+        and len(english.telling(claim)) > 2
+        and not re.search(f"{MATHS}|{CODE}", claim)
+    )
+    if is_general and is_whole(sentence.body) and not _UNANCHORED.search(found["rest"]):
+        question = f"Why {found['verb']} {lecture.in_running_text(subject)} {found['rest']}?"
+        yield Proposal(question, english.closed(found["reason"]), sentence, topic=Topic.LECTURE)
+
+
+def _answered(lecture: Lecture, question: str, origin: Sentence, first: Sentence) -> Iterator[Proposal]:
+    question = plain(question)
+    if (
+        not _ASKS.match(question)
+        or english.dangles(question)
+        or _UNANCHORED.search(question)
+        or re.search(CODE, question)
+    ):
+        return
+    is_specific = len(english.telling(question)) > 1 or re.match(r"(?i)what (?:is|are) an? ", question)
+    if not is_specific or not is_teaching(origin) or origin.role in (Role.EXAMPLE, Role.PROOF):
+        return
+    sentences = with_list(lecture, first)
+    for following in lecture.after(first, MAX_SENTENCES - 1) if len(sentences) == 1 else ():
+        is_more = following.paragraph == first.paragraph and not _PUTS_OFF.search(following.text)
+        if (
+            is_more
+            and not first.has_display
+            and not english.points_away(following.text)
+            and is_whole(f"_ {following.text[4:]}")
+        ):
+            sentences.append(following)
+    answer = passage(sentences)
+    shared = english.telling(question) & english.content(first.text)
+    is_on_point = _DIRECT.match(first.text) or 2 * len(shared) > len(english.telling(question))
+    if not is_on_point or _PUTS_OFF.search(first.text) or not is_whole(passage(with_list(lecture, first))):
+        return
+    given = setup(lecture, origin, question)
+    if len(english.words(answer)) <= MAX_WORDS and all(map(is_teaching, sentences)) and not english.dangles(given):
+        yield Proposal(f"{given} {english.capitalised(question)}".strip(), answer, origin, topic=Topic.LECTURE)

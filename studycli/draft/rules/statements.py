@@ -1,0 +1,217 @@
+"""Statements that the author has marked: theorems, boxed definitions, key ideas, and "X's law states that ..."."""
+
+import re
+from collections.abc import Iterator
+
+from studycli.draft import english
+from studycli.draft.blocks import Role
+from studycli.draft.lecture import Box, Lecture, Sentence
+from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, plain
+from studycli.draft.proposal import (
+    SETUP,
+    Proposal,
+    Topic,
+    ask,
+    gloss,
+    is_teaching,
+    is_whole,
+    passage,
+    qualified,
+    setup,
+    with_article,
+    with_list,
+)
+from studycli.draft.rules.results import named_before
+
+_RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* )?\S+['’]s? (?:\S+ ){{0,3}}?){OPEN}?
+    (?:{english.RESULT_NOUNS})(?: of(?: [^\s,]+){{1,3}}?)?{CLOSE}?)"""
+_SAYS = r"(?:states|says|asserts|goes as follows|is the following)(?: that,?|:) (?P<claim>.+)"
+_STATEMENTS = [
+    english.pattern(rf"^{_RESULT}(?: \([^()]*\))? {_SAYS}"),
+    english.pattern(rf"{_RESULT},? which {_SAYS}"),
+    english.pattern(rf"^according to {_RESULT}, (?P<claim>(?:any|every|each|all) .+)"),
+]
+_CONDITIONAL = english.pattern(
+    r"(?P<both>.+ if and only if) .+|(?P<given>(?:.+\. )?if .+?|(?:let|suppose|assume) .+?),? then,? (?P<claim>.+)"
+)
+_DESCRIBED = english.pattern(rf"(?P<name>the .+?) (?:is|are) (?:equal to|given by|an?|the) .*{DISPLAY}")
+_INTERPRET = english.pattern(r"(?:(?:we|you|one) can )?(?:interpret|think of) (?P<name>.+?) as (?=an? |the )")
+# Longer hypotheses make a question that takes more reading than its answer.
+MAX_HYPOTHESES = 330
+
+
+def propose(lecture: Lecture) -> Iterator[Proposal]:
+    for box in lecture.boxes:
+        rule = _BOXES.get(box.role)
+        if rule and box.sentences and all(map(is_teaching, box.sentences)):
+            yield from rule(lecture, box)
+    for sentence in filter(is_teaching, lecture.sentences):
+        if sentence.role not in (Role.PROOF, Role.EXAMPLE):
+            yield from _stated(lecture, sentence)
+            yield from _interpreted(lecture, sentence)
+
+
+def _whole_text(box: Box) -> str:
+    """The statement, less any closing remark that points elsewhere. "This" may point within it."""
+    sentences = list(box.sentences)
+    while len(sentences) > 1 and english.points_away(sentences[-1].text) and not sentences[-1].has_display:
+        sentences.pop()
+    text = passage(sentences)
+    return text if not english.dangles(sentences[0].text) and not english.points_away(text) and text[-1] != ":" else ""
+
+
+def _borrowed_name(lecture: Lecture, box: Box) -> str:
+    """The heading, if the box is all that stands under it."""
+    section = box.sentences[0].section
+    own = {sentence.box for sentence in section.sentences if sentence.box and sentence.box.role is box.role}
+    if len(own) > 1:
+        return ""
+    if not section.level:
+        return re.sub(r"^(?:Derivation|Proof) of ", "", lecture.title)
+    return section.topic if english.names_result(section.topic) else ""
+
+
+def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
+    name, text = lecture.in_running_text(box.name or _borrowed_name(lecture, box)), _whole_text(box)
+    topic = Topic.LECTURE if box.name else Topic.NONE
+    if text and english.is_noun_phrase(name) and english.names_result(name):
+        yield Proposal(f"State {with_article(name)}.", text, box.sentences[0], name, topic)
+    elif asked := _conclusion(lecture, box, name):
+        yield asked
+    elif text and english.telling(name):
+        # A statement in words that its name already says leaves nothing to ask.
+        if len(english.telling(text) - english.content(name)) > 3 or lecture.markup.formulas_in(text):
+            yield Proposal(_by_name(name, text, is_own=bool(box.name)), text, box.sentences[0], name, topic)
+    elif text:
+        yield from _unnamed(lecture, box, text)
+
+
+def _by_name(name: str, text: str, is_own: bool) -> str:
+    if not english.is_noun_phrase(name):
+        return f"State precisely: {name}."
+    if is_own and len(name.split()) < 3:
+        return f"State {with_article(name)} theorem."
+    is_quantity = re.search(rf"(?i)\bthe {re.escape(english.head(name))}\b[^.]* (?:is|are|can be)\b", plain(text))
+    is_relation = re.match(r"(?i)relation(?:ship)? ", name)
+    return ask(with_article(name)) if is_quantity or is_relation else f"State the result on {with_article(name)}."
+
+
+def _unnamed(lecture: Lecture, box: Box, text: str) -> Iterator[Proposal]:
+    """With no name to ask by, the question is the hypotheses and the start of the conclusion."""
+    found = _CONDITIONAL.fullmatch(plain(text))
+    if not found or len(lecture.markup.one_line(found["given"] or found["both"])) > MAX_HYPOTHESES:
+        return
+    if found["both"]:
+        yield Proposal(f"Complete the statement: {found['both']} …", text, box.sentences[0], topic=Topic.LECTURE)
+        return
+    given = found["given"] + ("" if found["given"].endswith(".") else ",")
+    formula = lecture.markup.formulas.get(found["claim"].rstrip("."))
+    if formula and len(formula.sides) == 2:
+        wanted = "is" if formula.signs == "=" else "can be said of"
+        question = (
+            f"{given} {'What' if given.endswith('.') else 'what'} {wanted} {lecture.markup.add(formula.sides[0])}?"
+        )
+        yield Proposal(question, found["claim"], box.sentences[0], topic=Topic.LECTURE)
+    elif len(english.telling(given)) > 1:
+        question = f"Complete the theorem: {given} {'Then' if given.endswith('.') else 'then'} …"
+        yield Proposal(question, english.closed(found["claim"]), box.sentences[0])
+
+
+def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
+    """For "Let ... Then the variance is ...", the hypotheses go in the question."""
+    *given, last = box.sentences
+    if not given or not SETUP.match(given[0].text) or any(each.marker for each in box.sentences):
+        return None
+    if named := named_before(last):
+        asked, setting, answer = named.name, named.setting, qualified(lecture, last, named.end)
+    elif found := _DESCRIBED.match(last.body):
+        asked, setting, answer = found["name"], "", english.capitalised(last.body)
+    else:
+        return None
+    hypotheses = " ".join(english.closed(each.text) for each in given)
+    if (
+        not answer
+        or len(lecture.markup.one_line(hypotheses)) > MAX_HYPOTHESES
+        or english.points_away(hypotheses + answer)
+    ):
+        return None
+    if len(re.findall(DISPLAY, answer)) < len(re.findall(DISPLAY, last.text)):
+        return None
+    question = f"{hypotheses} {ask(asked, setting)}"
+    is_named = name and len(english.telling(name) - english.content(question)) <= 2
+    is_askable = english.is_noun_phrase(asked, 18) and english.telling(english.head(asked)) - {
+        "quantity",
+        "variable",
+        "random",
+    }
+    return Proposal(question, answer, last, name, Topic.NONE if is_named else Topic.SECTION) if is_askable else None
+
+
+def _definition(lecture: Lecture, box: Box) -> Iterator[Proposal]:
+    text = _whole_text(box)
+    terms = [
+        plain(term)
+        for term in re.findall(TERM, re.sub(r"\(.*?\)", "", text))
+        if english.is_noun_phrase(term, 5) and english.telling(term)
+    ]
+    name = re.sub(r"(?i)^(?:the )?definition of ", "", box.name) or " and ".join(dict.fromkeys(terms))
+    if text and name and (box.name or len(terms) < 3):
+        question = (
+            f"State {with_article(name)}."
+            if "definition" in name.lower()
+            else f"Define {lecture.in_running_text(name)}."
+        )
+        yield Proposal(question, text, box.sentences[0], name, Topic.LECTURE)
+
+
+def _titled(lecture: Lecture, box: Box) -> Iterator[Proposal]:
+    if english.names_result(box.name):
+        yield from _theorem(lecture, box)
+    elif "definition" in box.name.lower() or (english.telling(box.name) and re.search(MATHS, passage(box.sentences))):
+        is_repeated = english.telling(box.name) - {"definition"} <= english.content(passage(box.sentences))
+        is_repeated = is_repeated and not SETUP.match(box.sentences[0].text)
+        if "definition" in box.name.lower() or (is_repeated and english.is_noun_phrase(box.name.replace(",", ""), 6)):
+            yield from _definition(lecture, box)
+
+
+def _idea(lecture: Lecture, box: Box) -> Iterator[Proposal]:
+    first = box.sentences[0]
+    subject = box.name or first.section.topic or lecture.title
+    sentences = with_list(lecture, first) + [
+        each for each in box.sentences[1:2] if not first.has_display and not each.marker
+    ]
+    if (
+        subject
+        and not english.dangles(re.split(DISPLAY, first.text)[0])
+        and not english.points_away(text := passage(sentences))
+    ):
+        subject = lecture.in_running_text(subject)
+        yield Proposal(f"What is the key idea of {subject}?", text, first, f"idea of {subject}", Topic.LECTURE)
+
+
+def _stated(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
+    found = next(filter(None, (pattern.search(sentence.body) for pattern in _STATEMENTS)), None)
+    is_in_passing = sentence.text.startswith("But")
+    if found and not is_in_passing and english.is_noun_phrase(name := plain(found["name"])) and english.telling(name):
+        rest = passage(with_list(lecture, sentence)[1:])
+        claim = f"{found['claim']}\n{rest}" if rest else english.closed(found["claim"])
+        text = f"{setup(lecture, sentence, claim)} {english.capitalised(claim)}{gloss(lecture, sentence)}"
+        if is_whole(text.strip()) and not re.search(r"\d\d", lecture.markup.one_line(claim)):
+            yield Proposal(f"State {with_article(name)}.", text, sentence, name, Topic.LECTURE)
+
+
+def _interpreted(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
+    found = _INTERPRET.match(sentence.body)
+    is_in_passing = found and found.start() and not re.search(r"which (?:states|says|asserts)", found[0])
+    if (
+        found
+        and not is_in_passing
+        and english.is_noun_phrase(name := found["name"])
+        and english.telling(name)
+        and is_whole(sentence.body)
+    ):
+        answer = english.closed(f"as {sentence.body[found.end() :]}")
+        yield Proposal(f"How can {plain(name)} be interpreted?", answer, sentence, topic=Topic.LECTURE)
+
+
+_BOXES = {Role.THEOREM: _theorem, Role.DEFINITION: _definition, Role.TITLED: _titled, Role.IDEA: _idea}

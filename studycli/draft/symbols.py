@@ -1,0 +1,122 @@
+"""What the lecture says that its symbols are, so that a card can say it too."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+
+from studycli.draft import english
+from studycli.draft.blocks import Role
+from studycli.draft.formulas import Formula
+from studycli.draft.lecture import Lecture, Section, Sentence
+from studycli.draft.markup import DISPLAY, INLINE, MATHS, plain
+from studycli.draft.proposal import Proposal, is_teaching
+
+_PHRASE = r"(?P<phrase>(?:the|an?) [^,.;:()]+?)(?=[,.;:]| and (?:let )?" + INLINE + "|$)"
+_GLOSSES = [
+    english.pattern(
+        rf"(?:^|\b(?:let|where|here|and) |, )(?P<symbol>{INLINE}) (?:be|is|denotes?|represents?) {_PHRASE}"
+    ),
+    english.pattern(rf"\b(?:use|write) (?P<symbol>{INLINE}) (?:to denote|for) {_PHRASE}"),
+    english.pattern(
+        rf"""(?:^|\b(?:of|to|with|by|for|on|from) )
+        (?P<phrase>the (?:[\w-]+ ){{0,2}}[\w-]+(?<!ing)(?<!ed)) (?P<symbol>{INLINE})"""
+    ),
+]
+_STIPULATES = english.pattern(r"\b(?:let|where|define[sd]?|denote[sd]?|write|set|with)\b[^,]*$")
+# In sentences.
+NEAR = 8
+MAX_CARRIED = 4
+MAX_DEFINITION = 170
+
+
+@dataclass(frozen=True)
+class Meaning:
+    sentence: Sentence
+    # As a clause after "where".
+    text: str
+    definition: Formula | None = None
+
+
+class Symbols:
+    def __init__(self, lecture: Lecture, tainted: Container[Formula]) -> None:
+        self._markup, self._tainted = lecture.markup, tainted
+        self._meanings: dict[str, list[Meaning]] = defaultdict(list)
+        # The first sentence to use each symbol, in each section and, under None, in the lecture.
+        self._first_use: dict[tuple[str, Section | None], Sentence] = {}
+        for sentence in filter(is_teaching, lecture.sentences):
+            for symbol, scope in product(self._markup.symbols_in(sentence.text), (sentence.section, None)):
+                self._first_use.setdefault((symbol, scope), sentence)
+            for symbol, meaning in self._read(sentence):
+                self._meanings[symbol].append(meaning)
+
+    def _read(self, sentence: Sentence) -> Iterator[tuple[str, Meaning]]:
+        for found in re.finditer(MATHS, sentence.text):
+            formula = self._markup.formulas[found[0]]
+            is_stipulated = formula.is_display or _STIPULATES.search(sentence.text[: found.start()])
+            if is_stipulated and (definition := formula.definition):
+                yield definition.symbols[0], Meaning(sentence, self._markup.add(definition.inline), formula)
+        for found in (found for gloss in _GLOSSES for found in gloss.finditer(plain(sentence.text))):
+            named, phrase = self._markup.formulas[found["symbol"]], found["phrase"]
+            name = named.sides[0] if named.signs in ("∈", ">") and named.sides else named
+            is_apposed = found.start("phrase") < found.start("symbol")
+            if is_apposed and (english.head(phrase) != phrase or english.is_plural(phrase)):
+                continue
+            if name.is_name and english.is_noun_phrase(phrase, 9) and english.telling(phrase):
+                yield name.symbols[0], Meaning(sentence, f"{found['symbol']} is {phrase[0].lower()}{phrase[1:]}")
+
+    def _meaning(self, symbol: str, sentence: Sentence) -> Meaning | None:
+        """Letters are reused, so a meaning is trusted only if it came with the letter and has had no rival since."""
+        known = self._meanings.get(symbol, [])
+        earlier = known[: bisect_right(known, sentence.number, key=lambda each: each.sentence.number)]
+        for meaning in reversed(earlier[-2:]):
+            home = meaning.sentence
+            if home.role in (Role.EXAMPLE, Role.PROOF, Role.THEOREM) and home.box is not sentence.box:
+                return None
+            is_near = home.section is sentence.section and sentence.number - home.number <= NEAR
+            is_first = home.number - self._first_use[symbol, home.section if is_near else None].number <= 1
+            is_alone = sum(bool(each.definition) == bool(meaning.definition) for each in known[:9]) == 1
+            if (is_near and (is_first or not meaning.definition)) or (is_first and is_alone and home.role is None):
+                return meaning
+        return None
+
+    def explained(self, proposal: Proposal) -> Proposal:
+        """With a "where" clause after the answer, for the symbols that the card does not explain."""
+        clauses = [
+            meaning.text
+            for meaning in self._wanted(proposal, proposal.answer)
+            if not (meaning.definition and meaning.definition.is_particular)
+        ]
+        answer = proposal.answer.strip()
+        if not clauses or not re.search(DISPLAY, answer):
+            return proposal
+        if re.search(rf"(?:{DISPLAY}|\n)\s*where [^.\n]*\.$", answer):
+            return replace(proposal, answer=f"{answer[:-1]}; {_joined(clauses)}.")
+        word = "where" if re.search(f"{DISPLAY}[.]?$", answer) else "Here"
+        return replace(proposal, answer=f"{answer}\n{word} {_joined(clauses)}.")
+
+    def posed(self, proposal: Proposal) -> Proposal:
+        """With the definitions that it takes to work out the answer, in the question."""
+        clauses = [meaning.text for meaning in self._wanted(proposal, proposal.question) if meaning.definition]
+        question = f"{proposal.question[:-1]}, where {_joined(clauses)}{proposal.question[-1]}"
+        return replace(proposal, question=question) if clauses else proposal
+
+    def _wanted(self, proposal: Proposal, side: str) -> list[Meaning]:
+        shown = self._markup.formulas_in(proposal.question + proposal.answer)
+        # A symbol that stands alone in the prose is explained there, as is one that a formula defines.
+        explained = {each.symbols[0] for each in shown if each.is_name or each.introduces}
+        meanings = (
+            self._meaning(each, proposal.sentence) for each in self._markup.symbols_in(side) if each not in explained
+        )
+        return [
+            meaning
+            for meaning in meanings
+            if meaning and meaning.definition not in self._tainted and meaning.definition not in shown
+            if len(self._markup.one_line(meaning.text)) < MAX_DEFINITION
+        ][:MAX_CARRIED]
+
+
+def _joined(clauses: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
