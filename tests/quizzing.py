@@ -5,6 +5,8 @@ import sqlite3
 import sys
 from contextlib import closing
 
+SQUARE = "> [!question] Expand $(a+b)^2$.\n> $$(a+b)^2 = a(a+b) + b(a+b) = a^2 + 2ab + b^2$$\n"
+
 
 def answers(history_file):
     with closing(sqlite3.connect(history_file)) as database:

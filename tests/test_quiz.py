@@ -1,7 +1,7 @@
 """The quiz and its statistics without a terminal."""
 
-import io
 import json
+import re
 import shlex
 import sqlite3
 import subprocess
@@ -10,11 +10,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from quizzing import answers, editor, grades
-from rich.console import Console
+from quizzing import SQUARE, answers, editor, grades
 
 from studycli.ui.editor import command
-from studycli.ui.sides import Side
 
 
 def test_answers_are_there_in_the_next_run(studycli, sums):
@@ -92,10 +90,38 @@ def test_a_store_that_cannot_be_used_is_left_as_it_is(studycli, sums, history_fi
     assert "left as it is" in result.stderr and "Traceback" not in result.stderr
 
 
-def test_a_refuted_card_is_asked_with_one_warning(studycli, sums):
+def test_the_first_question_shows_before_the_heavy_libraries_load(studycli, sums):
+    imported = studycli("quiz", sums, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "fsrs" in imported and not re.search(r"\b(numpy|sympy|prompt_toolkit)\b", imported)
+
+
+@pytest.mark.parametrize(
+    ("mode", "lines", "expected"),
+    [
+        ("auto", ["", "3", "", "3"], [(3, "recall")] * 2),
+        ("type", ["(a+", "(a+b)^2", "a^2+b^2", "", "", "2", "b²+2ab+a²", "u", "q"], [(1, "type"), (2, "type")]),
+        ("type", ["a*a + 2*a*b + b*b"], [(3, "type")]),
+        ("choice", ["", "", "9", "", "4"], [(1, "choice"), (4, "choice")]),
+        ("spot", ["", "q"], [(1, "spot")]),
+    ],
+)
+def test_each_mode_reads_lines(studycli, sums, history_file, mode, lines, expected):
+    sums.write_text(SQUARE)
+    result = studycli("quiz", sums, "--mode", mode, input="\n".join(lines))
+    assert (result.returncode, result.stderr, answers(history_file)) == (0, "", expected)
+
+
+def test_a_forced_mode_owns_up_to_what_it_cannot_test(studycli, sums):
+    sums.write_text(f"{SQUARE}> {'There is more to it. ' * 9}\n\n> [!question] Who?\n> Euclid.\n")
+    shown = studycli("quiz", sums, "--mode", "type", input="a^2+2ab+b^2\n\n").stdout
+    assert re.search("Right.*There is more.*only a part.*Who.*does not suit --mode type", shown, re.DOTALL)
+
+
+def test_a_refuted_card_is_only_recalled_with_one_warning(studycli, sums):
     sums.write_text("> [!question] Seven eights?\n> $7 \\times 8 = 54$\n")
-    result = studycli("quiz", sums.name, input="\n1\n\n4\n")
+    result = studycli("quiz", sums.name, "--mode", "type", input="\n1\n\n4\n")
     assert result.returncode == 0
+    assert "This card is refuted, so recall it." in result.stdout
     assert result.stderr.count("warning: sums.md:2: this card is refuted") == 1
     assert result.stdout.count("The checker refutes this card. 7 × 8 = 54") == 2
 
@@ -106,22 +132,3 @@ def test_a_refuted_card_is_asked_with_one_warning(studycli, sums):
 def test_a_filter_that_matches_nothing_lists_the_choices(studycli, sums, option, message):
     result = studycli("quiz", sums, option, "Physics")
     assert (result.returncode, message in result.stderr) == (2, True)
-
-
-@pytest.mark.parametrize(
-    ("markdown", "lines"),
-    [
-        ("So $$a_1 * b_1$$ and **$c$**", ["So", "    a₁*b₁", "and c"]),
-        ("This line is nearly full: $a + b = c$", ["This line is nearly full:", "a + b = c"]),
-        ("$$aaaaaa + bbbbbb + cccccc = dddddd$$", ["    aaaaaa + bbbbbb", "      + cccccc = dddddd"]),
-        ("- one\n- two", [" • one", " • two"]),
-        ("42.", ["42."]),
-        ("[a]: b", ["[a]: b"]),
-        ("[red]x[/red] :cat: <b>y</b>", ["[red]x[/red] :cat: <b>y</b>"]),
-        ("\x1b[2J &#27;[2J $\\text{\x07}$", ["\ufffd[2J \ufffd[2J \ufffd"]),
-    ],
-)
-def test_a_side_on_a_narrow_screen(markdown, lines):
-    console = Console(file=io.StringIO(), width=30, color_system=None)
-    console.print(Side(markdown, {}))
-    assert [line.rstrip() for line in console.file.getvalue().splitlines()] == lines

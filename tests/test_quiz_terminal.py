@@ -1,6 +1,7 @@
 """The quiz on a real pseudo-terminal, read from the screen as a learner would read it."""
 
 import os
+import re
 import signal
 import sqlite3
 import sys
@@ -9,7 +10,7 @@ from contextlib import closing
 import pexpect
 import pyte
 import pytest
-from quizzing import answers, editor, grades
+from quizzing import SQUARE, answers, editor, grades
 
 WORDS = "> [!question] Half of one?\n> A half.\n\n> [!question] Twice two?\n> Four.\n"
 
@@ -110,3 +111,44 @@ def test_editing_carries_on_with_the_edited_card(start, history_file, tmp_path):
     assert "Four." not in terminal.press("Quatre\r", until="Quatre.")
     terminal.press("4\r", until="2 answers saved")
     assert (terminal.exit_code(), answers(history_file)) == (0, [(4, "recall")] * 2)
+
+
+def test_a_typed_answer_is_edited_graded_and_overruled(start, history_file):
+    terminal = start(SQUARE, "--mode", "type")
+    terminal.press("", until="keys >")
+    assert "2ab" not in terminal.text
+    terminal.press("(a^2 + b^2\r", until="does not count. > (a^2 + b^2")
+    assert grades(history_file) == []
+    # Ctrl-A goes to the start of the line, and Delete takes the bracket.
+    shown = terminal.press("\x01\x1b[3~\r", until="to accept Again")
+    assert re.search(r"Wrong.*read as: a² \+ b².*2ab", shown, re.DOTALL)
+    terminal.press("2", until="keys >")
+    terminal.press("(b+a)*a + b**2 + a b\r", until="to accept Good")
+    terminal.child.kill(signal.SIGKILL)
+    terminal.exit_code()
+    assert answers(history_file) == [(2, "type"), (3, "type")]
+
+
+def test_the_right_option_is_chosen(start, history_file):
+    terminal = start(SQUARE, "--mode", "choice", "--seed", "1")
+    right = re.search(r"(\d)\) +a² \+ 2ab \+ b²$", terminal.text, re.MULTILINE)[1]
+    assert "Right" in terminal.press(right, until="to accept Good")
+    assert answers(history_file) == [(3, "choice")]
+
+
+def test_the_wrong_step_is_spotted(start, history_file):
+    terminal = start(SQUARE, "--mode", "spot", "--seed", "1")
+    first_holds = re.search(r"1\) +\(a \+ b\)² = a ?\(a \+ b\) \+ b ?\(a \+ b\)$", terminal.text, re.MULTILINE)
+    assert "Right" in terminal.press("2" if first_holds else "1", until="to accept Good")
+    assert answers(history_file) == [(3, "spot")]
+
+
+def test_auto_on_a_narrow_screen_without_colour_or_unicode(start, history_file):
+    ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    terminal = start(SQUARE, columns=50, NO_COLOR="1", **ascii_locale)
+    terminal.press("\r1", until="1-4 pick")
+    terminal.press("\r3", until="keys >")
+    terminal.press("a^2+2ab+b^2\r\r", until="to finish")
+    terminal.child.send("\r")
+    assert (terminal.exit_code(), answers(history_file)) == (0, [(1, "recall"), (3, "choice"), (3, "type")])
+    assert terminal.written.isascii() and not re.search(rb"\x1b\[(\d+;)*3\d[;m]", terminal.written)

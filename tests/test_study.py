@@ -10,7 +10,7 @@ from studycli.cards import StartingSchedule
 from studycli.source import StudyError
 from studycli.store.database import connect
 from studycli.store.history import History, Hold, Rating, State
-from studycli.study.modes import Mode
+from studycli.study.modes import Mode, modes_to_try
 from studycli.study.plan import Options, Reason
 from studycli.study.scheduling import is_leech, reschedule, starting_schedule, study_day, tomorrow
 from studycli.study.selection import bring_back, only_leeches, select
@@ -256,6 +256,14 @@ def test_an_edit_keeps_the_place_in_the_queue(begin, read):
     session.reload(edited, heir=edited[1])
     assert (session.next_card(NOON).back, session.progress) == ("so", (1, 0, 3))
     assert asked(session) == "xde"
+
+
+def test_auto_asks_more_as_a_card_is_better_known():
+    good = reschedule(None, GOOD, NOON)
+    mature = replace(reschedule(None, EASY, NOON), stability=40)
+    stages, rng = [None, reschedule(None, AGAIN, NOON), good, mature], random.Random(0)
+    first_choices = [{modes_to_try(Mode.AUTO, stage, rng)[:1] for _ in range(20)} for stage in stages]
+    assert first_choices == [{()}, {("choice",)}, {("type",)}, {("type",), ("spot",)}]
 
 
 def test_filters(cards):

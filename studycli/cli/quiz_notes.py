@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from studycli.cards import Card
 from studycli.cli.common import refuted_cards, warn_and_word
 from studycli.latex.tokens import Macro, definitions_in
-from studycli.notes.library import Library
+from studycli.notes.library import Document, Library
 from studycli.source import Source
+
+if TYPE_CHECKING:
+    from studycli.study.exercises import Exercises
 
 
 class QuizNotes:
@@ -20,7 +24,16 @@ class QuizNotes:
         documents = {document.source.path: document for document in library.documents}
         self._macros = cache(lambda file: definitions_in(documents[file].scan.without_code))
         self._refuted = cache(lambda file: refuted_cards([documents[file]]))
+        self._exercises = cache(lambda file: self._exercises_in(documents[file]))
         self._findings = cache(lambda file, card: warn_and_word(self._refuted(file).get(card, ())))
+
+    def _exercises_in(self, document: Document) -> "Exercises":
+        from studycli.study.exercises import Exercises
+
+        return Exercises(document, self._refuted(document.source.path))
+
+    def exercises(self, card: Card) -> "Exercises":
+        return self._exercises(card.file)
 
     def macros(self, card: Card) -> dict[str, Macro]:
         return self._macros(card.file)

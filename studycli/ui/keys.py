@@ -20,6 +20,7 @@ from studycli.ui.console import out, styled
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
+    from prompt_toolkit.key_binding import KeyPress
 
 ENTER, SPACE = "", " "
 _PROMPT = "> "
@@ -37,7 +38,8 @@ class Keyboard:
     def key(self) -> str:
         return self._read()
 
-    def line(self) -> str:
+    def line(self, draft: str = "") -> str:
+        """A typed answer. In a terminal it starts as the `draft`."""
         text = self._read()
         out.print(styled(_PROMPT, text))
         return text
@@ -62,10 +64,10 @@ class _Terminal(Keyboard):
     is_terminal = True
 
     def __init__(self) -> None:
-        self._typed_ahead = deque[str]()
+        self._typed_ahead = deque["KeyPress"]()
 
     def key(self) -> str:
-        key = self._typed_ahead.popleft() if self._typed_ahead else self._press()
+        key = self._typed_ahead.popleft().data if self._typed_ahead else self._press()
         if key in _STOPS:
             raise EOFError
         return ENTER if key in ("\r", "\n") else key
@@ -76,16 +78,19 @@ class _Terminal(Keyboard):
     @cached_property
     def _editor(self) -> "PromptSession[str]":
         from prompt_toolkit import PromptSession
+        from prompt_toolkit.history import DummyHistory
 
         # Asking where the cursor is stalls on a terminal that does not say, and one line has no need to know.
         os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
-        return PromptSession(_PROMPT)
+        # With a history, the up arrow would answer a card that comes round again.
+        return PromptSession(_PROMPT, history=DummyHistory())
 
-    def line(self) -> str:
-        from prompt_toolkit.input.typeahead import get_typeahead
+    def line(self, draft: str = "") -> str:
+        from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 
-        text = self._editor.prompt()
-        self._typed_ahead = deque(press.data for press in get_typeahead(self._editor.input))
+        store_typeahead(self._editor.input, list(self._typed_ahead))
+        text = self._editor.prompt(default=draft)
+        self._typed_ahead = deque(get_typeahead(self._editor.input))
         return text.strip()
 
 

@@ -4,7 +4,9 @@ import signal
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from typing import Protocol
+from functools import partial
+from random import Random
+from typing import TYPE_CHECKING, Protocol
 
 from rich.rule import Rule
 
@@ -12,22 +14,28 @@ from studycli.cards import Card
 from studycli.latex.tokens import Macro
 from studycli.source import StudyError
 from studycli.store.history import Hold, Rating
-from studycli.study.modes import Mode
+from studycli.study.modes import Mode, modes_to_try
 from studycli.study.scheduling import is_leech, tomorrow
 from studycli.study.session import Session
 from studycli.ui import quiz_screen as screen
 from studycli.ui.console import out, styled
 from studycli.ui.editor import edit
 from studycli.ui.keys import ENTER, SPACE, Keyboard, keyboard
+from studycli.ui.quiz_exercises import Asker, Posed, pose
 from studycli.ui.sides import Side
 
+if TYPE_CHECKING:
+    from studycli.study.exercises import Exercises
+
 _RATINGS = {str(rating): rating for rating in Rating}
+_TOO_LATE = "Another quiz has answered that card since, so your answer stays."
 
 
 class Notes(Protocol):
     """What the quiz needs to know of the files that its cards are in."""
 
     def macros(self, card: Card) -> dict[str, Macro]: ...
+    def exercises(self, card: Card) -> "Exercises": ...
     def is_refuted(self, card: Card) -> bool: ...
     def findings(self, card: Card) -> Sequence[str]: ...
     def read_again(self, edited: Card) -> tuple[list[Card], Card | None]: ...
@@ -61,7 +69,10 @@ def _uninterrupted() -> Iterator[None]:
 
 class _Quiz:
     def __init__(self, session: Session, notes: Notes, mode: Mode, keys: Keyboard) -> None:
-        self._session, self._notes, self._mode, self._keys = session, notes, mode, keys
+        self._session, self._notes, self._keys = session, notes, keys
+        # A script cannot know which exercise `auto` would set.
+        self._mode = Mode.RECALL if mode is Mode.AUTO and not keys.is_terminal else mode
+        self._rng = Random(session.options.seed)
         # What the last key did, to show above the next card.
         self._news: list[str] = []
         self._pages = 0
@@ -107,14 +118,40 @@ class _Quiz:
             screen.say(self._news.pop(0))
 
     def _ask(self, card: Card) -> None:
+        schedule = self._session.schedule(card)
         self._new_page()
-        screen.show_header(card, self._session.schedule(card), self._session.progress, self._session.options.cram)
-        self._recall(card)
+        screen.show_header(card, schedule, self._session.progress, self._session.options.cram)
+        modes = () if self._is_revealed else modes_to_try(self._mode, schedule, self._rng)
+        # The question is there to read while an exercise is made. A cloze's exercise words it anew.
+        shown = "" if card.cloze and modes else card.front
+        self._show(card, shown, "bold")
+        if posed := self._pose(card, modes):
+            out.print()
+            self._show(card, posed.prompt.removeprefix(shown).strip())
+            self._test(card, posed)
+        else:
+            self._show(card, card.front.removeprefix(shown), "bold")
+            if modes and self._mode is not Mode.AUTO:
+                why = "is refuted" if self._notes.is_refuted(card) else f"does not suit --mode {self._mode}"
+                screen.say(f"\nThis card {why}, so recall it.", "dim")
+            self._recall(card)
+        if is_leech(self._session.schedule(card)) and not is_leech(schedule):
+            self._news.append("That card is now a leech: you keep forgetting it. Reword it (e), or suspend it (@).")
+
+    def _pose(self, card: Card, modes: Sequence[Mode]) -> Posed | None:
+        for mode in modes:
+            with self._keys.interruptible():
+                if posed := pose(self._notes.exercises(card), card, mode, self._rng):
+                    return posed
+        return None
+
+    def _show(self, card: Card, markdown: str, style: str = "") -> None:
+        if markdown:
+            out.print(Side(markdown, self._notes.macros(card)), style=style)
 
     def _recall(self, card: Card) -> None:
-        out.print(Side(card.front, self._notes.macros(card)), style="bold")
         if not self._is_revealed:
-            screen.hints(("Enter", "to reveal"), ("u", "undo"), ("q", "stop"), ("?", "keys"))
+            screen.hints(("Enter", "to reveal"), *screen.COMMON_HINTS)
             if self._keys.is_terminal:
                 # Check the file while the learner thinks.
                 with self._keys.interruptible():
@@ -123,20 +160,32 @@ class _Quiz:
             self._is_revealed = True
         self._show_answer(card)
         screen.show_ratings(self._session.waits(card, _now()))
-        self._answer(card, _RATINGS.get(self._key(card, [*_RATINGS, SPACE]), Rating.GOOD), Mode.RECALL)
+        key = self._key(card, [*_RATINGS, SPACE])
+        self._is_revealed = False
+        with _uninterrupted():
+            self._session.answer(card, _RATINGS.get(key, Rating.GOOD), _now())
+
+    def _test(self, card: Card, posed: Posed) -> None:
+        """The verdict is saved at once, and replaced if the learner overrules it."""
+        is_right = posed.ask(Asker(self._keys, self._notes.macros(card), partial(self._obey, card)))
+        rating, waits = Rating.GOOD if is_right else Rating.AGAIN, self._session.waits(card, _now())
+        with _uninterrupted():
+            self._session.answer(card, rating, _now(), posed.mode)
+        self._show_answer(card)
+        if is_right and posed.is_partial:
+            screen.say("\nThat tested only a part. Change the grade if you did not know the rest.")
+        screen.show_ratings(waits, rating)
+        screen.hints(("Enter", f"to accept {screen.name(rating)}"), ("1-4", "change it"), gap=False)
+        chosen = _RATINGS.get(self._key(card, [*_RATINGS, ENTER, SPACE]), rating)
+        with _uninterrupted():
+            if chosen is not rating and not self._session.overrule(chosen, _now(), posed.mode):
+                self._news.append(_TOO_LATE)
 
     def _show_answer(self, card: Card) -> None:
         out.print(Rule(style="dim"))
-        out.print(Side(card.back, self._notes.macros(card)))
+        self._show(card, card.back)
         for finding in self._notes.findings(card):
             out.print(styled(("\nThe checker refutes this card. ", "bold red"), finding))
-
-    def _answer(self, card: Card, rating: Rating, mode: Mode) -> None:
-        self._is_revealed, was_leech = False, is_leech(self._session.schedule(card))
-        with _uninterrupted():
-            self._session.answer(card, rating, _now(), mode)
-        if is_leech(self._session.schedule(card)) and not was_leech:
-            self._news.append("That card is now a leech: you keep forgetting it. Reword it (e), or suspend it (@).")
 
     def _key(self, card: Card, accepted: Collection[str]) -> str:
         """The next key that is accepted. Those that work throughout are obeyed on the way."""
@@ -169,9 +218,7 @@ class _Quiz:
     def _undo(self) -> bool:
         step = self._session.undo(_now())
         if step is None or step.is_final:
-            self._news.append(
-                "Another quiz has answered that card since, so yours stays." if step else "Nothing to undo."
-            )
+            self._news.append(_TOO_LATE if step else "Nothing to undo.")
             return False
         self._is_revealed = False
         self._news.append(f"Undid {screen.name(step.rating)}." if step.rating else "The card is back.")

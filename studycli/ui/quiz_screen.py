@@ -18,11 +18,12 @@ from studycli.study.session import Progress, Session
 from studycli.ui.console import out, plural, styled
 from studycli.ui.sides import one_line
 
+COMMON_HINTS = ("u", "undo"), ("q", "stop"), ("?", "keys")
 _COLOURS = {Rating.AGAIN: "red", Rating.HARD: "yellow", Rating.GOOD: "green", Rating.EASY: "cyan"}
 _BAR_CELLS = 20
 _KEYS = {
     "Enter": "Reveal the answer, or accept the grade",
-    "Space": "The same, then Good",
+    "Space": "The same, and Good after a reveal",
     "1 2 3 4": "Again, Hard, Good, Easy",
     "u": "Undo, as many steps as you like",
     "e": "Edit the card",
@@ -64,9 +65,9 @@ def say(message: str, style: str = "yellow") -> None:
     out.print(styled((message, style)))
 
 
-def hints(*pairs: tuple[str, str]) -> None:
-    out.print()
-    out.print(Columns([styled((key, "bold"), (f" {action}", "dim")) for key, action in pairs], padding=(0, 3)))
+def hints(*pairs: tuple[str, str], gap: bool = True) -> None:
+    out.line(gap)
+    out.print(Columns([styled((key, "bold"), (f" {action}", "dim")) for key, action in pairs], padding=(0, 2)))
 
 
 def show_keys() -> None:
@@ -75,7 +76,7 @@ def show_keys() -> None:
         table.add_row(styled((key, "bold")), action)
     out.print()
     out.print(table)
-    say("In place of a typed answer, put a colon first: :u", "dim")
+    say("Where an answer is typed, add a colon, as in :u", "dim")
 
 
 def show_header(card: Card, schedule: Schedule | None, progress: Progress, cram: bool) -> None:
@@ -114,7 +115,9 @@ def show_summary(session: Session, began: datetime, now: datetime) -> None:
     plan = session.plan(now)
     if session.options.cram:
         left = session.progress.learning + session.progress.waiting
-        say(f"{plural(left, 'card')} not finished. " * bool(left) + "Cramming leaves the schedule as it was.", "")
+        if left:
+            say(f"{plural(left, 'card')} not finished.", "")
+        say("Cramming leaves the schedule as it was.", "dim")
     elif left := len(plan.cards) + plan.left_out[Reason.LIMIT]:
         say(f"{plural(left, 'card')} left for next time.", "")
     else:

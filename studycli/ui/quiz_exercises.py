@@ -1,0 +1,94 @@
+"""The screens on which the machine grades: type the key, choose it, or spot the wrong step."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING
+
+from rich.table import Table
+
+from studycli.cards import Card
+from studycli.latex.tokens import Macro
+from studycli.study.modes import Mode
+from studycli.ui import quiz_screen as screen
+from studycli.ui.console import out, styled
+from studycli.ui.grades import render_grade
+from studycli.ui.keys import ENTER, Keyboard
+from studycli.ui.sides import Side
+
+if TYPE_CHECKING:
+    from studycli.study.exercises import Exercises, Typed
+
+# An answer with more characters than this beside its key has more to know than the exercise tests.
+_MUCH_MORE = 120
+
+
+@dataclass(frozen=True)
+class Asker:
+    """Each way of asking tells whether the learner was right."""
+
+    keys: Keyboard
+    macros: dict[str, Macro]
+    # Does what a key such as `u` stands for.
+    obey: Callable[[str], None]
+
+    def type(self, exercise: "Typed") -> bool:
+        from studycli.study.exercises import Outcome
+
+        screen.hints(("Type", "the answer"), ("Enter", "give up"), (":u", "undo"), (":q", "stop"), ("?", "keys"))
+        draft = ""
+        while text := self.keys.line(draft):
+            if text == "?" or (text.startswith(":") and len(text) == 2):
+                draft = ""
+                self.obey(text[-1].lower())
+                continue
+            grade = exercise.grade(text)
+            if text == "q" and grade.outcome is not Outcome.RIGHT:
+                self.obey(text)
+            out.print(render_grade(grade))
+            if grade.outcome in (Outcome.RIGHT, Outcome.WRONG):
+                return grade.outcome is Outcome.RIGHT
+            screen.say("Try again: that does not count.", "dim")
+            draft = text
+        return False
+
+    def pick(self, formulas: Sequence[str], right: int, explanation: str) -> bool:
+        numbered = {str(number): formula for number, formula in enumerate(formulas, 1)}
+        table = Table.grid(padding=(1, 0), expand=True)
+        table.add_column(width=2, vertical="middle", style="bold")
+        table.add_column(ratio=1)
+        for number, formula in numbered.items():
+            table.add_row(f"{number})", Side(f"$${formula}$$", self.macros))
+        out.print()
+        out.print(table)
+        screen.hints((f"1-{len(formulas)}", "pick"), ("Enter", "give up"), *screen.COMMON_HINTS)
+        while (key := self.keys.key().lower()) not in (*numbered, ENTER):
+            self.obey(key)
+        is_right = key == str(right + 1)
+        verdict = ("Right", "bold green") if is_right else ("Wrong" if key else "Given up", "bold red")
+        out.print(styled(verdict, f": it is {right + 1}", f", not {key}." if key and not is_right else "."))
+        out.print(Side(explanation, self.macros))
+        return is_right
+
+
+@dataclass(frozen=True)
+class Posed:
+    mode: Mode
+    prompt: str
+    ask: Callable[[Asker], bool]
+    is_partial: bool
+
+
+def pose(exercises: "Exercises", card: Card, mode: Mode, rng: Random) -> Posed | None:
+    def is_partial(*keys: str) -> bool:
+        return not card.cloze and len(card.back) - sum(map(len, keys)) > _MUCH_MORE
+
+    if mode is Mode.TYPE and (typed := exercises.typed(card)):
+        return Posed(mode, typed.prompt, lambda asker: asker.type(typed), is_partial(typed.key))
+    if mode is Mode.CHOICE and (choice := exercises.choice(card, rng)):
+        options = choice.options, choice.right, choice.explanation
+        return Posed(mode, choice.prompt, lambda asker: asker.pick(*options), is_partial(choice.options[choice.right]))
+    if mode is Mode.SPOT and (spot := exercises.spot(card, rng)):
+        steps = spot.steps, spot.right, spot.explanation
+        return Posed(mode, spot.prompt, lambda asker: asker.pick(*steps), is_partial(*spot.steps))
+    return None
