@@ -32,7 +32,7 @@ FIELDS = Fields(definitions_in(MACROS), lambda target: target if target.endswith
             "[a](javascript:x) [b](data:text/html,x)",
             '<a rel="noopener noreferrer">a</a> <a rel="noopener noreferrer">b</a>',
         ),
-        ("[[Page|see]], [[Page]], [[1, 2]] and ==this==", "see, Page, [[1, 2]] and <mark>this</mark>"),
+        ("[[Page|see]], [[Page]], [[1, 2]], x[[i]], ==this==", "see, Page, [[1, 2]], x[[i]], <mark>this</mark>"),
         (
             "![[a.png|30x20]] ![c|5](b c.png)",
             '<img src="a.png" width="30" height="20"> <img src="b c.png" alt="c" width="5">',

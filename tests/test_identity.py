@@ -87,6 +87,32 @@ def test_an_edit_keeps_the_id_and_a_similar_card_does_not(ids, before, after):
     assert ids() == old
 
 
+@pytest.mark.parametrize(
+    ("after", "is_kept"),
+    [
+        ("[Paris] is the capital of France.", True),
+        ("[Paris] is the [capital] of [France].", True),
+        ("[Lyon] is the capital of [France].", True),
+        ("[Paris] is the present capital of [France], on the [Seine].", True),
+        ("[Madrid] is the capital of [Spain].", False),
+        ("[Paris] hosted the games of 1924.", False),
+    ],
+)
+def test_an_edited_cloze(ids, after, is_kept):
+    Path("a.md").write_text("C: [Paris] is the capital of [France].")
+    before = ids("a.md")
+    Path("a.md").write_text(f"C: {after}")
+    assert (ids("a.md") == before) == is_kept
+
+
+def test_a_written_id_is_neither_replaced_nor_inherited(ids):
+    block = "START\nBasic\n{}\nBack: newton\n{}END\n".format
+    Path("a.md").write_text(block("Unit of force?", "<!--ID: 17-->\n"))
+    ids("a.md")
+    Path("a.md").write_text(block("Unit of force?", "") + block("Unit of weight?", "<!--ID: 17-->\n"))
+    assert ids("a.md")[1] == "17"
+
+
 def test_the_first_ids_are_those_that_need_no_store(ids):
     write("v/a.md", [*OTHERS, (OTHERS[0][0], "56")])
     assert ids() == [note.id for note in load([Path("v")]).notes]

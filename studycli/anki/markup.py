@@ -37,8 +37,8 @@ _ANGLE = re.compile(
 _SIZE = re.compile(r"(.*?)\|?(?<![^|])(\d+)(?:x(\d+))?")
 _EMBED = re.compile(r"!\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 _IMAGE = re.compile(r"!\[([^\[\]\n]*)\]\(((?:[^()<>\"\n]|\([^()\n]*\))+)\)")
-# A list of lists, such as `[[1, 2]]`, is no link.
-_WIKI_LINK = re.compile(r"\[\[(?![\d\s,.-]*\])(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]")
+# `[[1, 2]]` and `x[[i]]` are no links.
+_WIKI_LINK = re.compile(r"(?<![a-zA-Z0-9\\])\[\[(?![\d\s,.-]*\])(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]")
 _SOUND = re.compile(r"\[sound:([^\[\]\n]+)\]")
 _HIGHLIGHT = re.compile(r"(?<![\w=])==(?=[^\s=])([^\n]{1,500}?)(?<=[^\s=])==(?![\w=])")
 # A tag alone on a line would turn Markdown off until the next blank line.
@@ -49,7 +49,8 @@ _LONE_MARKER = re.compile(r"\A(\d*)([-+*#>.)])\Z")
 _LINE_END = re.compile(r"(?<=[^\n\\])\n(?=[^\n])")
 _INDENT = re.compile(r"^[ \t]+(?![-*+] |\d+[.)] |[ \t])|\A[ \t]+", re.MULTILINE)
 _CODE = re.compile(rf"{Kind.CODE}(\d+){Kind.CODE}")
-_OTHER_TAG = re.compile(r"<(?!/?(?:p|em|strong|ul|ol|li|code)>|br />)")
+# HTML with only these bare tags has nothing to clean.
+_OTHER_TAG = re.compile(r"<(?!/?(?:p|em|strong|del|ul|ol|li|code|blockquote)>|br />)")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 
 

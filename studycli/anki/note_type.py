@@ -20,8 +20,9 @@ _CSS = """\
         text-align: start; overflow-wrap: break-word; color: #1c1c1e; background: #fff; }
 .card.nightMode, .nightMode .card { --accent: #8ab4f8; color: #e8e8ea; background: #2c2c2c; }
 p, ul, ol, pre, table, blockquote { margin: 0.6em 0; }
+li > ul, li > ol { margin: 0; }
 hr { margin: 1em 0; border: 0; border-top: 1px solid var(--line); }
-a, .cloze { color: var(--accent); }
+a[href], .cloze { color: var(--accent); }
 .cloze { font-weight: 600; }
 .context { font-size: 0.7em; opacity: 0.7; }
 .extra { margin-top: 1em; font-size: 0.9em; }

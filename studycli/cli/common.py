@@ -1,7 +1,8 @@
 """Options and steps that the commands share."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -51,6 +52,18 @@ Database = Annotated[
 ]
 
 
+@contextmanager
+def _building_to_keep() -> Iterator[None]:
+    """Notes live as long as the program, and the collector would look them over again and again as they pile up."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@_building_to_keep()
 def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False) -> Library:
     """Read notes, with the ids that they had before any edits. Only `to_study` creates or changes the store."""
     from studycli.ui.console import warn

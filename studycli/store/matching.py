@@ -107,7 +107,12 @@ class Matching:
                 self._pair(notes[0], records[0])
 
     def _pair_reworded(self) -> None:
-        new, old = _texts(self.new, self.new), _texts(self.vanished, self.vanished)
+        # What vanished in an earlier run piles up over the years, so it comes back only with its answer.
+        given = {entry.answer for entry in self.new.values()}
+        recent = (
+            index for index, entry in self.vanished.items() if self._records[index].is_present or entry.answer in given
+        )
+        new, old = _texts(self.new, self.new), _texts(self.vanished, recent)
         sharers = _grouped((feature, record) for record, text in old.items() for feature in _features(text))
         answers = Counter(entry.answer for entry in self._notes)
         # A question that is still in doubt among its namesakes is not settled by a looser test.
