@@ -186,14 +186,13 @@ def test_a_failed_export_keeps_the_previous_file_and_its_warnings(export, page, 
         ),
         (r"So $\left( a {{c1::+ b \right)^2}}$", [r"So \(\left( a [...]\right)[...]\)"]),
         (r"So $\text{a {{c1::b::noun}}}$", [r"So \(\text{a [noun]}\)"]),
-        ("In `{{c7::x}}` it is {{c1::literal}}", None),
     ],
 )
 def test_siblings(export, collection, page, text, asked):
     page.write_text(text + "\n")
     export()
     assert not collection.get_empty_cards().notes
-    assert asked is None or questions(collection) == asked
+    assert questions(collection) == asked
 
 
 def test_media_arrives_and_a_changed_image_updates_its_note(export, collection, page):

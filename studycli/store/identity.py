@@ -17,7 +17,7 @@ def file_key(path: Path) -> bytes:
     return os.fsencode(os.path.realpath(path))
 
 
-def storable(name: str) -> str:
+def _storable(name: str) -> str:
     """A deck may be named after a file whose name is not Unicode."""
     return name if name.isascii() else name.encode("utf-8", "replace").decode()
 
@@ -32,8 +32,8 @@ class Identities:
         self._files: dict[bytes, tuple[str, str | None]] = {
             path: (stamp, read_as) for path, stamp, read_as in database.execute("SELECT * FROM files")
         }
-        # The files that were read, and in each list below the notes of the library before any others.
         self._read: dict[bytes, tuple[str, str | None]] = {}
+        # In step with each other. The first `_named` are the library's, and the rest from files read again.
         self._notes: list[Note] = []
         self._entries: list[Entry] = []
         self._add(library.documents)
@@ -63,8 +63,8 @@ class Identities:
         write("INSERT OR IGNORE INTO former_wordings VALUES (?, ?, ?)", former)
         write("UPDATE notes SET is_present = 0 WHERE id = ? AND file = ?", ((id, entry.file) for id, entry in left))
         write(
-            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, 1)"
-            " ON CONFLICT (id, file) DO UPDATE SET deck = ?3, question = ?4, answer = ?5, is_present = 1",
+            "INSERT INTO notes VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT (id, file) DO UPDATE"
+            " SET deck = excluded.deck, question = excluded.question, answer = excluded.answer, is_present = 1",
             ((id, *entry) for id, entry in arrived),
         )
         # A note that lives on in another file is not there to be inherited.
@@ -78,7 +78,7 @@ class Identities:
             file = file_key(document.source.path)
             self._read[file] = (_stamp(file) or "", document.dialect)
             self._notes += document.notes
-            self._entries += [Entry(file, storable(note.deck), question_of(note), note.back) for note in document.notes]
+            self._entries += [Entry(file, _storable(n.deck), question_of(n), n.back) for n in document.notes]
 
     def _survey(self) -> tuple[set[bytes], list[bytes]]:
         """Which of the recorded files that were not read are gone, and which have changed."""
