@@ -73,7 +73,7 @@ def add_drafts(library: Library, paths: Sequence[Path]) -> None:
             warn([f"{path}: it has no cards, and drafting {_NOTHING}"], "note")
             continue
         library.documents.remove(lecture)
-        deck = library.add(Source(path, drafted.text), "callout", lecture.folder)
+        deck = library.add(Source(path, drafted.text), "callout")
         notes = (replace(note, line=card.line) for note, card in zip(deck.notes, drafted.cards, strict=True))
         library.documents[-1] = replace(deck, notes=tuple(notes))
         count = plural(len(drafted.cards), "card")

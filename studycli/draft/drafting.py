@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from studycli.check.claims import Claim, Verdict
 from studycli.check.document import check_document
 from studycli.draft import english
-from studycli.draft.blocks import without_number
+from studycli.draft.blocks import Role, without_number
 from studycli.draft.deck import DraftedCard, write_deck
 from studycli.draft.faults import tainted_formulas
 from studycli.draft.lecture import Lecture
@@ -70,9 +70,11 @@ class _Drafting:
                     yield card
 
     def _keys(self, proposal: Proposal) -> set[object]:
-        """What no two cards may share: a displayed formula, or a subject within a section."""
+        """What no two cards may share: a displayed formula, a boxed statement, or a subject within a section."""
         displays = [each for each in self.markup.formulas_in(proposal.answer) if each.is_display]
         keys: set[object] = {*(each.span for each in displays), *("".join(each.bare.split()) for each in displays[:1])}
+        if proposal.sentence.role in (Role.THEOREM, Role.DEFINITION, Role.TITLED):
+            keys.add(proposal.sentence.box)
         subject = frozenset(english.content(proposal.subject))
         return keys | {(proposal.sentence.section, subject)} if subject else keys
 

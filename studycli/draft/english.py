@@ -59,7 +59,7 @@ _OPENER = pattern(
 )
 _POINTS_AWAY = pattern(
     rf"""{ELSEWHERE}|\b(?:aforementioned|(?<!bounded )(?<!from )(?:above|below)(?! (?:the|an?|by|zero|\d|{INLINE}))
-    |previous(?:ly)?(?! (?:time|state|step|layer))|earlier|(?:as|like|from) before|so far|our (?:example|case|problem)
+    |previous(?:ly)?(?! (?:time|state|step|layer))|earlier|(?:as|like|from) before|so far|as (?:described|shown|stated)|our (?:example|case|problem)
     |(?:last|next|this) (?:lecture|class|time|week|section|chapter|article|book|course)
     |the (?:figure|picture|table|diagram|slide|code|example|article|chapter|section)
     |(?:figure|fig\.|table|section|chapter|equation|eq\.|example|exercise|theorem|lemma|problem|step|slide) \(?\d+)\b

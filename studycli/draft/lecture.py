@@ -54,7 +54,9 @@ class Section:
         """Its title, if that names a subject."""
         title = _ORNAMENT.sub("", without_number(self.title)).strip()
         title = title.partition(": ")[0] if self.level == 1 else title
-        is_subject = english.is_noun_phrase(title.replace(",", ""), 12) and (english.telling(title) or self.level == 1)
+        is_subject = english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12) and (
+            english.telling(title) or self.level == 1
+        )
         if (
             not is_subject
             or _SKIPPED.match(self.title)
@@ -174,6 +176,8 @@ class Lecture:
             if block.shape is Shape.HEADING:
                 self._start_section(block)
                 role, name, rest = label(self.sections[-1].title)
+                if re.fullmatch(r"(?i)(?:the )?(?:statement|formulation)", self.sections[-1].title):
+                    role, rest = Role.THEOREM, self.sections[-1].path[1].topic
                 if role in (Role.THEOREM, Role.DEFINITION):
                     labelled, labelled_to = self._box(role, name or rest), self._reach(blocks, index + 1, role)
             elif block.shape is Shape.OPEN and block.role:

@@ -71,7 +71,7 @@ def with_list(lecture: Lecture, sentence: Sentence) -> list[Sentence]:
     """A sentence, and the list that it leads into."""
     rest = [other for other in lecture.after(sentence, 12) if other.paragraph == sentence.paragraph]
     is_open = not re.search(rf"(?:[.!?]\W?|{DISPLAY})$", sentence.text)
-    return [sentence, *rest] if rest and rest[0].marker and is_open else [sentence]
+    return [sentence, *rest] if rest and rest[0].marker and is_open and not sentence.marker else [sentence]
 
 
 def setup(lecture: Lecture, sentence: Sentence, text: str) -> str:

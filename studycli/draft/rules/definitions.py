@@ -162,6 +162,8 @@ def _holds_if(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     is_defining = OPEN in term or found["said"] or sentence.role is Role.DEFINITION or "we say" in found[0].lower()
     thing = plain(found["thing"])
+    is_generic = re.match(r"(?i)an? ", thing) and not (sentence.role or found["article"] or found["of"] or " " in term)
+    is_defining = is_defining or (is_generic and " if " in sentence.text and not term.endswith("ed"))
     if not is_defining or not (english.is_noun_phrase(thing) or re.fullmatch(INLINE, thing)):
         return None
     question = f"When {found['verb']} {thing[0].lower()}{thing[1:]} {_named(lecture, found)}{found['of'] or ''}?"

@@ -10,7 +10,10 @@ from studycli.draft.lecture import Lecture, Sentence
 from studycli.draft.markup import CODE, MATHS, plain
 from studycli.draft.proposal import Proposal, Topic, is_teaching, is_whole, passage, setup, with_list
 
-_ASKS = english.pattern(r"(?:what(?! (?:about|if|else|now|next|to)\b)|why|how(?! (?:about|come)\b)|when|which|where)\b")
+_ASKS = english.pattern(
+    r"""what(?! (?:about|if|else|now|next|to)\b)\b|which\b
+    |(?:why|how|when|where) (?:\S+ ){0,3}?(?:is|are|was|were|do|does|did|can|must|should)(?:n't)?\b"""
+)
 _UNANCHORED = english.pattern(r"\b(?:it|they|them|that|you|your|our|us|then|else|one)\b")
 _DIRECT = english.pattern(r"(?:because|since|by \w+ing|when|whenever|if|only|the (?:short )?(?:answer|reason) is)\b")
 _PUTS_OFF = english.pattern(

@@ -8,7 +8,7 @@ from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import DISPLAY, INLINE, OPEN, TERM, plain
+from studycli.draft.markup import CLOSE, DISPLAY, INLINE, OPEN, TERM, plain
 from studycli.draft.proposal import (
     QUALIFIER,
     Proposal,
@@ -22,7 +22,7 @@ from studycli.draft.proposal import (
     with_article,
 )
 
-_SETTING = r"(?:(?P<setting>(?:for|given|if|when|in|with|under|assuming|setting) .+?)(?:,| then|, then) )??"
+_SETTING = r"(?:(?P<setting>(?:for(?! example| instance)|given|if|when|in|with|under|assuming|setting) .+?)(?:,| then|, then) )??"
 _ADVERB = r"(?:(?:then|now|thus|therefore|simply|just|also|usually|often|formally|typically) )?"
 _AS = (
     r"(?: (?:by|as|via|to be|through|using|with))?(?: follows| the (?:following(?: \w+)?|formula|equation|expression))?"
@@ -39,6 +39,9 @@ _LEADS = [
     )
 ]
 _IN_LINE = english.pattern(rf"{_SETTING}{_NAME} {_IS} (?P<answer>(?P<formula>{INLINE})(?:,? where .+|\.))$")
+_LABELLED_LINE = english.pattern(
+    rf"(?P<label>[^:]{{3,50}}):{CLOSE}? (?P<answer>(?P<formula>{INLINE})(?:,? (?:where|for|if) .+|\.?))$"
+)
 _CALLED = r"(?:called|known as|termed|referred to as)"
 _INTRODUCED = english.pattern(
     rf""".*\b(?:{_CALLED}|gives(?: us)?|yields|obtain|arrive at|get|have|leads to|satisf(?:y|ies)|obeys?|use)
@@ -113,6 +116,14 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
 
 def _in_line(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
     """ "The running time of merge sort is $...$." The name has to be full, since nothing else marks it out."""
+    if (found := _LABELLED_LINE.match(sentence.text)) and _is_name(label := plain(found["label"]), 5):
+        formula = lecture.markup.formulas[found["formula"]]
+        is_label = english.names_result(label) or OPEN in found["label"]
+        if is_label and formula.signs and _is_general(formula) and is_whole(found["answer"]):
+            name = with_article(lecture.in_running_text(label))
+            yield Proposal(
+                f"State {name}." if english.names_result(name) else ask(name), found["answer"], sentence, name
+            )
     found = _IN_LINE.match(sentence.body)
     if not found or not english.is_noun_phrase(name := found["name"]) or not is_whole(sentence.body):
         return
@@ -155,7 +166,9 @@ def _from_lead(lecture: Lecture, sentence: Sentence, lead: str, end: int) -> Pro
             is_general = named.is_certain or (len(known) > 2 and re.search(r" of (?:the|an?) ", named.name))
             is_general = is_general and not named.setting and sentence.body == sentence.text
         else:
-            is_general = named.is_certain or len(known) > 1 or len(english.content(english.head(named.name))) > 1
+            is_heading = english.content(named.name) == english.content(sentence.section.topic)
+            is_full = len(known) > 1 or len(english.content(english.head(named.name))) > 1
+            is_general = named.is_certain or is_heading or is_full
         return _card(lecture, sentence, named) if known and is_general else None
     if sentence.role is Role.PROOF:
         return None
@@ -186,6 +199,7 @@ def _introduced(phrase: str, formula: Formula, sentence: Sentence) -> str | None
         return None
     is_quantity = formula.introduces and name.startswith("the ") and len(english.telling(english.head(name))) > 1
     is_law = english.names_result(name) and (name == phrase.replace('"', "") or sentence.section.topic)
+    is_law = is_law and len(formula.sides) < 3
     return name if is_law or is_quantity or re.fullmatch(rf"the {TERM}", name) else None
 
 
@@ -239,6 +253,10 @@ def _from_afar(lecture: Lecture, sentence: Sentence, lead: str, end: int) -> Pro
             return Proposal(f"How is {found['name']} written {found['how']}?", answer, sentence) if answer else None
     if sentence.role is Role.PROOF:
         return None
+    if re.match(r"(?i)it is (?:\w+ly )?defined (?:as|by)", english.without_opener(lead)):
+        terms = [term for other in earlier[:2] for term in re.findall(TERM, other.text)]
+        if len(terms) == 1 and _is_name(terms[0], 5):
+            return _card(lecture, sentence, Named(with_article(terms[0]), end, is_certain=True))
     topic = lecture.in_running_text(sentence.section.topic)
     opening, formula = sentence.section.sentences[:4], lecture.markup.formulas[sentence.text[end]]
     is_first = sentence is next((each for each in opening if each.has_display), None)

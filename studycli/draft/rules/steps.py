@@ -11,7 +11,7 @@ from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture, Sentence
 from studycli.draft.markup import DISPLAY, plain
 from studycli.draft.proposal import QUALIFIER, Proposal, Topic, is_teaching, is_whole, qualified
-from studycli.latex.tree import Node, Op
+from studycli.latex.tree import EMPTY, Node, Op, whole_number
 
 _CALCULUS = (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.SUM, Op.BIG_PRODUCT)
 _INSTRUCTION = english.pattern(
@@ -67,12 +67,17 @@ def _evaluation(lecture: Lecture, sentence: Sentence, formula: Formula, start: i
         or last.tree.has(*_CALCULUS, Op.EVALUATED, Op.DOTS)
     ):
         return None
+    is_antiderivative = first.tree.op is Op.INTEGRAL and first.tree.args[1] == EMPTY
+    if is_antiderivative and last.tree.op is Op.ADD and any(whole_number(term) for term in last.tree.args):
+        return None  # Its constant is arbitrary, and no one could give it.
     answer = qualified(lecture, sentence, start)
     if answer is None or max(len(first.bare), len(last.bare)) > MAX_SIDE or sentence.role is Role.PROOF:
         return None
     lead = english.without_opener(sentence.text[:start]).split(", ")[0].strip(" ,")
     conditions = [
-        each for each in (lead, answer[1:].strip(" .")) if QUALIFIER.match(each) and lecture.markup.formulas_in(each)
+        each
+        for each in (lead, answer[1:].strip(" ."))
+        if QUALIFIER.match(each) and any(one.signs for one in lecture.markup.formulas_in(each))
     ]
     if len(lecture.markup.formulas_in(answer)) > 3 or any(re.search(rf"\bwe\b|{DISPLAY}", each) for each in conditions):
         return None
