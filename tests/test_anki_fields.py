@@ -19,6 +19,7 @@ FIELDS = Fields(definitions_in(MACROS), lambda target: target if target.endswith
     [
         ("$a<b$ & **$c_1 * d_1 * e$**", r"\(a&lt;b\) &amp; <strong>\(c_1 * d_1 * e\)</strong>"),
         ("$$\na\n+ b\n$$", "\\[a\n+ b\\]"),
+        ("$$a$$\nb", "\\[a\\]\nb"),
         ("    $x$", r"\(x\)"),
         ("$5 or $6, `$x$`", "$5 or $6, <code>$x$</code>"),
         (r"`\(x\)`", "<code>&#92;(x&#92;)</code>"),

@@ -71,7 +71,8 @@ class Fields:
         if "<img" in rendered:
             rendered = _IMAGE.sub(self._media, rendered)
         rendered = markup.FORMULA.sub(lambda place: formulas[int(place[1])], _without_maths(rendered))
-        return _ANKI_TAG.sub("&#91;", rendered)
+        # A displayed formula ends its line itself.
+        return _ANKI_TAG.sub("&#91;", rendered.replace("\\]<br>", "\\]"))
 
     def _formula(self, latex: str, is_display: bool) -> str:
         latex = html.escape(self._mathjax.convert(latex, is_display), quote=False)

@@ -18,7 +18,8 @@ _CSS = """\
 .card { --accent: #0b57d0; --line: #8886; --tint: #8882;
         font: 20px/1.5 system-ui, sans-serif; max-width: 42em; margin: 1em auto; padding: 0 0.8em;
         text-align: start; overflow-wrap: break-word; color: #1c1c1e; background: #fff; }
-.card.nightMode, .nightMode .card { --accent: #8ab4f8; color: #e8e8ea; background: #2c2c2c; }
+.card.nightMode, .nightMode .card { --accent: #8ab4f8; color: #e8e8ea; background: #2c2c2c; color-scheme: dark; }
+@media (max-width: 480px) { .card { font-size: 17px; } }
 p, ul, ol, pre, table, blockquote { margin: 0.6em 0; }
 li > ul, li > ol { margin: 0; }
 hr { margin: 1em 0; border: 0; border-top: 1px solid var(--line); }
