@@ -38,6 +38,21 @@ def test_a_suspended_card_can_be_brought_back(studycli, sums):
     assert "Brought back 1 card" in back and "seven eights" in back
 
 
+def test_a_reworded_card_carries_on_with_its_history(studycli, sums, history_file):
+    reword = editor(sums.parent, "file.write_text(file.read_text().replace('Expand', 'Expand out'))")
+    shown = studycli("quiz", sums, "--limit", "1", input="\n3\n\ne\n3\n", env={"VISUAL": reword}).stdout
+    assert "Expand out" in shown and "2 answers saved: 2 Good.\n1 card in" in shown
+
+
+def test_marks_and_siblings_are_taken_from_the_notes(studycli, sums):
+    marks = "Due::yes\n<!--SR:!2020-01-05,4,270-->\n\nLater::yes\n<!--SR:!2900-01-05,4,270-->"
+    sums.write_text(f"#flashcards\n\nhund:::dog\n\n{marks}\n")
+    stats = json.loads(studycli("stats", sums, "--format", "json").stdout)
+    assert [stats[count] for count in ("cards", "new", "due", "reviews")] == [4, 2, 1, 0]
+    shown = studycli("quiz", sums, input="\n4\n" * 4).stdout
+    assert re.search("Due.*hund.*2 answers saved.*1 card with a sibling", shown, re.DOTALL) and "Later" not in shown
+
+
 def test_cram_leaves_the_history_alone(studycli, sums, history_file):
     shown = studycli("quiz", sums, "--cram", input="\n1\n\n3\n\n3\n").stdout
     assert "3 answers: 1 Again, 2 Good" in shown and "not finished" not in shown

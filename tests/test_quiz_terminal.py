@@ -117,7 +117,8 @@ def test_a_typed_answer_is_edited_graded_and_overruled(start, history_file):
     terminal = start(SQUARE, "--mode", "type")
     terminal.press("", until="keys >")
     assert "2ab" not in terminal.text
-    terminal.press("(a^2 + b^2\r", until="does not count. > (a^2 + b^2")
+    terminal.press("(a^2 + b^2\r", until="brings it back. >")
+    terminal.press("\x1b[A", until="back. > (a^2 + b^2")
     assert grades(history_file) == []
     # Ctrl-A goes to the start of the line, and Delete takes the bracket.
     shown = terminal.press("\x01\x1b[3~\r", until="to accept Again")

@@ -41,11 +41,13 @@ def test_an_answer_is_replaced_whole_or_not_at_all(history_file):
         assert History(database).schedules() == {"a": SCHEDULE}
 
 
-def test_a_row_that_makes_no_sense_is_reported(history_file):
-    with pytest.raises(StudyError, match="'soon' is not a time"), connect(history_file) as database:
+@pytest.mark.parametrize("change", ["due = 'soon'", "stability = 0", "state = 1"])
+def test_a_row_that_makes_no_sense_is_damage(history_file, change):
+    with connect(history_file) as database:
         record(database)
-        database.execute("UPDATE reviews SET due = 'soon'")
-        History(database).schedules()
+    run_sql(history_file, f"PRAGMA ignore_check_constraints = ON; UPDATE reviews SET {change}")
+    with pytest.raises(StudyError, match="damaged"), connect(history_file):
+        pass
 
 
 def damaged(spoil):

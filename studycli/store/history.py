@@ -127,7 +127,4 @@ def _seconds(time: datetime | None) -> int | None:
 
 
 def _time(seconds: int) -> datetime:
-    try:
-        return datetime.fromtimestamp(seconds, UTC)
-    except (TypeError, ValueError, OverflowError, OSError) as error:
-        raise sqlite3.DataError(f"{seconds!r} is not a time") from error
+    return datetime.fromtimestamp(seconds, UTC)

@@ -9,9 +9,8 @@ import select
 import signal
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import typer
@@ -19,7 +18,6 @@ import typer
 from studycli.ui.console import out, styled
 
 if TYPE_CHECKING:
-    from prompt_toolkit import PromptSession
     from prompt_toolkit.key_binding import KeyPress
 
 ENTER, SPACE = "", " "
@@ -38,8 +36,8 @@ class Keyboard:
     def key(self) -> str:
         return self._read()
 
-    def line(self, draft: str = "") -> str:
-        """A typed answer. In a terminal it starts as the `draft`."""
+    def line(self, earlier: Sequence[str] = ()) -> str:
+        """A typed answer. In a terminal, the up arrow brings back the `earlier` tries."""
         text = self._read()
         out.print(styled(_PROMPT, text))
         return text
@@ -75,22 +73,17 @@ class _Terminal(Keyboard):
     def _press(self) -> str:
         return typer.getchar()
 
-    @cached_property
-    def _editor(self) -> "PromptSession[str]":
+    def line(self, earlier: Sequence[str] = ()) -> str:
         from prompt_toolkit import PromptSession
-        from prompt_toolkit.history import DummyHistory
+        from prompt_toolkit.history import InMemoryHistory
+        from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 
         # Asking where the cursor is stalls on a terminal that does not say, and one line has no need to know.
         os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
-        # With a history, the up arrow would answer a card that comes round again.
-        return PromptSession(_PROMPT, history=DummyHistory())
-
-    def line(self, draft: str = "") -> str:
-        from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
-
-        store_typeahead(self._editor.input, list(self._typed_ahead))
-        text = self._editor.prompt(default=draft)
-        self._typed_ahead = deque(get_typeahead(self._editor.input))
+        editor = PromptSession[str](_PROMPT, history=InMemoryHistory(earlier), enable_suspend=True)
+        store_typeahead(editor.input, list(self._typed_ahead))
+        text = editor.prompt()
+        self._typed_ahead = deque(get_typeahead(editor.input))
         return text.strip()
 
 

@@ -75,7 +75,9 @@ class _Quiz:
         self._rng = Random(session.options.seed)
         # What the last key did, to show above the next card.
         self._news: list[str] = []
-        self._pages = 0
+        self._is_first_page = True
+        # Warnings about the notes are on the screen, and are to stay in sight.
+        self._has_read_notes = True
         self._is_revealed = False
 
     def run(self) -> None:
@@ -108,12 +110,12 @@ class _Quiz:
         return False
 
     def _new_page(self, turn: bool = True) -> None:
-        # The first page follows on, so that warnings about the notes stay in sight.
-        if self._pages and turn and self._keys.is_terminal and out.is_terminal and not out.is_dumb_terminal:
+        can_turn = self._keys.is_terminal and out.is_terminal and not out.is_dumb_terminal
+        if turn and can_turn and not self._has_read_notes:
             screen.turn_page()
-        elif self._pages:
+        elif not self._is_first_page:
             out.print()
-        self._pages += 1
+        self._is_first_page = self._has_read_notes = False
         while self._news:
             screen.say(self._news.pop(0))
 
@@ -203,10 +205,7 @@ class _Quiz:
                 if not self._undo():
                     return screen.say(self._news.pop())
             case "e":
-                try:
-                    self._edit(card)
-                except StudyError as error:
-                    return screen.say(str(error), "red")
+                self._edit(card)
             case "-":
                 self._set_aside(card, Hold(tomorrow(_now())), "Buried until tomorrow.")
             case "@":
@@ -230,8 +229,14 @@ class _Quiz:
         self._news.append(news)
 
     def _edit(self, card: Card) -> None:
-        with self._keys.lent():
-            edit(card.file, card.line, self._keys.is_terminal)
-            self._session.reload(*self._notes.read_again(card))
+        self._new_page()
+        self._has_read_notes = True
+        try:
+            with self._keys.lent():
+                edit(card.file, card.line, self._keys.is_terminal)
+                self._session.reload(*self._notes.read_again(card))
+        except StudyError as error:
+            self._news.append(str(error))
         if card.id not in self._session.cards:
             self._is_revealed = False
+            self._news.append("That card is gone from the notes, or so changed that it starts anew.")

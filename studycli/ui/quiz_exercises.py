@@ -36,10 +36,9 @@ class Asker:
         from studycli.study.exercises import Outcome
 
         screen.hints(("Type", "the answer"), ("Enter", "give up"), (":u", "undo"), (":q", "stop"), ("?", "keys"))
-        draft = ""
-        while text := self.keys.line(draft):
+        tries: list[str] = []
+        while text := self.keys.line(tries):
             if text == "?" or (text.startswith(":") and len(text) == 2):
-                draft = ""
                 self.obey(text[-1].lower())
                 continue
             grade = exercise.grade(text)
@@ -48,8 +47,8 @@ class Asker:
             out.print(render_grade(grade))
             if grade.outcome in (Outcome.RIGHT, Outcome.WRONG):
                 return grade.outcome is Outcome.RIGHT
-            screen.say("Try again: that does not count.", "dim")
-            draft = text
+            screen.say("That does not count." + " The up arrow brings it back." * self.keys.is_terminal, "dim")
+            tries.append(text)
         return False
 
     def pick(self, formulas: Sequence[str], right: int, explanation: str) -> bool:
