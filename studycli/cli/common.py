@@ -93,8 +93,8 @@ def _keep_identities(library: Library, db: Path | None, record: bool) -> None:
 def require_cards(library: Library, paths: Sequence[Path], verb: str) -> None:
     if not any(document.notes for document in library.documents):
         raise StudyError(
-            f"no cards to {verb} in {', '.join(map(str, paths))}. Write `> [!question] ...` callouts, or, for"
-            " unmarked questions and answers, add a `TARGET DECK name` line or pass --dialect plain."
+            f"no cards to {verb} in {', '.join(map(str, paths))}. Write `Q:` and `A:` lines or `> [!question] ...`"
+            " callouts. For unmarked questions and answers, pass --dialect plain, or headings if headings ask them."
         )
 
 
