@@ -53,6 +53,12 @@ def test_marks_and_siblings_are_taken_from_the_notes(studycli, sums):
     assert re.search("Due.*hund.*2 answers saved.*1 card with a sibling", shown, re.DOTALL) and "Later" not in shown
 
 
+def test_a_long_place_is_shortened_to_fit(studycli, sums):
+    sums.write_text(sums.read_text().replace("Squares", "The squares of sums and of differences"))
+    shown = studycli("quiz", sums, env={"COLUMNS": "50", "PYTHONIOENCODING": "ascii"}).stdout
+    assert shown.splitlines()[1] == "Sums > The squares of sums and of differences ----"
+
+
 def test_cram_leaves_the_history_alone(studycli, sums, history_file):
     shown = studycli("quiz", sums, "--cram", input="\n1\n\n3\n\n3\n").stdout
     assert "3 answers: 1 Again, 2 Good" in shown and "not finished" not in shown

@@ -138,7 +138,7 @@ class _Quiz:
                 screen.say(f"\nThis card {why}, so recall it.", "dim")
             self._recall(card)
         if is_leech(self._session.schedule(card)) and not is_leech(schedule):
-            self._news.append("That card is now a leech: you keep forgetting it. Reword it (e), or suspend it (@).")
+            self._news.append("That card is now a leech. When it returns, reword it with e or suspend it with @.")
 
     def _pose(self, card: Card, modes: Sequence[Mode]) -> Posed | None:
         for mode in modes:

@@ -85,8 +85,13 @@ def show_header(card: Card, schedule: Schedule | None, progress: Progress, cram:
     out.print(
         _bar(progress) + styled(counts, ("cram" if cram else state, "dim"), (" leech" * is_leech(schedule), "red"))
     )
-    place = " › ".join(filter(None, (card.deck, one_line(card.section or ""))))
-    out.print(Rule(styled((place, "cyan")), align="left", style="cyan"))
+    section = one_line(card.section or "")
+    decks = card.deck, card.deck.rpartition("::")[2], ""
+    places = [styled((" › ".join(filter(None, (deck, section))), "cyan")) for deck in decks if deck or section]
+    # On a narrow screen, the end of the place says the most.
+    place = next((place for place in places if place.cell_len <= out.width - 2), places[-1])
+    place.truncate(out.width - 2)
+    out.print(Rule(place, align="left", style="cyan"))
 
 
 def _bar(progress: Progress) -> Text:

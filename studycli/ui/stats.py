@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, astuple
 from datetime import date, timedelta
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.table import Table
 
 from studycli.study.scheduling import is_leech
@@ -17,7 +17,7 @@ _WEAKEST_SHOWN = 5
 _MAX_BAR = 50
 _MIN_WEEKS = 13
 _SPANS = {"week": "Last 7 days", "month": "Last 30 days", "all": "All time"}
-_SHADES = "·░▒▓█"
+_SHADES, _ASCII_SHADES = "·░▒▓█", ".-+*#"
 
 
 def as_json(stats: Stats) -> dict[str, object]:
@@ -57,7 +57,7 @@ def print_stats(stats: Stats) -> None:
     sections = {"Coming up": _forecast, "Reviews": _calendar, "Retention": _retention, "Weakest cards": _weakest}
     for title, draw in sections.items():
         if lines := list(draw(stats)):
-            out.print(styled((f"\n{title}", "bold")), *lines, sep="\n")
+            out.print(Group(styled((f"\n{title}", "bold")), *lines))
 
 
 def _counts(stats: Stats) -> Table:
@@ -90,11 +90,11 @@ def _calendar(stats: Stats) -> Iterator[RenderableType]:
     this_week = stats.today - timedelta(stats.today.weekday())
     weeks = min(max(_MIN_WEEKS, (stats.today - min(stats.calendar)).days // 7 + 2), (out.width - 6) // 2)
     mondays = [this_week - timedelta(weeks=ago) for ago in reversed(range(weeks))]
-    most = max(stats.calendar.values())
+    most, shades = max(stats.calendar.values()), _ASCII_SHADES if out.options.ascii_only else _SHADES
 
     def cell(day: date) -> tuple[str, str]:
-        level = math.ceil(stats.calendar.get(day, 0) * (len(_SHADES) - 1) / most)
-        return f" {_SHADES[level]}", "green" if level else "dim"
+        level = math.ceil(stats.calendar.get(day, 0) * (len(shades) - 1) / most)
+        return f" {shades[level]}", "green" if level else "dim"
 
     months = ""
     for column, monday in enumerate(mondays):
@@ -120,7 +120,7 @@ def _weakest(stats: Stats) -> Iterator[RenderableType]:
 
     for weak in stats.weakest[:_WEAKEST_SHOWN]:
         question = styled(one_line(weak.card.front))
-        question.truncate(out.width, overflow="ellipsis")
+        question.no_wrap, question.overflow = True, "ellipsis"
         yield question
         record = f"  missed {weak.misses:,} of {weak.reviews:,}" + ", a leech" * is_leech(weak.schedule)
         yield styled((record, "red"), (f"  {weak.card.file}:{weak.card.line}", "dim"))
