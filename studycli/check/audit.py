@@ -9,8 +9,9 @@ from itertools import chain, islice, zip_longest
 
 from studycli.cards import Card, CardId
 from studycli.check.attempts import attempt
-from studycli.check.claims import Claim, ClaimKind, Verdict
+from studycli.check.claims import Claim, Verdict
 from studycli.check.document import check_document
+from studycli.check.givens.problems import problem_in
 from studycli.check.objectives import objective
 from studycli.check.passages import Mention, Passages
 from studycli.check.sides import Side
@@ -18,8 +19,9 @@ from studycli.check.strict import shortfalls
 from studycli.latex import printer
 from studycli.latex.notation import CONVERSES
 from studycli.latex.printer import to_latex
-from studycli.latex.tree import Node, Op
-from studycli.maths.context import Context
+from studycli.latex.symbols import unstyled
+from studycli.latex.tree import Node, Op, number
+from studycli.maths.context import Context, head_name
 from studycli.maths.names import reference
 from studycli.maths.points import uniforms
 from studycli.maths.results import Status
@@ -28,13 +30,14 @@ from studycli.maths.trial import Link
 from studycli.notes.library import Document, Library
 from studycli.source import Source, Span
 
-SLIPS_PER_SIDE = 8
+SLIPS_PER_SIDE = 6
+_SCALES = (number(2), Node(Op.DIVIDE, (number(1), number(2))), number(-1))
 
 
 class Fate(StrEnum):
     NOTICED = "noticed"
-    # The edited formula is verified in its turn, as 2a ≥ 0 is where a ≥ 0.
-    STILL_HOLDS = "still holds"
+    # The edited formula is verified in its turn, as a² ≥ 0 is where a ≥ 0.
+    STILL_HOLDS = "still true"
     UNNOTICED = "unnoticed"
 
 
@@ -76,7 +79,7 @@ class _Audit:
         for mention in Passages(self.document).mentions:
             for edit in self._edits(mention) if mention.card and mention.card.id == self.card.id else ():
                 latex = " ".join(mention.statement.span.of(self.document.scan.text).split())
-                line, fate = source.line_at(edit.span.start), self._fate(edit, mention.statement.span)
+                line, fate = source.line_at(edit.span.start), self._fate(edit, mention)
                 yield Planted(str(source.path), line, self.card.id, latex, edit.wording, fate)
 
     def _edits(self, mention: Mention) -> Iterator[_Edit]:
@@ -89,11 +92,14 @@ class _Audit:
         for relation in mention.statement.relations:
             if converse := CONVERSES.get(relation.sign):
                 yield _Edit(relation.span, printer.sign(converse), f"`{converse}` in place of `{relation.sign}`")
+        # Doubling the a of `a ≥ 0` leaves the same statement.
+        is_against_zero = len(trees) == 2 and any(unstyled(tree.text) == "0" for tree in trees)
+        scales = _SCALES[: 3 if mention.signs == "=" else 2] if is_against_zero else ()
         for index, tree in enumerate(trees):
             span = Side(mention, index).span
             # Every slip would seem to be noticed if merely writing the side anew upset the card.
             if not self._on_card(_Edit(span, to_latex(tree)))[0]:
-                real = (slip for slip in _varied(tree, trees[index - 1]) if _differs(tree, slip))
+                real = (slip for slip in _varied(tree, trees[index - 1]) if _differs(tree, slip, scales))
                 yield from (_Edit(span, to_latex(slip.tree), slip.describe()) for slip in islice(real, SLIPS_PER_SIDE))
 
     def _edited(self, edit: _Edit) -> Document:
@@ -118,20 +124,24 @@ class _Audit:
     def _faults_before(self) -> int:
         return _faults(self.document, check_document(self.document).claims)
 
-    def _fate(self, edit: _Edit, statement: Span) -> Fate:
+    def _fate(self, edit: _Edit, mention: Mention) -> Fate:
         faults, claims = self._on_card(edit)
         if faults:
             return Fate.NOTICED
-        own = [
-            c
-            for c in claims
-            if c.kind is ClaimKind.LINK and c.span.start < statement.end and statement.start < c.span.end
-        ]
-        if own and all(claim.finding.verdict is Verdict.VERIFIED for claim in own):
+        start, end = mention.statement.span
+        own = [claim.finding.verdict for claim in claims if claim.span.start < end and start < claim.span.end]
+        if own and set(own) == {Verdict.VERIFIED}:
             return Fate.STILL_HOLDS
-        # What it defines or constrains may be tested by another card.
-        edited = self._edited(edit)
-        return Fate.NOTICED if _faults(edited, check_document(edited).claims) > self._faults_before else Fate.UNNOTICED
+        # What it defines, or the problem that it is part of, may be tested by another card.
+        head = mention.trees[0]
+        before = (
+            each for sentence in (mention.sentence, mention.sentence.previous) if sentence for each in sentence.mentions
+        )
+        if (mention.signs[:1] in ("=", "≔") and head and head_name(head)) or any(map(problem_in, before)):
+            edited = self._edited(edit)
+            if _faults(edited, check_document(edited).claims) > self._faults_before:
+                return Fate.NOTICED
+        return Fate.UNNOTICED
 
 
 def _faults(document: Document, claims: Sequence[Claim]) -> int:
@@ -149,11 +159,12 @@ def _varied(tree: Node, neighbour: Node) -> Iterator[Slip]:
     return filter(None, chain.from_iterable(zip_longest(*shuffled)))
 
 
-def _differs(tree: Node, slip: Slip) -> bool:
+def _differs(tree: Node, slip: Slip, scales: Sequence[Node]) -> bool:
     before, after = objective(tree), objective(slip.tree)
     is_same_problem = before and after and before.order == after.order
     link = Link(before.body, "=", after.body) if before and after and is_same_problem else Link(tree, "=", slip.tree)
-    return not _holds(Link(slip.old, "=", slip.new)) and not _holds(link)
+    scaled = (Link(Node(Op.DOT, (scale, tree)), "=", slip.tree) for scale in scales)
+    return not any(map(_holds, chain([Link(slip.old, "=", slip.new), link], scaled)))
 
 
 def _holds(link: Link) -> bool:

@@ -18,6 +18,7 @@ from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import definition, head_name
+from studycli.maths.errors import BREAKDOWNS
 from studycli.maths.model import OBJECTIVE
 from studycli.maths.resolve import UNSOLVED
 from studycli.maths.trial import Link
@@ -41,7 +42,7 @@ def _guarded(case: Case) -> Finding:
         return judge(case)
     except LatexError as error:
         return unchecked(error.message, error.span)
-    except (ArithmeticError, RecursionError, MemoryError, ValueError) as error:
+    except BREAKDOWNS as error:
         return unchecked(f"it could not be computed ({type(error).__name__})")
 
 

@@ -4,6 +4,8 @@ from studycli.latex.tree import Node
 
 NO_VALUE = "a part of it has no value"
 DIVIDES_BY_ZERO = "it divides by zero"
+# No one formula may stop the others from being checked, whatever it makes the arithmetic do.
+BREAKDOWNS = (ArithmeticError, RecursionError, MemoryError, ValueError, TypeError, LookupError)
 
 
 class Undecided(Exception):

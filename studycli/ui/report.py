@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from studycli.check.claims import Claim, Finding, Verdict
@@ -118,7 +117,9 @@ def _excerpt(source: Source, guilty: Span) -> Iterator[Text]:
         before = "…" * (left > 0) + text[left:start]
         marked, after = text[start : min(end, left + room)], text[end : left + room] + "…" * (left + room < len(text))
         yield styled((f"{number:>8} | ", "blue"), before, (marked, "bold red"), after)
-        yield styled((f"{'':>8} | ", "blue"), " " * cell_len(before), ("^" * max(1, cell_len(marked)), "bold red"))
+        yield styled(
+            (f"{'':>8} | ", "blue"), " " * styled(before).cell_len, ("^" * max(1, styled(marked).cell_len), "bold red")
+        )
 
 
 def summary_lines(report: Report) -> Iterator[Text]:

@@ -13,6 +13,8 @@ from studycli.check.givens.statements import LinkInSetting, is_evaluable
 from studycli.check.passages import Mention, Passages
 from studycli.check.sides import Posed, Side
 from studycli.latex.tokens import LatexError
+from studycli.latex.tree import Node, Op
+from studycli.maths.names import reference
 from studycli.source import Span
 
 
@@ -34,6 +36,11 @@ class Revision:
 def revise(passages: Passages, usual: Mapping[Posed, Finding], focus: Span | None = None) -> Revision:
     """With a `focus`, only what lies in it is judged, and no time is spent on repairs."""
     return _Reviser(Stage(passages), usual, focus).revision
+
+
+def _is_named(side: Node) -> bool:
+    """As p* or (w, b) is."""
+    return all(map(reference, side.args if side.op is Op.BRACKET else [side]))
 
 
 class _Reviser:
@@ -81,7 +88,7 @@ class _Reviser:
         )
         own = next((problem for problem in solved if problem.mention is mention), None)
         link = LinkInSetting(posed, usual, self.stage, offset, demand, seeks_repair=self.focus is None)
-        if own and own.side in (posed.left.index, posed.right.index) and link.is_simple_but_for_problem:
+        if own and own.side in (posed.left.index, posed.right.index) and any(map(_is_named, link.sides)):
             return stated("the problem that is solved")
         finding = link.judge()
         if clause and not link.is_new_name:

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from studycli.check.claims import Finding, Verdict
+from studycli.check.claims import Finding, Verdict, unchecked
 from studycli.check.findings import MAX_VALUES
 from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading, readings
@@ -22,8 +22,9 @@ from studycli.maths.rounding import show
 from studycli.maths.setting.cases import INSTANCES, Case, cases
 from studycli.maths.setting.evaluator import SAME
 from studycli.maths.setting.formula import Formula
-from studycli.maths.setting.givens import FAMILY, Solved
+from studycli.maths.setting.givens import FAMILY, Sampled, Solved
 from studycli.maths.setting.instances import Setting
+from studycli.maths.setting.names import free_variables
 from studycli.maths.slips import slips
 from studycli.source import Span
 
@@ -75,6 +76,14 @@ class Outcome:
     def is_solved(self) -> bool:
         return any(isinstance(given, Solved) for given in self.formula.givens)
 
+    def one_sided(self, setting: Setting) -> str | None:
+        """A sampled symbol that stands on one side only, and that no problem was solved for."""
+        solved = (given for given in self.formula.givens if isinstance(given, Solved))
+        data = {key for given in solved for each in setting.before(given)[1].givens for key in each.keys}
+        sampled = {key for given in self.formula.givens if isinstance(given, Sampled) for key in given.keys} - data
+        left, right = (free_variables(side) & sampled for side in (self.resolved.args[0], self.resolved.args[-1]))
+        return next((shown(key) for key in sorted(left ^ right) if not key.endswith(FAMILY)), None)
+
 
 def _may_be_array(node: Node) -> bool:
     return node.op is not Op.NUMBER
@@ -95,8 +104,6 @@ def outcome(test: Test, reading: Reading | None = None) -> Outcome:
                 break
     except (Undecided, Clash, LatexError) as error:
         found.error = error
-    except (ArithmeticError, RecursionError, MemoryError, ValueError, TypeError) as error:
-        found.error = Undecided(f"it could not be computed ({type(error).__name__})")
     return found
 
 
@@ -144,6 +151,23 @@ def refuted(found: Outcome, reason: str, repair: tuple[str, Span] | None = None)
         repair and f"holds with {repair[0]}",
         guilty=repair and repair[1],
     )
+
+
+def misshapen(found: Outcome, clash: Clash) -> Finding:
+    """A clash in a definition is not this statement's fault, and one that broadcasting mends may be none."""
+    reason = f"the shapes do not fit: {clash}"
+    is_own = found.statement is not None and found.statement.span.holds(clash.place.start)
+    if is_own and (clash.certain or clash.node.op is Op.RELATION):
+        return Finding(Verdict.REFUTED, reason, assumptions(found.formula), guilty=clash.place)
+    return unchecked(reason)
+
+
+def lacks_value(name: str) -> Finding:
+    return unchecked(f"`{name}` has no value in the setting")
+
+
+def only_as_read(found: Outcome) -> Finding:
+    return unchecked(f"it can only hold with {' and '.join(found.formula.reading.notes)}")
 
 
 def _edits(statement: Node) -> Iterator[tuple[Node, str, Span]]:

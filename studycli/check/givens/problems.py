@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from studycli.check.passages import Mention, Sentence
+from studycli.check.sides import Side
+from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.maths.names import Ref, letter, reference, references
@@ -40,6 +42,12 @@ class Problem:
         tree = self.mention.trees[self.side]
         assert tree
         return self.constrained(tree)
+
+
+def read_side(side: Side, reading: Reading) -> Node:
+    """With its constraints, if it is a problem."""
+    problem, tree = problem_in(side.mention), side.read(reading)
+    return problem.constrained(tree) if problem and problem.side == side.index else tree
 
 
 def variables(problem: Node) -> list[Ref]:

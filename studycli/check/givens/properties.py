@@ -7,8 +7,8 @@ from studycli.check.claims import Finding, Verdict, unchecked
 from studycli.check.givens import outcomes
 from studycli.check.givens.expectations import Counts, Equals, IsKernel, Monomials
 from studycli.check.givens.outcomes import Test, other_reading, outcome
+from studycli.check.givens.problems import read_side
 from studycli.check.givens.stage import Stage
-from studycli.check.givens.statements import read_side
 from studycli.check.sides import Side
 from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading
@@ -65,12 +65,12 @@ class Subject:
             return unchecked("the comment only repeats the formula")
         if found.holds:
             return outcomes.verified(found, f"its {what} is `{to_latex(wanted)}`")
-        if isinstance(found.error, Clash) and found.error.certain:
-            return Finding(Verdict.REFUTED, f"the shapes do not fit: {found.error}", guilty=found.error.place)
         if other:
-            return unchecked(f"it can only hold with {' and '.join(other.formula.reading.notes)}")
+            return outcomes.only_as_read(other)
         if found.formula.unknown:
-            return unchecked(f"`{found.formula.unknown[0]}` has no value in the setting")
+            return outcomes.lacks_value(found.formula.unknown[0])
+        if isinstance(found.error, Clash):
+            return outcomes.misshapen(found, found.error)
         if not found.failed:
             return unchecked(str(found.error or "it is too close to call"))
         return outcomes.refuted(found, f"its {what} is not `{to_latex(wanted)}`")
@@ -91,7 +91,7 @@ class Subject:
                     continue
                 names = {shown(ref.name) for tree in free for ref in references(tree)}
                 if unknown := [name for name in formula.unknown if name not in names]:
-                    return unchecked(f"`{unknown[0]}` has no value in the setting")
+                    return outcomes.lacks_value(unknown[0])
                 values = {
                     k: v
                     for k, v in outcomes.values_at(found[1].point.symbols).items()

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from studycli.latex.tree import Op
 from studycli.maths.arithmetic import Value
-from studycli.maths.errors import Undecided, Undefined, Unusable
+from studycli.maths.errors import BREAKDOWNS, Undecided, Undefined, Unusable
 from studycli.maths.evaluate import Key
 from studycli.maths.setting.evaluator import SettingEvaluator
 from studycli.maths.setting.formula import Formula
@@ -46,6 +46,8 @@ def in_instances(
             reason = str(error)
         except (Undefined, OverflowError) as error:
             undefined, reason = undefined + 1, str(error) or "a number in it is too large"
+        except BREAKDOWNS as error:
+            raise Undecided(f"it could not be computed ({type(error).__name__})") from error
         else:
             yield result
             done += 1

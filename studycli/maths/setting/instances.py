@@ -33,7 +33,8 @@ from studycli.maths.slots import Slots
 MAX_DRAWS = 200
 # A problem that is nearly infeasible has a huge solution, and few of its digits are right.
 MAX_MAGNITUDE = 1e4
-_REGIMES = (points.SIGNED, points.SIGNED, points.SMALL_SIGNED)
+# Left to chance, a symbol would now and then have one sign in every instance.
+_REGIMES = (points.SIGNED, points.SMALL_SIGNED, points.NEGATIVE, points.SIGNED, points.POSITIVE, points.SIGNED)
 
 
 class Setting:

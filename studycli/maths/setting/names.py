@@ -13,7 +13,7 @@ from studycli.latex.tree import EMPTY, Node, Op, items, number, substitute
 from studycli.maths import calls
 from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
-from studycli.maths.names import ABOVE, Ref, is_bold, plain, reference, shown, wholes
+from studycli.maths.names import ABOVE, Ref, is_bold, plain, reference, references, shown, wholes
 from studycli.maths.resolve import UNEXPANDED, Resolver, Scope
 from studycli.maths.resolve import Rule as ResolvingRule
 from studycli.maths.setting import sets
@@ -203,7 +203,8 @@ class SettingResolver(Resolver):
     def _tabulated(self, name: str, scope: Scope) -> Node | None:
         """The K of a definition of K_{ij}."""
         definitions = (found for font in _fonts(name) for found in self.context.definitions.get(font, ()))
-        found = next((each for each in definitions if is_family(each.target) and each.parameters is None), None)
+        entrywise = (each for each in definitions if each.target.indices and each.parameters is None)
+        found = next((each for each in entrywise if all(index.op is Op.SYMBOL for index in each.target.indices)), None)
         if found is None or found in scope.expanding or len(found.target.indices) > 2:
             return None
         indices = [Node(Op.VARIABLE, text=f"{index.text}#table") for index in found.target.indices]
@@ -249,7 +250,10 @@ class SettingResolver(Resolver):
         at = self.resolve(written, scope) if by else EMPTY
         if at.op is Op.ENTRY and order == number(1) and EMPTY not in at.args:
             return at.with_args(node.with_args(at.args[0], order, self.resolve(body, scope)), *at.args[1:])
-        return calls.derivative(self, node, scope)
+        slope = calls.derivative(self, node, scope)
+        if slope.op is Op.DERIVATIVE and slope.args[0].text + OPTIMAL in free_variables(slope.args[2]):
+            raise Undecided("cannot tell whether the derivative is taken before or after the solution is put in")
+        return slope
 
     def _call_with_parameter(self, body: Node, by: Ref, scope: Scope) -> tuple[Node, int] | None:
         if body.op is not Op.PRODUCT or len(body.args) != 2 or body.args[1].op is not Op.BRACKET:
@@ -257,7 +261,7 @@ class SettingResolver(Resolver):
         name, brackets = reference(body.args[0], scope.names), body.args[1]
         found = name and self.lookup(name, brackets, scope)
         parameters = [reference(parameter) for parameter in (found and found.parameters) or ()]
-        is_varied = any(reference(part) == by for part in brackets.walk())
+        is_varied = by in references(brackets)
         return (brackets, parameters.index(by)) if by in parameters and not is_varied else None
 
     def _optimum(self, node: Node, scope: Scope) -> Node:
@@ -329,6 +333,10 @@ def _unrolled(tree: Node, indices: dict[Node, range]) -> tuple[Node, ...]:
             copy = substitute(copy, index, number(value))
         copies.append(copy)
     return tuple(copies)
+
+
+def free_variables(tree: Node) -> set[str]:
+    return {node.text for node in _outside_problems(tree) if node.op is Op.VARIABLE}
 
 
 def _outside_problems(tree: Node) -> Iterator[Node]:
