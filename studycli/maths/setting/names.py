@@ -188,9 +188,9 @@ class SettingResolver(Resolver):
         for whole in filter(None, (scope.names.get(key) for key in _spellings(Ref(name, ref.indices)))):
             if whole.op is not Op.VARIABLE or "#" not in whole.text or whole.text.startswith("argument"):
                 return self._indexed(whole, indices)
-        for key in wholes(name):
+        for key in (key for key in _spellings(ref) if key in self.context.definitions):
             found = self.lookup(Ref(key), None, scope)
-            if found and found.parameters is None and key in _spellings(ref):
+            if found and found.parameters is None:
                 return self._indexed(self.expand(found, (), scope), indices)
         return None
 
