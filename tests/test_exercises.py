@@ -71,6 +71,7 @@ def test_the_key_is_what_the_question_asks_for(front, back, shown, answer):
         ("Why is a variance not negative?", r"It is a mean of squares: $E[(X-\mu)^2] \ge 0$."),
         ("The axioms of a norm?", "- $N(x) \\ge 0$\n- $N(x+y) \\le N(x) + N(y)$"),
         ("What is a learning rate?", r"The size of a step. It is often decayed, so that $\eta = 1/t$ or so."),
+        ("What of a slack constraint?", "If $f(x) < 0$, its multiplier is zero."),
         ("What is a union?", r"$A \cup B$"),
         ("Is $y = 2x + 1$ a line?", "$y = 2x + 1$ is one."),
     ],

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from studycli.latex import symbols
 from studycli.latex import typed_words as words
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import NOWHERE, Node, Op
+from studycli.latex.tree import NOWHERE
+from studycli.latex.typed_names import ACCENT_SUFFIX, Vocabulary
 
 SHORT_EXPONENT = ambiguity("only the first factor taken into the exponent of `e`")
 PLUS_THEN_MINUS = ambiguity("`+-` read as two signs")
@@ -21,44 +21,23 @@ _SIGN = re.compile("|".join(map(re.escape, words.SIGNS)))
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
 _LETTERS = re.compile("[A-Za-z]+")
 # The argument of these is a name, and is not translated.
-_COMMAND = re.compile(r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.")
-_ACCENT_SUFFIX = re.compile(rf"[_-]?({'|'.join(words.ACCENTS)})(?![a-z(])")
+_COMMAND = re.compile(
+    r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|begin|end|eqref)\s*\{[^{}]*\}|\\[A-Za-z]+|\\."
+)
 _CLOSERS = {"(": ")]", "[": "])", "{": "}", "⟨": "⟩"}
 _CHUNK = r"(?:[^\s()=,*·]|\([^()]*\))+"
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    """What the expected formula names. It decides whether `mu` is μ or m times u, and `xi` is ξ or x_i."""
-
-    names: frozenset[str] = frozenset()
-    # Each name that has a script, with what the script spells.
-    scripts: frozenset[tuple[str, str]] = frozenset()
-
-    @classmethod
-    def of(cls, trees: Iterable[Node]) -> "Vocabulary":
-        def spelled(node: Node) -> str:
-            return "".join(part.text for part in node.walk() if part.op in (Op.SYMBOL, Op.NUMBER))
-
-        nodes = [node for tree in trees for node in tree.walk()]
-        names = {symbols.unstyled(node.text) for node in nodes if node.op in (Op.SYMBOL, Op.FUNCTION)}
-        scripts = {
-            (symbols.unstyled(node.args[0].text), "".join(map(spelled, node.args[1:])))
-            for node in nodes
-            if node.op is Op.SUBSCRIPT or (node.op is Op.POWER and node.args[1].op is Op.BRACKET)
-        }
-        stems = {name.rstrip("".join(_ACCENT_COMMANDS)) for name in names}
-        return cls(frozenset(names | stems), frozenset(pair for pair in scripts if pair[1].isalnum()))
-
-
-def translate(text: str, known: Vocabulary | None, reading: Reading) -> str:
-    """With nothing `known`, no name is out of place. Raises `LatexError`."""
+def translate(text: str, known: Vocabulary, reading: Reading) -> str:
+    """Raises `LatexError`."""
     if len(text) > MAX_LENGTH:
         raise LatexError(f"it is longer than the limit of {MAX_LENGTH:,} characters", NOWHERE)
     text = " ".join(_without_unicode_forms(text).split())
     for pattern, replacement in words.PHRASES:
         text = pattern.sub(replacement, text)
-    return _Scanner(text, known, reading).run("")
+    latex = _Scanner(text, known, reading).run("")
+    # TeX would run `2 3` together.
+    return latex if "\\" in text else re.sub(r"(?<=\d) (?=\d)", r"\\,", latex)
 
 
 def _without_unicode_forms(text: str) -> str:
@@ -79,16 +58,9 @@ def _plain_character(character: str) -> str:
 
 
 class _Scanner:
-    def __init__(self, text: str, known: Vocabulary | None, reading: Reading) -> None:
-        self.text, self.position, self.depth, self.reading = text, 0, 0, reading
-        self.known, self.is_open = known or Vocabulary(), known is None
-        self.is_plain = "\\" not in text
-        self.spellings = words.WORDS | dict.fromkeys(words.CALLED - set(words.WORDS), "") | words.GREEK
-        own = (name for name in self.known.names if len(name) > 1 and name.isalpha() and name not in words.WORDS)
-        self.spellings |= {form: rf"\mathrm{{{name}}}" for name in own for form in (name, name.lower())}
-        for base, script in self.known.scripts:
-            if base.isascii() and script.isalpha() and self.spellings.get(base + script) not in self.known.names:
-                self.spellings[base + script] = f"{base}_{{{script}}}"
+    def __init__(self, text: str, known: Vocabulary, reading: Reading) -> None:
+        self.text, self.known, self.reading = text, known, reading
+        self.position, self.depth, self.is_plain = 0, 0, "\\" not in text
 
     def peek(self) -> str:
         return self.text[self.position : self.position + 1]
@@ -124,15 +96,15 @@ class _Scanner:
             return f"^{{{self._exponent(previous)}}}"
         if self.match("_ ?"):
             return f"_{{{self._index()}}}"
-        if self.match(r"\*(?=\s*(?:$|[-+=^_,)|‖·]|\*(?!\*)))(?!\s*-\w)") and previous.strip():
+        if previous in self.known.starred and self.match(r"\*(?=\s*(?:$|[-+=^_,)·]|\*(?!\*)|[|‖]+(?![\w(|])))"):
             return "^*"
+        if self.peek() == "[" and previous in self.known.indexed:
+            return f"_{{{self._group()[1:-1]}}}"
         if self.sees(r"\+-") and not self.reading.other(PLUS_THEN_MINUS):
             self.position += 2
             return "±"
-        if "x" not in self.known.names and not self.is_open and previous.strip() and self.match(r" x (?=[\w(])"):
+        if not (self.known.is_open or "x" in self.known.names) and previous.strip() and self.match(r" x (?=[\w(])"):
             return "×"
-        if self.peek() == "[" and any(previous == base for base, _ in self.known.scripts):
-            return f"_{{{self._group()[1:-1]}}}"
         if sign := self.match(_SIGN):
             return words.SIGNS[sign[0]]
         if command := self.match(_COMMAND):
@@ -147,7 +119,7 @@ class _Scanner:
         self.position += 1
         if character in words.CALLED:
             return self._call(character)
-        is_operator = character not in self.known.names and (self.peek() == "_" or not self.is_open)
+        is_operator = character not in self.known.names and (self.peek() == "_" or not self.known.is_open)
         return {"Σ": "∑", "Π": "∏"}.get(character, character) if is_operator else character
 
     def _command(self, command: str) -> str:
@@ -182,52 +154,25 @@ class _Scanner:
         return opener, entries, marks
 
     def _word(self) -> str:
-        start = self.position
         run = (self.sees(_LETTERS) or [""])[0]
-        is_whole = not self.text[start - 1 : start].isalpha()
-        if is_whole and run in words.LONE_WORDS and not self._is_spelled(run):
+        is_whole = not self.text[self.position - 1 : self.position].isalpha()
+        if is_whole and run in words.LONE_WORDS and not self.known.is_product(run):
             self.position += len(run)
             return (self.depth > 1 and self.is_plain and words.EVENT_WORDS.get(run)) or words.LONE_WORDS[run]
-        name = self._name(run, is_whole)
-        if is_whole and not self.is_open:
-            self._refuse_prose(run)
-        self.position += len(name)
-        if name in words.CALLED and (self.sees(r" ?[({]") or not self.spellings[name]):
-            return self._call(name)
-        if name in ("min", "max") and not self.sees(r"_| ?[([{].*,|\\\{"):
-            name += "imise"
-        latex = self.spellings.get(name, name)
-        if len(latex) == 1 and latex.isalpha() and (accent := self.match(_ACCENT_SUFFIX)):
+        if is_whole and self.known.is_foreign(run, is_called=bool(self.sees(r"[A-Za-z]+\("))):
+            raise LatexError(f"`{run}` is not a known function or symbol", NOWHERE)
+        word = self.known.first_word(run, is_whole)
+        self.position += len(word)
+        if word in words.CALLED and (self.peek() == "(" or word not in words.WORDS):
+            return self._call(word)
+        if word in ("min", "max") and not self.sees(r"_| ?[([{].*,|\\\{"):
+            word += "imise"
+        latex = self.known.latex(word)
+        if len(latex) == 1 and latex.isalpha() and (accent := self.match(ACCENT_SUFFIX)):
             return words.ACCENTS[accent[1]].replace("#1", latex)
         return latex
 
-    def _is_spelled(self, word: str) -> bool:
-        return set(word) <= self.known.names and (len(word) == 2 or word in words.GREEK)
-
-    def _name(self, run: str, is_whole: bool) -> str:
-        """The longest word that a run of letters starts with, or else its first letter."""
-        for word in (run[:length] for length in range(min(len(run), 20), 1, -1)):
-            meaning = self.spellings.get(word)
-            if meaning is None:
-                continue
-            is_own = meaning in self.known.names or word in self.known.names or not meaning.endswith(f"{{{word}}}")
-            is_own &= word not in words.GREEK or meaning != words.GREEK[word] or meaning in self.known.names
-            is_likely = len(word) > 2 or word in ("pi", "ln") or (is_whole and word == run)
-            if is_own or (is_likely and not self._is_spelled(word)):
-                return word
-        return run[0]
-
-    def _refuse_prose(self, run: str) -> None:
-        rest, foreign = run, set()
-        while rest and not _ACCENT_SUFFIX.fullmatch(rest):
-            name = self._name(rest, rest == run)
-            foreign |= {name} - self.known.names if len(name) == 1 else set()
-            rest = rest[len(name) :]
-        if len(foreign) > (1 if self.sees(r"\w{3,}\(") else 2) and len(run) > 3 - bool(self.sees(r"\w+\(")):
-            raise LatexError(f"`{run}` is not a known function or symbol", NOWHERE)
-
     def _call(self, name: str) -> str:
-        start = self.position
         self.match(" ")
         if self.peek() in ("(", "{", "["):
             opener, arguments, marks = self._entries()
@@ -240,10 +185,9 @@ class _Scanner:
         if (name, len(arguments)) in words.CALLS:
             template = words.CALLS[name, len(arguments)]
             return re.sub(r"([#@])(\d)", lambda slot: _argument(arguments[int(slot[2]) - 1], slot[1]), template)
-        if not self.spellings.get(name):
+        if name not in words.WORDS:
             raise LatexError(f"`{name}` has the wrong number of arguments", NOWHERE)
-        # It is an operator too, as in `sum(x_i)`. What it was given has been read once, and is not read again.
-        return f"{self.spellings[name]}{self.text[start : start + 1].isspace() * ' '}({','.join(arguments)})"
+        return f"{words.WORDS[name]}({','.join(arguments)})"  # It is an operator too, as in `sum(x_i)`.
 
     def _exponent(self, base: str) -> str:
         """`x^10`, `e^-x` and `2^3^2` need no brackets. Only an exponent of e runs on, as in `e^-kt`."""
@@ -258,11 +202,9 @@ class _Scanner:
         is_grouped = self.peek() in "({"
         latex = self._operand()
         if base == "e" and not is_grouped:
-            while (self.peek() == "_" or self.sees(r"\^|\*\*")) or (
-                self._at_letter() and not self.reading.other(SHORT_EXPONENT)
-            ):
+            while self.sees(r"[_^]|\*\*") or (self._at_letter() and not self.reading.other(SHORT_EXPONENT)):
                 latex += self.unit()
-        elif self.peek() == "_" and any(latex == name for name, _ in self.known.scripts):
+        elif self.peek() == "_" and latex in self.known.indexed:
             latex += self.unit()
         elif self.sees(r"\^|\*\*") and not latex.endswith(("T", "top ")):
             latex += self.unit(latex)
@@ -270,7 +212,7 @@ class _Scanner:
 
     def _at_letter(self) -> bool:
         run = self.sees(_LETTERS)
-        name = self._name(run[0], False) if run else self.peek()
+        name = self.known.first_word(run[0], is_whole=False) if run else self.peek()
         return name.isalpha() and name not in words.WORDS and name not in words.CALLED and not self.sees(r"d\w\b")
 
     def _operand(self) -> str:
@@ -287,14 +229,7 @@ class _Scanner:
         if not (run := self.sees(_LETTERS)):
             latex = self._operand()
             return latex[1:-1] if latex[0] == "(" else latex
-        labels = {script.lower(): script for _, script in self.known.scripts if script not in "ijklmnN"}
-        if (label := labels.get(run[0].lower())) and all(run[0] != script for _, script in self.known.scripts):
-            self.position += len(label)
-            return label
-        own = [script for _, script in self.known.scripts if run[0].startswith(script)]
-        is_last = self.text[run.end() : run.end() + 1] not in ("_", "(")
-        is_whole = is_last and (self.is_open or not own or set(run[0]) <= set("ijklmn") - self.known.names)
-        script = run[0] if is_whole or run[0] in words.GREEK else max([run[0][0], *own], key=len)
+        script = self.known.subscript(run[0], is_last=self.text[run.end() : run.end() + 1] not in ("_", "("))
         self.position += len(script)
         return words.GREEK.get(script) or ("∞" if words.WORDS.get(script) == "∞" else script)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import islice, permutations
+from itertools import islice
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
@@ -106,9 +106,9 @@ def _shows_matrices(node: Node) -> bool:
 
 
 def _gram_factors(tree: Node) -> set[str]:
-    """The X of `XᵀX`. It is written so because X need not be square."""
-    pairs = (pair for node in tree.walk() if node.op is Op.PRODUCT for pair in permutations(node.args[:8], 2))
-    return {other.text for one, other in pairs if one.op is Op.TRANSPOSE and one.args[0] == other}
+    """Names that are used both ways round, as X is in `XᵀX`. That is done because X need not be square."""
+    transposed = {node.args[0].text for node in tree.walk() if node.op is Op.TRANSPOSE}
+    return transposed & {arg.text for node in tree.walk() if node.op is Op.PRODUCT for arg in node.args}
 
 
 def _squares(trial: Trial) -> set[str]:

@@ -149,7 +149,7 @@ class Spelling:
         return product(done)
 
     def _ranged(self, node: Node) -> Node:
-        """A sum without limits has those of the expected sum, and one may name limits that the expected sum leaves out."""
+        """A sum may leave out the expected sum's limits, or name those that the expected sum leaves out."""
         index, lower, upper, condition, body = node.args
         if index == EMPTY:
             free = _free_indices(body) or [each.args[0] for each in self._sums if mentions(body, each.args[0])]

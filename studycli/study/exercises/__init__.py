@@ -9,7 +9,7 @@ from studycli.cards import Card, CardId
 from studycli.latex.printer import to_latex
 from studycli.latex.tokens import Macro, definitions_in
 from studycli.latex.tree import BINDERS, Op
-from studycli.maths.names import plain
+from studycli.maths.names import plain, references
 from studycli.notes.library import Document
 from studycli.study.exercises.choice import Choice, make_choice
 from studycli.study.exercises.grading import Grade, Outcome, grade
@@ -78,9 +78,10 @@ def _symbols(key: Key) -> str:
     """Name the letters that the prompt does not show, since nobody can be asked to guess them."""
     nodes = [node for part in key.forms[0].parts for node in part.walk()]
     bound = {node.args[0] for node in nodes if node.op in BINDERS}
+    bound |= {index for part in key.forms[0].parts for ref in references(part) for index in ref.indices}
     limits = {node.args[2] for node in nodes if node.op in (Op.SUM, Op.BIG_PRODUCT)}
     shown = [node for tree in (*key.question, *filter(None, [key.subject])) for node in tree.walk()]
-    known = {plain(node.text) for node in (*shown, *bound, *limits) if node.op is Op.SYMBOL} | {"e", "π"}
+    known = {plain(node.text) for node in (*shown, *bound, *limits) if node.op is Op.SYMBOL} | set("eπ01I")
     new = {node for node in nodes if node.op is Op.SYMBOL and plain(node.text) not in known}
     if not new or len(nodes) < 3:
         return ""

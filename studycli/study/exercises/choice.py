@@ -82,7 +82,7 @@ class _Search:
         """An objective that is scaled or squared as a whole has the same optimiser, so only a term may change."""
         sums = (node for node in self.mistakes.tree.walk() if node.op is Op.ADD)
         is_within = any(node is slip.old for whole in sums for node in whole.walk())
-        return is_within or not self.key.direction
+        return is_within or not (self.key.direction or self.mistakes.tree.op is Op.OPTIMUM)
 
     def _squares(self, slips: list[Slip]) -> Iterator[_Square]:
         trees = [cleaned(slip.tree) for slip in slips]

@@ -9,8 +9,9 @@ from studycli.latex.layout import lay_out
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Op
-from studycli.latex.typed import Vocabulary, translate
+from studycli.latex.typed import translate
 from studycli.latex.typed_answer import Answer
+from studycli.latex.typed_names import Vocabulary
 from studycli.maths.equivalence import NO_MEANING, Comparison, Likeness
 from studycli.maths.repair import Repair, find_repair
 from studycli.maths.spelling import Spelling
@@ -41,11 +42,11 @@ class Grade:
 
 def compare(expected: str, text: str) -> Grade:
     """Grade against a formula that may itself be plain text. Raises `LatexError` if that one cannot be read."""
-    latex = translate(expected, None, Reading())
+    latex = translate(expected, Vocabulary(), Reading())
     try:
         key = read_key([latex], Key())
     except LatexError as error:
-        if error.malformed or not _look(latex) or _look(latex) != _look(translate(text, None, Reading())):
+        if error.malformed or not _look(latex) or _look(latex) != _look(translate(text, Vocabulary(), Reading())):
             raise
         return Grade(Outcome.RIGHT, latex, "it has no value to compare, but is written the same")
     return grade(key, text)
@@ -58,7 +59,7 @@ def _look(latex: str) -> list[tuple[Kind, str, object]]:
 
 def grade(key: Key, text: str) -> Grade:
     """Where the text can be read in two ways, the one that is right counts. If none is, the usual one is reported."""
-    known, spelling, marker = Vocabulary.of(key.trees), Spelling(key.trees), Marker(key)
+    known, spelling, marker = Vocabulary(key.trees), Spelling(key.trees), Marker(key)
     misses: list[tuple[Answer, Comparison] | LatexError] = []
     for reading in readings(OTHER_READINGS, likely_only=True):
         try:

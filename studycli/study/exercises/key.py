@@ -13,6 +13,7 @@ from studycli.latex.tokens import MAX_FORMULA_LENGTH, LatexError
 from studycli.latex.tree import Node, Op
 from studycli.latex.typed import translate
 from studycli.latex.typed_answer import Answer, read_answer
+from studycli.latex.typed_names import Vocabulary
 from studycli.maths.context import Context
 from studycli.maths.conventions import GROWTH_ORDERS
 from studycli.maths.equivalence import Comparer, settled
@@ -73,7 +74,7 @@ def without_unit(text: str, key: Key) -> str:
     """An answer may end in the key's unit, or leave it out."""
     for cut in range(max(1, len(text) - 40), len(text)) if key.unit else ():
         with suppress(LatexError):
-            if _letters(translate(text[cut:], None, Reading())) == _letters(key.unit):
+            if _letters(translate(text[cut:], Vocabulary(), Reading())) == _letters(key.unit):
                 return text[:cut]
     return text
 

@@ -128,8 +128,8 @@ class _Match:
             return False
         if self.key.is_approximate:
             return _rounds(given, expected) or _rounds(wanted, got)
-        if written := literal(wanted):
-            return written.is_decimal and not literal(given) and _rounds(wanted, got)
+        if written := literal(wanted.bare):
+            return written.is_decimal and not literal(given.bare) and _rounds(wanted, got)
         return _rounds(given, expected) and abs(expected - round(expected)) > 1e-9 * min(1, abs(expected))
 
 
@@ -144,7 +144,7 @@ def _joint(answer: Answer) -> str:
 
 
 def _rounds(written: Node, exact: float) -> bool:
-    digits = literal(written)
+    digits = literal(written.bare)
     if digits is None or abs(digits.value) < (10 ** (MIN_DIGITS - 1) - 0.5) * digits.coarse_unit:
         return False
     return abs(exact - digits.value) <= 0.5000001 * digits.coarse_unit

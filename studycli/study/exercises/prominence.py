@@ -42,8 +42,10 @@ def key_statement(sheet: Sheet) -> Mention | None:
 
 
 def _says_something(sheet: Sheet, mention: Mention) -> bool:
-    """A name does not, unless it is all of the answer. Nor does what the question has said."""
+    """A name does not, unless it is all of the answer. Nor does an "if", or what the question has said."""
     if not mention.statement.sides[-1] or mention.signs.strip(EQUALS + ORDERS) or mention.statement.modulus:
+        return False
+    if cues.role_of(mention) is cues.Role.SUPPOSED and not sheet.before(mention).rstrip().endswith(":"):
         return False
     if mention.signs:
         return not any(tree in sheet.question for tree in formulas([mention])[:1] if None not in mention.trees)

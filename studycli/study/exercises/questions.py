@@ -114,7 +114,8 @@ def _lead(sheet: Sheet, mention: Mention, subject: Node | None) -> tuple[str, li
     span = Span(item or sheet.back_start + start, mention.region.span.start)
     within = [other for other in sheet.answered if span.holds(other.region.span.start)]
     needed = _names(mention.trees) - _names((*sheet.question, subject))
-    hidden = [tree for tree in mention.trees[bool(mention.signs) :] if tree and tree.args]
+    sides = (tree for tree in mention.trees[bool(subject) :] if tree and tree.args)
+    hidden = [tree.args[-1] if tree.op is Op.SUM else tree for tree in sides]
     gives_away = any(tree in formula.walk() for formula in formulas(within) for tree in hidden)
     gives_away |= any(other.region.kind is Kind.DISPLAY for other in within)
     is_wanted = item or needed & _names(formulas(within))

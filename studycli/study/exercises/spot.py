@@ -46,7 +46,8 @@ def make_spot(sheet: Sheet, rng: Random) -> Spot | None:
         lines = [cleaned(side) for side in sides[start : end + 1]]
         for step in rng.sample(range(1, len(lines)), len(lines) - 1):
             for slip in islice(Mistakes(lines[step]).drawn(rng), SLIPS_PER_STEP):
-                if _breaks(lines[step - 1], slip.tree, context):
+                # A term may be left out rightly, where a constraint makes it vanish.
+                if slip.kind != "term" and _breaks(lines[step - 1], slip.tree, context):
                     steps = [f"= {printed(line)}" for line in _carried(lines, step, slip, context)[1:]]
                     steps[0] = f"{printed(lines[0])} {steps[0]}"
                     explanation = f"Step {step} has {described(slip)}. It should come to ${printed(lines[step])}$."
