@@ -173,6 +173,7 @@ STRATEGIES = {
     "least like the others": lambda option, options: -likeness(option, options),
     "fewest minus signs": lambda option, _: -option.count("−"),
     "fewest digits": lambda option, _: -sum(map(str.isdigit, option)),
+    "most symbols, then shortest": lambda option, _: (len(set(filter(str.isalpha, option))), -len(option)),
     "most symbols": lambda option, _: len(set(filter(str.isalpha, option))),
 }
 

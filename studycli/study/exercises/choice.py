@@ -3,8 +3,9 @@
 Every corner is one edit from two others and two from the last, so none looks like the source of the rest.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations, islice
 from random import Random
 from typing import NamedTuple
@@ -20,7 +21,9 @@ from studycli.study.exercises.marking import Marker
 from studycli.study.exercises.mistakes import Mistakes, cleaned, described, letters
 from studycli.study.exercises.questions import Question
 
-MAX_SLIPS = 14
+MAX_SLIPS = 18
+# Best-looking to worst. Many a key looks good in every square, so the other keys make up for them.
+_RANK_WEIGHTS = (1, 3, 3, 4)
 # For all the comparisons of one search, in steps of evaluation. Each costs some before it evaluates anything.
 WORK = 150_000
 WORK_TO_START = 4000
@@ -63,14 +66,12 @@ class _Search:
 
     def find(self, rng: Random) -> _Square | None:
         slips = islice(filter(self._changes_the_problem, self.mistakes.drawn(rng)), MAX_SLIPS)
-        # Slips tend to lengthen a formula, so the key's rank by length is drawn first.
-        wanted = rng.randrange(4)
-        # They can lose a symbol but not gain one, so half the time those that keep them all are preferred.
-        keeps = rng.randrange(2)
+        # Slips tend to add clutter or lose a symbol. So how good the key looks beside the others is drawn first.
+        (wanted,) = rng.choices(range(4), _RANK_WEIGHTS)
+        looks = [cache(look) for look in _LOOKS]
 
         def misfit(square: _Square) -> int:
-            loses = letters(square.corners[0]) != letters(square.corners[-1])
-            return abs(_rank(square.corners, rng) - wanted) + 2 * keeps * loses
+            return sum(abs(_rank(square.corners, look, rng) - wanted) for look in looks)
 
         for square in sorted(self._squares(list(slips)), key=misfit):
             pairs = list(combinations(square.corners, 2))
@@ -109,9 +110,19 @@ class _Search:
         return self._compared.get((first, second), False)
 
 
-def _rank(corners: tuple[Node, ...], rng: Random) -> int:
-    lengths = [(corner.size, rng.random()) for corner in corners]
-    return sorted(lengths).index(lengths[0])
+def _rank(corners: tuple[Node, ...], look: Callable[[Node], int], rng: Random) -> int:
+    scores = [(look(corner), rng.random()) for corner in corners]
+    return sorted(scores).index(scores[0])
+
+
+def _length(tree: Node) -> int:
+    """Roughly how many characters it takes to show."""
+    own = {Op.ADD: 3 * (len(tree.args) - 1), Op.DOT: 3, Op.DIVIDE: 1, Op.NEGATE: 1, Op.ROOT: 1, Op.TRANSPOSE: 1}
+    return own.get(tree.op, len(tree.text)) + sum(map(_length, tree.args))
+
+
+# What a guesser might go by: the shortest option, or the shortest of those with the most symbols.
+_LOOKS: tuple[Callable[[Node], int], ...] = (_length, lambda tree: _length(tree) - 1000 * len(letters(tree)))
 
 
 def _both(first: Slip, second: Slip) -> Node | None:
