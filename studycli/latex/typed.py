@@ -219,7 +219,7 @@ class _Scanner:
         latex = self.unit()
         while latex.startswith("\\") and self.peek() == "{":
             latex += self.unit()
-        return latex[1:-1] if latex[0] == "{" else latex
+        return latex[1:-1] if latex.startswith("{") else latex
 
     def _index(self) -> str:
         if not self.peek():
@@ -228,7 +228,7 @@ class _Scanner:
             return digits[0] if digits[0][-1].isdigit() else "-∞"
         if not (run := self.sees(_LETTERS)):
             latex = self._operand()
-            return latex[1:-1] if latex[0] == "(" else latex
+            return latex[1:-1] if latex.startswith("(") else latex
         script = self.known.subscript(run[0], is_last=self.text[run.end() : run.end() + 1] not in ("_", "("))
         self.position += len(script)
         return words.GREEK.get(script) or ("∞" if words.WORDS.get(script) == "∞" else script)

@@ -198,7 +198,8 @@ class Comparer:
         if expected.text[-3:] == given.text[-3:]:
             return self.expressions(body, given.args[2])
         opposite = Comparison(Likeness.UNLIKE, "it optimises in the other direction")
-        return SAME if not body.has(Op.OPTIMUM) and self.expressions(body, negated(given.args[2])) else opposite
+        is_value = body.has(Op.OPTIMUM) or (head_name(body) and not expected.text.startswith("arg"))
+        return SAME if not is_value and self.expressions(body, negated(given.args[2])) else opposite
 
     def _by_parts(self, expected: Node, given: Node) -> Comparison:
         """What has no value, such as a set or O(n), is the same if it is built alike from parts that are."""
@@ -220,7 +221,10 @@ class Comparer:
         left, misses = list(given), []
         for wanted in expected:
             match = next((each for each in left if compare(wanted, each)), None) if len(given) > 1 else None
-            left.remove(match) if match else misses.append(wanted)
+            if match:
+                left.remove(match)
+            else:
+                misses.append(wanted)
         return compare(misses[0], left[0]) if misses else SAME
 
     def wording(self, tree: Node, does_arithmetic: bool = True) -> Hashable:

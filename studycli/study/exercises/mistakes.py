@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
@@ -49,9 +50,10 @@ class Mistakes:
         return slip.kind != "symbol" or slip.new.text not in INDEX_LETTERS
 
     def is_plausible(self, tree: Node) -> bool:
-        """No name, index or argument is new, and nothing in it is written as nobody would write it."""
-        has_symbols = bool(letters(tree)) == bool(letters(self.tree)) and self._needed <= letters(tree)
-        return has_symbols and set(_terms(tree)) <= self._terms and _oddities(tree) <= self._oddities
+        """Most of it is left, no name, index or argument is new, and it is written as somebody would write it."""
+        own = letters(tree)
+        is_whole = 2 * tree.size >= self.tree.size and self._needed <= own and bool(own) == bool(letters(self.tree))
+        return is_whole and set(_terms(tree)) <= self._terms and _oddities(tree) <= self._oddities
 
 
 def letters(tree: Node) -> set[str]:
@@ -97,7 +99,8 @@ def _coefficient(node: Node) -> int:
 
 
 def _odd_factors(*factors: Node) -> bool:
-    return any(factor in (_ZERO, _ONE) or factor.op is Op.NEGATE for factor in factors)
+    is_doubled = any(one == other for one, other in pairwise(factors))
+    return is_doubled or any(factor in (_ZERO, _ONE) or factor.op is Op.NEGATE for factor in factors)
 
 
 def _odd_quotient(above: Node, below: Node) -> bool:
