@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from studycli.notes.library import Library, load
+from studycli.notes.library import Document, Library, load
 from studycli.source import Source, StudyError
 
 _NOTHING = "found no definition, marked statement, named formula or answered question to make a card of"
@@ -22,7 +22,7 @@ def draft(
 ) -> None:
     """Draft a deck from lecture notes."""
     from studycli.draft.drafting import draft_deck
-    from studycli.ui.console import err, plural, safe, warn
+    from studycli.ui.console import plural, warn
 
     if os.path.isdir(file):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         raise StudyError(f"{file}: this is a folder; name one file of notes")
@@ -35,19 +35,17 @@ def draft(
         if not force:
             raise StudyError(f"{output}: it exists already; pass --force to overwrite it")
     if library.cards:
-        raise StudyError(f"{file}: it has {plural(len(library.cards), 'card')} already, so it can be studied as it is")
+        _tell(f"{file}: it has {plural(len(library.cards), 'card')} already; only the rest of it is drafted")
     drafted = draft_deck(library.documents[0])
     warn([*library.warnings, *drafted.left_out])
     if not drafted.cards:
-        err.print(safe(f"{file}: {_NOTHING}, so no deck was written."), soft_wrap=True)
-        return
-    if output:
+        _tell(f"{file}: {_NOTHING}, so there is no deck")
+    elif output:
         _save(drafted.text, output, force)
+        _tell(f"drafted {plural(len(drafted.cards), 'card')} into {output}")
     else:
         print(drafted.text, end="", flush=True)
-    err.print(
-        safe(f"Drafted {plural(len(drafted.cards), 'card')}{f' into {output}' if output else ''}."), soft_wrap=True
-    )
+        _tell(f"drafted {plural(len(drafted.cards), 'card')}; `-o FILE.md` saves them")
 
 
 def _save(text: str, output: Path, force: bool) -> None:
@@ -61,23 +59,33 @@ def _save(text: str, output: Path, force: bool) -> None:
 def add_drafts(library: Library, paths: Sequence[Path]) -> None:
     """Put its draft in the place of each file that is named in `paths`, not just in a folder, and has no cards."""
     named = {os.path.realpath(path) for path in paths}
-    for lecture in [
-        each for each in library.documents if not each.cards and os.path.realpath(each.source.path) in named
-    ]:
-        from studycli.draft.drafting import draft_deck
-        from studycli.ui.console import plural, warn
+    for document in list(library.documents):
+        if not document.notes and os.path.realpath(document.source.path) in named:
+            try:
+                _add_draft(library, document)
+            except StudyError as error:
+                _tell(error, "error")
+                library.errors.append(str(error))
 
-        path, drafted = lecture.source.path, draft_deck(lecture)
-        warn(drafted.left_out)
-        if not drafted.cards:
-            warn([f"{path}: it has no cards, and drafting {_NOTHING}"], "note")
-            continue
-        library.documents.remove(lecture)
-        deck = library.add(Source(path, drafted.text), "callout")
-        notes = (replace(note, line=card.line) for note, card in zip(deck.notes, drafted.cards, strict=True))
-        library.documents[-1] = replace(deck, notes=tuple(notes))
-        count = plural(len(drafted.cards), "card")
-        warn(
-            [f"{path}: it has no cards, so it was drafted into {count}; `studycli draft` saves them for editing"],
-            "note",
-        )
+
+def _add_draft(library: Library, lecture: Document) -> None:
+    from studycli.draft.drafting import draft_deck
+    from studycli.ui.console import plural, warn
+
+    path, drafted = lecture.source.path, draft_deck(lecture)
+    warn(drafted.left_out)
+    if not drafted.cards:
+        _tell(f"{path}: it has no cards, and drafting {_NOTHING}")
+        return
+    library.documents.remove(lecture)
+    deck = library.add(Source(path, drafted.text))
+    notes = (replace(note, line=card.line) for note, card in zip(deck.notes, drafted.cards, strict=True))
+    library.documents[-1] = replace(deck, notes=tuple(notes))
+    count = plural(len(drafted.cards), "card")
+    _tell(f"{path}: it has no cards, so it was drafted into {count}; `studycli draft` saves them for editing")
+
+
+def _tell(message: object, label: str = "note") -> None:
+    from studycli.ui.console import warn
+
+    warn([message], label)

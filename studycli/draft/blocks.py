@@ -41,7 +41,8 @@ _LABELS = {
 _ANY_LABEL = "|".join(f"(?P<{role.name}>{words})" for role, words in _LABELS.items())
 _LABEL = english.pattern(
     rf"""(?P<bold>[*_]{{0,3}})(?:{_ANY_LABEL})(?![\w'-])(?: \d+(?:\.\d+)*)?(?P<shut>[*_]*)\.?(?: ?\((?P<name>[^()]+)\))?
-    (?:(?<![*_]): (?P<title>[^*_.]+)\.?[*_]+|[*_]*(?:[.:]|(?<=[.*_])|$| [-–—]+ )[*_]*)[.:]?(?:\s+|$)"""
+    (?:(?<![*_]): (?P<title>[^*_.]+)\.?[*_]+|[*_]*(?:[.:]|(?<=[.*_])|$| [-–—]+ )[*_]*)[.:]?(?:\s+|$)
+    (?:\([^()]{(8,)}\) (?=(?-i:[A-Z])))?"""
 )
 _OPENING = english.pattern(
     r"""(?:(?P<fence>:{3,}) ?(?=\S)\{?[.#]?(?:callout-|prf:)?(?P<div>[a-z]*)[^}]*?
@@ -57,6 +58,8 @@ _ITEM = re.compile(r"(?:[-*+•◦–]|(\(?(?:\d{1,2}|[a-h]|i{2,3})[.)])|\\item)
 _NOT_PROSE = re.compile(
     rf"\||[-=*_ ]{{3,}}$|{ELSEWHERE}$|\\[a-zA-Z]+(?:[\[{{].*)?$|</?\w+[^>]*>|:\w+:|\[\^?\w+\]:|=== "
 )
+# A line of a glossary, which often has no full stop.
+_ENTRY = re.compile(r"[*_]*[A-Z][\w' -]{2,30}[*_]*(?::[*_]*| [-–—]) \S")
 _FINISHED = re.compile(rf"(?:[.!?][)\"”*_]*|{DISPLAY})$")
 _SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d+(?:\.\d+)*|[IVX]+(?=\.))[.)]? +(?=\D)")
 # A line longer than this was not wrapped by its author, so it is a paragraph.
@@ -163,7 +166,11 @@ class _Reader:
             self._add(Block(Shape.PARAGRAPH, [(number, rest)], role=role, name=name))
         elif item and (is_fresh or last.shape is Shape.ITEM or previous.endswith(":") or not item[1]):
             self._add(Block(Shape.ITEM, [(number, text[item.end() :])], marker=item[1] or "-"))
-        elif self.is_parted or (is_fresh and self.is_plain and (len(previous) > _WRAPPED or last.shape is Shape.ITEM)):
+        elif (
+            self.is_parted
+            or (_ENTRY.match(text) and _ENTRY.match(previous))
+            or (is_fresh and self.is_plain and (len(previous) > _WRAPPED or last.shape is Shape.ITEM))
+        ):
             self._add(Block(Shape.PARAGRAPH, [(number, text)]))
         else:
             last.lines.append((number, text))

@@ -1,8 +1,10 @@
 """From a document to its deck: gather the rules' proposals, finish them, and keep those that pass the checker."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from studycli.check.claims import Claim, Verdict
 from studycli.check.document import check_document
@@ -61,7 +63,7 @@ class _Drafting:
 
     def _cards(self) -> Iterator[DraftedCard]:
         taken: set[object] = set()
-        for proposal in (proposal for rule in RULES for proposal in rule(self.lecture)):
+        for proposal in chain.from_iterable(rule(self.lecture) for rule in RULES):
             keys = self._keys(proposal)
             if taken.isdisjoint(keys) and self._is_untainted(proposal):
                 card = self._proved(proposal) if proposal.needs_proof else self._card(self.symbols.explained(proposal))
@@ -85,26 +87,26 @@ class _Drafting:
         if re.match(DISPLAY, answer):
             line = self.document.source.line_at(self.markup.formulas[answer[0]].span.start)
         front = self.markup.one_line(self._topic(proposal) + proposal.question)
-        return DraftedCard(
-            front, self.markup.markdown(answer), self.markup.one_line(without_number(next(sections))), line
-        )
+        section = self.markup.one_line(without_number(next(sections)))
+        return DraftedCard(front, self.markup.markdown(answer), section, line)
 
     def _topic(self, proposal: Proposal) -> str:
         """The headings that say what a question is about, as far as it does not say so itself."""
         if proposal.topic is Topic.NONE:
             return ""
+        said, title = english.content(proposal.question), self.lecture.title
         section = next((each.topic for each in proposal.sentence.section.path if each.topic), "")
-        title, section = (
-            each if len(each.split()) <= MAX_TOPIC_WORDS else "" for each in (self.lecture.title, section)
-        )
-        said, topics = english.content(proposal.question), list[str]()
-        for topic in (title, section if proposal.topic is Topic.SECTION or not title else ""):
-            if (english.telling(topic) or english.content(topic)) - said:
-                topics.append(topic)
-                said |= english.content(topic)
-        if not topics and proposal.topic is Topic.SECTION and english.telling(self.lecture.title).isdisjoint(said):
-            topics = [self.lecture.title] if self.lecture.title else []
-        return " › ".join(topics) + ": " if topics else ""
+        is_long = len(title.split()) > MAX_TOPIC_WORDS
+        is_wanted = proposal.topic is Topic.SECTION or not title or is_long
+        if is_wanted and _is_news(section, said) and len(section.split()) <= MAX_TOPIC_WORDS:
+            return (
+                f"{title} › {section}: "
+                if not is_long and _is_news(title, english.content(section))
+                else f"{section}: "
+            )
+        if is_long and (proposal.topic is Topic.LECTURE or not english.telling(title).isdisjoint(said)):
+            return ""
+        return f"{title}: " if _is_news(title, said) else ""
 
     def _is_untainted(self, proposal: Proposal) -> bool:
         spans = {formula.span for formula in self.markup.formulas_in(proposal.question + proposal.answer)}
@@ -138,7 +140,7 @@ class _Drafting:
 
     def _read_back(self, cards: Sequence[DraftedCard]) -> Library:
         library = Library()
-        library.add(Source(self.document.source.path, self._text(cards)), "callout")
+        library.add(Source(self.document.source.path, self._text(cards)))
         return library
 
     def _failing(self, cards: Sequence[DraftedCard]) -> set[DraftedCard]:
@@ -150,9 +152,15 @@ class _Drafting:
         faults += [(claim.line, _refutation(claim)) for claim in report.claims if claim.finding.is_refuted]
         lines = deck.source.text.split("\n")
         starts = [number for number, line in enumerate(lines, 1) if line.startswith("> [!question]- ")]
-        failing = {cards[max(0, sum(start <= line for start in starts) - 1)]: reason for line, reason in faults}
+        read = [note.line for note in deck.notes]
+        faults += [(line, "some of the text is read as card syntax") for line in sorted({*starts} ^ {*read})]
+        failing = {cards[max(0, bisect_right(starts, line) - 1)]: reason for line, reason in faults}
         self.left_out += [self._problem(card.line, f"on its card {reason}") for card, reason in failing.items()]
         return set(failing)
+
+
+def _is_news(topic: str, said: set[str]) -> bool:
+    return bool((english.telling(topic) or english.content(topic)) - said)
 
 
 def _is_fit(card: DraftedCard) -> bool:

@@ -28,21 +28,24 @@ CLAUSE_WORDS = _set(
     namely finally next similarly alternatively equivalently formally specifically indeed instead rather example"""
 )
 SMALL_WORDS = ARTICLES | PREPOSITIONS | CLAUSE_WORDS | _set("and or all any each every some no both only such one")
+# Alone these say too little, but they can name a result, as in "the product rule".
+_OBJECTS = _set(
+    """function number sum product integral integrand limit derivative difference ratio numerator denominator factor
+    matrix vector system model point line output input total value variable"""
+)
 # These point at something without saying what it is.
-VAGUE_WORDS = _set(
-    """answer result solution expression equation formula formulation form problem term value quantity thing part case
-    step side left right left-hand right-hand hand way idea goal question fact claim statement relation relationship
-    identity inequality property condition rule theorem lemma definition proof method approach algorithm procedure
-    process function number sum product integral integrand limit derivative difference ratio numerator denominator
-    factor matrix vector system model point line output input total first second third last final next other new old
-    original same above below following previous former latter resulting corresponding desired required remaining
-    whole entire full general simple simplest basic main key important useful common usual only two three four
-    actual exact correct complete overall current similar equivalent alternative different possible special obvious
-    best better good bad easy short reason trick task issue situation choice calculation computation implementation
-    note remark summary introduction overview background motivation application discussion conclusion analysis detail
-    basics preliminaries notation setup recap review description explanation intuition training code version
-    variable intermediate observation hint warning caveat catch upshot advantage disadvantage exercise
-    recursion recurrence another several more most"""
+VAGUE_WORDS = _OBJECTS | _set(
+    """answer result solution expression equation formula formulation form problem term quantity thing part case step
+    side left right left-hand right-hand hand way idea goal question fact claim statement relation relationship identity
+    inequality property condition rule theorem lemma definition proof method approach algorithm procedure process
+    recursion recurrence first second third last final next other another new old original same above below following
+    previous former latter intermediate resulting corresponding desired required remaining whole entire full general
+    simple simplest basic main key important useful common usual only two three four several more most actual exact
+    correct complete overall current similar equivalent alternative different possible special obvious best better good
+    bad easy short reason trick task issue situation choice calculation computation implementation note remark summary
+    introduction overview background motivation application discussion conclusion analysis detail basics preliminaries
+    notation setup recap review description explanation intuition training code version observation hint warning caveat
+    catch upshot advantage disadvantage exercise source aim plan topic today"""
 )
 RESULT_NOUNS = (
     "theorem|lemma|law|rule|principle|inequality|identity|formula|equations?|criterion|test|property|bound|conditions?"
@@ -54,12 +57,14 @@ _OPENER = pattern(
     |moreover|furthermore|similarly|likewise|consequently|conversely|correspondingly|formally|informally|intuitively
     |specifically|concretely|generally|typically|clearly|indeed|mathematically|essentially|basically|simply put
     |more (?:formally|generally|precisely|concretely|specifically)|(?:roughly|strictly|loosely) speaking
-    |in (?:general|particular|short|fact|summary|contrast|addition|other words)|by (?:contrast|definition)|as a result
-    |on the other hand|(?:note|notice|recall|observe|remember) that|that is,|for further \w+,)(?![\w'-]),? ?)+"""
+    |in (?:general|particular|short|brief|fact|summary|contrast|addition|other words)|by (?:contrast|definition)
+    |as a result|on the other hand
+    |(?:note|notice|recall|observe|remember) that|that is,|for further \w+,)(?![\w'-]),? ?)+"""
 )
 _POINTS_AWAY = pattern(
     rf"""{ELSEWHERE}|\b(?:aforementioned|(?<!bounded )(?<!from )(?:above|below)(?! (?:the|an?|by|zero|\d|{INLINE}))
-    |previous(?:ly)?(?! (?:time|state|step|layer))|earlier|(?:as|like|from) before|so far|as (?:described|shown|stated)|our (?:example|case|problem)
+    |previous(?:ly)?(?! (?:time|state|step|layer))|earlier|(?:as|like|from) before|so far
+    |as (?:described|shown|stated)|our (?:example|case|problem)
     |(?:last|next|this) (?:lecture|class|time|week|section|chapter|article|book|course)
     |the (?:figure|picture|table|diagram|slide|code|example|article|chapter|section)
     |(?:figure|fig\.|table|section|chapter|equation|eq\.|example|exercise|theorem|lemma|problem|step|slide) \(?\d+)\b
@@ -69,7 +74,8 @@ _POINTS_AWAY = pattern(
 _POINTS_BACK = pattern(
     r"""\b(?:this|these|those(?! (?:that|which|who|whose|with|of|in|for)\b)|latter|former|again|here|such an?
     |(?:in|of|for|from|with|to|by) that)\b|\bsuch (?!that|as)
-    |^(?:it|its|they|their|them|he|she|his|her|that|both|each of|the (?:other|same|two|first|second|last)|another)\b"""
+    |^(?:otherwise|the following is|it|its|they|their|them|he|she|his|her|that|both|each of
+    |the (?:other|same|two|first|second|last)|another)\b"""
 )
 _HOUSEKEEPING = pattern(
     r"""\b(?:homework|hw ?\d|problem sets?|psets?|midterms?|(?<!an )exams?|quiz(?:zes)?|office hours?|deadlines?
@@ -86,7 +92,7 @@ def words(text: str) -> list[str]:
 
 
 def stem(word: str) -> str:
-    return _PLURAL.sub("", re.sub(r"(?<!ser)ies$", "y", word))
+    return _PLURAL.sub("", re.sub(r"(?<!ser)ies$", "y", re.sub(r"sses$", "ss", word)))
 
 
 def content(text: str) -> set[str]:
@@ -115,6 +121,11 @@ def is_noun_phrase(text: str, longest: int = 14) -> bool:
     return is_whole and is_balanced and not is_action and not re.search(rf"[,;:!?=]|{DISPLAY}|{CODE}", text)
 
 
+def is_name(text: str, longest: int = 5) -> bool:
+    """Whether it is a noun phrase that says what it is about."""
+    return is_noun_phrase(text, longest) and bool(telling(text) or names_result(text))
+
+
 def is_plural(phrase: str) -> bool:
     found = words(re.sub(r"\(.*?\)", "", head(phrase)))
     return bool(found) and bool(_PLURAL.search(found[-1]))
@@ -122,7 +133,8 @@ def is_plural(phrase: str) -> bool:
 
 def names_result(phrase: str) -> bool:
     """Whether it is like "Bayes' rule" or "the law of large numbers"."""
-    return bool(re.search(rf"\b(?:{RESULT_NOUNS})$", head(phrase), re.IGNORECASE) and telling(phrase))
+    is_specific = telling(phrase) or content(head(phrase)) & _OBJECTS
+    return bool(re.search(rf"\b(?:{RESULT_NOUNS})$", head(phrase), re.IGNORECASE) and is_specific)
 
 
 def points_away(text: str) -> bool:

@@ -15,7 +15,7 @@ _FOLLOWS = english.pattern(
     |multipl|cancel|insert)\w*)\b"""
 )
 # A side this long is not written twice by chance.
-_DISTINCTIVE = 12
+_DISTINCTIVE = 10
 
 
 def tainted_formulas(lecture: Lecture, refuted: Sequence[Claim]) -> dict[Formula, Claim]:

@@ -32,6 +32,8 @@ _CONTINUES = re.compile(
 _OPTIMISES = re.compile(
     r"\s*&?\\?(?:(?:operatorname|text|mathrm)\*?\{\s*)?(?:arg\W*)?(?:min|max)(?:imi[sz]e)?(?![a-z(])"
 )
+# 0, 1 and 2 are in many a law, as are exponents.
+_NUMBER = re.compile(r"(?<![\w^{])(?:\d*\.\d+|[3-9]|\d\d+)")
 
 
 def tidy(latex: str) -> str:
@@ -143,6 +145,12 @@ class Formula:
         if not first or not first.relations or first.relations[0].sign not in "=≔∼∈←":
             return False
         return self.part(Span(0, first.relations[0].span.start)).is_name
+
+    @property
+    def is_general(self) -> bool:
+        """A calculation with particular numbers, or one of many steps, is no result to learn."""
+        numbers = _NUMBER.findall(re.sub(r"\\[dt]?frac ?\d\d", "", self.bare))
+        return bool(self.symbols) and len(numbers) < 3 and all(len(chain.relations) < 4 for chain in self.chains)
 
     @property
     def is_particular(self) -> bool:

@@ -1,12 +1,14 @@
 """A lecture as a run of sentences, each in its paragraph, box and section."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from studycli.draft import english
 from studycli.draft.blocks import Block, Role, Shape, label, read_blocks, without_number
+from studycli.draft.formulas import Formula
 from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, Markup, emphasised, plain
 from studycli.notes.library import Document
 
@@ -18,7 +20,7 @@ _SKIPPED = english.pattern(
     |(?:date|time|room|instructor|lecturer|professor|scribe|author|course|term)s?:"""
 )
 _ORNAMENT = english.pattern(
-    r"""^(?:.{0,30}?\b(?:lecture|week|chapter|unit|part|lesson|session|class|notes) \w{1,4} ?[-–—:.,]+
+    r"""^(?:.{0,30}?\b(?:lecture|week|chapter|unit|part|lesson|session|class|notes) \w{1,4} ?[-–—:.,|]+
     |(?:now|finally|next|first|aside|recap|review|examples?(?: \d+)?):|(?:an? )?introduction to|notes on) *
     |,? \(?(?:continued|cont'd|cont\.|revisited|part \w+)\)?$"""
 )
@@ -30,7 +32,9 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:i\.e|e\.g|cf|eqs?|figs?|vs|resp|w\.r\.t|s\.t|i\.i\.d|al|dr|prof|st|no)|\b(?-i:[A-Z]))\.$", re.I
 )
 _CARRIES_ON = re.compile(r"(?:where|with (?:the )?constraints?|subject to|such that)\b", re.IGNORECASE)
-_COMMON_ENDING = re.compile(r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness)s?$")
+_COMMON_ENDING = re.compile(
+    r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness|sis|opy|ogy|ism|ate|ure)s?$"
+)
 _END_OF_PROOF = re.compile(r"[□∎■]|\bQ\.?E\.?D\b|\\qed\b|\\(?:black)?square\W*$|\\Box\W*$")
 _MAX_STATEMENT_PARAGRAPHS = 8
 # No good card comes of a longer sentence, and patterns would be slow on it.
@@ -60,10 +64,15 @@ class Section:
         if (
             not is_subject
             or _SKIPPED.match(self.title)
-            or re.search(r"(?i)\b(?:\d{4}|examples|lecture|notes)\b", title)
+            or re.search(r"(?i)\b(?:\d{4}|examples|lecture|notes|introduction|overview|summary)\b", title)
         ):
             return ""
         return title.capitalize() if title.isupper() and len(title) > 5 else title
+
+    @cached_property
+    def roles(self) -> Counter[Role]:
+        """How many boxes of each kind it has."""
+        return Counter(box.role for box in {sentence.box for sentence in self.sentences} if box)
 
     @cached_property
     def is_skipped(self) -> bool:
@@ -116,9 +125,11 @@ class Lecture:
         self.sentences: list[Sentence] = []
         self.sections = [Section("", 0)]
         self.boxes: list[Box] = []
-        source = document.source
-        quoted = {number for number, line in enumerate(source.text.split("\n"), 1) if line.lstrip().startswith(">")}
-        self._read(self._paragraphs(read_blocks(self.markup.lines(), quoted)))
+        source = self.source = document.source
+        self.quoted_lines = {
+            number for number, line in enumerate(source.text.split("\n"), 1) if line.lstrip().startswith(">")
+        }
+        self._read(self._paragraphs(read_blocks(self.markup.lines(), self.quoted_lines)))
         named = _TITLE_FIELD.search(source.text[: document.body_start])
         self.title = _ORNAMENT.sub("", named[2]) if named else self._first_topic()
 
@@ -143,6 +154,10 @@ class Lecture:
     def _words(self) -> set[str]:
         written = {word for sentence in self.sentences for word in re.findall(r"\b[a-z]+\b", sentence.text)}
         return {*written, *map(english.stem, written), *english.SMALL_WORDS, *english.VAGUE_WORDS}
+
+    def is_set_off(self, formula: Formula) -> bool:
+        """Whether the author has put it in a quote, to make it stand out."""
+        return self.source.line_at(formula.span.start) in self.quoted_lines
 
     def before(self, sentence: Sentence, reach: int = 1) -> list[Sentence]:
         """The sentences just before one in its section, the nearest first."""

@@ -10,7 +10,7 @@ from studycli.source import Problem, StudyError
 
 # Private-use characters. Each of the two planes numbers the formulas of its kind.
 _FIRST_INLINE, _FIRST_DISPLAY, _FIRST_CODE = 0xF0000, 0x100000, 0xFC000
-MAX_FORMULAS = 15_000
+MAX_FORMULAS = 10_000
 INLINE, DISPLAY, CODE = "[\U000f0000-\U000fbfff]", "[\U00100000-\U0010ffff]", "[\U000fc000-\U000fffff]"
 MATHS = "[\U000f0000-\U000fbfff\U00100000-\U0010ffff]"
 OPEN, CLOSE = "\ue010", "\ue011"
@@ -25,13 +25,15 @@ _REWRITES = [
     for pattern, replacement in (
         (rf"(?::(?:eq)?label:|\s?:citep?:|\s?\{{cite\}}){ELSEWHERE}|\\label\{{[^}}]*\}}|\{{\{{<.*?>\}}\}}", ""),
         (r"[ ~]?(?:\\cite\w*\{[^}]*\}|\[\^\w+\]|\[@[^\]]*\]|(?<= )\[\d+(?:, ?\d+)*\](?=[.,]))", ""),
-        (r"\{ ?(?:#|data-)[^}]*\}", ""),
+        (r"(?<!:)(?<!: )\{ ?(?:#|data-)[^}]*\}", ""),
+        (rf"(?<={DISPLAY})([.,]?)\s*\((?:\d+(?:\.\d+)*[a-z]?|\*+)\)\s*$", r"\1"),
         (rf"(?::\w+:|\{{\w+\}}){ELSEWHERE}|\\(?:eq|c|C|auto)?ref\{{[^}}]*\}}|(?<!\w)@\w+-[\w-]+", ELSEWHERE),
         (r"!\[\[.*?\]\]|!\[.*\]\(.*\)(?:\{.*\})?|<img\b[^>]*>", ELSEWHERE),
         (r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]", r"\1"),
         (r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)", r"\1"),
         (rf"[\[(]\*\*({DISPLAY}[.,]?)\*\*[\])]", r"\1"),
         (r"</?su[pb]>", ""),
+        (r"(?<=\w)--(?=\w)", "–"),
         (r"https?://\S+", ELSEWHERE),
         (r"\\(?:emph|textbf|textit)\{([^{}]*)\}", r"**\1**"),
         (r"</?(?:b|i|em|strong)>", "**"),
@@ -56,7 +58,7 @@ class Markup:
             raise StudyError(Problem(str(document.source.path), None, message))
 
     def lines(self) -> list[tuple[int, str]]:
-        """Each line's number and text. A formula of several lines stays within one."""
+        """Each line's number and text. A formula of several lines stays within one, and cards are passed over."""
         source, scan, position = self._document.source, self._document.scan, self._document.body_start
         text = _RESERVED.sub(" ", scan.text)
         lines = [(source.line_at(position), "")]
@@ -70,7 +72,9 @@ class Markup:
             if region:
                 lines[-1] = (lines[-1][0], lines[-1][1] + self._stand_in(region, text))
                 position = region.span.end
-        return [(number, _plain_line(line)) for number, line in lines]
+        ends = ((source.line_at(note.span.start), source.line_at(note.span.end)) for note in self._document.notes)
+        on_cards = {number for first, last in ends for number in range(first, last + 1)}
+        return [(number, ELSEWHERE if number in on_cards else _plain_line(line)) for number, line in lines]
 
     def _stand_in(self, region: Region, text: str) -> str:
         written = region.span.of(text)
@@ -121,7 +125,7 @@ class Markup:
 
         text = re.sub(rf"{OPEN}([^{CLOSE}]*{DISPLAY}[^{CLOSE}]*){CLOSE}", r"\1", text)
         text = re.sub(rf" *({DISPLAY})[ .,;]*|{INLINE}", shown, text).replace(OPEN, "**").replace(CLOSE, "**")
-        return re.sub(r"\n+", "\n", self._with_code(text)).strip()
+        return re.sub(r";\Z", ".", re.sub(r"\s*\n", "\n", self._with_code(text)).strip())
 
     def _with_code(self, text: str) -> str:
         return re.sub(CODE, lambda found: self._code[found[0]], text)

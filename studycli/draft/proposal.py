@@ -8,18 +8,16 @@ from enum import Enum, auto
 from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import DISPLAY, INLINE, MATHS, plain
+from studycli.draft.markup import DISPLAY, INLINE, plain
 
 SETUP = english.pattern(r"(?:let(?!'s| us)|suppose|assume|consider|given(?![^,]*, (?:the|an?|we|one|if) )|fix)\b")
 QUALIFIER = english.pattern(
     r"""[ ,.(]*(?:where|with|for|if|when|whenever|subject to|s\.t\.|such that|provided|assuming|as long as|given
     |unless|in which|under)\b"""
 )
-_ASIDE = english.pattern(r"[ ,]*(?:which|since|because|so|thus|hence|as (?!long)|while|whereas|but|i\.e\.|or |\()")
 _GLOSS = english.pattern(
     rf"(?:here|where|in (?:this|the) (?:formula|equation|expression)),? (?=(?:the [\w -]+)?{INLINE})"
 )
-_TRAILING_REASON = english.pattern(r",? (?:because|since|so that|and so|thus|hence) .*|, (?:which|as|so) .*")
 
 
 class Topic(Enum):
@@ -42,6 +40,10 @@ class Proposal:
     topic: Topic = Topic.SECTION
     # It is kept only if the checker verifies it from what the card itself shows.
     needs_proof: bool = False
+
+    @property
+    def stands_alone(self) -> bool:
+        return is_whole(self.answer) and not english.dangles(self.question)
 
 
 def is_teaching(sentence: Sentence) -> bool:
@@ -86,24 +88,6 @@ def setup(lecture: Lecture, sentence: Sentence, text: str) -> str:
     return " ".join(found)
 
 
-def qualified(lecture: Lecture, sentence: Sentence, start: int) -> str | None:
-    """The displays at an offset with the conditions that follow them, or None if the sentence goes another way."""
-    found = re.match(rf"{DISPLAY}(?:[ ,]*(?:and )?{DISPLAY})*", sentence.text[start:])
-    if not found:
-        return None
-    shown, tail = found[0], sentence.text[start + found.end() :].strip(" ,.")
-    if tail and not QUALIFIER.match(tail) and not _ASIDE.match(tail):
-        return None
-    tail = tail if QUALIFIER.match(tail) else ""
-    if re.search(MATHS, shorter := _TRAILING_REASON.sub("", tail)):
-        tail = shorter
-    named = lecture.markup.formulas_in(tail)
-    if tail.startswith("where") and named and not set(named[0].symbols[:1]) <= set(lecture.markup.symbols_in(shown)):
-        tail = ""  # It introduces something new, and explains nothing in the formula.
-    tail += "." * bool(tail)
-    return f"{shown} {tail[:1].lower()}{tail[1:]} {gloss(lecture, sentence)}".strip()
-
-
 def gloss(lecture: Lecture, sentence: Sentence) -> str:
     """The next sentence as a "where" clause, if it is like "Here x is ..."."""
     for following in lecture.after(sentence):
@@ -113,11 +97,16 @@ def gloss(lecture: Lecture, sentence: Sentence) -> str:
     return ""
 
 
-def ask(name: str, setting: str = "") -> str:
-    """ "What is the ...?", after any clause that says when."""
+def ask(name: str, setting: str = "", is_definition: bool = False) -> str:
+    """The question for a name, after any clause that says when it applies."""
     name = re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), re.sub(r"^[Oo]ur\b", "the", plain(name)))
-    question = f"what {'are' if english.is_plural(name) else 'is'} {name}?"
+    verb = "are" if english.is_plural(name) or re.search(r" and the ", english.head(name)) else "is"
+    question = f"how {verb} {name} defined?" if is_definition else f"what {verb} {name}?"
     return english.capitalised(f"{setting.strip(' ,')}, {question}" if setting else question)
+
+
+def state(name: str) -> str:
+    return f"State {with_article(name)}."
 
 
 def with_article(name: str) -> str:
@@ -125,5 +114,5 @@ def with_article(name: str) -> str:
     name = plain(name).strip(" .:")
     first = name.split()[0]
     if first.lower() in english.ARTICLES:
-        return first.lower() + name[len(first) :]
+        return first.lower().replace("our", "the") + name[len(first) :]
     return name if re.search(r"['’]s?$", first) else f"the {name}"

@@ -21,11 +21,12 @@ _GLOSSES = [
     ),
     english.pattern(rf"\b(?:use|write) (?P<symbol>{INLINE}) (?:to denote|for) {_PHRASE}"),
     english.pattern(
-        rf"""(?:^|\b(?:of|to|with|by|for|on|from) )
-        (?P<phrase>the (?:[\w-]+ ){{0,2}}[\w-]+(?<!ing)(?<!ed)) (?P<symbol>{INLINE})"""
+        rf"""(?:^|\b(?:of|to|with|by|for|on|from) |\b(?:given|consider) (?=an? ))
+        (?P<phrase>(?:the|(?<=given )an?|(?<=consider )an?) (?:[\w-]+ ){{0,2}}[\w-]+(?<!ing)(?<!ed))
+        [ ](?P<symbol>{INLINE})"""
     ),
 ]
-_STIPULATES = english.pattern(r"\b(?:let|where|define[sd]?|denote[sd]?|write|set|with)\b[^,]*$")
+_STIPULATES = english.pattern(r"\b(?:let|suppose|where|define[sd]?|denote[sd]?|write|set|with)\b[^,]*$")
 # In sentences.
 NEAR = 8
 MAX_CARRIED = 4
@@ -75,7 +76,9 @@ class Symbols:
             home = meaning.sentence
             if home.role in (Role.EXAMPLE, Role.PROOF, Role.THEOREM) and home.box is not sentence.box:
                 return None
-            is_near = home.section is sentence.section and sentence.number - home.number <= NEAR
+            is_near = home.section is sentence.section and (
+                bool(meaning.definition) or sentence.number - home.number <= NEAR
+            )
             is_first = home.number - self._first_use[symbol, home.section if is_near else None].number <= 1
             is_alone = sum(bool(each.definition) == bool(meaning.definition) for each in known[:9]) == 1
             if (is_near and (is_first or not meaning.definition)) or (is_first and is_alone and home.role is None):

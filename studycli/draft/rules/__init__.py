@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 
 from studycli.draft.lecture import Lecture
 from studycli.draft.proposal import Proposal
-from studycli.draft.rules import definitions, questions, results, statements, steps
+from studycli.draft.rules import definitions, questions, results, statements, steps, surroundings
 
 # Where two ask about the same formula or subject, the earlier rule wins.
 RULES: tuple[Callable[[Lecture], Iterator[Proposal]], ...] = (
     statements.propose,
     definitions.propose,
     results.propose,
+    surroundings.propose,
     questions.propose,
     steps.propose,
 )

@@ -20,7 +20,7 @@ _IS = r"""(?:(?:is|are) (?:defined (?:as|to be|by)|(?:simply |just )?(?=an? |the
     |(?:occurs?|arises?|happens?) when|(?P<does>(?:measures|quantif(?:y|ies)|stores|counts|determines|controls
     |describes|specifies|represents) ))"""
 _CALLED = r"(?:(?:often|also|usually|commonly|sometimes|typically|then) )?(?:called|known as|termed|referred to as)"
-_END = rf"(?={_ALIASES}(?: (?:of|for) [^,:;]{{1,40}})?(?:[.:]?$|,? and (?:is )?(?:denoted|written)))"
+_END = rf"(?={_ALIASES}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?(?:[.:]?$|,? and (?:is )?(?:denoted|written)))"
 
 _TERM_FIRST = english.pattern(rf"{_SETTING}{_ARTICLE}(?P<term>{TERM}){_ALIASES}{_OF} {_IS}(?P<meaning>.+)")
 _UNMARKED_FIRST = english.pattern(rf"{_SETTING}{_ARTICLE}(?P<term>{_UNMARKED}){_ALIASES}{_OF} {_IS}(?P<meaning>.+)")
@@ -39,7 +39,7 @@ _APPOSED = english.pattern(
     (?P<meaning>(?:an?|the) (?:(?!, \w+ing |—|---|;|, and ).)+)"""
 )
 _GLOSSARY = english.pattern(
-    rf"{OPEN}(?P<term>[^{CLOSE}:]+)(?::{CLOSE}|{CLOSE}(?::| [-–—]+)) (?P<meaning>(?:an?|the) .+)"
+    rf"{OPEN}?(?P<term>{_UNMARKED})(?::{CLOSE}|{CLOSE}?(?::| [-–—]+)) (?P<meaning>(?:an?|the) .+)"
 )
 _IN_BRACKETS = english.pattern(
     rf"""(?P<thing>\w+)(?: \w+ by \S+)? is (?P<term>{_UNMARKED})
@@ -50,13 +50,16 @@ _THERE_IS = english.pattern(rf"there is (?:also )?an? (?P<term>{_UNMARKED}),? (?
 _OPINION = english.pattern(
     r"""(?:\S+ ){0,3}?(?:important|popular|useful|common|powerful|simplest|most|best|key|good|great|crucial|essential
     |worst|reasonable|alternative|generali[sz]ation|extension|famous|fundamental|well-known|interesting|example|same
-    |bit|lot|little|very|main|only|first|next|reason|nice|big)\b(?! (?:that|which|whose))"""
+    |bit|lot|little|very|main|only|first|next|reason|nice|big|bedrock|backbone|basis|cornerstone|foundation|heart|workhorse)
+    \b(?! (?:that|which|whose))"""
 )
 _GENUS = english.pattern(rf" ?an? (?:[\w-]+ ){{1,4}}?(?:{INLINE} )?(?:that|which|in which|where|whose|such that)\b")
-_RELATIVE = english.pattern(r",| (?:that|which|whose|where|when|(?:\w+ )?what) ")
+_ABSTRACT = english.pattern(r" ?the (?:[\w-]+ ){1,2}(?:of|by which|at which|needed|required)\b(?: \S+){4}")
+_RELATIVE = english.pattern(r",| (?:that|whose|where|when|(?:\w+ )?(?:which|what)) ")
+_LEANS = english.pattern(r"^(?:since|because|if)\b|\b(?:it|they|them|like|and so on)\b")
 # Italics also stress a word, and these are no terms.
 _STRESSED = english.pattern(
-    r"\w+(?:al|ous|ive|ct|nt|te|ful|ar|ed|gh)ly$|(?:not|all|any|both|true|false|same|much|more|less|almost|never)\b"
+    r"\w+(?:al|ous|ive|ct|nt|te|ful|ar|ed|gh)ly$|^(?:not|all|any|both|true|false|same|much|more|less|almost|never)\b"
 )
 
 
@@ -71,7 +74,8 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
 
 
 def _is_term(term: str) -> bool:
-    return english.is_noun_phrase(term, 5) and bool(english.telling(term)) and not _STRESSED.match(plain(term))
+    is_bare = english.SMALL_WORDS.isdisjoint(english.words(term)[:1])
+    return is_bare and english.is_name(term) and not _STRESSED.search(plain(term))
 
 
 def _quoted(lecture: Lecture, sentence: Sentence, question: str, term: str) -> Proposal | None:
@@ -81,7 +85,7 @@ def _quoted(lecture: Lecture, sentence: Sentence, question: str, term: str) -> P
     if not is_whole(text) or re.search(r"(?i)\bfor (?:example|instance)\b", text[:20]):
         return None
     for following in lecture.after(sentence):
-        if re.fullmatch(rf"{DISPLAY}\.?", following.text):
+        if re.fullmatch(rf"{DISPLAY}\.?", following.text) and lecture.markup.formulas[following.text[0]].introduces:
             text += following.text
     given = setup(lecture, sentence, text)
     answer = f"{given} {text}{gloss(lecture, sentence)}"
@@ -103,12 +107,17 @@ def _term_first(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     if OPEN not in term:
         is_heading = english.content(term) in (english.content(sentence.section.topic), english.content(lecture.title))
-        is_heading = is_heading and sentence in sentence.section.sentences[:2] and "useful" not in found["meaning"]
+        is_heading = is_heading and sentence in sentence.section.sentences[:2] and not found["does"]
+        is_heading = is_heading and "useful" not in found["meaning"]
         is_generic = (found["article"] or "").lower().startswith("a") and _GENUS.match(found["meaning"])
         is_defined = " defined " in found[0][: found.start("meaning")] and "as follows" not in found[0]
         is_defined = is_defined and not sentence.has_display
         is_proper = found["does"] and found["article"] and term[0].isupper()
-        if not (is_heading or is_generic or is_defined or is_proper) or sentence.role in (Role.PROOF, Role.EXAMPLE):
+        is_abstract = not found["article"] and not english.is_plural(term) and _ABSTRACT.match(found["meaning"])
+        if not (is_heading or is_generic or is_abstract or is_defined or is_proper) or sentence.role in (
+            Role.PROOF,
+            Role.EXAMPLE,
+        ):
             return None
     return _quoted(lecture, sentence, ask(_named(lecture, found) + (found["of"] or ""), found["setting"] or ""), term)
 
@@ -118,7 +127,7 @@ def _term_last(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     if not found or not _is_term(term := found["term"]) or len(re.findall(_CALLED, sentence.text)) > 1:
         return None
     meaning = found["meaning"]
-    is_explained = len(english.content(meaning)) >= 3 or any(
+    is_explained = (len(english.content(meaning)) > 1 and len(english.words(meaning)) > 4) or any(
         len(each.symbols) > 1 and each.signs for each in lecture.markup.formulas_in(meaning)
     )
     if not is_explained or re.search(
@@ -129,11 +138,12 @@ def _term_last(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         english.content(term) <= english.content(meaning) and not re.search(MATHS, meaning)
     ):
         return None
+    of = found["of"] if found["of"] and not re.search(MATHS, found["of"]) else ""
     is_property = not found["article"] and not english.is_plural(term)
     return _quoted(
         lecture,
         sentence,
-        f"What is meant by {OPEN}{plain(term)}{CLOSE}?" if is_property else ask(_named(lecture, found)),
+        f"What is meant by {OPEN}{plain(term)}{CLOSE}?" if is_property else ask(_named(lecture, found) + of),
         term,
     )
 
@@ -150,7 +160,7 @@ def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         ):
             continue
         question = f"What is meant by {_named(lecture, found)}?"
-        is_full = len(english.telling(sentence.text)) > 3 and not sentence.text.startswith(("Since", "Because"))
+        is_full = len(english.telling(sentence.text)) > 3 and not _LEANS.search(sentence.body)
         if is_full and (proposal := _quoted(lecture, sentence, question, term)):
             return replace(proposal, answer=f"{proposal.answer} {following.text}")
     return None
@@ -180,6 +190,8 @@ def _apposed(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _APPOSED.search(sentence.text)
     if not found or not _is_term(term := found["term"]) or not _is_description(meaning := found["meaning"]):
         return None
+    if len(re.findall(r"\b[A-Z]", term)) > 2:
+        return None  # The title of a work.
     # After a bare comma, a list or a new clause is as likely as a description.
     if found.start("meaning") - found.end("term") == len(", ") and "," in meaning:
         return None
@@ -190,7 +202,12 @@ def _glossary(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _GLOSSARY.match(sentence.text)
     if not found or not _is_term(term := found["term"]) or not _is_description(meaning := found["meaning"]):
         return None
-    return Proposal(f"Define {lecture.in_running_text(term)}.", english.closed(meaning), sentence, term, Topic.LECTURE)
+    # With no emphasis, it has to be a bare term at the start of a line.
+    opens_line = sentence.marker or all(each.paragraph != sentence.paragraph for each in lecture.before(sentence))
+    if not sentence.text.startswith(OPEN) and (not opens_line or english.words(term)[0] in english.SMALL_WORDS):
+        return None
+    question = f"Define **{lecture.in_running_text(term)}**."
+    return Proposal(question, english.closed(meaning), sentence, term, Topic.LECTURE)
 
 
 def _in_brackets(lecture: Lecture, sentence: Sentence) -> Proposal | None:

@@ -14,13 +14,15 @@ _ASKS = english.pattern(
     r"""what(?! (?:about|if|else|now|next|to)\b)\b|which\b
     |(?:why|how|when|where) (?:\S+ ){0,3}?(?:is|are|was|were|do|does|did|can|must|should)(?:n't)?\b"""
 )
-_UNANCHORED = english.pattern(r"\b(?:it|they|them|that|you|your|our|us|then|else|one)\b")
-_DIRECT = english.pattern(r"(?:because|since|by \w+ing|when|whenever|if|only|the (?:short )?(?:answer|reason) is)\b")
+_UNANCHORED = english.pattern(r"\b(?:it|they|them|that|important|useful|interesting|you|your|our|us|then|else|one)\b")
+_DIRECT = english.pattern(r"(?:because|since|by \w+ing|only|the (?:short )?(?:answer|reason) is)\b")
 _PUTS_OFF = english.pattern(
     r"""\b(?:let's|let us|we will|we'll|we shall|consider|suppose|imagine|recall|to (?:answer|see|find|understand)|later
     |one way to|it depends|turns out|question|for (?:example|instance)|first)\b"""
 )
 _BECAUSE = english.pattern(r"(?P<subject>.+?) (?P<verb>is|are|can|must) (?P<rest>[^,;:]+?),? (?P<reason>because .+)")
+_COUNTS = ["two", "three", "four", "five"]
+_COUNTED = english.pattern(rf"there are (?P<count>{'|'.join(_COUNTS)}) (?P<things>.+ (?:of|for|to) .+):")
 MAX_SENTENCES = 2
 MAX_WORDS = 70
 
@@ -44,6 +46,17 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
             yield from _answered(lecture, sentence.body, sentence, following)
     for sentence in filter(is_teaching, lecture.sentences):
         yield from _reasoned(lecture, sentence)
+        yield from _listed(lecture, sentence)
+
+
+def _listed(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
+    """As in "There are three kinds of rock:", before a list of so many."""
+    found, items = _COUNTED.fullmatch(plain(sentence.body)), with_list(lecture, sentence)[1:]
+    if not found or not english.is_name(found["things"], 9) or english.points_away(answer := passage(items)):
+        return
+    is_complete = sum(bool(item.marker) for item in items) == _COUNTS.index(found["count"].lower()) + 2
+    if is_complete and len(english.words(answer)) <= MAX_WORDS:
+        yield Proposal(f"What are the {found['count']} {found['things']}?", answer, sentence, topic=Topic.LECTURE)
 
 
 def _reasoned(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
@@ -86,7 +99,19 @@ def _answered(lecture: Lecture, question: str, origin: Sentence, first: Sentence
             sentences.append(following)
     answer = passage(sentences)
     shared = english.telling(question) & english.content(first.text)
-    is_on_point = _DIRECT.match(first.text) or 2 * len(shared) > len(english.telling(question))
+    is_condition = re.match(r"(?i)when\b", question) and re.match(
+        r"(?i)(?:exactly )?(?:if|when|whenever)\b", first.text
+    )
+    neighbours = [*lecture.before(origin), *lecture.after(sentences[-1])]
+    is_whole_paragraph = origin is not first and all(
+        (each.paragraph == origin.paragraph) == (each in sentences) for each in (*neighbours, *sentences)
+    )
+    is_on_point = (
+        is_whole_paragraph
+        or _DIRECT.match(first.text)
+        or is_condition
+        or 2 * len(shared) > len(english.telling(question))
+    )
     if not is_on_point or _PUTS_OFF.search(first.text) or not is_whole(passage(with_list(lecture, first))):
         return
     given = setup(lecture, origin, question)

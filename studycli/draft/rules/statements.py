@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from studycli.draft import english
 from studycli.draft.blocks import Role
+from studycli.draft.displays import Display
 from studycli.draft.lecture import Box, Lecture, Sentence
 from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, plain
 from studycli.draft.proposal import (
@@ -16,16 +17,17 @@ from studycli.draft.proposal import (
     is_teaching,
     is_whole,
     passage,
-    qualified,
     setup,
+    state,
     with_article,
     with_list,
 )
-from studycli.draft.rules.results import named_before
+from studycli.draft.rules.results import naming_lead
 
-_RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* )?\S+['’]s? (?:\S+ ){{0,3}}?){OPEN}?
+_RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* )?\S+['’]s? (?:\S+ ){{0,3}}?
+    |^(?-i:[A-Z])\S+ ){OPEN}?
     (?:{english.RESULT_NOUNS})(?: of(?: [^\s,]+){{1,3}}?)?{CLOSE}?)"""
-_SAYS = r"(?:states|says|asserts|goes as follows|is the following)(?: that,?|:) (?P<claim>.+)"
+_SAYS = rf"(?:states|says|asserts|goes as follows|is the following)(?: that,?|:|(?= {DISPLAY})) (?P<claim>.+)"
 _STATEMENTS = [
     english.pattern(rf"^{_RESULT}(?: \([^()]*\))? {_SAYS}"),
     english.pattern(rf"{_RESULT},? which {_SAYS}"),
@@ -46,6 +48,8 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
         if rule and box.sentences and all(map(is_teaching, box.sentences)):
             yield from rule(lecture, box)
     for sentence in filter(is_teaching, lecture.sentences):
+        if sentence.role is None and sentence.line in lecture.quoted_lines and is_whole(sentence.text):
+            yield from _unnamed(lecture, sentence, sentence.text)
         if sentence.role not in (Role.PROOF, Role.EXAMPLE):
             yield from _stated(lecture, sentence)
             yield from _interpreted(lecture, sentence)
@@ -63,8 +67,7 @@ def _whole_text(box: Box) -> str:
 def _borrowed_name(lecture: Lecture, box: Box) -> str:
     """The heading, if the box is all that stands under it."""
     section = box.sentences[0].section
-    own = {sentence.box for sentence in section.sentences if sentence.box and sentence.box.role is box.role}
-    if len(own) > 1:
+    if section.roles[box.role] > 1:
         return ""
     if not section.level:
         return re.sub(r"^(?:Derivation|Proof) of ", "", lecture.title)
@@ -75,7 +78,7 @@ def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     name, text = lecture.in_running_text(box.name or _borrowed_name(lecture, box)), _whole_text(box)
     topic = Topic.LECTURE if box.name else Topic.NONE
     if text and english.is_noun_phrase(name) and english.names_result(name):
-        yield Proposal(f"State {with_article(name)}.", text, box.sentences[0], name, topic)
+        yield Proposal(state(name), text, box.sentences[0], name, topic)
     elif asked := _conclusion(lecture, box, name):
         yield asked
     elif text and english.telling(name):
@@ -83,7 +86,7 @@ def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
         if len(english.telling(text) - english.content(name)) > 3 or lecture.markup.formulas_in(text):
             yield Proposal(_by_name(name, text, is_own=bool(box.name)), text, box.sentences[0], name, topic)
     elif text:
-        yield from _unnamed(lecture, box, text)
+        yield from _unnamed(lecture, box.sentences[0], text)
 
 
 def _by_name(name: str, text: str, is_own: bool) -> str:
@@ -96,13 +99,13 @@ def _by_name(name: str, text: str, is_own: bool) -> str:
     return ask(with_article(name)) if is_quantity or is_relation else f"State the result on {with_article(name)}."
 
 
-def _unnamed(lecture: Lecture, box: Box, text: str) -> Iterator[Proposal]:
+def _unnamed(lecture: Lecture, first: Sentence, text: str) -> Iterator[Proposal]:
     """With no name to ask by, the question is the hypotheses and the start of the conclusion."""
     found = _CONDITIONAL.fullmatch(plain(text))
     if not found or len(lecture.markup.one_line(found["given"] or found["both"])) > MAX_HYPOTHESES:
         return
     if found["both"]:
-        yield Proposal(f"Complete the statement: {found['both']} …", text, box.sentences[0], topic=Topic.LECTURE)
+        yield Proposal(f"Complete the statement: {found['both']} …", text, first, topic=Topic.LECTURE)
         return
     given = found["given"] + ("" if found["given"].endswith(".") else ",")
     formula = lecture.markup.formulas.get(found["claim"].rstrip("."))
@@ -111,10 +114,10 @@ def _unnamed(lecture: Lecture, box: Box, text: str) -> Iterator[Proposal]:
         question = (
             f"{given} {'What' if given.endswith('.') else 'what'} {wanted} {lecture.markup.add(formula.sides[0])}?"
         )
-        yield Proposal(question, found["claim"], box.sentences[0], topic=Topic.LECTURE)
+        yield Proposal(question, found["claim"], first, topic=Topic.LECTURE)
     elif len(english.telling(given)) > 1:
         question = f"Complete the theorem: {given} {'Then' if given.endswith('.') else 'then'} …"
-        yield Proposal(question, english.closed(found["claim"]), box.sentences[0])
+        yield Proposal(question, english.closed(found["claim"]), first)
 
 
 def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
@@ -122,8 +125,9 @@ def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
     *given, last = box.sentences
     if not given or not SETUP.match(given[0].text) or any(each.marker for each in box.sentences):
         return None
-    if named := named_before(last):
-        asked, setting, answer = named.name, named.setting, qualified(lecture, last, named.end)
+    display = Display.first_in(lecture, last)
+    if display and (named := naming_lead(display)):
+        asked, setting, answer = named["name"], named["setting"] or "", display.qualified
     elif found := _DESCRIBED.match(last.body):
         asked, setting, answer = found["name"], "", english.capitalised(last.body)
     else:
@@ -138,13 +142,13 @@ def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
     if len(re.findall(DISPLAY, answer)) < len(re.findall(DISPLAY, last.text)):
         return None
     question = f"{hypotheses} {ask(asked, setting)}"
-    is_named = name and len(english.telling(name) - english.content(question)) <= 2
-    is_askable = english.is_noun_phrase(asked, 18) and english.telling(english.head(asked)) - {
-        "quantity",
-        "variable",
-        "random",
-    }
-    return Proposal(question, answer, last, name, Topic.NONE if is_named else Topic.SECTION) if is_askable else None
+    if not english.is_noun_phrase(asked, 18) or not english.telling(english.head(asked)) - {"quantity", "random"}:
+        return None
+    # A title such as "A in terms of B" says which of the true answers is wanted.
+    is_said = english.content(english.head(name)) <= english.content(question) and "in terms of" not in name
+    if english.is_noun_phrase(name) and not is_said:
+        question = f"{english.closed(name)} {question}"
+    return Proposal(question, answer, last, asked, Topic.NONE if name else Topic.SECTION)
 
 
 def _definition(lecture: Lecture, box: Box) -> Iterator[Proposal]:
@@ -156,22 +160,21 @@ def _definition(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     ]
     name = re.sub(r"(?i)^(?:the )?definition of ", "", box.name) or " and ".join(dict.fromkeys(terms))
     if text and name and (box.name or len(terms) < 3):
-        question = (
-            f"State {with_article(name)}."
-            if "definition" in name.lower()
-            else f"Define {lecture.in_running_text(name)}."
-        )
+        question = state(name) if "definition" in name.lower() else f"Define **{lecture.in_running_text(name)}**."
         yield Proposal(question, text, box.sentences[0], name, Topic.LECTURE)
 
 
 def _titled(lecture: Lecture, box: Box) -> Iterator[Proposal]:
+    """A box that has only a title holds a definition if it has a formula, and is about what the title names."""
+    text = passage(box.sentences)
+    is_about = english.telling(box.name) <= english.content(text) or re.search(DISPLAY, text)
+    is_term = english.is_noun_phrase(box.name.replace(",", ""), 6) and english.telling(box.name)
     if english.names_result(box.name):
         yield from _theorem(lecture, box)
-    elif "definition" in box.name.lower() or (english.telling(box.name) and re.search(MATHS, passage(box.sentences))):
-        is_repeated = english.telling(box.name) - {"definition"} <= english.content(passage(box.sentences))
-        is_repeated = is_repeated and not SETUP.match(box.sentences[0].text)
-        if "definition" in box.name.lower() or (is_repeated and english.is_noun_phrase(box.name.replace(",", ""), 6)):
-            yield from _definition(lecture, box)
+    elif "definition" in box.name.lower() or (
+        is_term and is_about and re.search(MATHS, text) and not SETUP.match(text)
+    ):
+        yield from _definition(lecture, box)
 
 
 def _idea(lecture: Lecture, box: Box) -> Iterator[Proposal]:
@@ -192,12 +195,12 @@ def _idea(lecture: Lecture, box: Box) -> Iterator[Proposal]:
 def _stated(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
     found = next(filter(None, (pattern.search(sentence.body) for pattern in _STATEMENTS)), None)
     is_in_passing = sentence.text.startswith("But")
-    if found and not is_in_passing and english.is_noun_phrase(name := plain(found["name"])) and english.telling(name):
+    if found and not is_in_passing and english.is_name(name := plain(found["name"]), 8):
         rest = passage(with_list(lecture, sentence)[1:])
         claim = f"{found['claim']}\n{rest}" if rest else english.closed(found["claim"])
         text = f"{setup(lecture, sentence, claim)} {english.capitalised(claim)}{gloss(lecture, sentence)}"
         if is_whole(text.strip()) and not re.search(r"\d\d", lecture.markup.one_line(claim)):
-            yield Proposal(f"State {with_article(name)}.", text, sentence, name, Topic.LECTURE)
+            yield Proposal(state(name), text, sentence, name, Topic.LECTURE)
 
 
 def _interpreted(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
 
 from studycli.draft import english
 from studycli.draft.blocks import Role
+from studycli.draft.displays import Display
 from studycli.draft.formulas import Formula
-from studycli.draft.lecture import Lecture, Sentence
+from studycli.draft.lecture import Lecture
 from studycli.draft.markup import DISPLAY, plain
-from studycli.draft.proposal import QUALIFIER, Proposal, Topic, is_teaching, is_whole, qualified
+from studycli.draft.proposal import QUALIFIER, Proposal, Topic, is_teaching, setup
 from studycli.latex.tree import EMPTY, Node, Op, whole_number
 
 _CALCULUS = (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.SUM, Op.BIG_PRODUCT)
@@ -24,104 +24,94 @@ MAX_SHOWN_SIDES = 4
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
-        for display in re.finditer(DISPLAY, sentence.text):
-            formula = lecture.markup.formulas[display[0]]
-            if set(formula.signs) != {"="} or not formula.sides or formula.continues:
-                continue
-            for rule in (_stationary, _evaluation, _step):
-                if (proposal := rule(lecture, sentence, formula, display.start())) and is_whole(proposal.answer):
-                    yield proposal
-                    break
+        for found in re.finditer(DISPLAY, sentence.text):
+            display = Display(lecture, sentence, found.start())
+            if set(display.formula.signs) == {"="} and display.formula.sides and not display.formula.continues:
+                proposals = (rule(display) for rule in (_stationary, _evaluation, _told_step, _plain_step))
+                yield from (each for each in proposals if each and each.stands_alone)
 
 
-def _chain(lecture: Lecture, sides: list[Formula]) -> str:
-    return lecture.markup.add(sides[0].rewritten(" = ".join(side.bare for side in sides)))
+def _chain(display: Display, *sides: Formula) -> str:
+    return display.lecture.markup.add(display.formula.rewritten(" = ".join(side.bare for side in sides)))
 
 
-def _stationary(lecture: Lecture, sentence: Sentence, formula: Formula, start: int) -> Proposal | None:
-    first, *rest = formula.sides
-    if (
-        len(rest) != 2
-        or rest[1].bare != "0"
-        or not first.tree
-        or first.tree.op is not Op.DERIVATIVE
-        or not rest[0].symbols
-    ):
+def _stationary(display: Display) -> Proposal | None:
+    """A derivative that is worked out and set to zero, and what is then solved for."""
+    first, *rest = display.formula.sides
+    is_derivative = first.tree and first.tree.op is Op.DERIVATIVE
+    if not is_derivative or len(rest) != 2 or rest[1].bare != "0" or not rest[0].symbols:
         return None
-    solved = [
-        each
-        for each in sentence.text[start + 1 : start + 3]
-        if each in lecture.markup.formulas and lecture.markup.formulas[each].continues
-    ]
-    question = f"What does setting {_chain(lecture, [first])} to zero give?"
-    return Proposal(question, sentence.text[start] + "".join(solved), sentence, needs_proof=True)
+    following = display.tail.lstrip()[:1]
+    is_solved = any(each.continues for each in display.lecture.markup.formulas_in(following))
+    question = f"What does setting {_chain(display, first)} to zero give?"
+    return Proposal(question, display.text + following * is_solved, display.sentence, needs_proof=True)
 
 
-def _evaluation(lecture: Lecture, sentence: Sentence, formula: Formula, start: int) -> Proposal | None:
+def _evaluation(display: Display) -> Proposal | None:
     """An integral, derivative, limit or sum that is brought to a closed form."""
+    formula, markup = display.formula, display.lecture.markup
     first, last = formula.sides[0], formula.sides[-1]
-    if (
-        not first.tree
-        or not last.tree
-        or first.tree.op not in _CALCULUS
-        or last.tree.has(*_CALCULUS, Op.EVALUATED, Op.DOTS)
-    ):
+    if not first.tree or not last.tree or not _is_closed_form(first.tree, last.tree) or not display.qualified:
         return None
-    is_antiderivative = first.tree.op is Op.INTEGRAL and first.tree.args[1] == EMPTY
-    if is_antiderivative and last.tree.op is Op.ADD and any(whole_number(term) for term in last.tree.args):
-        return None  # Its constant is arbitrary, and no one could give it.
-    answer = qualified(lecture, sentence, start)
-    if answer is None or max(len(first.bare), len(last.bare)) > MAX_SIDE or sentence.role is Role.PROOF:
+    if max(len(first.bare), len(last.bare)) > MAX_SIDE or display.sentence.role is Role.PROOF:
         return None
-    lead = english.without_opener(sentence.text[:start]).split(", ")[0].strip(" ,")
+    clauses = (display.lead.split(", ")[0].strip(" ,"), display.qualified[1:].strip(" .\n"))
     conditions = [
-        each
-        for each in (lead, answer[1:].strip(" ."))
-        if QUALIFIER.match(each) and any(one.signs for one in lecture.markup.formulas_in(each))
+        clause[0].lower() + clause[1:]
+        for clause in clauses
+        if QUALIFIER.match(clause) and any(each.signs for each in markup.formulas_in(clause))
     ]
-    if len(lecture.markup.formulas_in(answer)) > 3 or any(re.search(rf"\bwe\b|{DISPLAY}", each) for each in conditions):
+    if any(re.search(rf"\bwe\b|{DISPLAY}", condition) for condition in conditions):
         return None
-    wording = ", ".join([f"Evaluate {_chain(lecture, [first])}", *(each[0].lower() + each[1:] for each in conditions)])
     # The working is shown if it is short and brings in no symbol of its own.
     is_plain = len(formula.sides) <= MAX_SHOWN_SIDES and set(formula.symbols) <= {*first.symbols, *last.symbols}
-    shown = sentence.text[start] if is_plain else _chain(lecture, [first, last])
-    if english.dangles(wording) or first.tree.args[-1].bare.size < 3:
-        return None
-    return Proposal(f"{wording}.", shown, sentence, "evaluation", Topic.LECTURE, needs_proof=True)
+    question = ", ".join([f"Evaluate {_chain(display, first)}", *conditions]) + "."
+    answer = display.text if is_plain else _chain(display, first, last)
+    return Proposal(question, answer, display.sentence, "evaluation", Topic.LECTURE, needs_proof=True)
 
 
-def _step(lecture: Lecture, sentence: Sentence, formula: Formula, start: int) -> Proposal | None:
-    sides, add = formula.sides[:MAX_SHOWN_SIDES], partial(_chain, lecture)
-    if not (sentence.section.topic or lecture.title) or any(len(side.bare) > MAX_SIDE for side in sides):
+def _is_closed_form(task: Node, result: Node) -> bool:
+    if task.op not in _CALCULUS or task.args[-1].bare.size < 3 or result.has(*_CALCULUS, Op.EVALUATED, Op.DOTS):
+        return False
+    # No one could tell which constant of integration the author chose.
+    is_antiderivative = task.op is Op.INTEGRAL and task.args[1] == EMPTY
+    return not (is_antiderivative and result.op is Op.ADD and any(map(whole_number, result.args)))
+
+
+def _told_step(display: Display) -> Proposal | None:
+    """As in "Completing the square gives ..."."""
+    told, sides = _INSTRUCTION.match(plain(display.lead)), display.formula.sides
+    if not told or len(sides) != 2 or sides[0].is_name or not set(sides[1].symbols) <= set(sides[0].symbols):
         return None
-    told = _INSTRUCTION.match(plain(english.without_opener(sentence.text[:start])).strip())
-    if told and len(sides) == 2 and not sides[0].is_name and not english.dangles(how := told["how"]):
-        question = f"Starting from {add(sides[:1])}, what comes next, on {how[0].lower()}{how[1:]}?"
-        return Proposal(question, sentence.text[start], sentence, "step", needs_proof=True)
-    for index, (before, after) in enumerate(pairwise(sides), 1):
-        if sides[0].is_name and before.tree and after.tree and (operation := _operation(before.tree, after.tree)):
-            question = f"{add(sides[:index])}. What comes next, {operation}?"
-            return Proposal(question, add([before, after]), sentence, "step", needs_proof=True)
+    question = f"From {_chain(display, sides[0])}, what comes next, on {told['how'][0].lower()}{told['how'][1:]}?"
+    return Proposal(question, display.text, display.sentence, "step", needs_proof=True)
+
+
+def _plain_step(display: Display) -> Proposal | None:
+    """A named quantity is multiplied out or factorised."""
+    sides = display.formula.sides[:MAX_SHOWN_SIDES]
+    if not sides[0].is_name or any(len(side.bare) > MAX_SIDE for side in sides):
+        return None
+    for count, (before, after) in enumerate(pairwise(sides), 1):
+        if before.tree and after.tree and (operation := _operation(before.tree, after.tree)):
+            given = setup(display.lecture, display.sentence, display.text)
+            question = f"{given} From {_chain(display, *sides[:count])}, what comes next, on {operation}?".strip()
+            return Proposal(question, _chain(display, before, after), display.sentence, "step", needs_proof=True)
     return None
 
 
 def _operation(before: Node, after: Node) -> str | None:
-    if before.has(*_CALCULUS) or after.has(*_CALCULUS):
+    if before.has(*_CALCULUS, Op.DIVIDE) or after.has(*_CALCULUS):
         return None
-    if _has_brackets_to_expand(before) and after.op is Op.ADD and not _has_brackets_to_expand(after):
-        return "on multiplying out" if after.size >= before.size else None
-    if (
-        before.op is Op.ADD
-        and not _has_brackets_to_expand(before)
-        and after.op is not Op.ADD
-        and _has_brackets_to_expand(after)
-    ):
-        return "on factorising"
+    if _has_brackets(before) and after.op is Op.ADD and not _has_brackets(after) and after.size >= before.size:
+        return "multiplying out"
+    if before.op is Op.ADD and not _has_brackets(before) and after.op is not Op.ADD and _has_brackets(after):
+        return "factorising"
     return None
 
 
-def _has_brackets_to_expand(tree: Node) -> bool:
-    terms = tree.args if tree.op is Op.ADD else (tree,)
-    terms = tuple(term.args[0] if term.op is Op.NEGATE else term for term in terms)
+def _has_brackets(tree: Node) -> bool:
+    """Whether one of its terms has a sum as a factor."""
+    terms = (term.args[0] if term.op is Op.NEGATE else term for term in (tree.args if tree.op is Op.ADD else (tree,)))
     factors = (factor for term in terms if term.op in (Op.PRODUCT, Op.DOT, Op.POWER) for factor in term.args)
     return any((factor.args[0] if factor.op is Op.POWER else factor).bare.op is Op.ADD for factor in factors)

@@ -1,0 +1,88 @@
+"""Formulas that their own sentence does not name, but a heading or an earlier sentence does."""
+
+import re
+from collections.abc import Iterator
+
+from studycli.draft import english
+from studycli.draft.blocks import Role
+from studycli.draft.displays import REACH, Display, results
+from studycli.draft.lecture import Lecture
+from studycli.draft.markup import TERM, plain
+from studycli.draft.proposal import Proposal
+
+_PROBLEM = english.pattern(
+    r"\b(?:the|an?|our) (?P<name>(?:(?!optimi[sz]ation)[\w-]+ ){1,3}?(?:form|formulation|problem|program(?:me)?))\b"
+)
+_RESTATE = r"(?:rewrite|express|restate|recast)"
+_RESTATING = english.pattern(rf"we (?:can |now )*{_RESTATE} (?:this|it) as:?$")
+_RESTATED = english.pattern(rf"\b{_RESTATE} (?P<name>the [\w -]+?) (?P<how>as an? [\w-]+)[,.]")
+_ANNOUNCED = english.pattern(
+    r"\b(?:we(?:'ll| will)? (?:now )?(?:discuss|introduce|define|state)|satisfies) (?P<name>[\w' -]+)[.:]"
+)
+_INSTANCE = english.pattern(r"\b(?:let|suppose|consider|example|instance)\b")
+_ONLY_LEADS = english.pattern(r"\bwe\b|following|satisfies$|then$")
+
+
+def propose(lecture: Lecture) -> Iterator[Proposal]:
+    for display in results(lecture):
+        if display.sentence.role is not Role.PROOF:
+            rules = (_problem,) if display.formula.is_problem else (_restated, _pronoun, _heading, _set_off, _announced)
+            proposals = (rule(display) for rule in rules)
+            yield from (each for each in proposals if each and each.stands_alone)
+
+
+def _problem(display: Display) -> Proposal | None:
+    """An optimisation problem goes by the nearest name such as "the dual problem"."""
+    texts = [display.lead, *(other.text for other in display.earlier)]
+    names = (found["name"] for text in texts for found in _PROBLEM.finditer(plain(text)))
+    if not (name := next(filter(english.is_name, names), None)):
+        return None
+    is_constrained = re.search(
+        r"constraint|subject to|s\.t\.", display.lecture.markup.one_line(display.qualified or "")
+    )
+    constraints = ", with its constraints" if is_constrained else ""
+    return display.asked(f"What optimisation problem is the {name}{constraints}?", name)
+
+
+def _restated(display: Display) -> Proposal | None:
+    """As in "We rewrite this as", after "We will rewrite the energy as a sum"."""
+    earlier = display.lecture.before(display.sentence, REACH) if _RESTATING.match(display.lead) else []
+    found = next(filter(None, (_RESTATED.search(plain(other.text)) for other in earlier)), None)
+    return display.asked(f"How is {found['name']} written {found['how']}?") if found else None
+
+
+def _pronoun(display: Display) -> Proposal | None:
+    """As in "It is defined as", after the one emphasised term."""
+    terms = [term for other in display.earlier[:2] for term in re.findall(TERM, other.text)]
+    is_defining = re.match(r"(?i)it is (?:\w+ly )?defined (?:as|by)", display.lead)
+    return display.named(terms[0]) if is_defining and len(terms) == 1 and english.is_name(terms[0]) else None
+
+
+def _heading(display: Display) -> Proposal | None:
+    """The first formula of a section, if it comes early and what leads into it agrees."""
+    section, formula = display.sentence.section, display.formula
+    first = next((each for each in section.sentences[:4] if each.has_display), None)
+    if display.sentence is not first or not section.topic or _INSTANCE.search(display.lead):
+        return None
+    topic = display.lecture.in_running_text(section.topic)
+    is_mentioned = english.content(topic) <= english.content(display.lead)
+    if english.names_result(topic) and (is_mentioned or not display.lead or not formula.introduces):
+        return display.named(topic)
+    question = f"What is the formula for {topic}?"
+    if first is section.sentences[0] and not display.lead:
+        return display.asked(question, topic)
+    return display.quoted(question, topic) if is_mentioned and formula.introduces else None
+
+
+def _set_off(display: Display) -> Proposal | None:
+    """A formula that the author has put in a quote, after a sentence that says it in words."""
+    caption = plain(display.caption).rstrip(":. ")
+    is_caption = english.telling(caption) and 5 < len(english.words(caption)) < 25 and not _ONLY_LEADS.search(caption)
+    return display.by_left_side(caption) if is_caption and display.lecture.is_set_off(display.formula) else None
+
+
+def _announced(display: Display) -> Proposal | None:
+    """A formula that no words lead into, after "We now discuss ..."."""
+    announced = filter(None, (_ANNOUNCED.search(plain(other.text)) for other in display.earlier))
+    name = next((found["name"] for found in announced if english.is_name(found["name"], 4)), None)
+    return display.asked(f"State {name} as a formula.", name) if name and not display.start else None

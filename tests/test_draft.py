@@ -1,0 +1,159 @@
+"""What the rules make of lecture notes."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from studycli.check.document import check_document
+from studycli.draft.drafting import draft_deck
+from studycli.notes.library import Library
+from studycli.source import Source, StudyError
+
+LECTURES = Path(__file__).parent / "lectures"
+
+
+def drafted(text):
+    return draft_deck(Library().add(Source(Path("lecture.md"), text)))
+
+
+def cards(text):
+    return {card.front: card.back for card in drafted(text).cards}
+
+
+def assert_reads_back(draft):
+    library = Library()
+    deck = library.add(Source(Path("deck.md"), draft.text))
+    assert [(card.front, card.back) for card in deck.cards] == [(card.front, card.back) for card in draft.cards]
+    report = check_document(deck)
+    assert not library.warnings and not report.warnings
+    assert not any(claim.finding.is_refuted for claim in report.claims)
+
+
+@pytest.mark.parametrize(
+    "lecture", sorted(LECTURES.glob("*.txt")) + sorted(LECTURES.glob("*.md")), ids=lambda p: p.name
+)
+def test_a_lecture_gives_its_deck(lecture):
+    draft = draft_deck(Library().add(Source.read(lecture)))
+    assert draft.text == (LECTURES / "decks" / f"{lecture.stem}.md").read_text(encoding="utf-8")
+    assert_reads_back(draft)
+
+
+@pytest.mark.parametrize(
+    ("text", "front", "back"),
+    [
+        ("A graph with no cycles is called a **forest**.", "What is a forest?", "A graph with no cycles"),
+        ("A set is *closed* if it holds its limit points.", "When is a set closed?", "limit points"),
+        ("It has a *leaf*, i.e., a vertex with exactly one neighbour.", "What is a leaf?", "A vertex with exactly"),
+        ("Ohm's law states that current is proportional to voltage.", "State Ohm's law.", "Current is proportional"),
+        ("The kinetic energy is\n$$E = m v^2 / 2$$\nfor $v > 0$.", "What is the kinetic energy?", "for $v > 0$."),
+        ("$$F = m a$$\nThis is known as Newton's law.", "State Newton's law.", "F = m a"),
+        ("We now discuss detailed balance.\n$$p P = q Q$$", "State detailed balance as a formula.", "p P = q Q"),
+        ("- Product rule: $(uv)' = u'v + uv'$.", "State the product rule.", "u'v + uv'"),
+        ("**Lemma.** If $n$ is even, then $n \\bmod 2 = 0$.", "If $n$ is even, what is $n \\bmod 2$?", "= 0"),
+        ('!!! note "Rolle\'s theorem"\n    Equal ends force a flat point.', "State Rolle's theorem.", "flat point"),
+        ("::: {#thm-a}\n## Rolle's theorem\nEqual ends force a flat point.\n:::", "State Rolle's theorem.", "flat"),
+        ("Why is ice slippery in winter? Because its surface melts.", "Why is ice slippery in winter?", "melts"),
+        ("Noble gases are inert because their shells are full.", "Why are Noble gases inert?", "shells are full"),
+        ("So\n$$\\int_0^1 3x^2 \\, dx = 1.$$", "Evaluate $\\int_0^1 3x^2 \\, dx$.", "= 1$$"),
+        ("$$g(x) = (x+1)^2 = x^2 + 2x + 1$$", "From $g(x) = (x+1)^2$, what comes next, on multiplying out?", "2x + 1"),
+    ],
+)
+def test_what_makes_a_card(text, front, back):
+    found = cards(text)
+    assert list(found) == [front]
+    assert back in found[front]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "It rained. We went home.",
+        "The **midterm** is a written test that takes place on Monday.",
+        "# Waves\n## Announcements\nA **clicker** is a device that you must bring.",
+        "This matrix is called the **Jacobian**.",
+        "By (3), the total error is\n$$E = a + b$$",
+        "The result is\n$$y = a + b$$",
+        "The mean height of $X$ is\n$$m = a + b$$",
+        "**Sorting** is an important topic in computing.",
+        "Why is ice slippery in winter? Let us find out.",
+        "**Exercise 2.** The kinetic energy is\n$$E = m v^2$$",
+        "~~The kinetic energy is\n$$E = m v^2$$~~",
+        "```\nA graph with no cycles is called a **forest**.\n```",
+        "<!-- A graph with no cycles is called a **forest**. -->",
+        "$$\\int_0^1 h(x) \\, dx = 1$$",
+    ],
+)
+def test_what_makes_none(text):
+    draft = drafted(text)
+    assert (draft.text, draft.cards) == ("", ())
+
+
+def test_a_refuted_formula_is_left_out_with_its_repair_and_so_is_what_follows_from_it():
+    draft = drafted(
+        "The binomial square is\n$$(a+b)^2 = a^2 - 2ab + b^2$$\n\n"
+        "Hence the shaded area is\n$$S = a^2 - 2ab$$\n\n"
+        "## Motion\nThe kinetic energy is\n$$E = m v^2 / 2$$\n"
+    )
+    assert [card.line for card in draft.cards] == [9]
+    refuted, follower = draft.left_out
+    assert refuted.line == 2 and "it holds with" in refuted.message
+    assert follower.line == 5 and "follows from the refuted formula at line 2" in follower.message
+
+
+def test_a_restatement_of_a_refuted_formula_is_left_out():
+    text = "$$(a+b)^2 = a^2 - 2ab + b^2$$\n\n## Later\nThe shaded area is\n$$S = a^2 - 2ab + b^2$$"
+    assert not cards(text)
+    assert cards(text.replace("- 2ab", "+ 2ab"))
+
+
+def test_a_question_has_the_definition_that_it_takes_to_answer_it():
+    found = cards("Let $J(w) = (w - c)^2$.\n\n$$\\frac{dJ}{dw} = 2(w - c) = 0$$\n$$\\iff w = c$$")
+    assert found == {
+        "What does setting $\\frac{dJ}{dw}$ to zero give, where $J(w) = (w - c)^2$?": (
+            "$$\\frac{dJ}{dw} = 2(w - c) = 0$$\n$$\\iff w = c$$"
+        )
+    }
+
+
+def test_a_reused_letter_does_not_bring_its_old_meaning():
+    found = cards("## One\nLet $m = a + b$.\n## Two\nLet $m = a b$.\n## Three\nThe kinetic energy is\n$$E = m v^2$$")
+    assert list(found.values()) == ["$$E = m v^2$$"]
+
+
+def test_latex_that_would_not_typeset_is_reported_and_not_taught():
+    draft = drafted("The kinetic energy is\n$$E = \\nosuch{m} v^2$$")
+    assert not draft.cards
+    assert "nosuch" in draft.left_out[0].message
+
+
+def test_cards_that_the_notes_have_already_are_passed_over():
+    text = (
+        "> [!question] Forest?\n> A graph with no cycles is called a **forest**.\n\nA set is *dense* if it has no gap."
+    )
+    assert list(cards(text)) == ["When is a set dense?"]
+
+
+def test_questions_survive_edits_elsewhere_and_the_way_a_file_is_saved(tmp_path):
+    text = (LECTURES / "probability.md").read_text(encoding="utf-8")
+    edited = text.replace("## Moments", "## Moments\n\nWelcome back.\n").replace("\n", " \r\n")
+    (path := tmp_path / "lecture.md").write_bytes(("\ufeff" + edited.replace("The square", "The\u00a0square")).encode())
+    draft = draft_deck(Library().add(Source.read(path)))
+    assert {card.front: card.back for card in draft.cards} == cards(text)
+
+
+def test_too_many_formulas_are_refused():
+    with pytest.raises(StudyError, match="limit of 10,000"):
+        drafted("$x$ " * 10_001)
+
+
+PIECES = [line for path in sorted(LECTURES.glob("*.*")) for line in path.read_text(encoding="utf-8").split("\n")]
+PIECES += ["$$", ":::", "> ", "%%", "`", "\U000f0001", "\ue010", "\ue002", "**", "Theorem.", "$a$ #card", "x::y", "#"]
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(st.integers(0, len(PIECES) - 1), st.integers(1, 6)), max_size=12))
+def test_any_shuffle_of_notes_gives_a_deck_that_reads_back(runs):
+    assert_reads_back(drafted("\n".join(line for start, count in runs for line in PIECES[start : start + count])))
