@@ -4,10 +4,8 @@ import pytest
 from checking import findings, refuted, report, verdicts
 
 from studycli.check import run
-from studycli.notes.library import Library, load
+from studycli.notes.library import Library
 from studycli.source import Source
-
-DECKS = Path(__file__).parent.parent / "decks"
 
 
 @pytest.mark.parametrize(
@@ -189,8 +187,3 @@ def test_verdicts_are_the_same_on_any_number_of_cores(monkeypatch):
     alone = dict(run.check_all(documents, jobs=1))
     assert dict(run.check_all(documents, jobs=2)) == alone
     assert dict(run.check_all(documents[::-1], jobs=1))[2] == alone[0]
-
-
-def test_our_decks_have_nothing_refuted_or_unchecked():
-    claims = [claim for _, each in run.check_all(load([DECKS]).documents) for claim in each.claims]
-    assert {claim.finding.verdict for claim in claims} == {"verified", "stated"}

@@ -35,7 +35,7 @@ def test_cards_as_text_in_an_ascii_locale(studycli, sums):
     assert studycli("cards", sums.name, env=ascii_only).stdout.splitlines() == [
         "Maths::Sums  sums.md",
         "  Squares",
-        "      7  Expand (a + b)².",
+        "      7  Expand (a + b)^2.",
         "     10  What is seven eights?",
         "2 cards in 1 deck",
     ]
@@ -47,7 +47,7 @@ def test_check_as_json(studycli, sums, history_file):
     (claim,) = report["claims"]
     assert (result.returncode, history_file.parent.exists()) == (0, False)
     assert [claim[name] for name in ("file", "line", "end_line", "card", "latex", "verdict")] == [
-        *("sums.md", 8, 8, "7a4ee00767ac970d"),
+        *("sums.md", 8, 8, "7a4ee00767ac970d-1"),
         *("(a+b)^2 = a^2 + 2ab + b^2", "verified"),
     ]
     assert claim.keys() >= {"reason", "assumptions", "counterexample", "sides", "repair", "remark", "waiver"}

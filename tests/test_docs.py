@@ -24,3 +24,9 @@ def test_the_waiver_example_waives_a_refuted_claim():
     example = block("docs/checking.md", "markdown")
     assert [finding.waiver for finding in findings(example)] == ["cancelling digits is the point of this card"]
     assert [finding.verdict for finding in findings(example.replace("waive", "note"))] == ["refuted"]
+
+
+def test_the_example_of_givens_is_verified_and_turns_on_its_cards():
+    example = block("docs/givens.md", "markdown")
+    assert [finding.verdict for finding in findings(example)] == ["verified", "stated", "verified", "stated"]
+    assert sum(finding.is_refuted for finding in findings(example.replace("^{-1}", "").replace("(-", "("))) == 2

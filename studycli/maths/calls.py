@@ -15,7 +15,7 @@ from studycli.maths.conventions import (
     VARIABLE_LETTERS,
 )
 from studycli.maths.errors import Undecided
-from studycli.maths.names import Ref, letter, reference, references, shown
+from studycli.maths.names import Ref, letter, plain, reference, references, shown
 from studycli.maths.survey import unwrap
 
 if TYPE_CHECKING:
@@ -221,7 +221,7 @@ def derivative(resolver: "Resolver", node: Node, scope: "Scope") -> Node:
     variable, inner = (at, scope) if at.op is Op.VARIABLE else scope.bind(by.key)
     value = resolver.resolve(body, inner)
     related = {part.text for part in value.walk() if part.op is Op.VARIABLE}
-    if related and not mentions(value, variable) and letter(variable.text) not in map(letter, related):
+    if related and not mentions(value, variable) and plain(variable.text) not in map(plain, related):
         raise Undecided(f"it is not said how this depends on `{shown(by.name)}`")
     slope = node.with_args(variable, resolver.resolve(order, scope), value)
     return slope if variable is at else Node(Op.LET, (variable, at, slope), span=node.span)

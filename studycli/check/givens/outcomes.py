@@ -14,7 +14,7 @@ from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.maths.arithmetic import Value
 from studycli.maths.canonical import canonical
-from studycli.maths.context import Context
+from studycli.maths.context import Context, head_name
 from studycli.maths.errors import Clash, Undecided
 from studycli.maths.evaluate import Key
 from studycli.maths.names import shown
@@ -64,9 +64,8 @@ class Outcome:
     @property
     def is_restatement(self) -> bool:
         """Whether the sides are one formula once definitions are put in, so that nothing was tested."""
-        return (
-            len(self.resolved.args) == 2 and len({canonical(side, _may_be_array) for side in self.resolved.args}) == 1
-        )
+        is_named = self.statement is not None and any(map(head_name, self.statement.args))
+        return is_named and len({canonical(side, _may_be_array) for side in self.resolved.args}) == 1
 
     @property
     def sides_vanish(self) -> bool:
@@ -178,6 +177,7 @@ def _edits(statement: Node) -> Iterator[tuple[Node, str, Span]]:
             f"`{converse}` in place of `{statement.text}`",
             statement.span,
         )
+        return  # Any inequality is a slip away from some true one.
     for slip in islice(slips(right, left), MAX_REPAIRS):
         yield statement.with_args(left, slip.tree), slip.describe(), slip.place if slip.place.end else right.span
     for slip in islice(slips(left, right), MAX_REPAIRS):

@@ -24,6 +24,7 @@ from studycli.maths.setting.cases import in_instances
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import Given, Required, Rule, Sampled, Solved, key_of, rule_of
 from studycli.maths.setting.instances import Setting
+from studycli.maths.setting.names import provided
 from studycli.source import Span
 
 # How far back a visible definition is looked for, in statements.
@@ -151,13 +152,27 @@ class Stage:
             if rule and (mention in near or not is_passing):
                 definitions[rule.target.name].append(rule)
         for found in definitions.values():
-            found[:] = [rule for rule in found if self.homes[rule] not in self.asserted] or found[-1:]
+            found[:] = [rule for rule in found if not self.is_restated(self.homes[rule])] or found[-1:]
         declared: dict[str, Declaration] = {}
         for ref, meaning in (
             each for mention in near if mention is not without for each in read_facts(mention).declared
         ):
             declared[ref.key] = meaning.over(declared[ref.key]) if ref.key in declared else meaning
         return Context(dict(definitions), declared)
+
+    def is_restated(self, mention: Mention) -> bool:
+        """Whether what looks like a definition is a claim, as a function written out anew with multipliers is."""
+        rule, setting = self._rule(mention), self.setting(mention.statement.span.start)
+        if mention in self.asserted or rule is None or rule.parameters is None:
+            return mention in self.asserted
+        multipliers = {
+            key_of(ref) for given in setting.givens if isinstance(given, Solved) for ref in given.multipliers
+        }
+        used, own = (
+            {provided(ref, setting) for tree in trees for ref in references(tree)}
+            for trees in ([rule.body], rule.parameters)
+        )
+        return bool((used - own) & multipliers)
 
     def _rule(self, mention: Mention) -> Rule | None:
         if mention not in self._rules:

@@ -104,7 +104,8 @@ class LinkInSetting:
             return None
         if self.found.holds:
             return self._holding(self.found)
-        if not self.demand and (self.defines or not self._is_asserted()):
+        is_redefinition = self.defines and not self.stage.is_restated(self.mention)
+        if not self.demand and (is_redefinition or not self._is_asserted()):
             return self._never_met()
         if not self.found.failed and not isinstance(self.found.error, Clash):
             is_settled = not self.demand and self.usual.verdict in (Verdict.VERIFIED, Verdict.REFUTED)

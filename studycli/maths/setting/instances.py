@@ -10,7 +10,7 @@ from studycli.latex.tree import Node, Op, number
 from studycli.maths import points
 from studycli.maths.arithmetic import Value, floats
 from studycli.maths.context import Context, Declaration, Rank
-from studycli.maths.errors import Clash, OverBudget, Undecided, Unusable
+from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined, Unusable
 from studycli.maths.linear import collapsed
 from studycli.maths.model import Model
 from studycli.maths.names import Ref
@@ -160,6 +160,8 @@ class Instance:
             evaluator = formula.at(earlier.instance(self.seed))
             formula.require_values()
             found = optimum(evaluator, evaluator.trees[0])
+        except Undefined as error:
+            raise Unusable(str(error)) from error
         except (Undecided, Clash) as error:
             raise Undecided(f"the problem solved at line {given.line} cannot be posed: {error}") from error
         variables = found.unique_variables()
