@@ -14,8 +14,9 @@ from studycli.source import StudyError
 from studycli.ui.streams import prepare_streams
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (check.check, cards.cards, quiz.quiz, export.export, stats.stats, draft.draft, pin.pin, compare.compare):
+for command in (check.check, cards.cards, quiz.quiz, export.export, stats.stats, draft.draft, pin.pin):
     app.command()(command)
+app.command(context_settings=compare.SETTINGS)(compare.compare)
 
 
 def _print_version(wanted: bool) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from studycli.cards import CardId, NoteId
+from studycli.cli.draft import add_drafts
 from studycli.notes.dialects import DIALECTS
 from studycli.notes.library import Document, Library, load
 from studycli.source import StudyError
@@ -75,6 +76,8 @@ def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_s
         raise typer.Exit(2)
     if not library.documents:
         warn([f"no .md, .markdown or .txt file in {', '.join(map(str, paths))}"])
+    if to_study:
+        add_drafts(library, paths)
     _keep_identities(library, db, to_study and any(document.notes for document in library.documents))
     return library
 

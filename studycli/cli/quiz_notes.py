@@ -22,7 +22,7 @@ class QuizNotes:
     def _use(self, library: Library) -> None:
         self.library = library
         documents = {document.source.path: document for document in library.documents}
-        self._macros = cache(lambda file: definitions_in(documents[file].scan.without_code))
+        self._macros = cache(lambda file: definitions_in(documents[file].macros))
         self._refuted = cache(lambda file: refuted_cards([documents[file]]))
         self._exercises = cache(lambda file: self._exercises_in(documents[file]))
         self._findings = cache(lambda file, card: warn_and_word(self._refuted(file).get(card, ())))

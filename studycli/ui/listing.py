@@ -1,17 +1,10 @@
 """Lists of cards, and their counts."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple
+from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
-
-from rich.table import Table
 
 from studycli.cards import Card
 from studycli.ui.console import out, plural, styled
-
-if TYPE_CHECKING:
-    from studycli.study.stats import Counts
 
 
 def card_as_json(card: Card) -> dict[str, object]:
@@ -31,15 +24,3 @@ def print_cards(cards: Sequence[Card]) -> None:
                 line = styled((f"{card.line:>7}  ", "dim"), one_line(card.front))
                 out.print(line, no_wrap=True, overflow="ellipsis", soft_wrap=not out.is_terminal)
     out.print(f"{plural(len(cards), 'card')} in {plural(len({card.deck for card in cards}), 'deck')}")
-
-
-def print_counts(total: "Counts", decks: Mapping[str, "Counts"]) -> None:
-    table = Table(box=None, pad_edge=False)
-    table.add_column("Deck", overflow="fold")
-    for heading in ("Cards", "New", "Due", "Reviews"):
-        table.add_column(heading, justify="right")
-    for name, counts in [*decks.items(), *([("All", total)] if len(decks) != 1 else [])]:
-        table.add_row(
-            styled(name), *(f"{value:,}" for value in astuple(counts)), style="bold" if counts is total else ""
-        )
-    out.print(table)
