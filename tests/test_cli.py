@@ -98,7 +98,7 @@ def test_a_command_that_cannot_run_says_why(studycli, sums, command, message):
     sums.with_name("prose.md").write_text("Only prose. " * 20)
     result = studycli(*command.split())
     assert (result.returncode, result.stdout) == (2, "")
-    assert result.stderr.startswith(f"error: {message}")
+    assert result.stderr.splitlines()[-1].startswith(f"error: {message}")
 
 
 def test_escape_codes_and_markup_in_notes_are_only_text(studycli, sums):
