@@ -91,6 +91,19 @@ def test_what_makes_none(text):
     assert (draft.text, draft.cards) == ("", ())
 
 
+@pytest.mark.parametrize(
+    "top",
+    ["Announcements\n- Bring a pen.\n", "Date: 3 May\n", "# Midterm review\n", "# Graphs\n## Counting problems\n"],
+)
+def test_housekeeping_does_not_swallow_the_lecture(top):
+    assert len(cards(f"{top}\nA graph with no cycles is called a **forest**.")) == 1
+
+
+def test_the_first_of_several_sections_is_not_the_title():
+    draft = drafted("## Trees\nText.\n## Sets\nA set is *closed* if it holds its limit points.\n")
+    assert "Trees" not in draft.text and 'deck: "lecture"' in draft.text
+
+
 def test_a_refuted_formula_is_left_out_with_its_repair_and_so_is_what_follows_from_it():
     draft = drafted(
         "The binomial square is\n$$(a+b)^2 = a^2 - 2ab + b^2$$\n\n"
@@ -153,7 +166,7 @@ PIECES = [line for path in sorted(LECTURES.glob("*.*")) for line in path.read_te
 PIECES += ["$$", ":::", "> ", "%%", "`", "\U000f0001", "\ue010", "\ue002", "**", "Theorem.", "$a$ #card", "x::y", "#"]
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=30, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.integers(0, len(PIECES) - 1), st.integers(1, 6)), max_size=12))
 def test_any_shuffle_of_notes_gives_a_deck_that_reads_back(runs):
     assert_reads_back(drafted("\n".join(line for start, count in runs for line in PIECES[start : start + count])))

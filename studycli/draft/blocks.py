@@ -1,7 +1,6 @@
 """Cut a lecture's lines into headings, paragraphs and list items, and find where its boxes open and close."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -22,6 +21,7 @@ class Role(Enum):
     ANSWER = auto()
     REMARK = auto()
     MISTAKE = auto()
+    CAPTION = auto()
     # A box with a title and no label.
     TITLED = auto()
 
@@ -37,12 +37,13 @@ _LABELS = {
     Role.ANSWER: "answer|a(?=:)",
     Role.REMARK: "remark|note|aside|tip|hint|info|important|history note|intuition",
     Role.MISTAKE: "warning|caution|pitfall|(?:common )?(?:mistake|error|misconception)|wrong",
+    Role.CAPTION: "figure|fig|table|tabular",
 }
 _ANY_LABEL = "|".join(f"(?P<{role.name}>{words})" for role, words in _LABELS.items())
 _LABEL = english.pattern(
-    rf"""(?P<bold>[*_]{{0,3}})(?:{_ANY_LABEL})(?![\w'-])(?: \d+(?:\.\d+)*)?(?P<shut>[*_]*)\.?(?: ?\((?P<name>[^()]+)\))?
+    rf"""[*_]{{0,3}}(?:{_ANY_LABEL})(?![\w'-])(?: \d+(?:\.\d+)*)?[*_]*\.?(?: ?\((?P<name>[^()]+)\))?
     (?:(?<![*_]): (?P<title>[^*_.]+)\.?[*_]+|[*_]*(?:[.:]|(?<=[.*_])|$| [-–—]+ )[*_]*)[.:]?(?:\s+|$)
-    (?:\([^()]{(8,)}\) (?=(?-i:[A-Z])))?"""
+    (?:\([^()]{{8,}}\) (?=(?-i:[A-Z])))?"""
 )
 _OPENING = english.pattern(
     r"""(?:(?P<fence>:{3,}) ?(?=\S)\{?[.#]?(?:callout-|prf:)?(?P<div>[a-z]*)[^}]*?
@@ -53,7 +54,9 @@ _OPENING = english.pattern(
 )
 _LIST_ENVIRONMENT = re.compile(r"\\(?:begin|end)\{(?:itemize|enumerate|description|document|center)\}")
 _CLOSING = re.compile(r"^:{3,}$|\\end\{[a-z]+\*?\}$")
-_HEADING = re.compile(r"(#{1,6}) +(.+?)(?: +#+)?$|\\(?:title|chapter|((?:sub)*)section)\*?\{(.+)\}$")
+_HEADING = re.compile(
+    r"(?P<marks>#{1,6}) +(?P<title>.+?)(?: +#+)?$|\\(?:title|chapter|(?P<subs>(?:sub)*)section)\*?\{(?P<argument>.+)\}$"
+)
 _ITEM = re.compile(r"(?:[-*+•◦–]|(\(?(?:\d{1,2}|[a-h]|i{2,3})[.)])|\\item)\s+")
 _NOT_PROSE = re.compile(
     rf"\||[-=*_ ]{{3,}}$|{ELSEWHERE}$|\\[a-zA-Z]+(?:[\[{{].*)?$|</?\w+[^>]*>|:\w+:|\[\^?\w+\]:|=== "
@@ -64,6 +67,8 @@ _FINISHED = re.compile(rf"(?:[.!?][)\"”*_]*|{DISPLAY})$")
 _SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d+(?:\.\d+)*|[IVX]+(?=\.))[.)]? +(?=\D)")
 # A line longer than this was not wrapped by its author, so it is a paragraph.
 _WRAPPED = 130
+# The level of a heading that has no marks, below any that has.
+GUESSED = 7
 
 
 class Shape(Enum):
@@ -135,8 +140,6 @@ class _Reader:
             kind = opening["div"] or opening["admonition"] or opening["callout"] or opening["environment"] or ""
             self.boxes.append(next(end for end in ("fence", "indent", "quote", "environment") if opening[end]))
             self._add(_titled(kind, next(filter(None, opening.group(*"abcde")), "")))
-            if kind in ("fig", "figure", "table", "tabular"):
-                self.blocks[-1].role = Role.EXERCISE  # A caption means nothing without its picture.
             text = text[opening.end() :]
         if closing := _CLOSING.search(text):
             self._line(index, number, text[: closing.start()].strip())
@@ -177,9 +180,9 @@ class _Reader:
 
     def _heading(self, index: int, text: str) -> tuple[int, str] | None:
         if found := _HEADING.match(text):
-            return (
-                (len(found[1]), found[2]) if found[1] else (1 if found[3] is None else 2 + len(found[3]) // 3, found[4])
-            )
+            if found["marks"]:
+                return len(found["marks"]), found["title"]
+            return 1 if found["subs"] is None else 2 + found["subs"].count("sub"), found["argument"]
         after = [line.strip() for _, line in self.lines[index + 1 : index + 4]]
         if after and re.fullmatch(r"={3,}|-{3,}", after[0]) and self.is_parted and not _FINISHED.search(text):
             return (1 if after[0][0] == "=" else 2), text
@@ -189,7 +192,7 @@ class _Reader:
         if not is_fresh or not following or following[0].islower() or label(text)[0] not in (None, Role.EXAMPLE):
             return None
         if (bold := re.fullmatch(r"\*\*([^*]+[^*.:])\*\*", text)) and self.is_parted:
-            return 7, bold[1]
+            return GUESSED, bold[1]
         return _plain_heading(text, following, self.is_parted) if self.is_plain else None
 
 
@@ -200,23 +203,20 @@ def _plain_heading(text: str, following: str, is_parted: bool) -> tuple[int, str
     found = title.split()
     if not found or len(found) > 10 or not title[0].isupper() or re.search(rf"[.,;:!]$|=|{DISPLAY}", title):
         return None
-    if found[-1].lower() in english.SMALL_WORDS - {"example"} or (
-        numbered and _SECTION_NUMBER.match(following) and "." not in following[:4].rstrip(". ")
-    ):
+    is_list = numbered and (other := _SECTION_NUMBER.match(following)) and "." not in other[1]
+    if is_list or found[-1].lower() in english.SMALL_WORDS - {"example"}:
         return None
-    is_title_case = all(word[0].isupper() for word in found if len(word) > 4 and word[0].isalpha())
     if title.endswith("?"):
         is_heading = following.endswith("?") or bool(numbered)
     else:
-        is_short_phrase = len(found) <= 7 and not english.CLAUSE_WORDS.intersection(english.words(title))
-        is_heading = (
-            is_title_case or (is_parted and bool(numbered)) or (is_short_phrase and not re.match(MATHS, following))
-        )
-    return (3 + (numbered[1].count(".") if numbered else 0), text) if is_heading else None
+        is_title_case = all(word[0].isupper() for word in found if len(word) > 4 and word[0].isalpha())
+        is_phrase = len(found) <= 7 and english.CLAUSE_WORDS.isdisjoint(english.words(title))
+        is_heading = is_title_case or (is_parted and bool(numbered)) or (is_phrase and not re.match(MATHS, following))
+    return (GUESSED + (numbered[1].count(".") if numbered else 0), text) if is_heading else None
 
 
-def read_blocks(lines: list[tuple[int, str]], quoted: set[int]) -> Iterator[Block]:
-    yield from _Reader(lines, quoted).blocks
+def read_blocks(lines: list[tuple[int, str]], quoted: set[int]) -> list[Block]:
+    return _Reader(lines, quoted).blocks
 
 
 def without_number(title: str) -> str:

@@ -27,7 +27,7 @@ def write_deck(name: str, origin: str, cards: Sequence[DraftedCard], macros: Map
         parts.append("\n".join(["$$", *definitions, "$$"]))
     section = ""
     for card in cards:
-        if card.section != section:
+        if card.section not in (section, ""):
             parts.append(f"## {(section := card.section)}")
         lines = [f"[!question]- {card.front}", *card.back.split("\n"), f"<!-- source: line {card.line} -->"]
         parts.append("\n".join(f"> {line}".rstrip() for line in lines))

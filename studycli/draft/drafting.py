@@ -82,12 +82,14 @@ class _Drafting:
 
     def _card(self, proposal: Proposal) -> DraftedCard:
         answer, sentence = proposal.answer.strip(), proposal.sentence
-        sections = (each.title for each in sentence.section.path if each.topic or not each.role)
+        sections = (each.title for each in sentence.section.path if each.topic or (each.title and not each.role))
         line = sentence.line
         if re.match(DISPLAY, answer):
-            line = self.document.source.line_at(self.markup.formulas[answer[0]].span.start)
+            formula = self.markup.formulas[answer[0]]
+            start = self.document.scan.text.find(formula.latex.split()[0], *formula.span)
+            line = self.document.source.line_at(max(start, formula.span.start))
         front = self.markup.one_line(self._topic(proposal) + proposal.question)
-        section = self.markup.one_line(without_number(next(sections)))
+        section = self.markup.one_line(without_number(next(sections, "")))
         return DraftedCard(front, self.markup.markdown(answer), section, line)
 
     def _topic(self, proposal: Proposal) -> str:

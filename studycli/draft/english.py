@@ -116,7 +116,7 @@ def is_noun_phrase(text: str, longest: int = 14) -> bool:
     if points_away(text) or (dangles(text) and not names_result(text)):
         return False
     is_whole = found[0] not in PREPOSITIONS | {"and", "or"} and plain(text).split()[-1].lower() not in SMALL_WORDS
-    is_action = found[0].endswith("ing") and len(found) > 1 and found[1] in ARTICLES | PREPOSITIONS
+    is_action = found[0].endswith("ing") and len(found) > 1 and found[1] in (ARTICLES | PREPOSITIONS) - {"of"}
     is_balanced = text.count("(") == text.count(")")
     return is_whole and is_balanced and not is_action and not re.search(rf"[,;:!?=]|{DISPLAY}|{CODE}", text)
 

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from studycli.draft import english
-from studycli.draft.blocks import Block, Role, Shape, label, read_blocks, without_number
+from studycli.draft.blocks import GUESSED, Block, Role, Shape, label, read_blocks, without_number
 from studycli.draft.formulas import Formula
 from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, Markup, emphasised, plain
 from studycli.notes.library import Document
 
-# Sections with nothing to learn: about the course, or work that is left to the reader.
-_SKIPPED = english.pattern(
-    r"""(?:\w+ )?(?:announcements?|admin\w*|logistics|housekeeping|reminders?|notices?|agenda|outline|schedule|contents
-    |readings?|references?|bibliography|literature|resources|links|videos?|acknowledge?ments?|see also|homework
-    |assignments?|exercises?|questions?|problems|quiz|next (?:time|week|lecture)|to-?do|grading|office hours)(?: \d+)?$
-    |(?:date|time|room|instructor|lecturer|professor|scribe|author|course|term)s?:"""
+_MORE = r"(?:(?:practice|further|relevant|recommended|suggested|required|additional|related|course|today's) )?"
+_NOTICES = english.pattern(
+    rf"""{_MORE}(?:announcements?|admin\w*|logistics|housekeeping|reminders?|notices?|agenda|outline|schedule|contents
+    |readings?|references?|bibliography|literature|resources|links|videos?|acknowledge?ments?|see also|today
+    |next (?:time|week|lecture)|to-?do|grading|office hours)$"""
 )
+_EXERCISES = english.pattern(rf"{_MORE}(?:homework|assignments?|exercises?|questions?|problems|quiz)(?: \d+)?$")
+_NO_SUBJECT = english.pattern(r"\b(?:\d{4}|examples|lecture|notes|introduction|overview|summary)\b")
 _ORNAMENT = english.pattern(
     r"""^(?:.{0,30}?\b(?:lecture|week|chapter|unit|part|lesson|session|class|notes) \w{1,4} ?[-–—:.,|]+
     |(?:now|finally|next|first|aside|recap|review|examples?(?: \d+)?):|(?:an? )?introduction to|notes on) *
@@ -58,13 +59,12 @@ class Section:
         """Its title, if that names a subject."""
         title = _ORNAMENT.sub("", without_number(self.title)).strip()
         title = title.partition(": ")[0] if self.level == 1 else title
-        is_subject = english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12) and (
-            english.telling(title) or self.level == 1
-        )
+        is_phrase = english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12)
         if (
-            not is_subject
-            or _SKIPPED.match(self.title)
-            or re.search(r"(?i)\b(?:\d{4}|examples|lecture|notes|introduction|overview|summary)\b", title)
+            self.is_skipped
+            or not is_phrase
+            or _NO_SUBJECT.search(title)
+            or not (english.telling(title) or self.level == 1)
         ):
             return ""
         return title.capitalize() if title.isupper() and len(title) > 5 else title
@@ -75,10 +75,15 @@ class Section:
         return Counter(box.role for box in {sentence.box for sentence in self.sentences} if box)
 
     @cached_property
-    def is_skipped(self) -> bool:
+    def is_notice(self) -> bool:
         title = without_number(self.title)
-        is_own = _SKIPPED.match(title) or english.is_housekeeping(title)
-        return bool(is_own or (self.parent and self.parent.parent and self.parent.is_skipped))
+        return bool(_NOTICES.match(title)) or (english.is_housekeeping(title) and "review" not in title.lower())
+
+    @cached_property
+    def is_skipped(self) -> bool:
+        """Whether it has nothing to learn: it is about the course, or is work that is left to the reader."""
+        is_own = self.is_notice or _EXERCISES.match(without_number(self.title))
+        return bool(is_own or (self.parent and self.parent.level > 1 and self.parent.is_skipped))
 
     @cached_property
     def role(self) -> Role | None:
@@ -134,11 +139,13 @@ class Lecture:
         self.title = _ORNAMENT.sub("", named[2]) if named else self._first_topic()
 
     def _first_topic(self) -> str:
-        """The first heading is the lecture's title, unless others of its rank have text and it is numbered."""
+        """The first heading that names a subject, unless it is marked or numbered as one section of several."""
         for section in self.sections:
             if section.topic:
-                return "" if without_number(section.title) != section.title and section.level > 1 else section.topic
-            if section.level and not section.is_skipped and len(section.sentences) > 2:
+                is_numbered = without_number(section.title) != section.title
+                has_peers = sum(other.level == section.level for other in self.sections) > 1
+                return "" if has_peers and (is_numbered or section.level < GUESSED) else section.topic
+            if section.level and len(section.sentences) > 2:
                 break
         return ""
 
@@ -168,7 +175,7 @@ class Lecture:
         later = self.sentences[sentence.number + 1 : sentence.number + 1 + reach]
         return [other for other in later if other.section is sentence.section]
 
-    def _paragraphs(self, blocks: Iterator[Block]) -> list[Block]:
+    def _paragraphs(self, blocks: list[Block]) -> list[Block]:
         """Join what a blank line parts only because a formula is displayed."""
         joined: list[Block] = []
         for block in blocks:
@@ -176,9 +183,8 @@ class Lecture:
             if last and last.shape in (Shape.PARAGRAPH, Shape.ITEM) and block.shape is Shape.PARAGRAPH:
                 start, end = block.lines[0][1], last.lines[-1][1]
                 goes_on = start[:1].islower() or _CARRIES_ON.match(start) or re.match(r"Then\b|Here\b", start)
-                if not block.role and (
-                    not end or re.match(DISPLAY, start) or (re.search(f"{DISPLAY}.?$", end) and goes_on)
-                ):
+                is_at_display = re.match(DISPLAY, start) or (goes_on and re.search(f"{DISPLAY}.?$", end))
+                if not block.role and (not end or is_at_display):
                     last.lines += block.lines
                     continue
             joined.append(block)
@@ -200,12 +206,15 @@ class Lecture:
             elif block.shape is Shape.CLOSE:
                 del frames[-1:]
             elif block.lines:
+                section = self.sections[-1]
+                if section.is_notice and (blocks[index - 1].shape, block.shape) == (Shape.ITEM, Shape.PARAGRAPH):
+                    # The lecture itself may follow a list of notices with no heading of its own.
+                    self.sections.append(Section("", section.level, section.parent))
                 if block.role:
                     labelled, labelled_to = self._box(block.role, block.name), self._reach(blocks, index, block.role)
                 paragraph += block.shape is Shape.PARAGRAPH
-                self._add(
-                    block, paragraph, labelled if labelled and index <= labelled_to else next(reversed(frames), None)
-                )
+                box = labelled if labelled and index <= labelled_to else next(reversed(frames), None)
+                self._add(block, paragraph, box)
 
     def _reach(self, blocks: list[Block], start: int, role: Role) -> int:
         """The last block that a label covers: a proof runs to its end mark, and a theorem to its proof."""

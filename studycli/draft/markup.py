@@ -19,6 +19,7 @@ ELSEWHERE = "\ue012"
 TERM = f"{OPEN}[^{CLOSE}]+{CLOSE}"
 
 _RESERVED = re.compile("[\ue010-\ue012\U000f0000-\U0010ffff\x00-\x08\x0b-\x1f\x7f]")
+_DISPLAY_ONLY = re.compile(r"\{(?:split|align|gather|eqnarray|multline)\*?\}")
 _ROLE = re.compile(r"(?::\w+:|\{\w+\})\Z")
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -28,8 +29,8 @@ _REWRITES = [
         (r"(?<!:)(?<!: )\{ ?(?:#|data-)[^}]*\}", ""),
         (rf"(?<={DISPLAY})([.,]?)\s*\((?:\d+(?:\.\d+)*[a-z]?|\*+)\)\s*$", r"\1"),
         (rf"(?::\w+:|\{{\w+\}}){ELSEWHERE}|\\(?:eq|c|C|auto)?ref\{{[^}}]*\}}|(?<!\w)@\w+-[\w-]+", ELSEWHERE),
-        (r"!\[\[.*?\]\]|!\[.*\]\(.*\)(?:\{.*\})?|<img\b[^>]*>", ELSEWHERE),
-        (r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]", r"\1"),
+        (r"!\[\[[^\]]{1,300}\]\]|!\[.{0,500}\]\([^()]*\)(?:\{[^}]*\})?|<img\b[^>]*>", ELSEWHERE),
+        (r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1"),
         (r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)", r"\1"),
         (rf"[\[(]\*\*({DISPLAY}[.,]?)\*\*[\])]", r"\1"),
         (r"</?su[pb]>", ""),
@@ -109,7 +110,7 @@ class Markup:
             formula = self.formulas[found[0]]
             if not formula.is_display:
                 return f"${' '.join(formula.latex.split())}$"
-            return f"${formula.one_line}$"
+            return f"${_DISPLAY_ONLY.sub('{aligned}', formula.one_line)}$"
 
         text = re.sub(rf"(?<={INLINE}) (?={DISPLAY})", ": ", " ".join(plain(text).split()))
         return self._with_code(re.sub(MATHS, run_in, text))

@@ -48,7 +48,7 @@ class Proposal:
 
 def is_teaching(sentence: Sentence) -> bool:
     """Whether it may be quoted as true and worth knowing."""
-    is_aside = sentence.role in (Role.EXERCISE, Role.MISTAKE, Role.QUESTION) or "~~" in sentence.text
+    is_aside = sentence.role in (Role.EXERCISE, Role.MISTAKE, Role.QUESTION, Role.CAPTION) or "~~" in sentence.text
     return not is_aside and not english.is_housekeeping(sentence.text)
 
 
@@ -111,7 +111,7 @@ def state(name: str) -> str:
 
 def with_article(name: str) -> str:
     """A title or a label, as it would stand within a sentence."""
-    name = plain(name).strip(" .:")
+    name = plain(name).replace('"', "").strip(" .:")
     first = name.split()[0]
     if first.lower() in english.ARTICLES:
         return first.lower().replace("our", "the") + name[len(first) :]

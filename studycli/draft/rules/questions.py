@@ -16,6 +16,7 @@ _ASKS = english.pattern(
 )
 _UNANCHORED = english.pattern(r"\b(?:it|they|them|that|important|useful|interesting|you|your|our|us|then|else|one)\b")
 _DIRECT = english.pattern(r"(?:because|since|by \w+ing|only|the (?:short )?(?:answer|reason) is)\b")
+_CONDITION = english.pattern(r"(?:exactly )?(?:if|when|whenever)\b")
 _PUTS_OFF = english.pattern(
     r"""\b(?:let's|let us|we will|we'll|we shall|consider|suppose|imagine|recall|to (?:answer|see|find|understand)|later
     |one way to|it depends|turns out|question|for (?:example|instance)|first)\b"""
@@ -23,7 +24,6 @@ _PUTS_OFF = english.pattern(
 _BECAUSE = english.pattern(r"(?P<subject>.+?) (?P<verb>is|are|can|must) (?P<rest>[^,;:]+?),? (?P<reason>because .+)")
 _COUNTS = ["two", "three", "four", "five"]
 _COUNTED = english.pattern(rf"there are (?P<count>{'|'.join(_COUNTS)}) (?P<things>.+ (?:of|for|to) .+):")
-MAX_SENTENCES = 2
 MAX_WORDS = 70
 
 
@@ -76,44 +76,46 @@ def _reasoned(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
 
 
 def _answered(lecture: Lecture, question: str, origin: Sentence, first: Sentence) -> Iterator[Proposal]:
-    question = plain(question)
-    if (
-        not _ASKS.match(question)
-        or english.dangles(question)
-        or _UNANCHORED.search(question)
-        or re.search(CODE, question)
-    ):
+    """`origin` is the sentence that asks or, for a question in a heading, the first under it."""
+    question, sentences = plain(question), _answer(lecture, first)
+    if not _stands_alone(question) or origin.role in (Role.EXAMPLE, Role.PROOF) or not sentences:
         return
-    is_specific = len(english.telling(question)) > 1 or re.match(r"(?i)what (?:is|are) an? ", question)
-    if not is_specific or not is_teaching(origin) or origin.role in (Role.EXAMPLE, Role.PROOF):
+    if not all(map(is_teaching, (origin, *sentences))):
         return
-    sentences = with_list(lecture, first)
-    for following in lecture.after(first, MAX_SENTENCES - 1) if len(sentences) == 1 else ():
-        is_more = following.paragraph == first.paragraph and not _PUTS_OFF.search(following.text)
-        if (
-            is_more
-            and not first.has_display
-            and not english.points_away(following.text)
-            and is_whole(f"_ {following.text[4:]}")
-        ):
-            sentences.append(following)
-    answer = passage(sentences)
-    shared = english.telling(question) & english.content(first.text)
-    is_condition = re.match(r"(?i)when\b", question) and re.match(
-        r"(?i)(?:exactly )?(?:if|when|whenever)\b", first.text
-    )
-    neighbours = [*lecture.before(origin), *lecture.after(sentences[-1])]
-    is_whole_paragraph = origin is not first and all(
-        (each.paragraph == origin.paragraph) == (each in sentences) for each in (*neighbours, *sentences)
-    )
-    is_on_point = (
-        is_whole_paragraph
-        or _DIRECT.match(first.text)
-        or is_condition
-        or 2 * len(shared) > len(english.telling(question))
-    )
-    if not is_on_point or _PUTS_OFF.search(first.text) or not is_whole(passage(with_list(lecture, first))):
-        return
-    given = setup(lecture, origin, question)
-    if len(english.words(answer)) <= MAX_WORDS and all(map(is_teaching, sentences)) and not english.dangles(given):
+    if origin is first:
+        fills_its_place = len(origin.section.sentences) == len(sentences)
+    else:
+        neighbours = (*lecture.before(origin), *lecture.after(sentences[-1]))
+        fills_its_place = first.paragraph == origin.paragraph not in [each.paragraph for each in neighbours]
+    given, answer = setup(lecture, origin, question), passage(sentences)
+    is_on_point = fills_its_place or _replies(question, first.text)
+    if is_on_point and len(english.words(answer)) <= MAX_WORDS and not english.dangles(given):
         yield Proposal(f"{given} {english.capitalised(question)}".strip(), answer, origin, topic=Topic.LECTURE)
+
+
+def _stands_alone(question: str) -> bool:
+    is_specific = len(english.telling(question)) > 1 or re.match(r"(?i)what (?:is|are) an? ", question)
+    leans = english.dangles(question) or _UNANCHORED.search(question) or re.search(CODE, question)
+    return bool(_ASKS.match(question) and is_specific and not leans)
+
+
+def _answer(lecture: Lecture, first: Sentence) -> list[Sentence]:
+    """A sentence with its list or with the next, unless it only puts the answer off."""
+    sentences = with_list(lecture, first)
+    if _PUTS_OFF.search(first.text) or not is_whole(passage(sentences)):
+        return []
+    if len(sentences) > 1 or first.has_display:
+        return sentences
+    return sentences + [
+        each
+        for each in lecture.after(first)
+        if each.paragraph == first.paragraph and each.text.endswith(".")
+        if not _PUTS_OFF.search(each.text) and not english.points_away(each.text)
+    ]
+
+
+def _replies(question: str, answer: str) -> bool:
+    """Whether it starts as an answer does, or takes up most of the question's words."""
+    is_condition = question.lower().startswith("when") and _CONDITION.match(answer)
+    asked = english.telling(question)
+    return bool(_DIRECT.match(answer) or is_condition) or 2 * len(asked & english.content(answer)) > len(asked)

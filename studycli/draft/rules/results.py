@@ -46,13 +46,20 @@ _LABELLED_LINE = english.pattern(
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
+    # In order, so that a law's first statement wins over a later use of it.
+    yield from sorted([*_displayed(lecture), *_run_in(lecture)], key=lambda proposal: proposal.sentence.number)
+
+
+def _displayed(lecture: Lecture) -> Iterator[Proposal]:
     for display in results(lecture):
-        if display.formula.is_problem:
-            continue
-        # A proof's own quantities mean nothing outside it, but it may recall a general fact.
-        rules = (_subject,) if display.sentence.role is Role.PROOF else (_subject, _label, _object, _marked, _sequel)
-        proposals = (rule(display) for rule in rules)
-        yield from (each for each in proposals if each and each.stands_alone)
+        if not display.formula.is_problem:
+            # A proof's own quantities mean nothing outside it, but it may recall a general fact.
+            is_proof = display.sentence.role is Role.PROOF
+            rules = (_subject,) if is_proof else (_subject, _label, _object, _marked, _sequel)
+            yield from (each for rule in rules if (each := rule(display)) and each.stands_alone)
+
+
+def _run_in(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         if sentence.role is None and (proposal := _in_line(lecture, sentence) or _labelled_line(lecture, sentence)):
             yield proposal

@@ -69,7 +69,7 @@ def _borrowed_name(lecture: Lecture, box: Box) -> str:
     section = box.sentences[0].section
     if section.roles[box.role] > 1:
         return ""
-    if not section.level:
+    if not section.title or section.topic == lecture.title:
         return re.sub(r"^(?:Derivation|Proof) of ", "", lecture.title)
     return section.topic if english.names_result(section.topic) else ""
 
@@ -145,7 +145,10 @@ def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
     if not english.is_noun_phrase(asked, 18) or not english.telling(english.head(asked)) - {"quantity", "random"}:
         return None
     # A title such as "A in terms of B" says which of the true answers is wanted.
-    is_said = english.content(english.head(name)) <= english.content(question) and "in terms of" not in name
+    is_said = (
+        english.content(english.head(name).replace("-", " ")) <= english.content(question.replace("-", " "))
+        and "in terms of" not in name
+    )
     if english.is_noun_phrase(name) and not is_said:
         question = f"{english.closed(name)} {question}"
     return Proposal(question, answer, last, asked, Topic.NONE if name else Topic.SECTION)

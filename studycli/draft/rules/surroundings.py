@@ -41,7 +41,8 @@ def _problem(display: Display) -> Proposal | None:
         r"constraint|subject to|s\.t\.", display.lecture.markup.one_line(display.qualified or "")
     )
     constraints = ", with its constraints" if is_constrained else ""
-    return display.asked(f"What optimisation problem is the {name}{constraints}?", name)
+    kind = " as an optimisation problem" if re.search(r"form(?:ulation)?$", name) else ""
+    return display.asked(f"State the {name}{kind}{constraints}.", name)
 
 
 def _restated(display: Display) -> Proposal | None:
@@ -83,6 +84,8 @@ def _set_off(display: Display) -> Proposal | None:
 
 def _announced(display: Display) -> Proposal | None:
     """A formula that no words lead into, after "We now discuss ..."."""
+    if display.start or display.sentence.role or any(_INSTANCE.search(other.text) for other in display.earlier):
+        return None
     announced = filter(None, (_ANNOUNCED.search(plain(other.text)) for other in display.earlier))
     name = next((found["name"] for found in announced if english.is_name(found["name"], 4)), None)
-    return display.asked(f"State {name} as a formula.", name) if name and not display.start else None
+    return display.asked(f"State {name} as a formula.", name) if name else None
