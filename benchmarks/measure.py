@@ -1,0 +1,47 @@
+"""Time two things side by side."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    # Of the largest process, where the platform tells.
+    megabytes: float | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    runs: int
+    # Count processor time, which other work on the machine disturbs less than it does the clock.
+    cpu: bool
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: Cost
+    peer: Cost
+    max_ratio: float
+    max_megabytes: float = float("inf")
+
+    @property
+    def ratio(self) -> float:
+        return self.ours.seconds / self.peer.seconds
+
+    @property
+    def holds(self) -> bool:
+        return self.ratio <= self.max_ratio and (self.ours.megabytes or 0) < self.max_megabytes
+
+
+def side_by_side(ours: Callable[[], Cost], peer: Callable[[], Cost], runs: int) -> tuple[Cost, Cost]:
+    """They take turns, so that a change in the machine's load meets both."""
+    first, second = zip(*((ours(), peer()) for _ in range(runs)), strict=True)
+    return _typical(first), _typical(second)
+
+
+def _typical(costs: tuple[Cost, ...]) -> Cost:
+    """The median time, and the peak memory."""
+    return Cost(median(cost.seconds for cost in costs), max(cost.megabytes or 0 for cost in costs) or None)
