@@ -45,7 +45,7 @@ def pairs(seed: int) -> Iterator[Pair]:
         yield Pair(left, slip, False)
 
 
-def rows(folder: Path, settings: Settings) -> Iterator[Row]:
+def row(settings: Settings) -> Row:
     """A kind of identity counts only if both get it and its slip right in a first run, which also warms them up."""
     judges = by_studycli, by_math_verify
     trial = list(islice(pairs(0), PAIRS_IN_A_RUN))
@@ -61,7 +61,7 @@ def rows(folder: Path, settings: Settings) -> Iterator[Row]:
 
     count = PAIRS_IN_A_RUN // KINDS * (KINDS - len(missed))
     costs = side_by_side(runner(by_studycli), runner(by_math_verify), settings.runs)
-    yield Row(f"{count} identities of {KINDS - len(missed)} kinds / math-verify", *costs, max_ratio=0.1)
+    return Row(f"{count} identities of {KINDS - len(missed)} kinds / math-verify", *costs, max_ratio=0.1)
 
 
 def _timed(judge: Callable[[str, str], bool | None], batch: Sequence[Pair], cpu: bool) -> Cost:

@@ -15,6 +15,8 @@ class Cost(NamedTuple):
 @dataclass(frozen=True)
 class Settings:
     runs: int
+    large_runs: int
+    per_file: int
     # Count processor time, which other work on the machine disturbs less than it does the clock.
     cpu: bool
 
@@ -25,7 +27,7 @@ class Row:
     ours: Cost
     peer: Cost
     max_ratio: float
-    max_megabytes: float = float("inf")
+    max_megabytes: float | None = None
 
     @property
     def ratio(self) -> float:
@@ -33,7 +35,8 @@ class Row:
 
     @property
     def holds(self) -> bool:
-        return self.ratio <= self.max_ratio and (self.ours.megabytes or 0) < self.max_megabytes
+        fits = self.max_megabytes is None or (self.ours.megabytes or 0) < self.max_megabytes
+        return fits and self.ratio <= self.max_ratio
 
 
 def side_by_side(ours: Callable[[], Cost], peer: Callable[[], Cost], runs: int) -> tuple[Cost, Cost]:
