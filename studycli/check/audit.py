@@ -117,7 +117,7 @@ class _Audit:
         """How many faults the edited card has, and its claims. Judging it alone is much quicker than the file."""
         edited = self._edited(edit)
         notes = tuple(note for note in edited.notes if note.span.holds(edit.span.start))
-        claims = check_document(edited, notes[0].span if notes else None).claims
+        claims = check_document(edited, notes[0].span if notes else None, seeks_repairs=False).claims
         return _faults(replace(edited, notes=notes), claims), claims
 
     @cached_property

@@ -95,6 +95,9 @@ _SYMBOLS_RESTRICTED = _any_of("""
     (?:are|be|being) (?:all )?(?:equal|identical|the same), unit (?:circle|sphere), golden (?:ratio|mean), operators,
     commutators?, commute, (?:for|with|sufficiently) (?:large|small), inducti(?:ve|on) hypothesis""")
 _FOR_EVERY = re.compile(r"\bfor (?:all|each|every) \$(?:$| [,:])")
+_SPECIAL_CASE = _any_of(
+    "if, when, whenever, unless, suppos*, assum*, without, happens?, case, limit, example, instead, as $"
+)
 _SOME_ONLY = _any_of("if, when, whenever, unless, either, or, where, with")
 _MATRICES = _any_of("matri[xc]*")
 
@@ -158,7 +161,7 @@ def quantified(mention: Mention) -> Iterator[Mention]:
 
 
 def supposes(sentence: Sentence) -> bool:
-    return any(cue.pattern.search(sentence.text) for cue in _CUES if cue.role is Role.SUPPOSED)
+    return bool(_SPECIAL_CASE.search(sentence.text))
 
 
 def is_for_every_index(mention: Mention) -> bool:

@@ -31,9 +31,12 @@ _NOT_LINKS = ":→←↦"
 MAX_WORDS_IN_A_CHAIN = 6
 
 
-def check_document(document: Document, focus: Span | None = None) -> FileReport:
-    """With a `focus`, the text before it is read for its definitions but not judged."""
-    return _Walk(document, focus).report
+def check_document(document: Document, focus: Span | None = None, seeks_repairs: bool = True) -> FileReport:
+    """With a `focus`, the text before it is read for its definitions but not judged.
+
+    Without `seeks_repairs`, some claims that fail in a setting are unchecked rather than refuted.
+    """
+    return _Walk(document, focus, seeks_repairs).report
 
 
 def _guarded(case: Case) -> Finding:
@@ -47,7 +50,7 @@ def _guarded(case: Case) -> Finding:
 
 
 class _Walk:
-    def __init__(self, document: Document, focus: Span | None) -> None:
+    def __init__(self, document: Document, focus: Span | None, seeks_repairs: bool) -> None:
         self.document, self.report = document, FileReport()
         self.passages = Passages(document)
         self.scope = Scope(self.passages)
@@ -60,18 +63,18 @@ class _Walk:
             elif mention.statement.span.start < focus.start:
                 self.scope.add(read_facts(mention))
         self._faults()
-        self._settings(focus)
+        self._settings(focus, seeks_repairs)
         self.report.claims.sort(key=lambda claim: claim.span.end)
         apply_waivers(self.passages, self.report)
 
     def _claim(self, whole: Span, own: Span, finding: Finding, kind: ClaimKind = ClaimKind.LINK) -> None:
         self.report.claims.append(self.passages.claim(whole, own, finding, kind))
 
-    def _settings(self, focus: Span | None) -> None:
-        if not any(region.kind is Kind.COMMENT for region in self.document.scan.regions):
-            return
+    def _settings(self, focus: Span | None, seeks_repairs: bool) -> None:
         claims = self.report.claims
-        revision = revise(self.passages, {posed: claims[place].finding for posed, place in self.places.items()}, focus)
+        revision = revise(
+            self.passages, {posed: claims[place].finding for posed, place in self.places.items()}, focus, seeks_repairs
+        )
         for posed, finding in revision.findings.items():
             claims[self.places[posed]] = replace(claims[self.places[posed]], finding=finding)
         for extra in revision.extras:

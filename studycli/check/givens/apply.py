@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from studycli.check.claims import ClaimKind, Finding, Verdict, stated, unchecked
 from studycli.check.givens.comments import Clause, Comment, Malformed
-from studycli.check.givens.expectations import Demand, Expectation, read_expectation, subjects
+from studycli.check.givens.expectations import Expectation, read_expectation, subjects
+from studycli.check.givens.logic import Demand
 from studycli.check.givens.problems import problem_in
 from studycli.check.givens.properties import Subject
 from studycli.check.givens.stage import Stage
@@ -33,9 +34,8 @@ class Revision:
     extras: list[Extra] = field(default_factory=list)
 
 
-def revise(passages: Passages, usual: Mapping[Posed, Finding], focus: Span | None = None) -> Revision:
-    """With a `focus`, only what lies in it is judged, and no time is spent on repairs."""
-    return _Reviser(Stage(passages), usual, focus).revision
+def revise(passages: Passages, usual: Mapping[Posed, Finding], focus: Span | None, seeks_repairs: bool) -> Revision:
+    return _Reviser(Stage(passages), usual, focus, seeks_repairs).revision
 
 
 def _is_named(side: Node) -> bool:
@@ -44,8 +44,8 @@ def _is_named(side: Node) -> bool:
 
 
 class _Reviser:
-    def __init__(self, stage: Stage, usual: Mapping[Posed, Finding], focus: Span | None) -> None:
-        self.stage, self.focus, self.revision = stage, focus, Revision()
+    def __init__(self, stage: Stage, usual: Mapping[Posed, Finding], focus: Span | None, seeks_repairs: bool) -> None:
+        self.stage, self.seeks_repairs, self.revision = stage, seeks_repairs, Revision()
         self.demands: dict[Mention, tuple[Demand, Clause]] = {}
         self.expecting: set[Clause] = set()
         self.met: set[Clause] = set()
@@ -60,7 +60,7 @@ class _Reviser:
             elif revised := self._link(posed, finding):
                 self.revision.findings[posed] = self._trusted(revised, mention.statement.span.start)
         idle = [
-            (clause.span, "this expectation covers no statement that can be tested")
+            (clause.span, "this expectation covers no formula of the kind that it tests")
             for clause in self.expecting - self.met
         ]
         for span, message in (*stage.faults, *sorted(idle), *(() if focus else stage.idle_and_unsatisfiable())):
@@ -83,12 +83,15 @@ class _Reviser:
         offset, (demand, clause) = mention.statement.span.start, self.demands.get(mention, (None, None))
         if not is_evaluable(posed) or not (demand or self.stage.setting(offset).givens):
             return None
-        solved = (
-            problem for given, problem in self.stage.problems.items() if given in self.stage.setting(offset).givens
-        )
-        own = next((problem for problem in solved if problem.mention is mention), None)
-        link = LinkInSetting(posed, usual, self.stage, offset, demand, seeks_repair=self.focus is None)
-        if own and own.side in (posed.left.index, posed.right.index) and any(map(_is_named, link.sides)):
+        link, problem = LinkInSetting(posed, usual, self.stage, offset, demand, self.seeks_repairs), problem_in(mention)
+        if problem and problem.heading and posed.is_first:
+            return stated("a name for the objective")
+        if (
+            problem
+            and problem.side in (posed.left.index, posed.right.index)
+            and self.stage.is_solved(mention)
+            and any(map(_is_named, link.sides))
+        ):
             return stated("the problem that is solved")
         finding = link.judge()
         if clause and not link.is_new_name:
@@ -102,7 +105,8 @@ class _Reviser:
             except (Malformed, LatexError) as error:
                 self._fault(clause.span, f"this `expect` cannot be met: {error}")
                 continue
-            self.stage.asserted.update(each.mention for each in expectations if isinstance(each, Demand))
+            demands = [each for each in expectations if isinstance(each, Demand)]
+            self.stage.asserted.update(mention for each in demands for mention in (each.mention, *each.conditions))
             yield from ((comment, clause, each) for each in expectations)
 
     def _expect(self, comment: Comment, clause: Clause, expected: Expectation) -> None:

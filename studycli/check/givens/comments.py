@@ -17,8 +17,9 @@ from studycli.source import Span
 KEYWORDS = ("given", "solve", "expect", "end")
 # A line that starts with one of these carries on the clause before it.
 _CONTINUING = frozenset(("subject", "s.t.", "with", "and", "for", "where", ","))
-_FIRST_WORD = re.compile(r"\s*(?P<word>[^\W\d_]+)(?P<rest>.*)", re.DOTALL)
-_TOKEN = re.compile(r"\\(?:eq)?ref\{[^}]*\}|s\.t\.|[^\W_]+(?:-[^\W_]+)*|[\n;]|[^\s.:]")
+_FIRST_WORD = re.compile(r"[\s-]*(?P<word>[^\W\d_]+)(?P<rest>.*)", re.DOTALL)
+_TOKEN = re.compile(r"\\(?:eq)?ref\{[^}]*\}|s\.t\.|[^\W_]+(?:-[^\W_]+)*|[\n;]|[^\s.:-]")
+_UNCLOSED = re.compile(r"(?:%%|<!--)[\s-]*(given|solve|expect)\b")
 _HEADING_MARKS = re.compile(r" *(#*)")
 
 
@@ -75,7 +76,10 @@ def comments(passages: Passages) -> list[Comment]:
         else:
             comment.clauses = _clauses(region, passages)
         found.append(comment)
-    return found
+    for opening in _UNCLOSED.finditer(passages.document.scan.masked):
+        span = Span(*opening.span())
+        found.append(Comment(span, span, False, [Clause(opening[1], span, Sentence(0), "it is never closed")]))
+    return sorted(found, key=lambda comment: comment.span)
 
 
 def _meant(word: str, rest: str) -> str | None:

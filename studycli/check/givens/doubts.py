@@ -2,47 +2,60 @@
 
 from contextlib import suppress
 
+import numpy as np
+
 from studycli.check import cues
-from studycli.check.givens.expectations import relation
+from studycli.check.givens.logic import relation
 from studycli.check.givens.outcomes import Outcome
 from studycli.check.givens.stage import Stage
 from studycli.check.passages import Mention
+from studycli.latex.tree import Op
 from studycli.maths.errors import BREAKDOWNS, Clash, Undecided, Undefined, Unusable
-from studycli.maths.names import reference
-from studycli.maths.rounding import literal
+from studycli.maths.names import reference, references
 from studycli.maths.setting.formula import Formula
-from studycli.maths.setting.givens import Solved
 from studycli.maths.setting.instances import Instance
+
+
+def misreading(found: Outcome) -> str | None:
+    """A sign that it was not read as it was meant."""
+    if found.formula.guesses:
+        return found.formula.guesses[0]
+    is_problem = found.statement is not None and found.statement.has(Op.OPTIMUM)
+    if is_problem and found.failed and any(np.isinf(np.array(side, float)).any() for side in found.failed[0].sides):
+        return "a problem in it has no solution as it was read; see that its constraints follow `subject to`"
+    return None
 
 
 def doubt(found: Outcome, stage: Stage, mention: Mention, offset: int, is_demanded: bool) -> str | None:
     """An `expect` comment overrules what the words around a statement suggest."""
-    formula, near = found.formula, stage.neighbours(offset)
-    if formula.guesses:
-        return formula.guesses[0]
+    near = stage.neighbours(offset)
     if found.statement and found.statement.text == "≈" and stage.setting(offset).is_random:
         return "it is an approximation whose range is not given"
     for other in near if found.failed else ():
-        if other is not mention and _is_unmet_condition(other, found.failed[0].instance):
+        if other is not mention and _is_premise(other, stage) and _is_unmet(other, found.failed[0].instance):
             return f"the setting does not meet the condition at line {other.line}"
     if is_demanded:
         return None
-    if any(cues.supposes(other.sentence) for other in near if other.number <= mention.number):
+    if any(map(cues.supposes, stage.sentences_up_to(mention))):
         return "it may be said of a special case; an `expect` comment can say which"
-    if not found.is_solved and any(stage.homes[each] not in near for each in formula.definitions):
+    if not found.is_solved and any(stage.homes[each] not in near for each in found.formula.definitions):
         return "it rests on a definition from elsewhere"
     return None
 
 
-def _is_unmet_condition(mention: Mention, instance: Instance) -> bool:
-    """Whether it asks something of the sampled symbols, or gives one a value, that the instance does not meet."""
-    if not mention.signs or not all(mention.trees):
+def _is_premise(mention: Mention, stage: Stage) -> bool:
+    """Whether it is a condition, stands in the question, or gives a symbol a value in a setting that is random."""
+    if not mention.signs or not all(mention.trees) or mention in stage.asserted:
         return False
-    is_value = mention.signs == "=" and all(tree and (reference(tree) or literal(tree)) for tree in mention.trees)
-    if is_value or cues.role_of(mention).is_condition:
-        with suppress(Undecided, Undefined, Unusable, Clash, *BREAKDOWNS):
-            formula = Formula([relation(mention)])
-            evaluator = formula.at(instance)
-            is_solved = any(isinstance(given, Solved) for given in formula.givens)
-            return not (formula.unknown or formula.indices or is_solved) and not evaluator.truth(evaluator.trees[0])
+    name, value, *_ = filter(None, mention.trees)
+    is_value = mention.signs == "=" and reference(name) and not references(value)
+    is_example = is_value and stage.setting(mention.statement.span.start).is_random
+    return bool(is_example) or cues.role_of(mention).is_condition or stage.is_in_question(mention)
+
+
+def _is_unmet(mention: Mention, instance: Instance) -> bool:
+    with suppress(Undecided, Undefined, Unusable, Clash, *BREAKDOWNS):
+        formula = Formula([relation(mention)])
+        evaluator = formula.at(instance)
+        return not (formula.unknown or formula.indices or evaluator.truth(evaluator.trees[0]))
     return False

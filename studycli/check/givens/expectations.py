@@ -3,30 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from studycli.check import cues
 from studycli.check.givens.comments import Clause, Comment, Malformed, sides
+from studycli.check.givens.logic import Demand, alternatives, implications, relation
 from studycli.check.givens.problems import problem_in
 from studycli.check.givens.stage import Stage
 from studycli.check.passages import Mention
-from studycli.latex.tree import Node, Op
+from studycli.latex.tree import Node, Op, items
 from studycli.maths.context import definition
 from studycli.maths.names import reference
 
 _STATEMENTS = r"\$(?: (?:, |and |, and )\$)*"
 _DEGREE = r"monomials of degree (?P<lower>at most |up to )?\$"
-
-
-@dataclass(frozen=True)
-class Demand:
-    """A statement is asserted: in every case that meets the premises, it or an alternative holds."""
-
-    mention: Mention
-    premises: tuple[Node, ...] = ()
-    alternatives: tuple[Node, ...] = ()
-    # The visible statements that serve as its premises.
-    conditions: tuple[Mention, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,10 +53,16 @@ class Counts:
 Expectation = Demand | Equals | IsKernel | Counts
 
 
-def relation(mention: Mention) -> Node:
-    if not mention.signs:
-        raise Malformed("a formula in it has no relation sign")
-    return Node(Op.RELATION, tuple(sides(mention)), mention.signs, mention.statement.span)
+@dataclass(frozen=True)
+class Subjects:
+    """The visible statements that an expectation speaks of."""
+
+    mentions: list[Mention]
+    stage: Stage
+
+    @property
+    def relations(self) -> list[Mention]:
+        return [m for m in self.mentions if m.signs and all(tree and tree.op is not Op.LIST for tree in m.trees)]
 
 
 def _expression(mention: Mention) -> Node:
@@ -76,7 +71,7 @@ def _expression(mention: Mention) -> Node:
     return sides(mention)[0]
 
 
-def subjects(comment: Comment, stage: Stage) -> list[Mention]:
+def subjects(comment: Comment, stage: Stage) -> Subjects:
     """The formulas before it on its line, or else on its card or in the last sentence, back to any other `expect`."""
     source, end = stage.passages.document.source, comment.span.start
     line = source.line_span(source.line_at(end))
@@ -88,7 +83,8 @@ def subjects(comment: Comment, stage: Stage) -> list[Mention]:
     chosen = since or [mention for mention in on_line or near if comment.is_on_card or mention.region.span.end <= end]
     # A problem comes along with its constraints.
     earlier = stage.passages.mentions[max(0, chosen[0].number - 8) : chosen[0].number] if chosen else []
-    return [each for each in earlier if (problem := problem_in(each)) and chosen[0] in problem.constraints] + chosen
+    owners = [each for each in earlier if (problem := problem_in(each)) and chosen[0] in problem.constraints]
+    return Subjects(owners + chosen, stage)
 
 
 def _where(clause: Clause) -> tuple[Node, ...]:
@@ -97,39 +93,27 @@ def _where(clause: Clause) -> tuple[Node, ...]:
     return tuple(relation(item) for item in after if isinstance(item, Mention))
 
 
-def _relations(visible: list[Mention]) -> list[Mention]:
-    return [m for m in visible if m.signs and all(tree and tree.op is not Op.LIST for tree in m.trees)]
-
-
-def _own_claims(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+def _own_claims(clause: Clause, match: re.Match[str], visible: Subjects) -> Iterator[Expectation]:
     for mention in clause.mentions[: match["claims"].count("$")]:
         relation(mention)
         yield Demand(mention, _where(clause))
 
 
-def _true(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
-    statements = _relations(visible)
+def _true(clause: Clause, match: re.Match[str], visible: Subjects) -> Iterator[Expectation]:
+    statements = [m for m in visible.relations if not visible.stage.is_in_question(m)] or visible.relations
+    written = {node for mention in statements for tree in sides(mention) for node in tree.walk()}
+    if match["index"] and not written.issuperset(items(_expression(clause.mentions[0]))):
+        raise Malformed("no statement before it has that index")
     asserted = [m for m in statements if cues.role_of(m) not in (cues.Role.GIVEN, cues.Role.SUPPOSED)]
     return (Demand(mention, _where(clause)) for mention in asserted or statements)
 
 
-def _in_sentences(visible: list[Mention]) -> Iterator[list[Mention]]:
-    groups = (list(group) for _, group in groupby(_relations(visible), lambda mention: mention.sentence))
-    return (group for group in groups if len(group) > 1)
+def _either(clause: Clause, match: re.Match[str], visible: Subjects) -> Iterator[Expectation]:
+    return alternatives(visible.relations, _where(clause))
 
 
-def _either(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
-    for group in _in_sentences(visible):
-        for mention in group:
-            yield Demand(mention, _where(clause), tuple(relation(other) for other in group if other is not mention))
-
-
-def _if_then(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
-    for group in _in_sentences(visible):
-        supposed = [mention for mention in group if cues.role_of(mention).is_condition]
-        conditions = tuple(supposed if 0 < len(supposed) < len(group) else group[:1])
-        premises = (*_where(clause), *map(relation, conditions))
-        yield from (Demand(mention, premises, (), conditions) for mention in group if mention not in conditions)
+def _if_then(clause: Clause, match: re.Match[str], visible: Subjects) -> Iterator[Expectation]:
+    return implications(visible.relations, _where(clause), visible.stage.passages.document.scan.text)
 
 
 def _worked_sides(visible: list[Mention]) -> list[tuple[Mention, int]]:
@@ -144,17 +128,19 @@ def _worked_sides(visible: list[Mention]) -> list[tuple[Mention, int]]:
     return found
 
 
-def _equals(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
-    problems = [(problem.mention, problem.side) for problem in filter(None, map(problem_in, visible))]
+def _equals(clause: Clause, match: re.Match[str], visible: Subjects) -> Iterator[Expectation]:
+    # A problem that is solved for the setting would only be compared with itself.
+    others = [mention for mention in visible.mentions if not visible.stage.is_solved(mention)]
+    problems = [(problem.mention, problem.side) for problem in filter(None, map(problem_in, others))]
     for role, wanted in zip(re.findall("value|solution", clause.text), clause.mentions, strict=True):
-        for mention, side in problems or (_worked_sides(visible)[-1:] if role == "value" else []):
+        for mention, side in problems or (_worked_sides(others)[-1:] if role == "value" else []):
             yield Equals(mention, side, _expression(wanted), role == "solution")
 
 
-def _kernel(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+def _kernel(clause: Clause, match: re.Match[str], visible: Subjects) -> Iterator[Expectation]:
     named = [_expression(mention) for mention in clause.mentions]
     features = Monomials(named.pop(0), bool(match["lower"])) if "lower" in match.groupdict() else None
-    for mention in visible:
+    for mention in visible.mentions:
         head = mention.trees[0]
         function = head and definition(head, head)
         if function and len(function.parameters or ()) == 2 and mention.signs[:1] in ("=", "≔"):
@@ -163,20 +149,20 @@ def _kernel(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Ite
             yield IsKernel(mention, 0, tuple(named), features)
 
 
-def _counts(clause: Clause, match: re.Match[str], visible: list[Mention]) -> Iterator[Expectation]:
+def _counts(clause: Clause, match: re.Match[str], visible: Subjects) -> Iterator[Expectation]:
     degree, variables = map(_expression, clause.mentions)
-    for mention, side in _worked_sides(visible)[-1:]:
+    for mention, side in _worked_sides(visible.mentions)[-1:]:
         yield Counts(mention, side, Monomials(degree, bool(match["lower"])), variables)
 
 
 _WHERE = rf"(?: (?:, )?where {_STATEMENTS})?"
 _FOR_EACH = r"for (?:each|all|every) \$"
 _POINTS = r"(?: (?:of|in) \$ and \$)?"
-_Reader = Callable[[Clause, re.Match[str], list[Mention]], Iterator[Expectation]]
+_Reader = Callable[[Clause, re.Match[str], Subjects], Iterator[Expectation]]
 # How each is written, how it is read, and what it needs to find.
 _FORMS: list[tuple[str, _Reader, str]] = [
     (rf"(?P<claims>{_STATEMENTS})(?: {_FOR_EACH})?{_WHERE}", _own_claims, ""),
-    (rf"(?:true|(?:true )?{_FOR_EACH}){_WHERE}", _true, "statement"),
+    (rf"(?:true|(?:true )?(?P<index>{_FOR_EACH})){_WHERE}", _true, "statement"),
     (rf"either[ -]or{_WHERE}", _either, "sentence with two statements"),
     (rf"if[ -]then{_WHERE}", _if_then, "sentence with two statements"),
     (r"(?:value|solution) \$(?: (?:,|and) (?:value|solution) \$)?", _equals, "problem or expression"),
@@ -187,7 +173,7 @@ _FORMS: list[tuple[str, _Reader, str]] = [
 _HELP = "a formula, `true`, `either-or`, `if-then`, `value`, `solution`, `kernel`, `monomials` or `count of monomials`"
 
 
-def read_expectation(clause: Clause, visible: list[Mention]) -> list[Expectation]:
+def read_expectation(clause: Clause, visible: Subjects) -> list[Expectation]:
     for pattern, reader, needed in _FORMS:
         if match := re.fullmatch(pattern, clause.text):
             if found := list(reader(clause, match, visible)):

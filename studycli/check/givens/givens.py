@@ -1,18 +1,18 @@
 """Read `given` and `solve` clauses."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
 from studycli.check import declarations
 from studycli.check.givens.comments import Clause, Malformed, sides
-from studycli.check.givens.problems import Problem, problem_in, variables
+from studycli.check.givens.problems import Problem, problem_in
 from studycli.check.passages import Mention
 from studycli.latex.notation import COMPARISONS, DEFINING
 from studycli.latex.printer import to_latex
 from studycli.latex.tree import Node, Op, items, number, whole_number
 from studycli.maths.context import UNDECLARED, Bound, Context, Declaration, Rank, Trait, definition
-from studycli.maths.names import Ref, reference, subjects
+from studycli.maths.names import Ref, letter, reference, subjects
 from studycli.maths.setting.givens import (
     HIDDEN,
     Defined,
@@ -25,10 +25,11 @@ from studycli.maths.setting.givens import (
     rule_of,
     spoken,
 )
+from studycli.maths.setting.variables import variables, with_variables
 
 _FILLERS = frozenset((",", "and", "for", "each", "all", "every", "with", "where", "kernel", "kernels", "valid"))
 _KERNEL = re.compile(r"(?:\$ (?:, )?(?:and )?)*(?:is|are) (?:an?y? )?(?:valid )?kernels?\b")
-_NAMES = r"\$(?: (?:, |and |, and )\$)*"
+_NAMES = r"\$(?:\ (?:,\ )?(?:and\ )?\$)*"
 _SOLVE = re.compile(
     rf"""(?:(?:the\ problem\ )?(?P<place>above|below)|\\(?:eq)?ref\{{(?P<label>.*?)\}}
           | \$(?:\ (?:,\ )?(?:subject\ to|s\.t\.)(?:\ (?:\$|,|and|for|all|each|every))+?)?)
@@ -158,9 +159,13 @@ def free_size(line: int, ref: Ref, number_before: int) -> Sampled:
 
 
 def read_solve(
-    clause: Clause, line: int, find: Callable[[str | None, str | None], Problem], context: Callable[[Problem], Context]
+    clause: Clause,
+    line: int,
+    find: Callable[[str | None, str | None], Problem],
+    context: Callable[[Problem], Context],
+    letters: Container[str],
 ) -> tuple[Problem, Solved]:
-    """`find` gives the visible problem that a place or a label names."""
+    """`find` gives the visible problem that a place or a label names. `letters` are those given so far."""
     match = _SOLVE.fullmatch(clause.text)
     if match is None:
         raise Malformed(
@@ -181,8 +186,9 @@ def read_solve(
             raise Malformed(f"the {role} must be named by a symbol")
         else:
             names[role] += subjects(sides(item)[0])
-    own = variables(problem.tree)
+    tree = with_variables(problem.tree, lambda ref: letter(ref.name) not in letters)
+    own = variables(tree)
     if len(names["solution"]) not in (0, len(own)) or len(names["value"]) > 1:
         raise Malformed("name one solution for each variable, and one value")
     solution, value = tuple(names["solution"] or own), next(iter(names["value"]), None)
-    return problem, Solved(line, problem.tree, solution, tuple(names["multiplier"]), value, lambda: context(problem))
+    return problem, Solved(line, tree, solution, tuple(names["multiplier"]), value, lambda: context(problem))

@@ -19,12 +19,12 @@ from studycli.maths.errors import Clash, Undecided
 from studycli.maths.evaluate import Key
 from studycli.maths.names import shown
 from studycli.maths.rounding import show
-from studycli.maths.setting.cases import INSTANCES, Case, cases
-from studycli.maths.setting.evaluator import SAME
+from studycli.maths.setting.cases import Case, cases
+from studycli.maths.setting.evaluator import APART
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import FAMILY, Sampled, Solved
 from studycli.maths.setting.instances import Setting
-from studycli.maths.setting.names import free_variables
+from studycli.maths.setting.variables import free_variables
 from studycli.maths.slips import slips
 from studycli.source import Span
 
@@ -69,7 +69,7 @@ class Outcome:
 
     @property
     def sides_vanish(self) -> bool:
-        return all(case.sides and np.abs(case.sides[0]).max() < SAME for case in self.held)
+        return all(case.sides and np.abs(case.sides[0]).max() < APART for case in self.held)
 
     @property
     def is_solved(self) -> bool:
@@ -88,18 +88,18 @@ def _may_be_array(node: Node) -> bool:
     return node.op is not Op.NUMBER
 
 
-def outcome(test: Test, reading: Reading | None = None) -> Outcome:
+def outcome(test: Test, reading: Reading | None = None, is_impatient: bool = False) -> Outcome:
+    """Unless it `is_impatient`, it goes on past a failure to see whether the statement ever holds."""
     reading = reading or Reading()
     found = Outcome(Formula([], test.context, reading))
     try:
         found.statement = test.read(reading)
         found.formula = Formula([*test.premises, *test.alternatives, found.statement], test.context, reading)
-        # A case that is picked out by a condition needs more instances to turn up in.
-        for case in cases(found.formula, test.setting, INSTANCES * (2 if test.premises else 1)):
+        for case in cases(found.formula, test.setting):
             premises, (*alternatives, truth) = case.truths[: len(test.premises)], case.truths[len(test.premises) :]
             if all(premises) and not any(alternatives) and None not in case.truths:
                 (found.held if truth else found.failed).append(case)
-            if found.failed and (found.held or not case.indices):
+            if found.failed and (found.held or is_impatient):
                 break
     except (Undecided, Clash, LatexError) as error:
         found.error = error
@@ -111,7 +111,7 @@ def other_reading(test: Test, usual: Outcome) -> Outcome | None:
     for reading in readings(MAX_READINGS, likely_only=False):
         if not reading.picks:
             reading.asked |= usual.formula.reading.asked
-        elif (found := outcome(test, reading)).holds:
+        elif (found := outcome(test, reading, is_impatient=True)).holds:
             return found
     return None
 
@@ -189,7 +189,12 @@ def repair(test: Test, found: Outcome) -> tuple[str, Span] | None:
     if found.statement is None or len(found.statement.args) != 2:
         return None
     for edited, wording, place in islice(_edits(found.statement), 1 if found.resolved.has(Op.OPTIMUM) else None):
-        mended = outcome(test.of(edited))
-        if mended.holds and not mended.is_restatement and not mended.formula.unknown:
+        mended = outcome(test.of(edited), is_impatient=True)
+        if (
+            mended.holds
+            and not mended.is_restatement
+            and not mended.formula.unknown
+            and edited.args[0] != edited.args[1]
+        ):
             return wording, place
     return None

@@ -2,20 +2,29 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product, takewhile
 
 from studycli.check.passages import Mention, Sentence
 from studycli.check.sides import Side
+from studycli.latex.atoms import Kind, solid
+from studycli.latex.notation import OPTIMISERS
+from studycli.latex.parser import parse
 from studycli.latex.readings import Reading
+from studycli.latex.statements import Statement, statements
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import Node, Op
-from studycli.maths.names import Ref, letter, reference, references
+from studycli.latex.tree import Node, Op, items
+from studycli.maths.context import definition
+from studycli.maths.names import letter, reference, references
+from studycli.maths.setting.variables import variables
 
 _SUBJECT_TO = re.compile(r"(?:, )?(?:subject to|s\.t\.|st|such that|(?:with|under) (?:the )?constraints?)(?!\w)")
-# What may stand between one constraint and the next.
-_JOINING = frozenset((",", ":", "and", "for", "all", "each", "every"))
-_CONSTRAINING = "<>≤≥=∈"
+# After these, only what bears on the variables is a constraint.
+_PERHAPS = re.compile(r"(?:, )?(?:where|with|over|for)(?!\w)")
+_ENDING = frozenset("so then hence thus gives yields is equals has which ? ;".split())  # noqa: SIM905
+_WHOLE = frozenset(("integer", "integers", "whole", "binary"))
 
 
 @dataclass(frozen=True)
@@ -24,24 +33,22 @@ class Problem:
     # Which side of its statement it is.
     side: int
     constraints: tuple[Mention, ...]
+    # What stands in place of the side's own `min` or `max`, if it is written in another way.
+    heading: Node | None
+    asks_for_integers: bool
 
     def constrained(self, tree: Node) -> Node:
-        """The side's tree, under any reading, with each constraint on the innermost `min` or `max` that it bears on."""
-        for constraint in self.constraints:
-            sides = [side for side, _ in constraint.parsed]
-            if error := next((side for side in sides if isinstance(side, LatexError)), None):
-                raise error
-            relation = Node(
-                Op.RELATION, tuple(filter(None, constraint.trees)), constraint.signs, constraint.statement.span
-            )
+        """The side's tree under any reading, with its constraints. Raises `LatexError` if one cannot be read."""
+        if self.asks_for_integers:
+            raise LatexError("give whole-number variables a finite set, such as `{0, ..., 9}`", tree.span)
+        tree = self.heading or tree
+        for relation in (each for constraint in self.constraints for each in _relations(constraint.statement)):
             tree = _attached(tree, relation) or _with_constraint(tree.bare, relation)
         return tree
 
     @property
     def tree(self) -> Node:
-        tree = self.mention.trees[self.side]
-        assert tree
-        return self.constrained(tree)
+        return self.constrained(Side(self.mention, self.side).read(Reading()))
 
 
 def read_side(side: Side, reading: Reading) -> Node:
@@ -50,19 +57,34 @@ def read_side(side: Side, reading: Reading) -> Node:
     return problem.constrained(tree) if problem and problem.side == side.index else tree
 
 
-def variables(problem: Node) -> list[Ref]:
-    return [ref for ref in map(reference, problem.bare.args[0].args) if ref]
+def _stacked(statement: Statement) -> list[Statement]:
+    """The rows behind one brace."""
+    row = solid(statement.sides[0])
+    is_brace = len(row) == 1 and row[0].kind is Kind.FENCE and row[0].text == "{"
+    return [each for each in statements(row[0].parts[0]) if isinstance(each, Statement)] if is_brace else []
+
+
+def _relations(statement: Statement) -> Iterator[Node]:
+    """`x, y ≥ 0` is two."""
+    if not statement.relations:
+        yield from (relation for row in _stacked(statement) for relation in _relations(row))
+        return
+    signs, sides = "".join(each.sign[0] for each in statement.relations), [parse(row) for row in statement.sides]
+    if not (signs == "=" and sides[1].op is Op.LIST):  # The range of an index.
+        yield from (Node(Op.RELATION, chosen, signs, statement.span) for chosen in product(*map(items, sides)))
+
+
+def _bears_on(problem: Node, tree: Node) -> bool:
+    return not {letter(ref.name) for ref in variables(problem)}.isdisjoint(letter(ref.name) for ref in references(tree))
 
 
 def _attached(tree: Node, relation: Node) -> Node | None:
+    """A constraint belongs to the innermost `min` or `max` whose variables it has."""
     if (tree := tree.bare).op is not Op.OPTIMUM:
         return None
-    names, constraints, body = tree.args
-    if inner := _attached(body, relation):
-        return tree.with_args(names, constraints, inner)
-    if {letter(ref.name) for ref in variables(tree)}.isdisjoint(letter(ref.name) for ref in references(relation)):
-        return None
-    return _with_constraint(tree, relation)
+    if inner := _attached(tree.args[2], relation):
+        return tree.with_args(*tree.args[:2], inner)
+    return _with_constraint(tree, relation) if _bears_on(tree, relation) else None
 
 
 def _with_constraint(problem: Node, relation: Node) -> Node:
@@ -70,35 +92,68 @@ def _with_constraint(problem: Node, relation: Node) -> Node:
     return problem.with_args(names, constraints.with_args(*constraints.args, relation), body)
 
 
-def _words(items: list["str | Mention"]) -> str:
-    return " ".join(item if isinstance(item, str) else "$" for item in items)
-
-
-def _following(mention: Mention) -> Iterator["str | Mention"]:
-    """What comes after "subject to", in this sentence or the next, and in a list that it opens."""
+def _following(mention: Mention) -> list["str | Mention"]:
+    """The rest of the sentence, or else the next one, with any list that it opens."""
     sentence: Sentence | None = mention.sentence
     rest = mention.sentence.items[mention.position + 1 :]
     if not rest and (sentence := mention.sentence.following) and sentence.card is mention.card:
-        rest = sentence.items
-    if sentence and (cue := _SUBJECT_TO.match(_words(rest))):
-        yield from rest[len(cue[0].split()) :]
-        item = sentence.following
-        while item and item.lead is sentence:
-            yield from item.items
-            item = item.following
+        rest = list(sentence.items)
+    item = sentence and sentence.following
+    while item and item.lead is sentence:
+        rest, item = rest + item.items, item.following
+    return rest
+
+
+def _is_constraint(item: Mention, problem: Node, is_announced: bool) -> bool:
+    if not item.signs:
+        return is_announced and bool(_stacked(item.statement))
+    head = item.trees[0]
+    defines = item.signs[0] in "=≔" and head and definition(head, head) and not _bears_on(problem, head)
+    return not defines and (is_announced or any(tree and _bears_on(problem, tree) for tree in item.trees))
+
+
+def _names_objective(problem: Node, following: Node) -> bool:
+    """As `max_y g(y) = ...` does."""
+    named, own = definition(problem.args[2], problem), variables(problem)
+    if not named or following.has(Op.OPTIMUM) or named.target in own:
+        return False
+    letters = {letter(ref.name) for ref in own}
+    arguments = {letter(ref.name) for ref in map(reference, named.parameters or ()) if ref}
+    is_varied = any(letter(ref.name) in letters and "*" not in ref.name for ref in references(following))
+    return not own or (arguments <= letters and is_varied)
+
+
+def _in_words(mention: Mention) -> Node | None:
+    """As in "maximise z = 3x + 2y", or `max 3x + 2y` with no variables under it."""
+    first, last = solid(mention.statement.sides[0]), solid(mention.statement.sides[-1])
+    is_signed = bool(first) and first[0].kind is Kind.WORD and first[0].text in OPTIMISERS
+    word = first[0].text if is_signed else mention.sentence.items[mention.position - 1]
+    if not isinstance(word, str) or word not in OPTIMISERS or mention.signs not in ("", "="):
+        return None
+    with suppress(LatexError):
+        objective = parse(last[is_signed and not mention.signs :])
+        return Node(Op.OPTIMUM, (Node(Op.LIST), Node(Op.LIST), objective), OPTIMISERS[word], mention.statement.span)
+    return None
 
 
 @lru_cache(maxsize=256)
 def problem_in(mention: Mention) -> Problem | None:
     """The last side of a statement that is a whole problem."""
-    places = [place for place, tree in enumerate(mention.trees) if tree and tree.bare.op is Op.OPTIMUM]
-    if not places:
+    trees = [tree and tree.bare for tree in mention.trees]
+    found = [(place, tree) for place, tree in enumerate(trees) if tree and tree.op is Op.OPTIMUM]
+    heading = None if found else _in_words(mention)
+    if heading:
+        found = [(len(trees) - 1, heading)]
+    if not found:
         return None
-    constraints = []
-    for item in _following(mention):
-        if isinstance(item, str) and item not in _JOINING:
-            break
-        is_relation = isinstance(item, Mention) and item.signs and not item.signs.strip(_CONSTRAINING)
-        if isinstance(item, Mention) and is_relation and not any(tree and tree.has(Op.DOTS) for tree in item.trees):
-            constraints.append(item)
-    return Problem(mention, places[-1], tuple(constraints))
+    (side, tree), rest = found[-1], _following(mention)
+    words = " ".join(item if isinstance(item, str) else "$" for item in rest)
+    is_announced = bool(_SUBJECT_TO.match(words))
+    if heading and not is_announced:
+        return None
+    if mention.signs[side : side + 1] == "=" and (objective := trees[side + 1]) and _names_objective(tree, objective):
+        heading = tree.with_args(*tree.args[:2], objective)
+    phrase = rest if is_announced or _PERHAPS.match(words) else []
+    terms = takewhile(lambda item: item not in _ENDING, phrase)
+    constraints = (item for item in terms if isinstance(item, Mention) and _is_constraint(item, tree, is_announced))
+    return Problem(mention, side, tuple(constraints), heading, any(item in _WHOLE for item in phrase))

@@ -1,10 +1,11 @@
 """The verdict on what is expected of a visible expression: its value, its being a kernel, or what it counts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from studycli.check.claims import Finding, Verdict, unchecked
 from studycli.check.givens import outcomes
+from studycli.check.givens.doubts import misreading
 from studycli.check.givens.expectations import Counts, Equals, IsKernel, Monomials
 from studycli.check.givens.outcomes import Test, other_reading, outcome
 from studycli.check.givens.problems import read_side
@@ -15,13 +16,14 @@ from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.maths.arithmetic import floats
+from studycli.maths.context import Rank
 from studycli.maths.errors import Clash, Undecided
-from studycli.maths.names import references, shown
+from studycli.maths.names import is_bold, references, shown
 from studycli.maths.rounding import show
 from studycli.maths.setting.cases import in_instances
 from studycli.maths.setting.evaluator import SettingEvaluator, compare
 from studycli.maths.setting.formula import Formula
-from studycli.maths.setting.givens import Defined
+from studycli.maths.setting.givens import Defined, Sampled
 from studycli.maths.setting.kernels import Degrees, TwoPoints, kernel_fault, monomial_fault
 
 
@@ -52,15 +54,9 @@ class Subject:
             return Node(Op.RELATION, (tree, wanted), "=", self.side.span)
 
         test = Test(read, self.setting, self.context)
-        found = outcome(test)
+        found = outcome(test, is_impatient=True)
         other = None if found.holds else other_reading(test, found)
         found = other if other and other.formula.reading.likely else found
-        if any(
-            problem.mention is self.side.mention
-            for given, problem in self.stage.problems.items()
-            if given in found.formula.givens
-        ):
-            return unchecked(f"`{to_latex(wanted)}` comes from solving this very problem")
         if found.holds and found.is_restatement:
             return unchecked("the comment only repeats the formula")
         if found.holds:
@@ -71,6 +67,8 @@ class Subject:
             return outcomes.lacks_value(found.formula.unknown[0])
         if isinstance(found.error, Clash):
             return outcomes.misshapen(found, found.error)
+        if reason := misreading(found):
+            return unchecked(f"it fails, but {reason}")
         if not found.failed:
             return unchecked(str(found.error or "it is too close to call"))
         return outcomes.refuted(found, f"its {what} is not `{to_latex(wanted)}`")
@@ -102,19 +100,23 @@ class Subject:
             return unchecked(str(error))
         return Finding(Verdict.VERIFIED, f"it is {claim}; {outcomes.tested(count)}", outcomes.assumptions(formula))
 
-    def _points(self, tree: Node) -> Iterator[tuple[Node, ...]]:
-        """The arguments of the functions of two points that an expression uses."""
+    def _points(self, tree: Node) -> tuple[Node, ...]:
+        """The arguments of a function of two points that an expression uses, or else its two vectors."""
         given = (each.rule for each in self.setting.providers.values() if isinstance(each, Defined))
-        names = {ref.name for ref in references(tree)}
+        names = dict.fromkeys(ref.name for ref in references(tree))
         for found in (*given, *(each for named in self.context.definitions.values() for each in named)):
             if found.parameters and len(found.parameters) == 2 and found.target.name in names:
-                yield found.parameters
+                return found.parameters
+        sampled = (each for each in self.setting.providers.values() if isinstance(each, Sampled))
+        declared = {each.target.name for each in sampled if each.declared.rank is Rank.VECTOR and not each.is_function}
+        vectors = tuple(Node(Op.SYMBOL, text=name) for name in names if name in declared or is_bold(name))
+        return vectors if len(vectors) == 2 else ()
 
     def _kernel(self, expected: IsKernel) -> Finding | None:
         tree = self.side.read(Reading())
-        points = expected.points or next(self._points(tree), ())
+        points = expected.points or self._points(tree)
         is_mentioned = {ref.name for ref in references(tree)} >= {ref.name for p in points for ref in references(p)}
-        if not points or not (expected.side or is_mentioned or any(self._points(tree))):
+        if not points or not (expected.side or is_mentioned or self._points(tree)):
             return None
         trees = [tree, Node(Op.RELATION, points, "=")]
         if (features := expected.features) is None:

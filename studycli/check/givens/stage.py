@@ -4,27 +4,31 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from studycli.check import cues
 from studycli.check.givens.comments import Clause, Comment, Malformed, comments
 from studycli.check.givens.givens import free_size, merged, read_given, read_solve
-from studycli.check.givens.problems import Problem, problem_in
-from studycli.check.passages import Mention, Passages
+from studycli.check.givens.problems import Problem, problem_in, read_side
+from studycli.check.passages import Mention, Passages, Sentence
 from studycli.check.scope import read_facts
+from studycli.check.sides import Side
 from studycli.latex.notation import DEFINING
 from studycli.latex.printer import to_latex
+from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Op
 from studycli.maths.context import Context, Declaration, Definition
 from studycli.maths.errors import Clash, Undecided
-from studycli.maths.names import reference, references
+from studycli.maths.names import letter, reference, references
 from studycli.maths.setting.cases import in_instances
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import Given, Required, Rule, Sampled, Solved, key_of, rule_of
 from studycli.maths.setting.instances import Setting
-from studycli.maths.setting.names import provided
+from studycli.maths.setting.keys import provided
+from studycli.notes.scan import scan
 from studycli.source import Span
 
 # How far back a visible definition is looked for, in statements.
@@ -48,6 +52,7 @@ class Stage:
         self.homes: dict[Definition, Mention] = {}
         # Statements that a comment asserts. They define a name only if nothing else does.
         self.asserted: set[Mention] = set()
+        self._given_names: set[str] = set()
         self._broken: set[Comment] = set()
         self._used: set[Given] = set()
         self._settings: dict[tuple[Comment, ...], Setting] = {}
@@ -90,6 +95,7 @@ class Stage:
                             entry.givens.remove(earlier)
                             given = merged(earlier, given)
                     entry.givens.append(given)
+                    self._given_names.update(map(letter, given.keys))
                 yield from entries.values()
             except (Malformed, LatexError) as error:
                 self.faults.append((clause.span, f"this `{clause.keyword}` cannot be read: {error}"))
@@ -108,13 +114,13 @@ class Stage:
             named = (mention for mention in nearby if place or marks.search(mention.region.span.of(text)))
             if problem := next(filter(None, map(problem_in, named)), None):
                 return problem
-            raise Malformed(f"there is no problem {place or f'with the label `{label}`'}")
+            raise Malformed(f"there is no problem {place or f'with the label `{label}`'}, such as `\\min_x ...`")
 
         def context(problem: Problem) -> Context:
             return self.context(problem.mention.statement.span.start)
 
         line = self.passages.document.source.line_at(clause.span.start)
-        problem, solved = read_solve(clause, line, find, context)
+        problem, solved = read_solve(clause, line, find, context, self._given_names)
         self.problems[solved] = problem
         return solved
 
@@ -137,6 +143,25 @@ class Stage:
             return self.mentions_in(card.span)
         last = bisect_right(self._starts, offset) - 1
         return list(self.passages.mentions[last].sentence.mentions) if last >= 0 else []
+
+    def is_solved(self, mention: Mention) -> bool:
+        """Whether its problem is one that its setting solves."""
+        givens = self.setting(mention.statement.span.start).givens
+        return any(self.problems[given].mention is mention for given in givens if isinstance(given, Solved))
+
+    def is_in_question(self, mention: Mention) -> bool:
+        card = mention.card
+        if card is None or card.cloze:
+            return False
+        formulas = list(dict.fromkeys(each.region for each in self.mentions_in(card.span)))
+        return mention.region in formulas[: sum(region.is_maths for region in scan(card.front).regions)]
+
+    def sentences_up_to(self, mention: Mention) -> Iterator[Sentence]:
+        """Its own, and those before it on its card."""
+        sentence: Sentence | None = mention.sentence
+        while sentence and (sentence is mention.sentence or (mention.card and sentence.card is mention.card)):
+            yield sentence
+            sentence = sentence.previous
 
     def context(self, offset: int, without: Mention | None = None) -> Context:
         """The neighbours' definitions, and the earlier ones back to the heading under which the setting began."""
@@ -175,15 +200,16 @@ class Stage:
         return bool((used - own) & multipliers)
 
     def _rule(self, mention: Mention) -> Rule | None:
+        """What a statement defines. If its setting gives that name, it is a claim instead."""
         if mention not in self._rules:
             self._rules[mention] = None
             head, body = (*mention.trees, None)[:2]
-            problem = problem_in(mention)
-            is_read = not problem or all(all(constraint.trees) for constraint in problem.constraints)
-            if head and body and is_read and mention.signs[0] in "=" + DEFINING and body.op is not Op.LIST:
-                rule = rule_of(head, problem.tree if problem and problem.side == 1 else body, mention.line)
-                if rule and not rule.is_recurrence:
-                    self._rules[mention], self.homes[rule] = rule, mention
+            if head and body and mention.signs[0] in "=" + DEFINING and body.op is not Op.LIST:
+                with suppress(LatexError):
+                    rule = rule_of(head, read_side(Side(mention, 1), Reading()), mention.line)
+                    setting = self.setting(mention.statement.span.start)
+                    if rule and not rule.is_recurrence and not provided(rule.target, setting):
+                        self._rules[mention], self.homes[rule] = rule, mention
         return self._rules[mention]
 
     def idle_and_unsatisfiable(self) -> Iterator[tuple[Span, str]]:
@@ -214,7 +240,12 @@ def _unsatisfiable(givens: Sequence[Given], setting: Setting) -> str | None:
     valued = (
         given for given in givens if isinstance(given, Solved) or (isinstance(given, Sampled) and not given.is_function)
     )
-    keys = [key for given in valued for key in given.keys]
+    # A problem's value will do, even if several points attain it.
+    keys = [
+        key
+        for given in valued
+        for key in (given.keys[-1:] if isinstance(given, Solved) and given.value else given.keys)
+    ]
     conditions = [given for given in setting.givens if isinstance(given, Required) and given.line <= givens[0].line]
     if not any(isinstance(given, (Required, Solved)) for given in givens):
         conditions = []

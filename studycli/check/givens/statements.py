@@ -6,8 +6,8 @@ from functools import cached_property
 from studycli.check import cues
 from studycli.check.claims import Finding, Verdict, stated, unchecked
 from studycli.check.givens import outcomes
-from studycli.check.givens.doubts import doubt
-from studycli.check.givens.expectations import Demand
+from studycli.check.givens.doubts import doubt, misreading
+from studycli.check.givens.logic import Demand
 from studycli.check.givens.outcomes import Outcome, Test, other_reading, outcome
 from studycli.check.givens.problems import read_side
 from studycli.check.givens.stage import Stage
@@ -21,9 +21,10 @@ from studycli.maths.errors import Clash
 from studycli.maths.names import reference, references, shown
 from studycli.maths.rounding import literal
 from studycli.maths.setting.givens import Defined
-from studycli.maths.setting.names import provided
+from studycli.maths.setting.keys import provided
 
 _EVALUATED = COMPARISONS.replace("≡", "") + "∈∉⪰≻"
+_IF_MEANT = "if it is meant to hold there, it is wrong; `<!-- expect true -->` says so"
 
 
 def is_evaluable(posed: Posed) -> bool:
@@ -104,21 +105,30 @@ class LinkInSetting:
             return None
         if self.found.holds:
             return self._holding(self.found)
-        is_redefinition = self.defines and not self.stage.is_restated(self.mention)
-        if not self.demand and (is_redefinition or not self._is_asserted()):
+        if not self.demand and not self._is_about_setting():
             return self._never_met()
         if not self.found.failed and not isinstance(self.found.error, Clash):
-            is_settled = not self.demand and self.usual.verdict in (Verdict.VERIFIED, Verdict.REFUTED)
-            return None if is_settled else unchecked(str(self.found.error or self._no_case()))
-        if self.found.failed and self.found.formula.indices and (finding := self._of_some_cases()):
-            return finding
+            is_settled = self.usual.verdict in (Verdict.VERIFIED, Verdict.REFUTED) or self._is_condition
+            return None if is_settled and not self.demand else unchecked(str(self.found.error or self._no_case()))
+        is_for_all = self.demand is not None or cues.is_for_every_index(self.mention)
+        if self.found.held and not is_for_all:
+            indices = ", ".join(index.text for index in self.found.formula.indices)
+            return stated(f"it holds for some {indices or 'instances'} only; an `expect` comment can say for which")
         if other := other_reading(self.test, self.found):
             return self._holding(other) if other.formula.reading.likely else outcomes.only_as_read(other)
-        return self._failing()
+        return self._failing(is_for_all)
 
-    def _is_asserted(self) -> bool:
-        is_condition = cues.role_of(self.mention).is_condition and (self.posed.is_last or self.is_simple)
-        if is_condition or cues.is_denied(self.mention) or self.stage.passages.is_struck_out(self.mention):
+    @property
+    def _is_condition(self) -> bool:
+        return cues.role_of(self.mention).is_condition and (self.posed.is_last or self.is_simple)
+
+    def _is_about_setting(self) -> bool:
+        """Whether its failing there would mean anything."""
+        mention, stage = self.mention, self.stage
+        is_supposed = cues.role_of(mention) is cues.Role.SUPPOSED or stage.is_in_question(mention)
+        if is_supposed or cues.is_denied(mention) or stage.passages.is_struck_out(mention):
+            return False
+        if (self.defines and not stage.is_restated(mention)) or (self._is_condition and self.is_simple):
             return False
         # The usual verdict may have taken the given matrices for numbers.
         is_overturned = self.usual.verdict is Verdict.VERIFIED and self.found.formula.givens and not self.unknown
@@ -162,31 +172,35 @@ class LinkInSetting:
         repair = outcomes.repair(elsewhere, moved) if self.seeks_repair else None
         return outcomes.refuted(moved, "the sides vanish together at the optimum, but differ away from it", repair)
 
-    def _of_some_cases(self) -> Finding | None:
-        """Cards speak in cases, so a statement with an index is not taken to be about all unless that is said."""
-        indices = ", ".join(index.text for index in self.found.formula.indices)
-        if self.demand or cues.is_for_every_index(self.mention):
-            return None
-        if self.found.held:
-            return stated(f"it holds for some {indices} only; an `expect` comment can say for which")
-        return unchecked(f"it holds for no {indices} in the setting; an `expect` comment can say for which it should")
-
-    def _failing(self) -> Finding:
+    def _failing(self, is_for_all: bool) -> Finding | None:
         found = self.found
         if self.unknown:
-            is_settled = self.usual.verdict in (Verdict.VERIFIED, Verdict.REFUTED)
-            return self.usual if is_settled else outcomes.lacks_value(self.unknown[0])
-        if reason := doubt(found, self.stage, self.mention, self.offset, is_demanded=self.demand is not None):
+            is_settled = self.usual.verdict in (Verdict.VERIFIED, Verdict.REFUTED) or self._is_condition
+            return None if is_settled and not self.demand else outcomes.lacks_value(self.unknown[0])
+        if reason := misreading(found) or doubt(found, self.stage, self.mention, self.offset, bool(self.demand)):
             return unchecked(f"it fails in the setting, but {reason}")
         if isinstance(found.error, Clash):
             return outcomes.misshapen(found, found.error)
         # `h(x) = 0` picks out some x, and is a slip only if one edit would make it hold for all.
         sought = None if self.demand else found.one_sided(self.test.setting)
+        is_asserted = is_for_all or (not sought and self._is_plainly_asserted)
         repair = outcomes.repair(self.test, found) if self.seeks_repair or sought else None
-        if sought and not repair:
-            is_equation = any(map(literal, self.sides))
-            return stated(f"a condition on `{sought}`") if is_equation else unchecked(f"it fails for some `{sought}`")
-        reason = "the sides differ" if self.posed.sign == "=" else f"`{self.posed.sign}` does not hold"
-        if self.test.alternatives:
-            reason = "neither this nor its alternative holds"
-        return outcomes.refuted(found, reason + (" at the optimum" if found.is_solved else " in the setting"), repair)
+        if is_asserted or (repair and not self.is_simple and not (found.formula.indices and self.posed.sign in ORDERS)):
+            reason = "the sides differ" if self.posed.sign == "=" else f"`{self.posed.sign}` does not hold"
+            reason = "neither this nor its alternative holds" if self.test.alternatives else reason
+            return outcomes.refuted(
+                found, f"{reason} {'at the optimum' if found.is_solved else 'in the setting'}", repair
+            )
+        if sought and any(map(literal, self.sides)):
+            return stated(f"a condition on `{sought}`")
+        return replace(unchecked("it fails in the setting, but may be said of something else"), remark=_IF_MEANT)
+
+    @property
+    def _is_plainly_asserted(self) -> bool:
+        """Whether it rewrites a function, or no words set it another scene, or the setting is one worked example."""
+        head = definition(*self.sides)
+        if self.found.formula.indices or self._is_condition:
+            return False
+        if (head and head.parameters and self.posed.is_first) or not self.test.setting.is_random:
+            return True
+        return cues.is_unqualified(self.mention) and not self.is_simple

@@ -9,11 +9,13 @@ from studycli.maths.arithmetic import Value
 from studycli.maths.errors import BREAKDOWNS, Undecided, Undefined, Unusable
 from studycli.maths.evaluate import Key
 from studycli.maths.setting.evaluator import SettingEvaluator
-from studycli.maths.setting.formula import Formula
+from studycli.maths.setting.formula import WORK_PER_INSTANCE, Formula
 from studycli.maths.setting.instances import Instance, Setting
 
 T = TypeVar("T")
-INSTANCES = 6
+# So many, that a case which comes up half the time is next to never missed. Costly formulas make do with the second.
+INSTANCES, COSTLY_INSTANCES = 16, 6
+COSTLY = 12_000
 # With fewer usable instances than this, nothing is concluded.
 MIN_INSTANCES = 3
 # How often a formula may have no value before the search is given up.
@@ -35,7 +37,7 @@ def in_instances(
     formula: Formula, setting: Setting, work: Callable[[SettingEvaluator], T], wanted: int = INSTANCES
 ) -> Iterator[T]:
     """Do some work in each usable instance. Raises `Undecided` if too few turn up."""
-    done, undefined, reason = 0, 0, "no instance meets the setting's conditions"
+    done, undefined, spent, reason = 0, 0, 0, "no instance meets the setting's conditions"
     for instance in setting.instances():
         try:
             if not instance.meets_conditions:
@@ -50,8 +52,12 @@ def in_instances(
             raise Undecided(f"it could not be computed ({type(error).__name__})") from error
         else:
             yield result
-            done += 1
-            if done == wanted or not (setting.is_random or formula.draws_values):
+            done, spent = done + 1, spent + WORK_PER_INSTANCE - evaluator.budget.left
+            if (
+                done == wanted
+                or (done >= COSTLY_INSTANCES and spent > COSTLY)
+                or not (setting.is_random or formula.draws_values)
+            ):
                 return
         if undefined > MAX_UNDEFINED or not (setting.is_random or formula.draws_values):
             break
@@ -59,7 +65,7 @@ def in_instances(
         raise Undecided(reason)
 
 
-def cases(formula: Formula, setting: Setting, wanted: int = INSTANCES) -> Iterator[Case]:
+def cases(formula: Formula, setting: Setting) -> Iterator[Case]:
     """The formula's trees are statements."""
 
     def evaluate(evaluator: SettingEvaluator) -> list[Case]:
@@ -71,5 +77,5 @@ def cases(formula: Formula, setting: Setting, wanted: int = INSTANCES) -> Iterat
             found.append(Case(evaluator.point.instance, indices, truths, sides, evaluator.point.symbols))
         return found
 
-    for found in in_instances(formula, setting, evaluate, wanted):
+    for found in in_instances(formula, setting, evaluate):
         yield from found

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from studycli.maths.setting.instances import Instance
 
 # Relative gaps. Below the first, two values are equal, and above the second they differ. Between, nothing is said.
-SAME, APART = 1e-7, 1e-5
+SAME, APART = 1e-9, 1e-6
+# The texts of a list of conditions of which one must hold, or none. Otherwise all must.
+ANY, NONE = "any", "none"
 
 
 class InstancePoint(Point):
@@ -93,6 +95,10 @@ class SettingEvaluator(Evaluator):
         """None if rounding leaves it in doubt."""
         if condition.op in (Op.LIST, Op.EMPTY):
             truths = [self.truth(part) for part in condition.args]
+            if condition.text and None not in truths:
+                return any(truths) == (condition.text == ANY)
+            if condition.text:
+                return None
         elif condition.op is not Op.RELATION:
             raise Undecided("a condition in it cannot be evaluated")
         elif condition.text == "∈":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from studycli.latex.readings import Reading
-from studycli.latex.tree import Node, Op, number
+from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
 from studycli.maths.evaluate import Budget
@@ -15,7 +15,8 @@ from studycli.maths.model import Evidence, build_model
 from studycli.maths.names import shown
 from studycli.maths.setting.evaluator import InstancePoint, SettingEvaluator
 from studycli.maths.setting.givens import Defined, Given, Sampled
-from studycli.maths.setting.names import SettingResolver
+from studycli.maths.setting.resolver import SettingResolver
+from studycli.maths.shapes import SCALAR
 from studycli.maths.slots import Slots
 from studycli.maths.survey import implied_ranks
 
@@ -46,8 +47,10 @@ class Formula:
     def at(self, instance: "Instance") -> SettingEvaluator:
         """Raises `Unusable` if the instance is of no use, and `Undecided` or `Clash` if none would be."""
         shapes = {key: np.shape(instance.value(key)) for key in self._shapes or ()}
-        if shapes != self._shapes or instance.setting.has_counts:
-            self._resolve(instance)
+        is_stale = shapes != self._shapes or instance.setting.has_counts
+        # Only the shapes tell how long an unknown vector is, and with that how far an index on it runs.
+        if is_stale and (lengths := self._resolve(instance, {})):
+            self._resolve(instance, lengths)
         point = InstancePoint(self._model, instance, self._keys)
         return SettingEvaluator(point, Budget(WORK_PER_INSTANCE), self.trees, self.indices)
 
@@ -55,8 +58,9 @@ class Formula:
         if self.unknown:
             raise Undecided(f"`{self.unknown[0]}` has no value in the setting")
 
-    def _resolve(self, instance: "Instance") -> None:
-        resolver = SettingResolver(self.written, self.context, self.reading, instance)
+    def _resolve(self, instance: "Instance", lengths: dict[str, int]) -> dict[str, int]:
+        """Gives the lengths that it has found out."""
+        resolver = SettingResolver(self.written, self.context, self.reading, instance, lengths)
         try:
             self.trees = [resolver.side(tree) for tree in self.written]
         finally:
@@ -87,6 +91,13 @@ class Formula:
         self.draws_values = any(slot.key not in (*resolver.keys, *resolver.variables) for slot in slots)
         self._model = build_model(relations or [Node(Op.LIST)], slots, evidence, context, self.reading)
         self._shapes = {key: np.shape(instance.value(key)) for key in resolver.keys.values()}
+        unsized = (name for name, declared in resolver.arrays.items() if not declared.sizes)
+        sizes = {name: self._model.shapes.of_slot.get(name, SCALAR)[0] for name in unsized}
+        return {
+            name: length
+            for name, size in sizes.items()
+            if size and size.root.given and (length := whole_number(size.root.given))
+        }
 
     def _calls(self, function: Sampled) -> bool:
         calls = (node.text for tree in self.trees for node in tree.walk() if node.op is Op.CALL)

@@ -26,7 +26,7 @@ from studycli.maths.setting.givens import (
     key_of,
     spoken,
 )
-from studycli.maths.setting.optimum import optimum
+from studycli.maths.setting.optimum import Optimum, optimum
 from studycli.maths.shapes import Shapes
 from studycli.maths.slots import Slots
 
@@ -97,9 +97,10 @@ class Instance:
         values = self._values[given]
         if values is None:
             raise Undecided(f"what line {given.line} gives depends on itself")
-        if isinstance(values, Unusable):
-            raise values.with_traceback(None)
-        return values[key]
+        value = values if isinstance(values, Unusable) else values[key]
+        if isinstance(value, Unusable):
+            raise value.with_traceback(None)
+        return value
 
     def whole_number(self, tree: Node) -> int:
         formula = self.setting.formula(tree)
@@ -164,17 +165,25 @@ class Instance:
             raise Unusable(str(error)) from error
         except (Undecided, Clash) as error:
             raise Undecided(f"the problem solved at line {given.line} cannot be posed: {error}") from error
-        variables = found.unique_variables()
-        if len(given.multipliers) > len(found.multipliers):
-            raise Undecided(f"`{spoken(given.multipliers[-1])}` has no linear constraint to be the multiplier of")
-        if given.multipliers and not found.has_unique_multipliers:
-            raise Unusable("the problem's multipliers are not unique")
-        values = [*variables, *found.multipliers[: len(given.multipliers)], *([found.value] if given.value else [])]
-        if max(np.abs(value).max() for value in values) > MAX_MAGNITUDE and self.setting.is_random:
+        values = self._named(given, found)
+        sizes = (np.abs(value).max() for value in values.values() if not isinstance(value, Unusable))
+        if self.setting.is_random and max(sizes, default=0) > MAX_MAGNITUDE:
             raise Unusable("the problem is too close to having no solution")
-        if self.setting.is_displaced:
-            values = [
-                collapsed(value + np.reshape(uniforms(f"{self.seed} {key}", np.size(value)), np.shape(value)))
-                for key, value in zip(given.keys, values, strict=True)
-            ]
-        return dict(zip(given.keys, values, strict=True))
+        return {key: self._displaced(key, value) for key, value in values.items()}
+
+    def _named(self, given: Solved, found: Optimum) -> dict[str, Value | Unusable]:
+        """A problem may have a value though its solution or its multipliers are not unique."""
+        if np.isinf(found.value):
+            raise Unusable("the problem has no solution")
+        if found.variables and len(given.multipliers) > len(found.multipliers):
+            raise Undecided(f"`{spoken(given.multipliers[-1])}` has no linear constraint to be the multiplier of")
+        variables = found.variables or [Unusable("the problem has no unique solution")] * len(given.solution)
+        multipliers = found.multipliers[: len(given.multipliers)]
+        if not (found.variables and found.has_unique_multipliers):
+            multipliers = [Unusable("the problem's multipliers are not unique")] * len(given.multipliers)
+        return dict(zip(given.keys, [*variables, *multipliers, found.value], strict=False))
+
+    def _displaced(self, key: str, value: Value) -> Value:
+        if not self.setting.is_displaced or isinstance(value, Unusable):
+            return value
+        return collapsed(value + np.reshape(uniforms(f"{self.seed} {key}", np.size(value)), np.shape(value)))

@@ -70,7 +70,7 @@ def kernel_fault(function: TwoPoints) -> str | None:
     if abs(scaled - scaled.T)[row, column] > APART * np.abs(scaled).max():
         pair = f"{show(points[row])} and {show(points[column])}"
         return f"it is not symmetric: at {pair} it is {show(gram[row, column])}, but swapped {show(gram[column, row])}"
-    if (least := np.linalg.eigvalsh(scaled)[0]) < -SAME:
+    if (least := np.linalg.eigvalsh(scaled)[0]) < -100 * SAME:
         return f"its Gram matrix at {GRAM_POINTS} points, scaled to a unit diagonal, has the eigenvalue {least:.3g}"
     return None
 

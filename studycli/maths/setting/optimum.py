@@ -9,12 +9,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from studycli.latex.tree import Node, Op
+from studycli.latex.tree import Node, Op, number
 from studycli.maths.arithmetic import Value
 from studycli.maths.batches import batched, batches, unbatched
 from studycli.maths.errors import OverBudget, Undecided, Unusable
-from studycli.maths.linear import collapsed
-from studycli.maths.programme import Array, Programme, read_linear, read_quadratic, solve, under_pieces, without_inner
+from studycli.maths.linear import collapsed, extent
+from studycli.maths.programme import (
+    NOISE,
+    Array,
+    Programme,
+    read_linear,
+    read_quadratic,
+    solve,
+    under_pieces,
+    without_inner,
+)
 from studycli.maths.shapes import SCALAR
 
 if TYPE_CHECKING:
@@ -34,13 +43,10 @@ class Optimum:
     multipliers: Sequence[Value] = ()
     has_unique_multipliers: bool = False
 
-    def unique_variables(self) -> Sequence[Value]:
+    def argument(self) -> Value:
         if not self.variables:
             raise Unusable(f"the problem has {'no solution' if np.isinf(self.value) else 'no unique solution'}")
-        return self.variables
-
-    def argument(self) -> Value:
-        return collapsed(np.vstack(self.unique_variables()))
+        return collapsed(np.vstack(self.variables))
 
 
 @dataclass
@@ -95,7 +101,15 @@ def _level(evaluator: "SettingEvaluator", node: Node) -> _Level:
 
 def optimum(evaluator: "SettingEvaluator", node: Node) -> Optimum:
     level = _level(evaluator, node)
-    found = _enumerated(evaluator, level) if level.domains else _programmed(evaluator, level)
+    if level.domains:
+        found = _enumerated(evaluator, level)
+    elif level.body.op is Op.NORM and level.direction > 0:
+        # A length is least where its square is, though the multipliers differ.
+        level.body = Node(Op.POWER, (level.body, number(2)))
+        squared = _programmed(evaluator, level)
+        found = Optimum(squared.value**0.5 if squared.value > NOISE / 1000 else 0, squared.variables)
+    else:
+        found = _programmed(evaluator, level)
     own = len(node.args[0].args)
     return replace(found, value=level.direction * found.value + 0.0, variables=found.variables[:own])
 
@@ -133,10 +147,12 @@ def _violations(evaluator: "SettingEvaluator", constraint: Node) -> list[Value]:
     """How far each relation is from being met: 0 or less if it is."""
     gaps: list[Value] = []
     for relation in constraint.args:
-        if relation.text not in "≤≥=":
+        if relation.text not in "≤≥=⪯⪰":
             raise Undecided(f"a constraint with `{relation.text}` is not solved; use `≤`, `≥` or `=`")
         left, right = map(evaluator.value, relation.args)
-        gaps.extend(np.ravel(right - left if relation.text == "≥" else left - right))
+        if relation.text in "⪯⪰" and all(extent(left - right)):
+            raise Undecided("a constraint on a matrix's eigenvalues is not solved")
+        gaps.extend(np.ravel(right - left if relation.text in "≥⪰" else left - right))
     return gaps
 
 

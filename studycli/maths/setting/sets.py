@@ -42,6 +42,8 @@ def listed(element: Node, members: Iterable[Node]) -> Node:
 def membership(resolver: "Resolver", relation: Node, scope: "Scope") -> Node:
     """`x ∈ S` or `x ∉ S`, resolved into conditions that can be evaluated."""
     element, members = relation.args[0], _written_out(resolver, relation.args[1], scope)
+    if members.op is Op.POWER and members.args[0].op in (Op.BRACKET, Op.SUBSCRIPT):
+        members = members.args[0]  # What is asked of a number is asked of each entry of a vector.
     is_listed = members.op is Op.BRACKET and not members.text[1:-1].strip(",") and not members.has(Op.DOTS)
     if (conditions := _conditions(members, element)) is not None:
         inside = Node(Op.LIST, tuple(resolver.resolve(condition, scope) for condition in conditions))
@@ -52,8 +54,10 @@ def membership(resolver: "Resolver", relation: Node, scope: "Scope") -> Node:
         inside = resolver.inside(Node(Op.RELATION, (members.args[0], element, members.args[1]), signs), scope)
     elif unwrap(members)[0].text == "ℝ" and all(script.op is Op.POWER for script in unwrap(members)[1]):
         inside = Node(Op.LIST)
+    elif members.op is Op.SUBSCRIPT and [part.text for part in members.args] == ["ℝ", "+"]:
+        inside = resolver.inside(Node(Op.RELATION, (element, number(0)), "≥"), scope)
     else:
-        raise Undecided("cannot list the members of this set")
+        raise Undecided("a set in it is not finite, an interval, or indices that meet a condition")
     if relation.text == "∈":
         return inside
     indicator = Node(Op.CASES, (number(1), inside, number(0), EMPTY))

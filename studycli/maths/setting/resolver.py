@@ -1,61 +1,36 @@
 """Resolve names in a setting, where what a symbol is has been given and need not be guessed."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from studycli.latex.readings import Reading
-from studycli.latex.symbols import styled
-from studycli.latex.tree import EMPTY, Node, Op, items, number, substitute
+from studycli.latex.tree import EMPTY, Node, Op, number
 from studycli.maths import calls
-from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
+from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank, Trait
 from studycli.maths.errors import Undecided
-from studycli.maths.names import ABOVE, Ref, is_bold, plain, reference, references, shown, wholes
+from studycli.maths.names import ABOVE, Ref, is_bold, reference, references, shown
 from studycli.maths.resolve import UNEXPANDED, Resolver, Scope
 from studycli.maths.resolve import Rule as ResolvingRule
 from studycli.maths.setting import sets
 from studycli.maths.setting.givens import FAMILY, OPTIMAL, Defined, Sampled, Solved, is_family, key_of
+from studycli.maths.setting.keys import fonts, own_keys, provided, spellings
+from studycli.maths.setting.variables import (
+    free_variables,
+    links,
+    outside_problems,
+    unrolled,
+    variables,
+    with_variables,
+)
 from studycli.maths.survey import Survey
 
 if TYPE_CHECKING:
     from studycli.maths.setting.instances import Instance, Setting
 
 _VALUE = Declaration(Rank.SCALAR)
-
-
-def _fonts(name: str) -> list[str]:
-    """A name as written, then in the other weight: 𝐚 is the vector of the a_n."""
-    return [name, plain(name) if is_bold(name) else styled(name[0], "bold") + name[1:]]
-
-
-def _own_keys(ref: Ref) -> list[str]:
-    """The keys of a name that is no part of an array, such as w or w_0."""
-    return [] if is_family(ref) else [Ref(font, ref.indices).key for font in _fonts(ref.name.replace(ABOVE, ""))]
-
-
-def _spellings(ref: Ref) -> Iterator[str]:
-    """The keys under which the value of a name may be kept, the likeliest first."""
-    name = ref.name.replace(ABOVE, "")
-    yield from _own_keys(ref)
-    if ref.indices:
-        yield name + FAMILY
-        yield from (whole for whole in wholes(name) if whole[0].isupper() == name[0].isupper() or ref.indices[1:])
-    yield from (font + FAMILY for font in _fonts(name))
-
-
-def provided(ref: Ref, setting: "Setting") -> str | None:
-    """The key under which a setting holds a name. A star on what was solved for changes nothing."""
-    for key in _spellings(ref):
-        given = setting.providers.get(key)
-        is_vectors = key.endswith(FAMILY) and isinstance(given, Sampled) and given.declared.rank
-        if given and (ref.indices or not is_vectors):
-            return key
-    if OPTIMAL in ref.name and (unstarred := provided(Ref(ref.name.replace(OPTIMAL, ""), ref.indices), setting)):
-        return unstarred if isinstance(setting.providers[unstarred], Solved) else None
-    return None
 
 
 @dataclass(frozen=True)
@@ -70,14 +45,23 @@ class _Known(Context):
         given = self.setting.providers.get(provided(ref, self.setting) or "")
         if isinstance(given, Sampled) and given.is_function:
             return given.declared
-        is_variable = not self.variables.isdisjoint(_spellings(ref))
+        is_variable = not self.variables.isdisjoint(spellings(ref))
         return _VALUE if is_variable or isinstance(given, (Sampled, Solved)) else super().declared(ref)
 
 
 class SettingResolver(Resolver):
     """Each given value becomes a variable with no indices, of which entries are taken."""
 
-    def __init__(self, trees: Iterable[Node], context: Context, reading: Reading, instance: "Instance") -> None:
+    def __init__(
+        self,
+        trees: Iterable[Node],
+        context: Context,
+        reading: Reading,
+        instance: "Instance",
+        lengths: Mapping[str, int],
+    ) -> None:
+        """`lengths` are those of vectors that have no value, as far as they are known."""
+        self._lengths = lengths
         self.instance, self.setting = instance, instance.setting
         visible = (found for named in context.definitions.values() for found in named)
         definitions: dict[str, list[Definition]] = {}
@@ -108,7 +92,7 @@ class SettingResolver(Resolver):
         return survey
 
     def lookup(self, ref: Ref, call: Node | None, scope: Scope) -> Definition | None:
-        if not set(self._optimised).isdisjoint(_spellings(ref)):
+        if not set(self._optimised).isdisjoint(spellings(ref)):
             return None
         found = super().lookup(ref, call, scope)
         self.reading.asked.pop((UNEXPANDED, shown(ref.name)), None)  # Here a definition is not in doubt.
@@ -121,13 +105,13 @@ class SettingResolver(Resolver):
         return self.ranges.get(index) or self.instance.index_range(shown(index).rstrip("′"))
 
     def free_indices(self, tree: Node) -> dict[Node, range]:
-        symbols = (node for node in _outside_problems(tree) if node.op is Op.VARIABLE and not node.args)
+        symbols = (node for node in outside_problems(tree) if node.op is Op.VARIABLE and not node.args)
         free = (node for node in symbols if "#" not in node.text and node.text not in (*self.keys, *self._optimised))
         return {node: values for node in free if (values := self.range_of(node.text))}
 
     def _value(self, ref: Ref) -> tuple[Node, str] | None:
         """The variable that holds a name or the array that it is in, and its key."""
-        if own := next((key for key in _spellings(ref) if key in self._optimised), None):
+        if own := next((key for key in spellings(ref) if key in self._optimised), None):
             return Node(Op.VARIABLE, text=own), own
         key = provided(ref, self.setting)
         given = self.setting.providers.get(key or "")
@@ -148,7 +132,7 @@ class SettingResolver(Resolver):
         if found is None:
             return super().variable(name, indices)
         whole, key = found
-        if not indices or key in _own_keys(ref):
+        if not indices or key in own_keys(ref):
             return whole
         given = self.setting.providers.get(key)
         if key.endswith(FAMILY) and isinstance(given, Sampled):
@@ -171,6 +155,8 @@ class SettingResolver(Resolver):
             for index, length in zip(indices, np.shape(self.instance.value(self.keys[array.text])), strict=False):
                 self._note(index, range(1, length + 1))
         elif whole.op is Op.VARIABLE and not whole.args and "#" not in whole.text:
+            if whole.text in self._lengths:
+                self._note(indices[0], range(1, self._lengths[whole.text] + 1))
             ranges = [self.range_of(index.text) if index.op is Op.VARIABLE else None for index in indices]
             sizes = tuple(number(len(values)) for values in ranges if values) if all(ranges) else ()
             self.arrays[whole.text] = self.arrays.get(whole.text, UNDECLARED).over(
@@ -185,10 +171,10 @@ class SettingResolver(Resolver):
         is_member = isinstance(family, Sampled) and family.declared.rank and (is_family(ref) or is_bold(name))
         if not indices or number(0) in indices or is_member:
             return None
-        for whole in filter(None, (scope.names.get(key) for key in _spellings(Ref(name, ref.indices)))):
+        for whole in filter(None, (scope.names.get(key) for key in spellings(Ref(name, ref.indices)))):
             if whole.op is not Op.VARIABLE or "#" not in whole.text or whole.text.startswith("argument"):
                 return self._indexed(whole, indices)
-        for key in (key for key in _spellings(ref) if key in self.context.definitions):
+        for key in (key for key in spellings(ref) if key in self.context.definitions):
             found = self.lookup(Ref(key), None, scope)
             if found and found.parameters is None:
                 return self._indexed(self.expand(found, (), scope), indices)
@@ -202,7 +188,7 @@ class SettingResolver(Resolver):
 
     def _tabulated(self, name: str, scope: Scope) -> Node | None:
         """The K of a definition of K_{ij}."""
-        definitions = (found for font in _fonts(name) for found in self.context.definitions.get(font, ()))
+        definitions = (found for font in fonts(name) for found in self.context.definitions.get(font, ()))
         entrywise = (each for each in definitions if each.target.indices and each.parameters is None)
         found = next((each for each in entrywise if all(index.op is Op.SYMBOL for index in each.target.indices)), None)
         if found is None or found in scope.expanding or len(found.target.indices) > 2:
@@ -212,7 +198,7 @@ class SettingResolver(Resolver):
         ranges = [self.ranges.pop(index.text, None) or self.range_of(index.text) for index in indices]
         if not all(ranges):
             raise Undecided(f"it is not said how large `{shown(name)}` is")
-        cells = _unrolled(entry, dict(zip(indices, filter(None, ranges), strict=True)))
+        cells = unrolled(entry, dict(zip(indices, filter(None, ranges), strict=True)))
         width = len(ranges[1] or ()) if ranges[1:] else 1
         return Node(Op.MATRIX, tuple(Node(Op.LIST, cells[row : row + width]) for row in range(0, len(cells), width)))
 
@@ -265,31 +251,36 @@ class SettingResolver(Resolver):
         return (brackets, parameters.index(by)) if by in parameters and not is_varied else None
 
     def _optimum(self, node: Node, scope: Scope) -> Node:
-        written, constraints, body = node.args
-        refs = [ref for ref in map(reference, written.args) if ref]
+        node = with_variables(node, lambda ref: not self._is_datum(ref))
+        _, constraints, body = node.args
+        refs = variables(node)
         if not refs:
             raise Undecided(f"cannot tell what `{node.text}` is taken over")
         keys = [self._key_of_variable(ref) for ref in refs]
-        hidden = {key for ref in refs for key in _spellings(ref)} - {ref.name for ref in refs if ref.indices}
+        hidden = {key for ref in refs for key in spellings(ref)} - {ref.name for ref in refs if ref.indices}
         inner = replace(scope, names={name: value for name, value in scope.names.items() if name not in hidden})
         self._optimised += keys
         self._known.variables.update(keys)
         outer, self._resolved = self._resolved, {}
         try:
-            variables = tuple(Node(Op.VARIABLE, text=key) for key in keys)
+            unknowns = tuple(Node(Op.VARIABLE, text=key) for key in keys)
             resolved = [self.resolve(constraint, inner) for constraint in constraints.args]
             objective = self.resolve(body, inner)
             domains = [
                 sets.listed(variable, map(_literal, values))
-                for variable in variables
+                for variable in unknowns
                 if (values := self._domain(variable.text))
             ]
-            groups = [self._for_each_index(link) for constraint in resolved for link in _links(constraint)]
+            groups = [self._for_each_index(link) for constraint in resolved for link in links(constraint)]
         finally:
             del self._optimised[-len(keys) :]
             self._resolved = outer
-        self.variables |= dict(zip(keys, variables, strict=True))
-        return node.with_args(Node(Op.LIST, variables), Node(Op.LIST, (*groups, *domains)), objective)
+        self.variables |= dict(zip(keys, unknowns, strict=True))
+        return node.with_args(Node(Op.LIST, unknowns), Node(Op.LIST, (*groups, *domains)), objective)
+
+    def _is_datum(self, ref: Ref) -> bool:
+        given = self.setting.providers.get(provided(ref, self.setting) or "")
+        return ref.name in (*self.context.definitions, *self.setting.ranges) or not isinstance(given, Solved | None)
 
     def _key_of_variable(self, ref: Ref) -> str:
         """That of the given value that it hides, if there is one, so that it has the same shape."""
@@ -304,47 +295,21 @@ class SettingResolver(Resolver):
         """The values of an index, or of a symbol that is given as one of a finite set."""
         given = self.setting.providers.get(key)
         declared = given.declared if isinstance(given, Sampled) else self._known.declarations.get(key, UNDECLARED)
+        if Trait.INTEGER in declared.traits and not declared.values:
+            raise Undecided(f"give the whole number `{shown(key)}` a finite set, such as `{{0, ..., 9}}`")
         return declared.values or (() if given else self.range_of(key) or ())
 
     def _for_each_index(self, constraint: Node) -> Node:
+        element = constraint.args[0]
         if constraint.text == "∈":
-            return constraint
-        return Node(Op.LIST, _unrolled(constraint, self.free_indices(constraint)))
+            # `x_i ∈ {0, 1}` is said of every entry of x.
+            is_any_entry = element.op is Op.ENTRY and element.args[1].op is Op.VARIABLE
+            return constraint.with_args(element.args[0], constraint.args[1]) if is_any_entry else constraint
+        return Node(Op.LIST, unrolled(constraint, self.free_indices(constraint)))
 
 
 def _literal(value: float) -> Node:
     return number(int(value)) if value == int(value) else Node(Op.NUMBER, text=f"{value:.17f}")
-
-
-def _links(constraint: Node) -> Iterator[Node]:
-    for relation in items(constraint):
-        if relation.op is Op.LIST:
-            yield from _links(relation)
-        for place, sign in enumerate(relation.text):
-            yield Node(Op.RELATION, relation.args[place : place + 2], sign, relation.span)
-
-
-def _unrolled(tree: Node, indices: dict[Node, range]) -> tuple[Node, ...]:
-    """A copy of the tree for each value of its indices."""
-    copies = []
-    for values in product(*indices.values()):
-        copy = tree
-        for index, value in zip(indices, values, strict=True):
-            copy = substitute(copy, index, number(value))
-        copies.append(copy)
-    return tuple(copies)
-
-
-def free_variables(tree: Node) -> set[str]:
-    return {node.text for node in _outside_problems(tree) if node.op is Op.VARIABLE}
-
-
-def _outside_problems(tree: Node) -> Iterator[Node]:
-    """Every node but the variables that a minimum or maximum binds."""
-    yield tree
-    for arg in tree.args:
-        bound = tree.args[0].args if tree.op is Op.OPTIMUM else ()
-        yield from (node for node in _outside_problems(arg) if node not in bound)
 
 
 _RULES: dict[Op, Callable[..., Node]] = {
