@@ -157,6 +157,12 @@ def test_questions_survive_edits_elsewhere_and_the_way_a_file_is_saved(tmp_path)
     assert {card.front: card.back for card in draft.cards} == cards(text)
 
 
+def test_accents_are_composed_and_controls_dropped():
+    draft = drafted("---\ntitle: Sets\x1b\U000f0007\n---\nA space is *Fre\u0301chet* if its points\x9b are closed.")
+    assert [card.front for card in draft.cards] == ["Sets: When is a space Fréchet?"]
+    assert "\x1b" not in draft.text and "\x9b" not in draft.text
+
+
 def test_too_many_formulas_are_refused():
     with pytest.raises(StudyError, match="limit of 10,000"):
         drafted("$x$ " * 10_001)

@@ -44,7 +44,8 @@ def draft(
         _save(drafted.text, output, force)
         _tell(f"drafted {plural(len(drafted.cards), 'card')} into {output}")
     else:
-        print(drafted.text, end="", flush=True)
+        # It is a file's content, which must not be simplified to suit the terminal's encoding.
+        typer.echo(drafted.text.encode("utf-8", "replace"), nl=False)
         _tell(f"drafted {plural(len(drafted.cards), 'card')}; `-o FILE.md` saves them")
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from studycli.draft import english
 from studycli.draft.blocks import GUESSED, Block, Role, Shape, label, read_blocks, without_number
 from studycli.draft.formulas import Formula
-from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, Markup, emphasised, plain
+from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, Markup, emphasised, harmless, plain
 from studycli.notes.library import Document
 
 _MORE = r"(?:(?:practice|further|relevant|recommended|suggested|required|additional|related|course|today's) )?"
@@ -135,8 +135,8 @@ class Lecture:
             number for number, line in enumerate(source.text.split("\n"), 1) if line.lstrip().startswith(">")
         }
         self._read(self._paragraphs(read_blocks(self.markup.lines(), self.quoted_lines)))
-        named = _TITLE_FIELD.search(source.text[: document.body_start])
-        self.title = _ORNAMENT.sub("", named[2]) if named else self._first_topic()
+        named = _TITLE_FIELD.search(harmless(source.text[: document.body_start]))
+        self.title = _ORNAMENT.sub("", named[2]).strip() if named else self._first_topic()
 
     def _first_topic(self) -> str:
         """The first heading that names a subject, unless it is marked or numbered as one section of several."""

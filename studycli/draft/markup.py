@@ -1,6 +1,7 @@
 """Prose as the rules see it: one character for each formula, one kind of emphasis, and no other markup."""
 
 import re
+import unicodedata
 
 from studycli.draft.formulas import Formula, tidy
 from studycli.latex.tokens import definitions_in
@@ -18,7 +19,8 @@ OPEN, CLOSE = "\ue010", "\ue011"
 ELSEWHERE = "\ue012"
 TERM = f"{OPEN}[^{CLOSE}]+{CLOSE}"
 
-_RESERVED = re.compile("[\ue010-\ue012\U000f0000-\U0010ffff\x00-\x08\x0b-\x1f\x7f]")
+# Our own stand-ins, and controls that a terminal would obey.
+_RESERVED = re.compile("[\ue010-\ue012\U000f0000-\U0010ffff\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _DISPLAY_ONLY = re.compile(r"\{(?:split|align|gather|eqnarray|multline)\*?\}")
 _ROLE = re.compile(r"(?::\w+:|\{\w+\})\Z")
 _REWRITES = [
@@ -51,7 +53,7 @@ class Markup:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.macros = definitions_in(document.macros)
+        self.macros = definitions_in(harmless(document.macros))
         self.formulas: dict[str, Formula] = {}
         self._code: dict[str, str] = {}
         if len(document.scan.regions) > MAX_FORMULAS:
@@ -61,7 +63,7 @@ class Markup:
     def lines(self) -> list[tuple[int, str]]:
         """Each line's number and text. A formula of several lines stays within one, and cards are passed over."""
         source, scan, position = self._document.source, self._document.scan, self._document.body_start
-        text = _RESERVED.sub(" ", scan.text)
+        text = harmless(scan.text)
         lines = [(source.line_at(position), "")]
         for region in (*scan.regions, None):
             end = region.span.start if region else len(text)
@@ -132,10 +134,14 @@ class Markup:
         return re.sub(CODE, lambda found: self._code[found[0]], text)
 
 
+def harmless(text: str) -> str:
+    return _RESERVED.sub(" ", text)
+
+
 def _plain_line(line: str) -> str:
     for pattern, replacement in _REWRITES:
         line = pattern.sub(replacement, line)
-    return line.rstrip()
+    return unicodedata.normalize("NFC", line.rstrip())
 
 
 def emphasised(text: str) -> str:
