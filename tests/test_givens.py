@@ -13,6 +13,11 @@ LP = r"""<!-- given $A \in \mathbb{R}^{4 \times 3}$, $b \in \mathbb{R}^4$, $c \i
 solve $\max_x c^T x$ subject to $A x \le b$ and $x \ge 0$ with multipliers $y$ and value $v$ -->
 
 """
+HALFSPACE = r"""<!-- given $a, v \in \mathbb{R}^3$, $b \in \mathbb{R}$
+solve $\min_x \frac12 \|x - v\|^2$ subject to $a^T x \le b$ with solution $p$ and multiplier $\lambda$ -->
+
+"""
+IF_THEN, TRUE = " <!-- expect if-then -->", " <!-- expect true -->"
 KERNELS = r"<!-- given $k(x, z)$ and $l(x, z)$ are kernels, $x, z \in \mathbb{R}^d$ -->" + "\n\n"
 SIZES = r"<!-- given $p \in \{1, \dots, 4\}$, $x, z \in \mathbb{R}^d$ -->" + "\n\n"
 
@@ -64,11 +69,47 @@ def outcome(text):
             r"y \ge c",
             r"y \le c",
         ),
+        (HALFSPACE + r"$p = v - \max(0, a^T v - b) a / \|a\|^2$" + TRUE, r"\max(0, a^T v - b)", "(a^T v - b)"),
+        (HALFSPACE + r"$p = v$ if and only if $a^T v \le b$." + IF_THEN, r"v \le b", r"v \le b + 100"),
+        (HALFSPACE + r"$\lambda > 0 \iff a^T v > b$" + IF_THEN, "> b", "> b - 100"),
+        (HALFSPACE + r"If $a^T v < b$ or $\lambda = 0$, then $p = v$." + IF_THEN, "lambda = 0", r"lambda \ge 0"),
+        (HALFSPACE + r"If $b > 0$, then $p = v$ or $a^T p = b$." + IF_THEN, "p = b$", "p = -b$"),
+        (HALFSPACE + r"If $a^T v \le b$, then $p = v$. Otherwise $a^T p = b$." + IF_THEN, "a^T p = b", "p = v"),
+        (
+            HALFSPACE + r"$p = v$ if $\lambda = 0$, and $a^T p = b$ if $\lambda > 0$." + IF_THEN,
+            "lambda > 0",
+            r"lambda \ge 0",
+        ),
+        (
+            LP + r"$\min_y g(y) = b^T y$ where $A^T y \succeq c$ and $y \ge 0$. <!-- expect value $v$ -->",
+            "= b^T",
+            "= 2 b^T",
+        ),
+        (
+            LP + r"$$\text{minimize} \quad b^T y \text{ s.t. } \begin{cases} A^T y \ge c \\ y \ge 0 \end{cases}$$"
+            " <!-- expect value $v$ -->",
+            "b^T y",
+            "2 b^T y",
+        ),
+        (
+            r"Maximise $z = 3x + 2y$ subject to $x + y \le 4$ and $x, y \ge 0$. <!-- solve the problem above -->"
+            "\n\n$x^* = 4$",
+            "x^* = 4",
+            "x^* = 3",
+        ),
+        (r"$\max_{x \in \{0,1\}^2} 6 x_1 + 9 x_2 = 9$ s.t. $x_1 + 2 x_2 \le 2$." + TRUE, "= 9$", "= 15$"),
+        (r"$\max_{n \in \{0, \dots, 9\}} 5n = 15$ s.t. $2n \le 7$." + TRUE, "15", "17.5"),
+        (
+            r"<!-- given $v \in \mathbb{R}^4$; solve $\min_{x : x_i \ge 0} \|x - v\|$ with solution $p$ -->"
+            "\n\n" + r"$p_i = \max(v_i, 0)$ for all $i$.",
+            r"\max",
+            r"\min",
+        ),
         (LP + r"$y^T (b - A x) = 0$", "b - A", "b + A"),
         (r"$\max_{x, y} 3x + 2y = 11$ subject to $x + y \le 4$, $x \le 3$. <!-- expect true -->", "11", "12"),
         (r"$\min_{x \ge 0} \max_{t \in \{-1, 1\}} (t x - t) = 0$ <!-- expect true -->", "= 0$", "= -1$"),
         (r"$\min_{x \in \{1, 2, 3\}} \ln(1 + (x - 2.2)^2) = \ln 1.04$ <!-- expect true -->", "1.04", "1.64"),
-        (r"$\min_x x = -\infty$ <!-- expect true -->", r"-\infty", "0"),
+        (r"$\min_x x = -\infty$ s.t. $x \le 1$." + TRUE, r"-\infty", "0"),
         (
             r"<!-- given $x, a \in \{1, 2, 3\}$, $L(x, a) \in \mathbb{R}$ --> $\max_a \min_x L \le \min_x \max_a L$",
             r"\le",
@@ -106,6 +147,10 @@ def test_a_card_is_verified_and_its_slip_refuted(note, right, wrong):
         r"If the data are symmetric, $b = 0$.",
         r"With $N = 1000$ points, $p^* \ge 5000$.",
         r"A common mistake is $\mathbf{w} = \sum_n a_n \mathbf{x}_n$.",
+        r"A hyperplane through the origin has $b = 0$.",
+        r"For example, $\mathbf{w} = (3, 4)$ gives $\|\mathbf{w}\| = 5$.",
+        r"The nearest-mean classifier uses $\mathbf{w} = \sum_n y_n \mathbf{x}_n$.",
+        "> [!question] An SVM has $\\|\\mathbf{w}\\| = 4$. How wide is its margin?\n> $2 / \\|\\mathbf{w}\\| = 0.5$",
         r"The margin is $\gamma = 1 / \|\mathbf{w}\|$.",
         r"The score with noise is $h(\mathbf{x}) + \epsilon = t$.",
     ],
@@ -153,6 +198,8 @@ def test_what_holds_by_construction_is_not_verified(note):
         (r"expect miracles", "it takes a formula"),
         (r"expect kernel", "no function of two points"),
         (r"expect $\cos 0 = 1$", "uses nothing"),
+        (r"- expect kernel -", "no function of two points"),
+        (r"given $m$ is an integer; solve $\max_m m$ s.t. $2m \le 7$", "a finite set"),
         (r"end given", "no given is in force"),
     ],
 )
@@ -208,3 +255,15 @@ def test_a_refutation_shows_its_case_and_a_repair():
     assert {"n", "a", "w", "b"} <= finding.counterexample.keys()
     assert finding.sides[0] != "0"
     assert "flipped" in finding.repair
+
+
+def test_a_wrong_sign_that_a_zero_multiplier_hides_in_some_instances_is_not_passed_over():
+    assert outcome(HALFSPACE + r"The stationarity condition is $p - v - \lambda a = 0$.") == {"unchecked"}
+
+
+def test_a_problem_whose_constraints_were_missed_is_not_refuted():
+    assert outcome(LP + r"$\min_y b^T y$, keeping $A^T y \ge c$. <!-- expect value $v$ -->") == {"unchecked"}
+
+
+def test_a_comment_that_is_never_closed_is_reported():
+    assert "never closed" in report("$1 + 1 = 2$\n%% expect true").warnings[0].message

@@ -22,7 +22,7 @@ def solved_instances(heading):
     offset = document.source.text.index("> [!question]", document.source.text.index(heading))
     for instance in list(stage.setting(offset).instances())[:40]:
         try:
-            instance.value("b")
+            instance.value("a_•")
         except Unusable:
             continue
         yield instance

@@ -160,6 +160,11 @@ def quantified(mention: Mention) -> Iterator[Mention]:
             yield from (other for other in phrase if isinstance(other, Mention))
 
 
+def sets_no_scene(mention: Mention) -> bool:
+    """As `is_unqualified`, but a "where" that explains its symbols may follow."""
+    return is_unqualified(mention) or mention.sentence.text.startswith(("$ where $", "$ , where $"))
+
+
 def supposes(sentence: Sentence) -> bool:
     return bool(_SPECIAL_CASE.search(sentence.text))
 

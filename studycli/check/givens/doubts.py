@@ -7,6 +7,7 @@ import numpy as np
 from studycli.check import cues
 from studycli.check.givens.logic import relation
 from studycli.check.givens.outcomes import Outcome
+from studycli.check.givens.problems import problem_in
 from studycli.check.givens.stage import Stage
 from studycli.check.passages import Mention
 from studycli.latex.tree import Op
@@ -16,13 +17,14 @@ from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.instances import Instance
 
 
-def misreading(found: Outcome) -> str | None:
+def misreading(found: Outcome, mention: Mention) -> str | None:
     """A sign that it was not read as it was meant."""
     if found.formula.guesses:
         return found.formula.guesses[0]
-    is_problem = found.statement is not None and found.statement.has(Op.OPTIMUM)
-    if is_problem and found.failed and any(np.isinf(np.array(side, float)).any() for side in found.failed[0].sides):
-        return "a problem in it has no solution as it was read; see that its constraints follow `subject to`"
+    problem = problem_in(mention)
+    is_infinite = found.failed and any(np.isinf(np.array(side, float)).any() for side in found.failed[0].sides)
+    if problem and (problem.has_loose_conditions or (is_infinite and not problem.constraints)):
+        return "a constraint may have been missed; put them all after `subject to`"
     return None
 
 
@@ -44,12 +46,13 @@ def doubt(found: Outcome, stage: Stage, mention: Mention, offset: int, is_demand
 
 
 def _is_premise(mention: Mention, stage: Stage) -> bool:
-    """Whether it is a condition, stands in the question, or gives a symbol a value in a setting that is random."""
+    """Whether it is a condition, stands in the question, or gives a symbol a value by way of example."""
     if not mention.signs or not all(mention.trees) or mention in stage.asserted:
         return False
     name, value, *_ = filter(None, mention.trees)
-    is_value = mention.signs == "=" and reference(name) and not references(value)
-    is_example = is_value and stage.setting(mention.statement.span.start).is_random
+    is_value = mention.signs == "=" and not references(value) and (reference(name) or name.op is Op.BRACKET)
+    is_leading = mention is not list(mention.sentence.mentions)[-1]
+    is_example = is_value and (is_leading or stage.setting(mention.statement.span.start).is_random)
     return bool(is_example) or cues.role_of(mention).is_condition or stage.is_in_question(mention)
 
 

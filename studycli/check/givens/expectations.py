@@ -13,6 +13,7 @@ from studycli.check.passages import Mention
 from studycli.latex.tree import Node, Op, items
 from studycli.maths.context import definition
 from studycli.maths.names import reference
+from studycli.source import Span
 
 _STATEMENTS = r"\$(?: (?:, |and |, and )\$)*"
 _DEGREE = r"monomials of degree (?P<lower>at most |up to )?\$"
@@ -77,7 +78,8 @@ def subjects(comment: Comment, stage: Stage) -> Subjects:
     line = source.line_span(source.line_at(end))
     near = stage.neighbours(end)
     near = stage.neighbours(near[-1].statement.span.start) if near and not comment.is_on_card else near
-    on_line = [mention for mention in near if line.start <= mention.region.span.end <= end]
+    candidates = dict.fromkeys((*stage.mentions_in(Span(line.start, end)), *near))
+    on_line = sorted((m for m in candidates if line.start <= m.region.span.end <= end), key=lambda m: m.number)
     start = stage.last_expectation(before=comment)
     since = [mention for mention in on_line or near if start <= mention.statement.span.start < end]
     chosen = since or [mention for mention in on_line or near if comment.is_on_card or mention.region.span.end <= end]

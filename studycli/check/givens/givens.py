@@ -10,7 +10,7 @@ from studycli.check.givens.problems import Problem, problem_in
 from studycli.check.passages import Mention
 from studycli.latex.notation import COMPARISONS, DEFINING
 from studycli.latex.printer import to_latex
-from studycli.latex.tree import Node, Op, items, number, whole_number
+from studycli.latex.tree import Node, Op, items, number
 from studycli.maths.context import UNDECLARED, Bound, Context, Declaration, Rank, Trait, definition
 from studycli.maths.names import Ref, letter, reference, subjects
 from studycli.maths.setting.givens import (
@@ -25,6 +25,7 @@ from studycli.maths.setting.givens import (
     rule_of,
     spoken,
 )
+from studycli.maths.setting.sets import run
 from studycli.maths.setting.variables import variables, with_variables
 
 _FILLERS = frozenset((",", "and", "for", "each", "all", "every", "with", "where", "kernel", "kernels", "valid"))
@@ -39,7 +40,6 @@ _SOLVE = re.compile(
 _FUNCTION = Declaration(traits=frozenset([Trait.FUNCTION]))
 # Few enough that a wrong way of combining kernels shows in a small Gram matrix.
 _FEATURES = replace(_FUNCTION, rank=Rank.VECTOR, sizes=(number(3),))
-MAX_LISTED = 1000
 
 
 def read_given(clause: Clause) -> Iterator[tuple[Mention, Given]]:
@@ -82,21 +82,16 @@ def _link(left: Node, sign: str, right: Node, mention: Mention) -> Iterator[Give
     if is_run and (sign == "=" or before[-1:] in (["for"], ["each"], ["all"], ["every"])):
         yield from (Ranged(line, ref.name, right.args[0], right.args[-1]) for ref in subjects(left))
     elif found := declarations.in_formula(left, sign, right):
-        yield from (_sampled(line, ref, _listed(meaning, right) if is_run else meaning) for ref, meaning in found)
+        yield from (
+            _sampled(line, ref, replace(meaning, values=tuple(run(right))) if is_run else meaning)
+            for ref, meaning in found
+        )
     elif sign == "∈" and (found := declarations.in_formula(Node(Op.SYMBOL, text="f"), sign, right)):
         yield from (given for head in items(left) for given in _open_function(head, found[0][1], line))
     elif sign in "=" + DEFINING and (rule := rule_of(left, right, line)):
         yield Defined(line, rule)
     elif sign in COMPARISONS + "∈∉":
         yield Required(line, Node(Op.RELATION, (left, right), sign))
-
-
-def _listed(declared: Declaration, run: Node) -> Declaration:
-    """The members of {1, ..., 4}, or of {0, 2, ..., 10}."""
-    first, second, last = map(whole_number, (*run.args[:2], run.args[-1]))
-    if first is None or last is None or not 0 <= last - first < MAX_LISTED or (second or last + 1) <= first:
-        raise Malformed(f"a set with dots must run upwards between whole numbers less than {MAX_LISTED:,} apart")
-    return replace(declared, values=tuple(range(first, last + 1, 1 if second is None else second - first)))
 
 
 def _sampled(line: int, ref: Ref, declared: Declaration) -> Sampled:

@@ -1,6 +1,6 @@
 """Test a statement in a setting, under each reading that it may have, and put what came of it into words."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -169,26 +169,22 @@ def only_as_read(found: Outcome) -> Finding:
     return unchecked(f"it can only hold with {' and '.join(found.formula.reading.notes)}")
 
 
-def _edits(statement: Node) -> Iterator[tuple[Node, str, Span]]:
-    left, right = statement.args
+def _edits(statement: Node, kinds: Container[str] | None) -> Iterator[tuple[Node, str, Span]]:
     if converse := CONVERSES.get(statement.text):
-        yield (
-            Node(Op.RELATION, statement.args, converse),
-            f"`{converse}` in place of `{statement.text}`",
-            statement.span,
-        )
-        return  # Any inequality is a slip away from some true one.
-    for slip in islice(slips(right, left), MAX_REPAIRS):
-        yield statement.with_args(left, slip.tree), slip.describe(), slip.place if slip.place.end else right.span
-    for slip in islice(slips(left, right), MAX_REPAIRS):
-        yield statement.with_args(slip.tree, right), slip.describe(), slip.place if slip.place.end else left.span
+        yield replace(statement, text=converse), f"`{converse}` in place of `{statement.text}`", statement.span
+        return
+    for side in (1, 0):
+        tree, other = statement.args[side], statement.args[1 - side]
+        for slip in islice((slip for slip in slips(tree, other) if kinds is None or slip.kind in kinds), MAX_REPAIRS):
+            sides = (other, slip.tree) if side else (slip.tree, other)
+            yield statement.with_args(*sides), slip.describe(), slip.place if slip.place.end else tree.span
 
 
-def repair(test: Test, found: Outcome) -> tuple[str, Span] | None:
+def repair(test: Test, found: Outcome, kinds: Container[str] | None = None) -> tuple[str, Span] | None:
     """One edit that makes the statement hold, and where. Solving a problem for each edit would take too long."""
     if found.statement is None or len(found.statement.args) != 2:
         return None
-    for edited, wording, place in islice(_edits(found.statement), 1 if found.resolved.has(Op.OPTIMUM) else None):
+    for edited, wording, place in islice(_edits(found.statement, kinds), 1 if found.resolved.has(Op.OPTIMUM) else None):
         mended = outcome(test.of(edited), is_impatient=True)
         if (
             mended.holds

@@ -36,6 +36,8 @@ class Problem:
     # What stands in place of the side's own `min` or `max`, if it is written in another way.
     heading: Node | None
     asks_for_integers: bool
+    # Whether an inequality on its variables follows it, and was not taken for a constraint.
+    has_loose_conditions: bool
 
     def constrained(self, tree: Node) -> Node:
         """The side's tree under any reading, with its constraints. Raises `LatexError` if one cannot be read."""
@@ -155,5 +157,9 @@ def problem_in(mention: Mention) -> Problem | None:
         heading = tree.with_args(*tree.args[:2], objective)
     phrase = rest if is_announced or _PERHAPS.match(words) else []
     terms = takewhile(lambda item: item not in _ENDING, phrase)
-    constraints = (item for item in terms if isinstance(item, Mention) and _is_constraint(item, tree, is_announced))
-    return Problem(mention, side, tuple(constraints), heading, any(item in _WHOLE for item in phrase))
+    constraints = tuple(
+        item for item in terms if isinstance(item, Mention) and _is_constraint(item, tree, is_announced)
+    )
+    others = (item for item in rest if isinstance(item, Mention) and item not in constraints and item.signs.strip("="))
+    is_loose = any(part and _bears_on(tree, part) for other in others for part in other.trees)
+    return Problem(mention, side, constraints, heading, any(item in _WHOLE for item in phrase), is_loose)

@@ -67,7 +67,7 @@ class Subject:
             return outcomes.lacks_value(found.formula.unknown[0])
         if isinstance(found.error, Clash):
             return outcomes.misshapen(found, found.error)
-        if reason := misreading(found):
+        if reason := misreading(found, self.side.mention):
             return unchecked(f"it fails, but {reason}")
         if not found.failed:
             return unchecked(str(found.error or "it is too close to call"))

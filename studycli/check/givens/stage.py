@@ -97,7 +97,7 @@ class Stage:
                     entry.givens.append(given)
                     self._given_names.update(map(letter, given.keys))
                 yield from entries.values()
-            except (Malformed, LatexError) as error:
+            except (Malformed, LatexError, Undecided) as error:
                 self.faults.append((clause.span, f"this `{clause.keyword}` cannot be read: {error}"))
                 self._broken.add(comment)
 
@@ -179,8 +179,10 @@ class Stage:
         for found in definitions.values():
             found[:] = [rule for rule in found if not self.is_restated(self.homes[rule])] or found[-1:]
         declared: dict[str, Declaration] = {}
+        # A problem's constraints say nothing of how its symbols are to be sampled.
+        silent = {without, *(each for problem in filter(None, map(problem_in, near)) for each in problem.constraints)}
         for ref, meaning in (
-            each for mention in near if mention is not without for each in read_facts(mention).declared
+            each for mention in near if mention not in silent for each in read_facts(mention).declared
         ):
             declared[ref.key] = meaning.over(declared[ref.key]) if ref.key in declared else meaning
         return Context(dict(definitions), declared)

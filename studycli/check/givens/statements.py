@@ -20,11 +20,16 @@ from studycli.maths.context import Definition, definition
 from studycli.maths.errors import Clash
 from studycli.maths.names import reference, references, shown
 from studycli.maths.rounding import literal
-from studycli.maths.setting.givens import Defined
+from studycli.maths.setting.givens import OPTIMAL, Defined
 from studycli.maths.setting.keys import provided
 
 _EVALUATED = COMPARISONS.replace("≡", "") + "∈∉⪰≻"
-_IF_MEANT = "if it is meant to hold there, it is wrong; `<!-- expect true -->` says so"
+_SLIGHT = ("sign", "exponent", "bracket", "transpose")
+
+
+def _suspect(reason: str) -> Finding:
+    """The remark brings it into the default report."""
+    return replace(unchecked(reason), remark="if it is meant to hold throughout the setting, it is wrong")
 
 
 def is_evaluable(posed: Posed) -> bool:
@@ -83,7 +88,8 @@ class LinkInSetting:
     @property
     def is_simple(self) -> bool:
         """Whether it only bounds, declares or assigns a symbol."""
-        return self.posed.sign in "∈⪰≻" or all(reference(side) or literal(side) for side in self.sides)
+        sides = self.sides[:1] if self.posed.sign in "∈⪰≻" else self.sides
+        return all(reference(side) or literal(side) for side in sides)
 
     @property
     def unknown(self) -> list[str]:
@@ -111,9 +117,8 @@ class LinkInSetting:
             is_settled = self.usual.verdict in (Verdict.VERIFIED, Verdict.REFUTED) or self._is_condition
             return None if is_settled and not self.demand else unchecked(str(self.found.error or self._no_case()))
         is_for_all = self.demand is not None or cues.is_for_every_index(self.mention)
-        if self.found.held and not is_for_all:
-            indices = ", ".join(index.text for index in self.found.formula.indices)
-            return stated(f"it holds for some {indices or 'instances'} only; an `expect` comment can say for which")
+        if self.found.held and not is_for_all and not (self._stands_alone and self._is_plainly_asserted):
+            return self._of_some_cases()
         if other := other_reading(self.test, self.found):
             return self._holding(other) if other.formula.reading.likely else outcomes.only_as_read(other)
         return self._failing(is_for_all)
@@ -172,35 +177,59 @@ class LinkInSetting:
         repair = outcomes.repair(elsewhere, moved) if self.seeks_repair else None
         return outcomes.refuted(moved, "the sides vanish together at the optimum, but differ away from it", repair)
 
+    def _of_some_cases(self) -> Finding:
+        """Cards speak in cases. But a wrong sign beside a multiplier, too, leaves a formula true where that is 0."""
+        some = f"it holds for some {', '.join(index.text for index in self.found.formula.indices) or 'instances'} only"
+        if self.posed.sign == "=" and not self.is_simple and (edit := outcomes.repair(self.test, self.found, _SLIGHT)):
+            return _suspect(f"{some}, but for all with {edit[0]}")
+        return stated(f"{some}; an `expect` comment can say for which")
+
     def _failing(self, is_for_all: bool) -> Finding | None:
         found = self.found
         if self.unknown:
             is_settled = self.usual.verdict in (Verdict.VERIFIED, Verdict.REFUTED) or self._is_condition
             return None if is_settled and not self.demand else outcomes.lacks_value(self.unknown[0])
-        if reason := misreading(found) or doubt(found, self.stage, self.mention, self.offset, bool(self.demand)):
-            return unchecked(f"it fails in the setting, but {reason}")
         if isinstance(found.error, Clash):
-            return outcomes.misshapen(found, found.error)
+            return self._doubtful() or outcomes.misshapen(found, found.error)
         # `h(x) = 0` picks out some x, and is a slip only if one edit would make it hold for all.
         sought = None if self.demand else found.one_sided(self.test.setting)
-        is_asserted = is_for_all or (not sought and self._is_plainly_asserted)
         repair = outcomes.repair(self.test, found) if self.seeks_repair or sought else None
-        if is_asserted or (repair and not self.is_simple and not (found.formula.indices and self.posed.sign in ORDERS)):
-            reason = "the sides differ" if self.posed.sign == "=" else f"`{self.posed.sign}` does not hold"
-            reason = "neither this nor its alternative holds" if self.test.alternatives else reason
-            return outcomes.refuted(
-                found, f"{reason} {'at the optimum' if found.is_solved else 'in the setting'}", repair
-            )
-        if sought and any(map(literal, self.sides)):
+        is_slip = repair is not None and self._could_be_slip
+        if sought and not is_slip and any(map(literal, self.sides)):
             return stated(f"a condition on `{sought}`")
-        return replace(unchecked("it fails in the setting, but may be said of something else"), remark=_IF_MEANT)
+        if finding := self._doubtful():
+            return finding
+        if not (is_for_all or is_slip or (not sought and self._is_plainly_asserted)):
+            return _suspect("it fails in the setting, but may be said of something else")
+        reason = "the sides differ" if self.posed.sign == "=" else f"`{self.posed.sign}` does not hold"
+        reason = "neither this nor its alternative holds" if self.test.alternatives else reason
+        return outcomes.refuted(found, f"{reason} {'at the optimum' if found.is_solved else 'in the setting'}", repair)
+
+    def _doubtful(self) -> Finding | None:
+        is_demanded = self.demand is not None
+        reason = misreading(self.found, self.mention) or doubt(
+            self.found, self.stage, self.mention, self.offset, is_demanded
+        )
+        return _suspect(f"it fails in the setting, but {reason}") if reason else None
+
+    @property
+    def _could_be_slip(self) -> bool:
+        """Any value is a slip away from another, and an inequality that picks out no index is one from its reverse."""
+        is_worked = all(map(references, self.sides)) or number(0) in self.sides
+        return is_worked and not self.is_simple and not (self.found.formula.indices and self.posed.sign in ORDERS)
+
+    @property
+    def _stands_alone(self) -> bool:
+        return sum(bool(other.signs) for other in self.mention.sentence.mentions) == 1
 
     @property
     def _is_plainly_asserted(self) -> bool:
-        """Whether it rewrites a function, or no words set it another scene, or the setting is one worked example."""
+        """Whether it rewrites a function, or no words set it another scene, or it gives a worked example's optimum."""
         head = definition(*self.sides)
         if self.found.formula.indices or self._is_condition:
             return False
-        if (head and head.parameters and self.posed.is_first) or not self.test.setting.is_random:
+        if head and head.parameters and self.posed.is_first:
             return True
-        return cues.is_unqualified(self.mention) and not self.is_simple
+        if self.test.setting.is_random:
+            return cues.sets_no_scene(self.mention) and not self.is_simple
+        return cues.sets_no_scene(self.mention) or any(OPTIMAL in ref.name for ref in references(self.sides[0]))

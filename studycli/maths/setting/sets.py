@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from studycli.latex.tree import EMPTY, Node, Op, items, number, substitute
+from studycli.latex.tree import EMPTY, Node, Op, items, number, substitute, whole_number
 from studycli.maths.errors import Undecided
 from studycli.maths.names import reference
 from studycli.maths.survey import unwrap
@@ -11,6 +11,7 @@ from studycli.maths.survey import unwrap
 if TYPE_CHECKING:
     from studycli.maths.resolve import Resolver, Scope
 
+MAX_LISTED = 1000
 _SUCH_THAT = ":|∣"
 
 
@@ -35,6 +36,14 @@ def _conditions(members: Node, element: Node) -> list[Node] | None:
     return conditions
 
 
+def run(members: Node) -> range:
+    """The whole numbers of {1, ..., 4}, or of {0, 2, ..., 10}."""
+    first, second, last = map(whole_number, (members.args[0], *members.args[1:2], members.args[-1], EMPTY)[:3])
+    if first is None or last is None or not 0 <= last - first < MAX_LISTED or (second is not None and second <= first):
+        raise Undecided(f"a set with dots must run upwards between whole numbers less than {MAX_LISTED:,} apart")
+    return range(first, last + 1, 1 if second is None else second - first)
+
+
 def listed(element: Node, members: Iterable[Node]) -> Node:
     return Node(Op.RELATION, (element, Node(Op.LIST, tuple(members))), "∈")
 
@@ -44,6 +53,8 @@ def membership(resolver: "Resolver", relation: Node, scope: "Scope") -> Node:
     element, members = relation.args[0], _written_out(resolver, relation.args[1], scope)
     if members.op is Op.POWER and members.args[0].op in (Op.BRACKET, Op.SUBSCRIPT):
         members = members.args[0]  # What is asked of a number is asked of each entry of a vector.
+    if members.op is Op.BRACKET and members.has(Op.DOTS):
+        members = members.with_args(*map(number, run(members)))
     is_listed = members.op is Op.BRACKET and not members.text[1:-1].strip(",") and not members.has(Op.DOTS)
     if (conditions := _conditions(members, element)) is not None:
         inside = Node(Op.LIST, tuple(resolver.resolve(condition, scope) for condition in conditions))
