@@ -113,9 +113,9 @@ def test_a_node_keeps_its_place_in_the_source():
         (r"x^2^3", "a double `^` needs braces"),
         (r"(a + b", "this `(` has no partner"),
         (r"\begin{pmatrix} 1 \end{bmatrix}", r"`\end{pmatrix}` is missing"),
-        (r"\def\loop{\loop\loop} \loop", r"`\loop` expands without end"),
-        ("(" * 500 + "x" + ")" * 500, "nested more than 60 deep"),
-        ("{" * 500 + "x" + "}" * 500, "nested more than 60 deep"),
+        (r"\def\loop{\loop\loop} \loop", r"`\loop` expands past the limit of 20,000 tokens; does it use itself?"),
+        ("(" * 500 + "x" + ")" * 500, "nested deeper than the limit of 60 levels"),
+        ("{" * 500 + "x" + "}" * 500, "nested deeper than the limit of 60 levels"),
     ],
 )
 def test_errors_name_their_cause(latex, message):

@@ -7,9 +7,10 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Op
+from studycli.maths.arithmetic import TOO_LARGE
+from studycli.maths.budget import Budget
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
-from studycli.maths.evaluate import Budget
 from studycli.maths.names import INDEX_LETTERS
 from studycli.maths.results import Result, Status
 from studycli.maths.testing import PATIENCE, prove, run
@@ -54,8 +55,8 @@ def attempt(parse: Parse, context: Context, reading: Reading | None = None, pati
         return Attempt(reading, context, link, result)
     except (LatexError, Undecided, Undefined, Clash) as error:
         return Attempt(reading, context, link, error)
-    except (OverflowError, RecursionError):
-        return Attempt(reading, context, link, OverBudget("it is too large to work with"))
+    except OverflowError:
+        return Attempt(reading, context, link, OverBudget(TOO_LARGE))
 
 
 def _is_unrelated(trial: Trial) -> bool:

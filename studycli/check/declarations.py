@@ -10,9 +10,9 @@ from studycli.check.passages import Mention
 from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
+from studycli.maths.budget import Budget
 from studycli.maths.context import Bound, Context, Declaration, Rank, Trait
 from studycli.maths.errors import Clash, Undecided, Undefined
-from studycli.maths.evaluate import Budget
 from studycli.maths.names import BAR, Ref, references, subjects
 from studycli.maths.points import POSITIVE
 from studycli.maths.trial import Link, Trial
@@ -67,6 +67,8 @@ _HEADS = {word for words in _NOUNS for word in words.split()}
 _COPULAS = ("be", "is", "are", "being", "denote", "denotes")
 VOCABULARY = frozenset((*_WORDS, *_COPULAS, "orthogonal"))
 _STOPS = frozenset("with that of then in on for such where which whose so we if to from as , : ; ?".split())  # noqa: SIM905
+# How many words and symbols on each side of a symbol can say what it is.
+_WINDOW = 32
 # Words that restrict a symbol in a way that is not sampled.
 _RESTRICTIONS = re.compile(
     r"ortho|perpendic|parallel|idempot|project|commut|eigen|inverse|unitar|hermit|normali[sz]ed|centered|centred"
@@ -148,6 +150,7 @@ def _set(node: Node) -> Declaration | None:
     return Declaration(low=low, high=high)
 
 
+@lru_cache(maxsize=4 * _WINDOW)
 def _subjects(item: "str | Mention") -> list[Ref]:
     is_subject = isinstance(item, Mention) and item.signs in ("", "∈", ">", "≥", ":→")
     tree = item.trees[0] if is_subject and isinstance(item, Mention) else None
@@ -171,13 +174,13 @@ def in_words(mention: Mention) -> tuple[Declared, list[Ref]]:
     def in_run(item: "str | Mention") -> bool:
         return item in (",", "and") or bool(_subjects(item))
 
-    before = list(reversed(sentence[: mention.position]))
+    before = sentence[max(0, mention.position - _WINDOW) : mention.position][::-1]
     run = list(takewhile(in_run, before))
     before = before[len(run) :] if not mention.signs and run and isinstance(run[-1], Mention) else before
     ahead = list(takewhile(lambda item: isinstance(item, str) or _sizes(item), before[:5]))
     described = list(takewhile(lambda item: item in _WORDS or _sizes(item), ahead))
     described = described if described and described[0] in _HEADS | {"real", "positive", "symmetric", "complex"} else []
-    after = sentence[mention.position + 1 :]
+    after = sentence[mention.position + 1 : mention.position + _WINDOW]
     after = after[len(list(takewhile(in_run, after))) :] if _run_shares_phrase(after, mention) else after
     phrase = list(_phrase(after))
     words = [item for item in (*(ahead if described else ()), *phrase) if isinstance(item, str)]

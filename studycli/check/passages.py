@@ -21,6 +21,8 @@ from studycli.notes.library import Document
 from studycli.notes.scan import Kind, Region
 from studycli.source import Span
 
+# In words and statements. Each statement looks over its sentence, so a longer one is cut in two.
+MAX_SENTENCE = 300
 _PROSE = re.compile(
     r"""(?P<skip>\]\([^()\s]*\)|\b(?:i\.e|e\.g|cf|eq|etc|vs|resp|w\.r\.t)\.|\\eqref\{[^}]*\})
       | (?P<item>\n[ \t]*(?:[-*+•]|\d+[.)])[ \t])
@@ -134,6 +136,13 @@ class Passages:
             self.sentences[-2].following = self.sentences[-1]
         self.sentences[-1].lead, self.sentences[-1].paragraph = lead, paragraph
 
+    def _sentence_with_room(self) -> Sentence:
+        full = self.sentences[-1]
+        if len(full.items) >= MAX_SENTENCE:
+            self._new_sentence(full.lead)
+            self.sentences[-1].card = full.card
+        return self.sentences[-1]
+
     def _reach(self, offset: int) -> None:
         """No sentence runs into or out of a card."""
         while self._boundaries and self._boundaries[-1] <= offset:
@@ -147,7 +156,7 @@ class Passages:
             self._word(token.lastgroup or "", token[0])
 
     def _word(self, kind: str, text: str) -> None:
-        current = self.sentences[-1]
+        current = self._sentence_with_room()
         if kind == "word":
             # A sentence runs on through a displayed formula, unless a capital starts another.
             after_display = (
@@ -191,7 +200,7 @@ class Passages:
                 self._mention(piece, region)
 
     def _mention(self, statement: Statement, region: Region) -> None:
-        sentence, start = self.sentences[-1], statement.span.start
+        sentence, start = self._sentence_with_room(), statement.span.start
         section = bisect_right(self.document.sections, start, key=lambda marker: marker.start)
         line = self.document.source.line_at(start)
         mention = Mention(

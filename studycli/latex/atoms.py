@@ -52,6 +52,7 @@ class Atom:
 
 
 Row = tuple[Atom, ...]
+_BLANKS = (Kind.SPACE, Kind.TAB, Kind.BREAK)
 
 
 def span_of(row: Row) -> Span:
@@ -77,9 +78,13 @@ def split(row: Row, kind: Kind, signs: str = "") -> list[Row]:
     return [tuple(piece) for piece in pieces]
 
 
+def is_solid(atom: Atom) -> bool:
+    return atom.kind not in _BLANKS
+
+
 def solid(row: Row) -> Row:
     """A row without its spacing and alignment marks."""
-    return tuple(atom for atom in row if atom.kind not in (Kind.SPACE, Kind.TAB, Kind.BREAK))
+    return tuple([atom for atom in row if atom.kind not in _BLANKS])
 
 
 def spelling(row: Row | None) -> str:

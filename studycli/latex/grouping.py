@@ -1,11 +1,12 @@
 """Join atoms into what a reader sees as one thing: numbers, names, compound signs, bracketed parts."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from studycli.latex import notation
-from studycli.latex.atoms import Atom, Kind, Row, solid, spelling
-from studycli.latex.tokens import MAX_NESTING, LatexError
+from studycli.latex.atoms import Atom, Kind, Row, is_solid, solid, spelling
+from studycli.latex.tokens import MAX_NESTING, too_deep
 
 # Matched against one character per atom: "\0" is `{,}`, and "\1" is anything that ends a run.
 # Bold digits are names, such as the zero vector.
@@ -19,6 +20,17 @@ _OPENERS = "".join(notation.BRACKETS)
 
 
 def group(row: Row) -> Row:
+    """Braces, brackets and bars are matched apart, so only here does it show how deep they nest together."""
+    grouped = _group(row)
+    level: Sequence[Atom] = grouped
+    for _ in range(MAX_NESTING + 1):
+        level = [inner for atom in level for part in (*atom.parts, atom.sub, atom.sup) for inner in part or ()]
+        if not level:
+            return grouped
+    raise too_deep(level[0].span)
+
+
+def _group(row: Row) -> Row:
     if len(row) == 1 and row[0].kind in (Kind.LETTER, Kind.NUMBER):
         return (_group_within(row[0]),)
     return _fences(_runs(_names(tuple(map(_group_within, row)))))
@@ -27,8 +39,8 @@ def group(row: Row) -> Row:
 def _group_within(atom: Atom) -> Atom:
     if not (atom.parts or atom.has_scripts):
         return atom
-    sub, sup = (script and group(script) for script in (atom.sub, atom.sup))
-    return Atom(atom.kind, atom.text, atom.span, tuple(map(group, atom.parts)), sub, sup, atom.style, atom.remark)
+    sub, sup = (script and _group(script) for script in (atom.sub, atom.sup))
+    return Atom(atom.kind, atom.text, atom.span, tuple(map(_group, atom.parts)), sub, sup, atom.style, atom.remark)
 
 
 def _joined(atoms: Row | list[Atom], kind: Kind, text: str) -> Atom:
@@ -114,7 +126,7 @@ def _fences(row: Row) -> Row:
         if atom.is_sign(_OPENERS):
             stack.append([atom])
             if len(stack) > MAX_NESTING:
-                raise LatexError(f"nested more than {MAX_NESTING} deep", atom.span, malformed=True)
+                raise too_deep(atom.span)
         elif opener and atom.is_sign(notation.BRACKETS[opener.text]):
             inner = stack.pop()
             stack[-1].append(_fence(opener, _bars(tuple(inner[1:])), atom))
@@ -157,7 +169,7 @@ def _paired(row: Row) -> Row:
             continue
         if not (is_null or atom.is_sign("|‖")):
             stack[-1].append(atom)
-        elif opener and _closes(atom, opener, tuple(stack[-1][1:])):
+        elif opener and _closes(atom, opener, stack[-1]):
             inner = stack.pop()
             stack[-1].append(_fence(opener, tuple(inner[1:]), atom))
         elif atom.has_scripts or len(stack) > MAX_NESTING:
@@ -167,12 +179,11 @@ def _paired(row: Row) -> Row:
     return tuple(atom for level in stack for atom in level if atom.text or atom.kind is not Kind.SIGN)
 
 
-def _closes(bar: Atom, opener: Atom, inner: Row) -> bool:
+def _closes(bar: Atom, opener: Atom, opened: list[Atom]) -> bool:
     if not opener.text:
         return bar.style == "close"
-    content = solid(inner)
-    if bar.text != opener.text or bar.style == "open" or not content:
+    last = next(filter(is_solid, reversed(opened)))
+    if bar.text != opener.text or bar.style == "open" or last is opener:
         return False
-    last = content[-1]
     awaits_operand = last.kind is Kind.WORD or (last.kind is Kind.SIGN and spelling((last,)) not in "!∞·")
     return bar.style == "close" or bar.has_scripts or not awaits_operand

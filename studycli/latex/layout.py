@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from studycli.latex import symbols
 from studycli.latex.atoms import Atom, Kind, Row, solid, spelling, split
-from studycli.latex.tokens import MAX_NESTING, LatexError, Macro, Token, TokenStream, expand, tokenise
+from studycli.latex.tokens import MAX_NESTING, LatexError, Macro, Token, TokenStream, expand, tokenise, too_deep
 from studycli.source import Span
 
 _INFIX = {"\\over": Kind.FRACTION, "\\choose": Kind.STACK, "\\atop": Kind.STACK}
@@ -31,7 +31,7 @@ class Layout:
         # Where the last braced group began, while a script could still hang on it.
         self.group_start: int | None = None
         if depth > MAX_NESTING:
-            raise LatexError(f"nested more than {MAX_NESTING} deep", self.stream.last, malformed=True)
+            raise too_deep(self.stream.last)
 
     def row(self) -> Row:
         while self.stream.peek():
@@ -62,7 +62,7 @@ class Layout:
         if self.stream.accept("{"):
             return self._inner(self.stream.until("}"))
         if self.depth > MAX_NESTING:
-            raise LatexError(f"nested more than {MAX_NESTING} deep", self.stream.last, malformed=True)
+            raise too_deep(self.stream.last)
         self.depth += 1
         atoms = self._atoms(self.stream.take())
         self.depth -= 1

@@ -4,15 +4,17 @@ The parser knows no symbol's meaning: `f(x)` and `a(b + c)` are both products un
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 from studycli.latex import notation, operators
 from studycli.latex.atoms import Atom, Kind, Row, solid, span_of, spelling, split
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.statements import is_relation
 from studycli.latex.symbols import unstyled
-from studycli.latex.tokens import MAX_NESTING, LatexError
+from studycli.latex.tokens import MAX_NESTING, LatexError, too_deep
 from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, make, mentions, product, whole_number
 from studycli.source import Span
 
@@ -25,17 +27,27 @@ LATER_TERMS = ambiguity("the sum or limit applied to the later terms too", likel
 BAR_REACH = ambiguity("the evaluation bar applied to all that comes before it")
 
 MAX_DIGITS = 4000
+# `a/b/c` makes a tree deeper with no bracket to count, and all that works on a tree recurses.
+MAX_DEPTH = 2 * MAX_NESTING
+# The reach of a sum or a derivative is found by reading ahead and going back, which compounds as they nest.
+MAX_FACTORS = 10_000
 _PRODUCTS = {"·": Op.DOT, "*": Op.DOT, "•": Op.DOT, "×": Op.CROSS, "⊙": Op.HADAMARD, "⊗": Op.KRONECKER}
 _PRODUCTS |= {"∘": Op.COMPOSE, "/": Op.DIVIDE, "÷": Op.DIVIDE, "mod": Op.MODULO}
+_MARKS = {"!": Op.FACTORIAL} | dict.fromkeys("′*⋆", Op.PRIME) | dict.fromkeys("%°", Op.UNIT)
 _LABEL_SIGNS = "•*∞"
 _ROUNDINGS = {"⌊⌋": "floor", "⌈⌉": "ceil"}
 # What can part the arguments of a function that the notes leave open, as in P(A | B).
 _SEPARATORS = ",;|‖∣∩∪" + notation.RELATIONS
+_SAME_SEPARATORS = str.maketrans("|∥", "∣‖")
 
 
 def parse(row: Row, reading: Reading | None = None) -> Node:
     """Read one side of a statement, or a condition. Raises `LatexError` unless every atom is understood."""
-    return Parser(row, reading or Reading()).whole()
+    parser = Parser(row, reading or Reading())
+    with suppress(RecursionError):
+        if not (tree := parser.whole()).is_deeper_than(MAX_DEPTH):
+            return tree
+    raise LatexError(f"its operations nest deeper than the limit of {MAX_DEPTH}", parser.around)
 
 
 class Parser:
@@ -43,6 +55,7 @@ class Parser:
         self.atoms, self.position, self.reading = list(solid(row)), 0, reading
         self.depth: int = outer.depth + 1 if outer else 0
         self.around: Span = span_of(row) if row else outer.around if outer else NOWHERE
+        self.factors_read: Iterator[int] = outer.factors_read if outer else count(1)
         # How many integrals are waiting for their differential.
         self.open_integrals = 0
 
@@ -111,13 +124,13 @@ class Parser:
                 terms.append(self.signed(self.term))
                 ends.append(self.position)
         used = [index for index, term in enumerate(terms) if any(mentions(term, v) for v in variables)]
-        count = max(used, default=0) + 1
-        if count > 1 and self.reading.other(FIRST_TERM):
-            count = 1
-        elif count < len(terms) and self.reading.other(LATER_TERMS):
-            count = len(terms)
-        self.position = ends[count - 1]
-        return _sum(terms[:count])
+        reach = max(used, default=0) + 1
+        if reach > 1 and self.reading.other(FIRST_TERM):
+            reach = 1
+        elif reach < len(terms) and self.reading.other(LATER_TERMS):
+            reach = len(terms)
+        self.position = ends[reach - 1]
+        return _sum(terms[:reach])
 
     def term(self, takes_bar: bool = True) -> Node:
         node, previous = self.factors(), None
@@ -172,19 +185,16 @@ class Parser:
 
     def factor(self) -> Node:
         self.depth += 1
-        if self.depth > 2 * MAX_NESTING:
-            raise LatexError(f"nested more than {MAX_NESTING} deep", self.around, malformed=True)
+        if self.depth > MAX_DEPTH:
+            raise too_deep(self.around)
+        if next(self.factors_read) > MAX_FACTORS:
+            raise LatexError(f"reading it takes more than the limit of {MAX_FACTORS:,} factors", self.around)
         if self.at(notation.CURRENCIES):
             self.take()
         node = operators.prefixed(self) or self._with_scripts(self.take())
         while self.at("!%°′"):
             sign = self.take()
-            if sign.text == "!" and node.op is Op.FACTORIAL:
-                node = make(Op.FACTORIAL, *node.args, text=node.text + "!", span=sign.span)
-            else:
-                op = {"!": Op.FACTORIAL, "′": Op.PRIME}.get(sign.text, Op.UNIT)
-                node = make(op, node, text=sign.text, span=sign.span)
-            node = self.scripted(node, sign)
+            node = self.scripted(_marked(node, sign), sign)
         self.depth -= 1
         return node
 
@@ -203,10 +213,7 @@ class Parser:
             node = make(Op.SUBSCRIPT, node, *self._indices(atom.sub), span=atom.span)
         script = solid(atom.sup or ())
         while script and script[0].is_sign("′*⋆"):
-            marks = node.text + "′" if node.op is Op.PRIME and script[0].is_sign("′") else ""
-            mark = script[0].text.replace("⋆", "*")
-            node = make(Op.PRIME, *(node.args if marks else [node]), text=marks or mark, span=script[0].span)
-            script = script[1:]
+            node, script = _marked(node, script[0]), script[1:]
         if not script:
             return node
         written = spelling(script)
@@ -257,7 +264,7 @@ class Parser:
 
     def _digits(self, text: str) -> str:
         if len(text) > MAX_DIGITS:
-            raise LatexError(f"a number has more than {MAX_DIGITS:,} digits", self.around)
+            raise LatexError(f"a number has more than the limit of {MAX_DIGITS:,} digits", self.around)
         if text.isdigit():
             return text
         if re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?", text):
@@ -331,6 +338,7 @@ class Parser:
         separators = "".join(part.text for part in content if part.is_sign(_SEPARATORS) and not part.sub)
         parts = split(content, Kind.SIGN, separators) if separators else [content]
         entries = [self.inner(part or (Atom(Kind.SIGN, "␣", atom.span),)) for part in parts]
+        separators = separators.translate(_SAME_SEPARATORS)
         if atom.text == "⟨⟩" and separators == ",":
             return make(Op.INNER, *entries, span=span)
         return make(Op.BRACKET, *entries, text=atom.text[0] + separators + atom.text[1:], span=span)
@@ -347,6 +355,14 @@ _COMPOUNDS: dict[Kind, Callable[[Parser, Atom], Node]] = {
 
 def _sum(terms: list[Node]) -> Node:
     return terms[0] if len(terms) == 1 else make(Op.ADD, *terms)
+
+
+def _marked(node: Node, sign: Atom) -> Node:
+    """A mark after an operand. Primes run together, and so do the signs of a double factorial."""
+    op, mark = _MARKS[sign.text], sign.text.replace("⋆", "*")
+    if node.op is op and mark in "!′":
+        return make(op, *node.args, text=node.text + mark, span=sign.span)
+    return make(op, node, text=mark, span=sign.span)
 
 
 def _base_span(atom: Atom) -> Span:

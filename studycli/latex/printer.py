@@ -103,6 +103,9 @@ def _from(variable: Node, lower: Node) -> str:
 
 def _big_operator(node: Node) -> str:
     index, lower, upper, condition, body = node.args
+    first = condition.args[0] if condition.args else EMPTY
+    if first.args[:1] == (index,) and lower == EMPTY:
+        index = EMPTY  # `n ∈ S` names it.
     below = ", ".join(filter(None, (_from(index, lower), "" if condition == EMPTY else to_latex(condition))))
     return (r"\sum" if node.op is Op.SUM else r"\prod") + f"{_limits(below, upper)} {_term(body)}"
 

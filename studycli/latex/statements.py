@@ -1,10 +1,12 @@
 """Cut a formula into statements, each a chain of sides and relations, and the words between them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from studycli.latex import notation
-from studycli.latex.atoms import Atom, Kind, Row, solid, span_of, spelling, split
+from studycli.latex.atoms import Atom, Kind, Row, is_solid, solid, span_of, spelling, split
 from studycli.latex.grouping import group
 from studycli.source import Span
 
@@ -146,9 +148,11 @@ def _read_line(line: Row, clauses: _Clauses) -> None:
 def _starts_statement(line: Row, index: int, last: Atom) -> bool:
     """Whether a wide space before an atom parts two statements, rather than aligning one."""
     atom = line[index]
-    if is_relation(atom) or is_relation(last) or last.is_sign(_OPERATORS) or _modulus(solid(line[index:])):
+    if is_relation(atom) or is_relation(last) or last.is_sign(_OPERATORS):
         return False
-    return bool(solid(line[:index])) and (_relates(line[index:]) or not atom.is_sign(_OPERATORS + ".,"))
+    if _modulus(tuple(islice(filter(is_solid, line[index:]), 2))) or not any(map(is_solid, line[:index])):
+        return False
+    return not atom.is_sign(_OPERATORS + ".,") or _relates(line[index:])
 
 
 def _modulus(row: Row) -> Row | None:
@@ -159,19 +163,21 @@ def _modulus(row: Row) -> Row | None:
 
 
 def _trimmed(row: Row) -> Row:
-    while row and row[-1].is_sign(".,:□■"):
-        row = row[:-1]
-    return row
+    end = len(row)
+    while end and row[end - 1].is_sign(".,:□■"):
+        end -= 1
+    return row[:end]
 
 
 def _at_commas(clause: Row) -> Iterator[Statement | Words]:
     """A comma parts two statements, unless it is in a list such as `x, y > 0` or `i = 1, ..., n`."""
     trimmed = _trimmed(clause)
     commas = [index for index, atom in enumerate(trimmed) if atom.is_sign(",")]
+    signs = [index for index, atom in enumerate(trimmed) if is_relation(atom)] if commas else []
     start = 0
     for number, comma in enumerate(commas):
         following = trimmed[comma + 1 : commas[number + 1] if number + 1 < len(commas) else None]
-        if not following or not _relates(trimmed[start:comma]) or not _relates(trimmed[comma:]):
+        if not following or not bisect_left(signs, start) < bisect_left(signs, comma) < len(signs):
             continue
         in_list = following[0].kind in (Kind.NUMBER, Kind.SIGN) or trimmed[comma - 1].is_sign(notation.DOTS)
         if _relates(following) or not in_list:

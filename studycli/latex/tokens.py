@@ -1,14 +1,16 @@
 """TeX's tokens, and the expansion of the author's macros."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from studycli.source import Span
 
 MAX_FORMULA_LENGTH = 20_000
 MAX_EXPANSION = 20_000
+MAX_DEFINITION_LENGTH = 1000
 MAX_NESTING = 60
 
 
@@ -21,6 +23,10 @@ class LatexError(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+def too_deep(span: Span) -> LatexError:
+    return LatexError(f"nested deeper than the limit of {MAX_NESTING} levels", span, malformed=True)
 
 
 class Token(NamedTuple):
@@ -109,10 +115,11 @@ def expand(tokens: list[Token], macros: dict[str, Macro]) -> list[Token]:
         if token.text in _DEFINERS:
             macros.update(_definition(token.text, stream))
         elif token.text in macros:
-            expansion = _call(macros[token.text], token, stream)
+            expansion = list(islice(_call(macros[token.text], token, stream), budget))
             budget -= len(expansion) + 1
             if budget < 0:
-                raise LatexError(f"`{token.text}` expands without end", token.span, malformed=True)
+                message = f"`{token.text}` expands past the limit of {MAX_EXPANSION:,} tokens; does it use itself?"
+                raise LatexError(message, token.span, malformed=True)
             stream.push(expansion)
         else:
             result.append(token)
@@ -122,9 +129,10 @@ def expand(tokens: list[Token], macros: dict[str, Macro]) -> list[Token]:
 def definitions_in(text: str) -> dict[str, Macro]:
     """The macros that a text defines, in a formula or outside one."""
     macros: dict[str, Macro] = {}
-    for found in re.finditer("(?:" + "|".join(map(re.escape, _DEFINERS)) + r")(?![a-zA-Z])", text):
+    _, *pieces = re.split("(" + "|".join(map(re.escape, _DEFINERS)) + r")(?![a-zA-Z])", text)
+    for definer, following in zip(pieces[::2], pieces[1::2], strict=True):
         try:
-            macros |= _definition(found[0], TokenStream(tokenise(text[found.end() : found.end() + 1000])))
+            macros |= _definition(definer, TokenStream(tokenise(following[:MAX_DEFINITION_LENGTH])))
         except LatexError:
             continue  # It is reported where the macro is used, as an unknown command.
     return macros
@@ -149,7 +157,7 @@ def _definition(definer: str, stream: TokenStream) -> Mapping[str, Macro]:
     return {name: Macro(arity, texts(stream.argument()), None if default is None else texts(default))}
 
 
-def _call(called: Macro, name: Token, stream: TokenStream) -> list[Token]:
+def _call(called: Macro, name: Token, stream: TokenStream) -> Iterator[Token]:
     arguments = []
     if called.default is not None:
         given = stream.optional()
@@ -158,4 +166,4 @@ def _call(called: Macro, name: Token, stream: TokenStream) -> list[Token]:
         arguments.append(stream.argument())
     whole = name.span.join(stream.last)
     slots = {f"#{number}": argument for number, argument in enumerate(arguments, 1)}
-    return [token for text in called.body for token in slots.get(text, [Token(text, whole)])]
+    return (token for text in called.body for token in slots.get(text, [Token(text, whole)]))

@@ -1,6 +1,6 @@
 """The expression tree. The parser, the evaluator and the slip generator all work on this one type."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -93,6 +93,14 @@ class Node:
     @property
     def size(self) -> int:
         return 1 + sum([arg.size for arg in self.args]) if self.args else 1
+
+    def is_deeper_than(self, limit: int) -> bool:
+        level: Sequence[Node] = self.args
+        for _ in range(limit):
+            level = [arg for node in level for arg in node.args]
+            if not level:
+                return False
+        return True
 
     @property
     def bare(self) -> "Node":

@@ -86,7 +86,7 @@ class _Scanner:
     def unit(self, previous: str = "") -> str:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise LatexError(f"nested more than {MAX_DEPTH} deep", NOWHERE)
+            raise LatexError(f"nested deeper than the limit of {MAX_DEPTH} levels", NOWHERE)
         latex = self._unit(previous)
         self.depth -= 1
         return latex

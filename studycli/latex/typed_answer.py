@@ -12,7 +12,7 @@ from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.statements import Statement, Words, statements
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, items, make, product
+from studycli.latex.tree import NOWHERE, Node, Op, items, make, product
 
 SLASH_REACH = ambiguity("the other reach of the slash at {}")
 MAX_PARTS = 8
@@ -60,7 +60,7 @@ def read_answer(latex: str, reading: Reading, offset: int = 0) -> Answer:
     if not parts:
         raise LatexError("there is no formula in it", NOWHERE)
     if len(parts) + len(provisos) > 2 * MAX_PARTS:
-        raise LatexError(f"it has more than {2 * MAX_PARTS} parts", NOWHERE)
+        raise LatexError(f"it has more than the limit of {2 * MAX_PARTS} parts", NOWHERE)
     return Answer(tuple(dict.fromkeys(parts)), tuple(dict.fromkeys(provisos)), joint)
 
 
@@ -69,10 +69,10 @@ def _tree(statement: Statement) -> Node:
     if signs[:1] in ("=", "≈") and not rows[0]:
         rows, signs = rows[1:], signs[1:]
     if len(signs) > MAX_PARTS:
-        raise LatexError(f"it has more than {MAX_PARTS} relations", NOWHERE)
+        raise LatexError(f"it has more than the limit of {MAX_PARTS} relations", NOWHERE)
     # Each slash or factorial sign makes the tree deeper, with no bracket to count.
     if sum(atom.is_sign("/÷!%°′·*×") for row in rows for atom in every_atom(row)) > MAX_SIGNS:
-        raise LatexError(f"it has more than {MAX_SIGNS} products and quotients", NOWHERE)
+        raise LatexError(f"it has more than the limit of {MAX_SIGNS} products and quotients", NOWHERE)
     sides = [parse(row) for row in rows]
     if signs == "=" and not sides[0].has(Op.MODULO) and sides[0].args and sides[1].op is Op.MODULO:
         sides[0] = sides[1].with_args(sides[0], sides[1].args[1])
@@ -113,15 +113,7 @@ def _slashed(node: Node, latex: str, reading: Reading) -> Node:
 
 
 def printed(node: Node) -> str:
-    return to_latex(_with_short_limits(tidied(node)))
-
-
-def _with_short_limits(node: Node) -> Node:
-    """`n ∈ S` under a sum names its index, so the index is not printed again."""
-    args = list(map(_with_short_limits, node.args))
-    if node.op in (Op.SUM, Op.BIG_PRODUCT) and args[1] == EMPTY and args[3].args and args[3].args[0].args[0] == args[0]:
-        args[0] = EMPTY
-    return node.with_args(*args)
+    return to_latex(tidied(node))
 
 
 def tidied(node: Node) -> Node:

@@ -12,21 +12,37 @@ from studycli.maths.errors import OverBudget, Undecided, Undefined
 # A Python, mpmath or sympy number, or a numpy array of them.
 Value = Any
 
-MAX_INTEGER_BITS = 200_000
-MAX_FACTORIAL = 20_000
+MAX_DIGITS = 100_000
+# Of an exponent or a function's argument. Past it, even a value to a few digits takes long.
+MAX_ARGUMENT_DIGITS = 60
+TOO_LARGE = (
+    f"a number in it is past the limit of {MAX_DIGITS:,} digits, or {MAX_ARGUMENT_DIGITS} for an exponent or argument"
+)
 NOT_REAL = "a side has no real value"
-_HUGE = 1e60
+_HUGE = 10.0**MAX_ARGUMENT_DIGITS
+# ζ takes time in proportion to the imaginary part.
+MAX_ZETA_HEIGHT = 1000
 # Where mpmath's name differs from ours.
 _NAMES = {"ln": "log", "sgn": "sign", "Re": "re", "Im": "im", "abs": "fabs"}
 _NAMES |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "cot", "sec", "csc")}
 _NAMES |= {f"ar{name}": f"a{name}" for name in ("sinh", "cosh", "tanh")}
 
 
-class Arithmetic:
-    """Numbers of a fixed precision. Whole numbers stay exact Python integers for as long as they can."""
+def moderate(value: Value) -> Value:
+    """The value, if it is small enough for an exponent or an argument."""
+    if abs(value) > _HUGE:
+        raise OverflowError
+    return value
 
-    def __init__(self, context: Any, digits: int, is_complex: bool) -> None:
-        self.context, self.digits, self.is_complex = context, digits, is_complex
+
+class Arithmetic:
+    """Numbers of a fixed precision. Whole numbers stay exact Python integers for as long as they can.
+
+    Past `MAX_DIGITS` they are rounded or, if it `keeps_whole`, raise `OverflowError`.
+    """
+
+    def __init__(self, context: Any, digits: int, is_complex: bool, keeps_whole: bool = False) -> None:
+        self.context, self.digits, self.is_complex, self.keeps_whole = context, digits, is_complex, keeps_whole
         self.epsilon = 10.0**-digits
         self.infinity = context.inf
 
@@ -55,12 +71,20 @@ class Arithmetic:
 
     def power(self, base: Value, exponent: Value) -> Value:
         if isinstance(base, int) and isinstance(exponent, int):
-            if abs(base) <= 1 or base.bit_length() * abs(exponent) <= MAX_INTEGER_BITS:
+            if abs(base) <= 1 or self._stays_whole(math.log10(abs(base)) * abs(exponent)):
                 return base**exponent if exponent >= 0 else self.divide(1, base**-exponent)
             base = self.context.mpf(base)
-        if abs(exponent) > _HUGE:
+        return self._real(base ** moderate(exponent))
+
+    def _stays_whole(self, digits: float) -> bool:
+        if digits > MAX_DIGITS and self.keeps_whole:
             raise OverflowError
-        return self._real(base**exponent)
+        return digits <= MAX_DIGITS
+
+    def remainder(self, above: Value, below: Value) -> Value:
+        if not (isinstance(above, int) and isinstance(below, int)):
+            moderate(self.divide(above, below))
+        return above % below
 
     def root(self, radicand: Value, degree: Value) -> Value:
         if degree == 2:
@@ -70,13 +94,15 @@ class Arithmetic:
         return self.power(radicand, self.divide(1, degree))
 
     def factorial(self, value: Value) -> Value:
-        if isinstance(value, int) and value <= MAX_FACTORIAL:
+        if isinstance(value, int) and self._stays_whole(math.lgamma(value + 1) / math.log(10)):
             return math.factorial(value)
         return self.apply("gamma", value + 1)
 
     def apply(self, name: str, value: Value) -> Value:
         if abs(value) > _HUGE and name not in ("log", "ln", "arctan", "abs", "sgn") and abs(value) != self.infinity:
             raise OverflowError
+        if name == "zeta" and abs(value.imag) > MAX_ZETA_HEIGHT:
+            raise OverBudget(f"the argument of ζ is further from the real axis than the limit of {MAX_ZETA_HEIGHT:,}")
         if name in ("log", "ln") and value == 0:
             raise Undefined("the logarithm of zero")
         name = _NAMES.get(name, name)
@@ -108,7 +134,7 @@ class Arithmetic:
         if isinstance(value, np.ndarray):
             raise Undecided("an array stands where a whole number is needed")
         if abs(value) > _HUGE:
-            raise OverBudget("a number in it is too large")
+            raise OverBudget(TOO_LARGE)
         if abs(value - round(value.real)) > 1e-9:
             raise Undefined("a whole number is needed")
         return round(float(value.real)) if abs(value) < 1e15 else int(value.real)
@@ -145,7 +171,7 @@ def floats(is_complex: bool) -> Arithmetic:
 
 
 @cache
-def precise(digits: int, is_complex: bool) -> Arithmetic:
+def precise(digits: int, is_complex: bool, keeps_whole: bool = False) -> Arithmetic:
     context = mpmath.MPContext()
     context.dps = digits
-    return Arithmetic(context, digits, is_complex)
+    return Arithmetic(context, digits, is_complex, keeps_whole)

@@ -15,6 +15,7 @@ Function = Callable[[Value], Value]
 LIMIT_DIGITS = 170
 SERIES_DIGITS = 60
 MAX_DIRECT_TERMS = 200
+MAX_ORDER = 12
 DIVERGES = "the series does not converge"
 NUMERIC_ERRORS = (ArithmeticError, ValueError, Undefined)
 
@@ -27,8 +28,8 @@ def derivative(function: Function, at: Value, order: int, arithmetic: Arithmetic
     """Central differences at two steps, extrapolated. A gap between them shows a kink or a pole."""
     if order == 0:
         return function(at)
-    if not 0 < order <= 12:
-        raise Undefined("the order of the derivative is out of range")
+    if not 0 < order <= MAX_ORDER:
+        raise Undefined(f"the order of a derivative is negative or past the limit of {MAX_ORDER}")
     step = arithmetic.convert(arithmetic.epsilon ** (1 / (order + 4))) * min(1, max(abs(at), 0.05))
     heights = []
 
@@ -43,6 +44,28 @@ def derivative(function: Function, at: Value, order: int, arithmetic: Arithmetic
         raise Undefined("it is not smooth there")
     result = (fine * 4 - coarse) / 3
     return result * 0 if magnitude(result) <= noise + 10 * step**4 * (magnitude(fine) <= 10 * step**2) else result
+
+
+def partial(function: Function, at: Value, place: int, order: int, arithmetic: Arithmetic) -> Value:
+    """The derivative by one entry of an array."""
+
+    def along(entry: Value) -> Value:
+        moved = arithmetic.array(at)
+        moved.flat[place] = entry
+        return function(moved)
+
+    return derivative(along, at.ravel().tolist()[place], order, arithmetic)
+
+
+def gradient(function: Function, at: Value, arithmetic: Arithmetic) -> Value:
+    partials = [partial(function, at, place, 1, arithmetic) for place in range(at.size)]
+    if isinstance(partials[0], np.ndarray):
+        return np.hstack([column.reshape(-1, 1) for column in partials])
+    return arithmetic.array(partials).reshape(at.shape)
+
+
+def hessian(function: Function, at: Value, arithmetic: Arithmetic) -> Value:
+    return gradient(lambda value: gradient(function, value, arithmetic), at, arithmetic)
 
 
 @cache

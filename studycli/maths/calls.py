@@ -83,7 +83,9 @@ def _callee(head: Node, scope: "Scope") -> tuple[Ref | None, Node, Node | None]:
     if head.op is Op.DERIVATIVE and head.args[0] == EMPTY:
         return reference(head.args[2], scope.names), head.args[1], None
     if head.op is Op.PRIME and head.text.startswith("′"):
-        return _callee(head.args[0].bare, scope)[0], number(len(head.text)), None
+        ref, order, power = _callee(head.args[0].bare, scope)
+        primes = number(len(head.text))
+        return None if power else ref, primes if order == EMPTY else Node(Op.ADD, (order, primes)), None
     ref = reference(head, scope.names)
     if ref and ref.name[-1] in DERIVATIVE_MARKS:
         return Ref(ref.name[:-1], ref.indices), number(DERIVATIVE_MARKS[ref.name[-1]]), None

@@ -13,8 +13,7 @@ class Undecided(Exception):
 
 
 class OverBudget(Undecided):
-    def __init__(self, what: str = "it takes more work than one claim is allowed") -> None:
-        super().__init__(what)
+    """It is past one of the limits. The text names which."""
 
 
 class Undefined(Exception):

@@ -2,16 +2,16 @@
 
 import math
 import operator
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial, reduce
 from typing import Protocol
 
 import numpy as np
 
 from studycli.latex.tree import EMPTY, Node, Op
 from studycli.maths import calculus, linear
-from studycli.maths.arithmetic import Arithmetic, Value, precise
+from studycli.maths.arithmetic import Arithmetic, Value, moderate, precise
+from studycli.maths.budget import PRECISE_COST, SHORT, Budget, array_work, whole_work, work
 from studycli.maths.conventions import COUNTING_LETTERS
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, OverBudget, Undecided, Undefined
 from studycli.maths.linear import is_array
@@ -20,23 +20,14 @@ from studycli.maths.names import shown
 from studycli.maths.shapes import Size
 from studycli.maths.slots import Slot
 
+__all__ = ["COMPARE", "Budget", "Evaluator", "Key", "Values"]
+
 MAX_TERMS = 20_000
+_ZETA_COST = 40
 Key = tuple[str, tuple[int, ...]]
 COMPARE: dict[str, Callable[[Value, Value], Value]] = {
     "<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "=": operator.eq, "≠": operator.ne,
 }  # fmt: skip
-
-
-@dataclass
-class Budget:
-    """Counts operations, not seconds, so that verdicts do not depend on the machine."""
-
-    left: int
-
-    def spend(self, work: int) -> None:
-        self.left -= work
-        if self.left < 0:
-            raise OverBudget
 
 
 class Values(Protocol):
@@ -58,7 +49,7 @@ class Evaluator:
         self._literals = literals or {}
         self._bound: dict[Key, Value] = {}
         self._free: dict[Key, Value] = {}
-        self._cost = 1 if arithmetic.digits <= 16 else 5
+        self._cost = 1 if arithmetic.digits <= 16 else PRECISE_COST
         self._open_sums = 0
 
     def __call__(self, node: Node) -> Value:
@@ -77,8 +68,11 @@ class Evaluator:
     def value(self, node: Node) -> Value:
         self.budget.left -= self._cost
         if self.budget.left < 0:
-            raise OverBudget
-        return _RULES[node.op](self, node)
+            self.budget.spend(0)
+        value = _RULES[node.op](self, node)
+        if type(value) is np.ndarray or (type(value) is int and value.bit_length() >= 64):
+            self.budget.spend(work(value))
+        return value
 
     def holds(self, condition: Node) -> bool:
         if condition.op in (Op.LIST, Op.EMPTY):
@@ -131,7 +125,10 @@ class Evaluator:
         if key in self._bound:
             return self._bound[key]
         if key not in self._free:
-            self._free[key] = self.arithmetic.convert(self.point.value(slot, key[1]))
+            drawn = self.point.value(slot, key[1])
+            if is_array(drawn) and max(drawn.shape) > SHORT:
+                self.budget.spend(drawn.size * self._cost // 2)
+            self._free[key] = self.arithmetic.convert(drawn)
         return self._free[key]
 
     def _variable(self, node: Node) -> Value:
@@ -159,8 +156,22 @@ class Evaluator:
         factors = self._values(node)
         if np.ndarray in map(type, factors):
             self.budget.spend(4 * len(factors))
-            return linear.chain(factors, _TIMES[node.op], linear.extent)
+            return linear.chain(factors, partial(self._times, node.op), linear.extent)
+        if int in map(type, factors):
+            self._afford(factors)
         return math.prod(factors)
+
+    def _times(self, op: Op, first: Value, second: Value) -> Value:
+        if is_array(first) and is_array(second):
+            self.budget.spend(array_work(first, second.shape[1]))
+        self._afford((first, second))
+        product = _TIMES[op](first, second)
+        self.budget.spend(work(product) if is_array(product) else 0)
+        return product
+
+    def _afford(self, factors: Iterable[Value]) -> None:
+        """A product of whole numbers is paid for before it is made."""
+        self.budget.spend(whole_work(sum([factor.bit_length() for factor in factors if type(factor) is int])))
 
     def _divide(self, node: Node) -> Value:
         above, below = self.value(node.args[0]), self.value(node.args[1])
@@ -173,16 +184,9 @@ class Evaluator:
             return self.arithmetic.apply("exp", self.value(node.args[1]))
         base, exponent = self.value(node.args[0]), self.value(node.args[1])
         if is_array(base):
-            self.budget.spend(50 * self._cost**3)
+            self.budget.spend(50 * self._cost**3 + array_work(base, 8 * len(base)))
             return linear.power(base, exponent, self.arithmetic)
-        result = self.arithmetic.power(base, exponent)
-        return self._charged(result) if type(result) is int else result
-
-    def _charged(self, value: Value) -> Value:
-        """Long whole numbers cost in proportion to their length."""
-        if isinstance(value, int):
-            self.budget.spend(value.bit_length() // 64)
-        return value
+        return self.arithmetic.power(base, exponent)
 
     def _root(self, node: Node) -> Value:
         radicand, degree, *_ = *self._values(node), 2
@@ -191,7 +195,7 @@ class Evaluator:
     def _factorial(self, node: Node) -> Value:
         value = self.value(node.args[0])
         if node.text == "!":
-            return self._charged(self.arithmetic.factorial(value))
+            return self.arithmetic.factorial(value)
         factors = range(self.arithmetic.whole(value), 0, -len(node.text))
         self.budget.spend(len(factors) ** 2 // 100)
         return math.prod(factors)
@@ -205,7 +209,7 @@ class Evaluator:
                 return 0
             raise Undefined("it chooses more than there are")
         count = min(chosen, top - chosen) if is_natural else chosen
-        self.budget.spend(count + count**2 // 1000)
+        self.budget.spend(count + count**2 // 1000 + (whole_work(count * top.bit_length()) if type(top) is int else 0))
         if is_natural:
             return math.comb(top, count)
         return self.arithmetic.divide(math.prod(top - k for k in range(count)), math.factorial(count))
@@ -221,6 +225,7 @@ class Evaluator:
         if name in _OF_SEVERAL:
             if len(values) < 2:
                 raise Undecided(f"cannot tell what `{name}` runs over")
+            self._afford(values if name == "lcm" else ())
             return _OF_SEVERAL[name](*(map(arithmetic.whole, values) if name in ("gcd", "lcm") else values))
         if name == "log" and len(values) == 2:
             return arithmetic.divide(*(arithmetic.apply("log", value) for value in values))
@@ -228,15 +233,14 @@ class Evaluator:
             raise Undecided(f"`{name}` takes one argument")
         if name in ("tr", "det", "diag"):
             return self._of_matrix(name, values[0]) if is_array(values[0]) else values[0]
+        if name == "zeta":
+            self.budget.spend(_ZETA_COST * self._cost**2)
         return arithmetic.apply(name, values[0])
 
     def _of_matrix(self, name: str, matrix: Value) -> Value:
-        if name == "diag":
-            return np.diag(matrix).reshape(-1, 1) if all(linear.extent(matrix)) else np.diag(matrix.ravel())
-        if matrix.shape[0] != matrix.shape[1]:
-            raise Undefined("the matrix is not square")
-        self.budget.spend(20 * self._cost**3)
-        return self.arithmetic.determinant(matrix) if name == "det" else sum(np.diag(matrix).tolist())
+        if name != "diag":
+            self.budget.spend(20 * self._cost**3 + array_work(matrix, len(matrix) if name == "det" else 0))
+        return linear.of_matrix(name, matrix, self.arithmetic)
 
     def _bars(self, node: Node) -> Value:
         value = self.value(node.args[0])
@@ -288,9 +292,9 @@ class Evaluator:
             if last < first - 1:
                 raise Undefined("the limits of a sum are the wrong way round")
             if last - first > MAX_TERMS:
-                raise OverBudget(f"it has more than {MAX_TERMS:,} terms")
+                raise OverBudget(f"it has more than the limit of {MAX_TERMS:,} terms")
             terms = (self._with(key, index, body) for index in range(first, last + 1))
-            return reduce(linear.add, terms, 0) if is_sum else reduce(lambda a, b: self._charged(a * b), terms, 1)
+            return reduce(linear.add, terms, 0) if is_sum else reduce(partial(self._times, Op.PRODUCT), terms, 1)
         finally:
             self._open_sums -= 1
 
@@ -346,29 +350,20 @@ class Evaluator:
             return calculus.derivative(function, at, order, self.arithmetic)
         if within:
             places = np.arange(at.size).reshape(at.shape)
-            return self._partial(function, at, linear.entry(places, within), order)
+            return calculus.partial(function, at, linear.entry(places, within), order, self.arithmetic)
         if order == 2:
-            return self._gradient(lambda value: self._gradient(function, value), at)
-        result = self._gradient(function, at)
+            return calculus.hessian(function, at, self.arithmetic)
+        result = calculus.gradient(function, at, self.arithmetic)
         return result.T if self.model.shapes.transposes_gradients else result
 
-    def _partial(self, function: calculus.Function, at: Value, place: int, order: int = 1) -> Value:
-        def along(entry: Value) -> Value:
-            moved = self.arithmetic.array(at)
-            moved.flat[place] = entry
-            return function(moved)
-
-        return calculus.derivative(along, at.ravel().tolist()[place], order, self.arithmetic)
-
-    def _gradient(self, function: calculus.Function, at: Value) -> Value:
-        partials = [self._partial(function, at, place) for place in range(at.size)]
-        if is_array(partials[0]):
-            return np.hstack([partial.reshape(-1, 1) for partial in partials])
-        return self.arithmetic.array(partials).reshape(at.shape)
-
     def _call(self, node: Node) -> Value:
-        self.budget.spend(5 * self._cost)
-        return self.point.call(self.model.slots.of(node), self._values(node), self.arithmetic)
+        slot, arguments = self.model.slots.of(node), self._values(node)
+        inputs = sum(argument.size if is_array(argument) else 1 for argument in arguments)
+        outputs = math.prod(map(self.point.length, self.model.shapes.of_slot.get(slot.key, ())))
+        self.budget.spend((4 + outputs + inputs * outputs // 30) * self._cost)
+        if self._cost > 1:
+            moderate(max(map(calculus.magnitude, arguments)))
+        return self.point.call(slot, arguments, self.arithmetic)
 
 
 def _no_value(_: Evaluator, node: Node) -> Value:
@@ -395,9 +390,9 @@ _RULES: dict[Op, Callable[[Evaluator, Node], Value]] = dict.fromkeys(Op, _no_val
     Op.NEGATE: lambda self, node: -self.value(node.args[0]),
     **dict.fromkeys(_TIMES, Evaluator._product),
     Op.HADAMARD: lambda self, node: reduce(operator.mul, self._values(node)),
-    Op.KRONECKER: lambda self, node: reduce(np.kron, self._values(node)),
+    Op.KRONECKER: lambda self, node: reduce(linear.kronecker, self._values(node)),
     Op.DIVIDE: Evaluator._divide,
-    Op.MODULO: lambda self, node: operator.mod(*self._values(node)),
+    Op.MODULO: lambda self, node: self.arithmetic.remainder(*self._values(node)),
     Op.POWER: Evaluator._power,
     Op.ROOT: Evaluator._root,
     Op.FACTORIAL: Evaluator._factorial,

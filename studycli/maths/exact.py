@@ -14,13 +14,21 @@ from studycli.maths.shapes import Size
 from studycli.maths.slots import Slot
 
 MAX_TERMS = 300
+MAX_EXPONENT = 100
+MAX_BITS = 64
 _FUNCTIONS = {"sin": sympy.sin, "cos": sympy.cos, "tan": sympy.tan, "exp": sympy.exp}
 _FUNCTIONS |= {"ln": sympy.log, "log": sympy.log, "floor": sympy.floor, "ceil": sympy.ceiling}
 
 
+def _is_long(value: Value) -> bool:
+    """sympy multiplies out and factorises the numbers in a power as soon as it is made."""
+    fractions = [sympy.Integer(value)] if isinstance(value, int) else value.atoms(sympy.Rational)
+    return any(max(abs(each.p), each.q).bit_length() > MAX_BITS for each in fractions)
+
+
 class _Exact(Arithmetic):
     def __init__(self) -> None:
-        self.digits, self.is_complex, self.infinity = 1000, True, sympy.oo
+        self.digits, self.is_complex, self.keeps_whole, self.infinity = 1000, True, True, sympy.oo
 
     def decimal(self, text: str) -> Value:
         whole, _, fraction = text.partition(".")
@@ -36,10 +44,9 @@ class _Exact(Arithmetic):
         return sympy.Rational(above, below)
 
     def power(self, base: Value, exponent: Value) -> Value:
-        if isinstance(base, int) and isinstance(exponent, int) and abs(exponent) * base.bit_length() < 100_000:
+        if isinstance(base, int) and isinstance(exponent, int):
             return super().power(base, exponent)
-        is_long = isinstance(base, int) and base.bit_length() > 64
-        if is_long or not abs(exponent) <= 100:
+        if _is_long(base) or not abs(exponent) <= MAX_EXPONENT:
             raise Undecided("too large to work with exactly")
         return sympy.Pow(base, exponent)
 
@@ -47,7 +54,7 @@ class _Exact(Arithmetic):
         return self.power(radicand, sympy.Rational(1, self.whole(degree)))
 
     def apply(self, name: str, value: Value) -> Value:
-        if name not in _FUNCTIONS:
+        if name not in _FUNCTIONS or _is_long(value) or (name == "exp" and not abs(value) <= MAX_EXPONENT):
             raise Undecided("no exact form")
         return _FUNCTIONS[name](value)
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from operator import mul
 from typing import Any, TypeVar
 
 import numpy as np
 
 from studycli.maths.arithmetic import Arithmetic, Value
+from studycli.maths.budget import require_length
 from studycli.maths.errors import Undecided, Undefined
 
 T = TypeVar("T")
 MAX_CONDITION = 1e6
+MAX_POWER = 1000
 
 
 def is_array(value: Value) -> bool:
@@ -74,15 +77,34 @@ def add(first: Value, second: Value) -> Value:
 
 
 def power(matrix: Any, exponent: Value, arithmetic: Arithmetic) -> Value:
+    if abs(exponent) > MAX_POWER:
+        raise Undefined(f"the power of a matrix is past the limit of {MAX_POWER:,}")
     if exponent != int(exponent):
         raise Undecided("a fractional power of a matrix is not evaluated")
     if exponent < 0:
         if np.linalg.cond(matrix.astype(complex)) > MAX_CONDITION:
             raise Undefined("the matrix is singular")
         matrix = arithmetic.inverse(matrix)
-    if abs(exponent) > 1000:
-        raise Undefined("the power is too large")
+    if matrix.dtype == object:
+        # Whole numbers stay exact only if a bound on the result's entries does.
+        bound = arithmetic.power(len(matrix) * max(map(abs, matrix.flat)), abs(int(exponent)))
+        matrix = matrix * bound**0
     return np.linalg.matrix_power(matrix, abs(int(exponent)))
+
+
+def kronecker(first: Value, second: Value) -> Value:
+    if is_array(first) and is_array(second):
+        require_length(max(map(mul, first.shape, second.shape)))
+    return np.kron(first, second)
+
+
+def of_matrix(name: str, matrix: Value, arithmetic: Arithmetic) -> Value:
+    """`diag`, `det` or `tr`."""
+    if name == "diag":
+        return np.diag(matrix).reshape(-1, 1) if all(extent(matrix)) else np.diag(matrix.ravel())
+    if matrix.shape[0] != matrix.shape[1]:
+        raise Undefined("the matrix is not square")
+    return arithmetic.determinant(matrix) if name == "det" else sum(np.diag(matrix).tolist())
 
 
 def norm(value: Value, kind: str, arithmetic: Arithmetic) -> Value:

@@ -13,15 +13,16 @@ from typing import Any
 import numpy as np
 
 from studycli.maths.arithmetic import Arithmetic, Value, floats
+from studycli.maths.budget import MAX_LENGTH as MAX_LENGTH
+from studycli.maths.budget import Budget, require_length
 from studycli.maths.context import Declaration, Trait
-from studycli.maths.errors import OverBudget, Undefined
-from studycli.maths.evaluate import Budget, Evaluator, Key
+from studycli.maths.errors import Undefined
+from studycli.maths.evaluate import Evaluator, Key
 from studycli.maths.linear import collapsed, is_array
 from studycli.maths.model import Model
 from studycli.maths.shapes import SCALAR, Size
 from studycli.maths.slots import Slot, is_free
 
-MAX_LENGTH = 200
 _LENGTHS = (3, 2, 4, 5, 2, 3, 5, 4, 3, 4, 2)
 _PRIMES = (2, 3, 5, 7, 11, 13)
 _WAVES = 2
@@ -95,8 +96,7 @@ class Point:
                 length = self._usual_length(root)
             else:
                 length = floats(False).whole(Evaluator(self, floats(False), Budget(1000))(root.given))
-            if length > MAX_LENGTH:
-                raise OverBudget(f"an array in it is longer than {MAX_LENGTH}")
+            require_length(length)
             if length < 1:
                 raise Undefined("a size is not positive")
             self._lengths[root] = length

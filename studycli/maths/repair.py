@@ -12,10 +12,10 @@ import numpy as np
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
 from studycli.maths.arithmetic import Value
+from studycli.maths.budget import Budget
 from studycli.maths.calculus import magnitude
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
-from studycli.maths.evaluate import Budget
 from studycli.maths.names import reference, references
 from studycli.maths.points import Point
 from studycli.maths.results import Result, Status

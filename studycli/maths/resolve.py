@@ -1,8 +1,10 @@
 """Give each name in a parsed tree its meaning: a variable, a constant, a call, or what it is defined as."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from studycli.latex.parser import MAX_DEPTH
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.symbols import unstyled
 from studycli.latex.tree import EMPTY, Node, Op, items, mentions, number, whole_number
@@ -66,20 +68,32 @@ class Resolver:
 
     def side(self, node: Node) -> Node:
         self._work = 0
-        return self.resolve(node, Scope())
+        with suppress(RecursionError):
+            side = self.resolve(node, Scope())
+            if not (self.used and side.is_deeper_than(MAX_DEPTH)):
+                return side
+        raise OverBudget(f"with its definitions put in, its operations nest deeper than the limit of {MAX_DEPTH}")
 
     def resolve(self, node: Node, scope: Scope) -> Node:
         key = None if scope.expanding else (id(node), scope.depth, *scope.names)
         if key in self._resolved:
             return self._resolved[key][1]
-        self._work += 1
-        if self._work > MAX_NODES:
-            raise OverBudget("its definitions expand too far")
+        self._count(1)
         rule = self.rule(node.op)
         result = rule(self, node, scope) if rule else self.inside(node, scope)
         if key:
             self._resolved[key] = node, result
         return result
+
+    def _count(self, nodes: int) -> None:
+        self._work += nodes
+        if self._work > MAX_NODES:
+            raise OverBudget(f"with its definitions put in, it has more than the limit of {MAX_NODES:,} parts")
+
+    def _argument(self, value: Node) -> Node:
+        """Each use shares one tree, but whatever walks the result meets it each time."""
+        self._count(value.size)
+        return value
 
     def inside(self, node: Node, scope: Scope) -> Node:
         return node.with_args(*[self.resolve(arg, scope) for arg in node.args]) if node.args else node
@@ -137,7 +151,7 @@ class Resolver:
         if ref is None or (node.op is Op.POWER and self.reading.other(SUPERSCRIPT_POWER)):
             return _NOT_NAMES[node.op](self, node, scope)
         if ref.key in scope.names:
-            return scope.names[ref.key]
+            return self._argument(scope.names[ref.key])
         if ref.name == "∂":
             raise Undecided("`∂` stands outside a derivative")
         indices = tuple(self.resolve(index, scope) for index in ref.indices)
@@ -172,7 +186,7 @@ class Resolver:
                 if found and is_array and not self.reading.other(COMPONENT, shown(ref.name)):
                     whole = self.expand(found, (), scope)
             if whole and (name[0].isupper() == ref.name[0].isupper() or len(indices) == 2):
-                return Node(Op.ENTRY, (whole, *self.variable(ref.name, indices).args))
+                return Node(Op.ENTRY, (self._argument(whole), *self.variable(ref.name, indices).args))
         return None
 
     def _customary(self, ref: Ref, indices: tuple[Node, ...], node: Node, scope: Scope) -> Node | None:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from studycli.maths.budget import Budget
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import Budget
 from studycli.maths.names import shown
 from studycli.maths.points import Point
 from studycli.maths.trial import Agreement, Sample, Trial

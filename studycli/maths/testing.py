@@ -42,7 +42,7 @@ def run(trial: Trial, patience: int = PATIENCE) -> Result:
             _try_point(result, seed, regime)
             spent += before - trial.budget.left
             if result.held and seed == 0:
-                trial.budget.left += BONUS
+                trial.budget.extend(BONUS)
         except OverBudget:
             if len(result.held) + len(result.failed) < enough and not result.failed:
                 raise

@@ -12,12 +12,13 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Node, Op, mentions, number
 from studycli.maths import constraints
-from studycli.maths.arithmetic import Value, floats, precise
+from studycli.maths.arithmetic import TOO_LARGE, Value, floats, precise
+from studycli.maths.budget import Budget
 from studycli.maths.calculus import magnitude
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Condition, Context, Trait
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import COMPARE, Budget, Evaluator
+from studycli.maths.evaluate import COMPARE, Evaluator
 from studycli.maths.linear import is_array
 from studycli.maths.model import OBJECTIVE, Evidence, build_model
 from studycli.maths.names import shown
@@ -163,7 +164,9 @@ class Trial:
 
     def evaluator(self, point: Point, is_precise: bool = False) -> Evaluator:
         digits = CALCULUS_DIGITS if self.is_numerical else DIGITS
-        arithmetic = precise(digits, self.is_complex) if is_precise else floats(self.is_complex)
+        # Rounded, 9^(9^9) + 1 would equal 9^(9^9).
+        keeps_whole = self.is_closed and not self.is_numerical and self.link.sign != "≈"
+        arithmetic = precise(digits, self.is_complex, keeps_whole) if is_precise else floats(self.is_complex)
         return Evaluator(point, arithmetic, self.budget)
 
     def point(self, seed: int, regime: Regime) -> Point:
@@ -196,7 +199,7 @@ class Trial:
         try:
             fine = self._sample(rough.point, is_precise=True)
         except OverflowError as error:
-            raise Undefined("a number in it is too large") from error
+            raise Undefined(TOO_LARGE) from error
         if fine.agreement is Agreement.HOLDS or self.link.sign not in ("=", OBJECTIVE) or self.modulus:
             return fine
         # A rounding error shrinks as precision grows. A real difference stays.

@@ -1,0 +1,65 @@
+"""Work is counted in steps, not seconds, so that verdicts do not depend on the machine.
+
+A step is one operation on small values. Long whole numbers and large arrays cost more.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from studycli.maths.arithmetic import Value
+from studycli.maths.errors import OverBudget
+
+MAX_LENGTH = 200
+# What an operation costs at high precision, in steps.
+PRECISE_COST = 5
+# Arrays that are no longer than this are covered by the cost of the operation itself.
+SHORT = 6
+# numpy works on this many machine numbers in the time of a step, and as many times more in a matrix product.
+_BATCH = 100
+
+
+@dataclass
+class Budget:
+    left: int
+    limit: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.limit = self.left
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OverBudget(f"it takes more work than the limit of {self.limit:,} steps")
+
+    def extend(self, work: int) -> None:
+        self.left, self.limit = self.left + work, self.limit + work
+
+
+def require_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise OverBudget(f"an array in it is longer than the limit of {MAX_LENGTH}")
+
+
+def whole_work(bits: int) -> int:
+    """For a whole number. It pays for dividing by it too, which is quadratic."""
+    words = bits // 64
+    return words + words**2 // 2000
+
+
+def array_work(array: Value, visits: int = 1) -> int:
+    """For visiting each entry so many times: as often as it has rows for a determinant, say."""
+    if max(array.shape) <= SHORT:
+        return 0
+    entries: int = array.size
+    if array.dtype == object:
+        return entries * visits * PRECISE_COST // 2
+    return entries // _BATCH + entries * visits // _BATCH**2
+
+
+def work(value: Value) -> int:
+    """What a result costs beyond the step that gave it."""
+    if isinstance(value, np.ndarray):
+        require_length(max(value.shape))
+        return array_work(value) + (sum(map(work, value.flat)) if value.dtype == object else 0)
+    return whole_work(value.bit_length()) if isinstance(value, int) else 0
