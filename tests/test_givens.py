@@ -262,7 +262,7 @@ def test_a_wrong_sign_that_a_zero_multiplier_hides_in_some_instances_is_not_pass
 
 
 def test_a_problem_whose_constraints_were_missed_is_not_refuted():
-    assert outcome(LP + r"$\min_y b^T y$, keeping $A^T y \ge c$. <!-- expect value $v$ -->") == {"unchecked"}
+    assert outcome(r"$\min_y y$, keeping $y \ge 1$. <!-- expect value $1$ -->") == {"unchecked"}
 
 
 def test_a_comment_that_is_never_closed_is_reported():

@@ -71,7 +71,7 @@ def _skeleton(group: Sequence[Mention], text: str) -> str:
         marks = marks.replace("$T$", "$B$")
     # What is joined to words, as in "it is on or beyond the margin", joins no statements.
     marks = re.sub(r"[&|]+(?=[,T;O])|(?<=[,T])\|", "", marks)
-    return re.sub(r"^[^$]*?(?=[IO],?\$|\$)", "", marks)
+    return re.sub(r"^[^$]*?(?=[IO],?\$|\$)", "", marks, count=1)
 
 
 def implications(statements: Sequence[Mention], where: tuple[Node, ...], text: str) -> Iterator[Demand]:
