@@ -123,7 +123,7 @@ def _fences(row: Row) -> Row:
     for atom in row:
         opener = stack[-1][0] if len(stack) > 1 else None
         is_null = atom.kind is Kind.SIGN and not atom.text
-        if atom.is_sign(_OPENERS):
+        if atom.is_sign(_OPENERS) and not atom.has_scripts:
             stack.append([atom])
             if len(stack) > MAX_NESTING:
                 raise too_deep(atom.span)

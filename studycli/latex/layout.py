@@ -15,6 +15,7 @@ from studycli.latex.tokens import MAX_NESTING, LatexError, Macro, Token, TokenSt
 from studycli.source import Span
 
 _INFIX = {"\\over": Kind.FRACTION, "\\choose": Kind.STACK, "\\atop": Kind.STACK}
+_PRIMES = {"'": 1, "’": 1, "″": 2, "‴": 3}
 _NEGATED = {"=": "≠", "∈": "∉", "≡": "≢", "∣": "∤", "|": "∤"}
 
 
@@ -36,7 +37,7 @@ class Layout:
     def row(self) -> Row:
         while self.stream.peek():
             token = self.stream.take()
-            if token.text in ("^", "_", "'", "’"):
+            if token.text in ("^", "_") or token.text in _PRIMES:
                 self._script(token)
             elif token.text in _INFIX:
                 above, below = tuple(self.atoms), self._inner(self._rest())
@@ -72,8 +73,8 @@ class Layout:
         return token.span.join(self.stream.last)
 
     def _script(self, token: Token) -> None:
-        is_prime = token.text in "'’"
-        script = (Atom(Kind.SIGN, "′", token.span),) if is_prime else self._argument()
+        is_prime = token.text in _PRIMES
+        script = (Atom(Kind.SIGN, "′", token.span),) * _PRIMES[token.text] if is_prime else self._argument()
         field = "sub" if token.text == "_" else "sup"
         base = self._base(field, token)
         earlier = getattr(base, field) or ()

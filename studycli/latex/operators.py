@@ -71,7 +71,7 @@ def _function(parser: "Parser", atom: Atom) -> Node:
     else:
         operand = parser.signed(lambda: _bare_operand(parser, name))
         if parser.at("/") and parser.reading.other(FUNCTION_OF_TERM, name):
-            parser.take()
+            parser.operator()
             operand = make(Op.DIVIDE, operand, parser.factor())
     arguments = operand.args if operand.op is Op.BRACKET and not operand.text[1:-1].strip(",") else (operand,)
     if atom.sub:
@@ -265,7 +265,7 @@ def _limit(parser: "Parser", atom: Atom) -> Node:
     elif script and spelling(script[-1].sup) in ("+", "-"):
         side, script[-1] = spelling(script[-1].sup), replace(script[-1], sup=None)
     approach = parser.inner(tuple(script) or None)
-    if approach.op is not Op.RELATION or approach.text != "→":
+    if approach.op is not Op.RELATION or approach.text != "→" or atom.sup:
         raise LatexError("cannot tell what tends to what in this limit", atom.span)
     body = parser.body([approach.args[0]])
     return make(Op.LIMIT, *approach.args, body, text=side, span=atom.span)

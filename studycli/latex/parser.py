@@ -74,13 +74,16 @@ class Parser:
         self.position += 1
         return atom
 
+    def operator(self) -> Atom:
+        return _bare(self.take())
+
     def inner(self, row: Row | None) -> Node:
         return EMPTY if row is None else Parser(row, self.reading, self).whole()
 
     def whole(self) -> Node:
         entries = [self.relation()]
         while self.at(","):
-            self.take()
+            self.operator()
             if self.peek():
                 entries.append(self.relation())
         if atom := self.peek():
@@ -90,7 +93,7 @@ class Parser:
     def relation(self) -> Node:
         sides, signs = [self.expression()], ""
         while (atom := self.peek()) and is_relation(atom):
-            signs += self.take().text[0]
+            signs += self.operator().text[0]
             sides.append(self.expression())
         return make(Op.RELATION, *sides, text=signs) if signs else sides[0]
 
@@ -107,7 +110,7 @@ class Parser:
     def signed(self, operand: Callable[[], Node]) -> Node:
         signs: list[Atom] = []
         while self.at("+-") and len(signs) < 3:
-            signs.append(self.take())
+            signs.append(self.operator())
         node = operand()
         for sign in reversed(signs):
             node = make(Op.NEGATE, node, span=sign.span) if sign.text == "-" else node
@@ -143,7 +146,7 @@ class Parser:
             op = _PRODUCTS.get(atom.text) if atom.kind in (Kind.SIGN, Kind.WORD) else None
             if op is None:
                 break
-            self.take()
+            self.operator()
             if operators.at_differential(self):
                 break
             right = self.signed(self.factors)
@@ -190,7 +193,7 @@ class Parser:
         if next(self.factors_read) > MAX_FACTORS:
             raise LatexError(f"reading it takes more than the limit of {MAX_FACTORS:,} factors", self.around)
         if self.at(notation.CURRENCIES):
-            self.take()
+            self.operator()
         node = operators.prefixed(self) or self._with_scripts(self.take())
         while self.at("!%°′"):
             sign = self.take()
@@ -335,7 +338,9 @@ class Parser:
             return make(Op.BARS if atom.text == "||" else Op.NORM, self.inner(content), span=span)
         if atom.text in _ROUNDINGS:
             return make(Op.FUNCTION, self.inner(content), text=_ROUNDINGS[atom.text], span=span)
-        separators = "".join(part.text for part in content if part.is_sign(_SEPARATORS) and not part.sub)
+        separators = "".join(_bare(part).text for part in content if part.is_sign(_SEPARATORS) and not part.sub)
+        if stray := next((part for part in content if part.is_sign(separators) and part.sub), None):
+            raise unreadable(stray)
         parts = split(content, Kind.SIGN, separators) if separators else [content]
         entries = [self.inner(part or (Atom(Kind.SIGN, "␣", atom.span),)) for part in parts]
         separators = separators.translate(_SAME_SEPARATORS)
@@ -355,6 +360,13 @@ _COMPOUNDS: dict[Kind, Callable[[Parser, Atom], Node]] = {
 
 def _sum(terms: list[Node]) -> Node:
     return terms[0] if len(terms) == 1 else make(Op.ADD, *terms)
+
+
+def _bare(sign: Atom) -> Atom:
+    """`+_7` is not `+`."""
+    if sign.has_scripts:
+        raise LatexError(f"cannot tell what the script on `{sign.text}` means", sign.span)
+    return sign
 
 
 def _marked(node: Node, sign: Atom) -> Node:

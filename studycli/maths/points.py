@@ -161,7 +161,11 @@ class Point:
         # Three digits keep a counterexample readable, and a round number could hide a slip.
         rounded = float(f"{value:.3g}")
         value = rounded if declared.admits(rounded) and rounded != round(rounded) else value
-        return complex(value, round((4 * other - 2) * max(1, size), 2)) if Trait.COMPLEX in declared.traits else value
+        if Trait.COMPLEX not in declared.traits:
+            return value
+        # Far from 0, the imaginary part is past ±π too, where a logarithm or a root leaves its principal branch.
+        height = (size + other) * (-1) ** (other < 0.5) if regime.low > math.pi else (4 * other - 2) * max(1, size)
+        return complex(value, round(height, 2))
 
     def _integer(self, slot: Slot, place: float) -> int:
         for root in self._roots:
