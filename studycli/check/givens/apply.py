@@ -35,7 +35,8 @@ class Revision:
 
 
 def revise(passages: Passages, usual: Mapping[Posed, Finding], focus: Span | None, seeks_repairs: bool) -> Revision:
-    return _Reviser(Stage(passages), usual, focus, seeks_repairs).revision
+    stage = Stage(passages)
+    return _Reviser(stage, usual, focus, seeks_repairs).revision if stage.comments else Revision()
 
 
 def _is_named(side: Node) -> bool:

@@ -24,7 +24,7 @@ from studycli.maths.setting.cases import in_instances
 from studycli.maths.setting.evaluator import SettingEvaluator, compare
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import Defined, Sampled
-from studycli.maths.setting.kernels import Degrees, TwoPoints, kernel_fault, monomial_fault
+from studycli.maths.setting.kernels import Degrees, TwoPoints, count_monomials, kernel_fault, monomial_fault
 
 
 @dataclass
@@ -129,7 +129,7 @@ class Subject:
     def _counts(self, expected: Counts) -> Finding:
         def fault(at: SettingEvaluator) -> str | None:
             value, variables = at(at.trees[0]), floats(False).whole(at(at.trees[1]))
-            count = _degrees(expected.monomials, at).count(variables)
+            count = count_monomials(_degrees(expected.monomials, at), variables)
             return None if compare(value, "=", count) else f"it is {show(value)} where there are {count:,}"
 
         trees = [self.side.read(Reading()), expected.variables, expected.monomials.degree]

@@ -58,7 +58,7 @@ class Stage:
         self._settings: dict[tuple[Comment, ...], Setting] = {}
         self._rules: dict[Mention, Rule | None] = {}
         self._by_card: dict[Span, list[Comment]] = defaultdict(list)
-        self._sectional = [comment for comment in self.comments if not comment.is_on_card]
+        self._edges, self._sectional = _stretches([comment for comment in self.comments if not comment.is_on_card])
         for comment in self.comments:
             self._by_card[comment.scope].append(comment)
         self._entries = {comment: list(self._read(comment)) for comment in self.comments}
@@ -127,7 +127,7 @@ class Stage:
     def _in_force(self, offset: int) -> tuple[Comment, ...]:
         card = self.passages.card_at(offset)
         own = self._by_card.get(card.span, []) if card else []
-        return (*(comment for comment in self._sectional if comment.scope.holds(offset)), *own)
+        return (*self._sectional[bisect_right(self._edges, offset) - 1], *own)
 
     def setting(self, offset: int) -> Setting:
         """It has no givens if none is in force."""
@@ -227,6 +227,19 @@ class Stage:
                     yield entry.span, f"{entry.name if is_used else 'this comment'} is not used by any claim"
                     if not is_used:
                         break
+
+
+def _stretches(sectional: Sequence[Comment]) -> tuple[list[int], list[list[Comment]]]:
+    """The places where the comments in force change, and those in force from each place on."""
+    edges, starting = (
+        sorted({0, *(edge for each in sectional for edge in each.scope)}),
+        {c.scope.start: c for c in sectional},
+    )
+    in_force: list[list[Comment]] = [[]]
+    for edge in edges:
+        candidates = (*in_force[-1], starting.get(edge))
+        in_force.append([comment for comment in candidates if comment and comment.scope.holds(edge)])
+    return edges, in_force[1:]
 
 
 def _free_sizes(givens: Sequence[Given]) -> list[Given]:

@@ -66,38 +66,40 @@ class Formula:
         finally:
             self._note_sources(resolver)
         self.indices = {index: values for tree in self.trees for index, values in resolver.free_indices(tree).items()}
-        self._keys = resolver.keys
-        declarations = {**self.context.declarations, **resolver.arrays}
-        for name, declared in resolver.arrays.items():
-            declarations[name] = self.context.declarations.get(name, UNDECLARED).over(declared)
+        self._keys, self._shapes = resolver.keys, None
+        self._fit(resolver, self._declarations(resolver))
+        self._shapes = {key: np.shape(instance.value(key)) for key in resolver.keys.values()}
+        unsized = (name for name, declared in resolver.arrays.items() if not declared.sizes)
+        rows = {name: self._model.shapes.of_slot.get(name, SCALAR)[0] for name in unsized}
+        given = {name: size.root.given for name, size in rows.items() if size and size.root.given}
+        return {name: length for name, size in given.items() if (length := whole_number(size))}
+
+    def _declarations(self, resolver: SettingResolver) -> Context:
+        instance, own = resolver.instance, self.context.declarations
+        declarations = {**own, **{name: own.get(name, UNDECLARED).over(each) for name, each in resolver.arrays.items()}}
         for given in instance.setting.providers.values():
             if isinstance(given, Sampled) and given.is_function and self._calls(given):
                 declarations[given.target.family] = instance.declaration(given.declared)
                 self.givens[given] = None
-        declarations |= {name: _declaration(instance, key) for name, key in resolver.keys.items()}
         instance.setting.used.update(self.givens)
-        context = Context(declarations=declarations)
+        return Context(
+            declarations=declarations | {name: _declaration(instance, key) for name, key in self._keys.items()}
+        )
+
+    def _fit(self, resolver: SettingResolver, context: Context) -> None:
+        """Infer the shapes that are not given, and note which symbols nothing gives."""
         relations = [
-            tree if tree.op in (Op.RELATION, Op.LIST) else Node(Op.RELATION, (tree,), "≤") for tree in self.trees
+            each if each.op in (Op.RELATION, Op.LIST) else Node(Op.RELATION, (each,), "≤") for each in self.trees
         ]
         parsed = [*self.written, *(found.body for found in resolver.used)]
         implied = {family: rank for tree in parsed for family, rank in implied_ranks(tree).items()}
         evidence = Evidence({name: rank for name, rank in implied.items() if name not in resolver.keys}, True)
         slots = Slots(relations, context, resolver.side)
-        valued = {*resolver.keys, *resolver.variables, *self.context.declarations, *(i.text for i in self.indices)}
-        valued |= {given.target.family for given in self.givens if isinstance(given, Sampled)}
-        names = (slot.key.partition("(")[0] for slot in slots)
-        self.unknown = [shown(name) for name in names if name not in valued]
-        self.draws_values = any(slot.key not in (*resolver.keys, *resolver.variables) for slot in slots)
+        drawn = [slot.key.partition("(")[0] for slot in slots if slot.key not in (*resolver.keys, *resolver.variables)]
+        functions = (given.target.family for given in self.givens if isinstance(given, Sampled))
+        described = {*self.context.declarations, *functions, *(index.text for index in self.indices)}
+        self.draws_values, self.unknown = bool(drawn), [shown(name) for name in drawn if name not in described]
         self._model = build_model(relations or [Node(Op.LIST)], slots, evidence, context, self.reading)
-        self._shapes = {key: np.shape(instance.value(key)) for key in resolver.keys.values()}
-        unsized = (name for name, declared in resolver.arrays.items() if not declared.sizes)
-        sizes = {name: self._model.shapes.of_slot.get(name, SCALAR)[0] for name in unsized}
-        return {
-            name: length
-            for name, size in sizes.items()
-            if size and size.root.given and (length := whole_number(size.root.given))
-        }
 
     def _calls(self, function: Sampled) -> bool:
         calls = (node.text for tree in self.trees for node in tree.walk() if node.op is Op.CALL)

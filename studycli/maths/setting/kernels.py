@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations_with_replacement, islice
 
 import numpy as np
@@ -16,7 +17,7 @@ from studycli.maths.setting.evaluator import APART, SAME, SettingEvaluator
 
 GRAM_POINTS = 7
 MAX_FITTED = 300
-MAX_COUNTED = 2_000_000
+MAX_COUNTED = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,13 @@ class Degrees:
         for degree in range(0 if self.includes_lower else self.highest, self.highest + 1):
             yield from combinations_with_replacement(range(variables), degree)
 
-    def count(self, variables: int) -> int:
-        count = sum(1 for _ in islice(self.monomials(variables), MAX_COUNTED + 1))
-        if count > MAX_COUNTED:
-            raise OverBudget(f"there are more than {MAX_COUNTED:,} monomials to count")
-        return count
+
+@lru_cache(maxsize=100)
+def count_monomials(degrees: Degrees, variables: int) -> int:
+    count = sum(1 for _ in islice(degrees.monomials(variables), MAX_COUNTED + 1))
+    if count > MAX_COUNTED:
+        raise OverBudget(f"there are more than {MAX_COUNTED:,} monomials to count")
+    return count
 
 
 class TwoPoints:

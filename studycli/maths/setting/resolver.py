@@ -1,29 +1,25 @@
 """Resolve names in a setting, where what a symbol is has been given and need not be guessed."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Node, Op, number
-from studycli.maths import calls
-from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank, Trait
+from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
-from studycli.maths.names import ABOVE, Ref, is_bold, reference, references, shown
+from studycli.maths.names import ABOVE, Ref, is_bold, shown
 from studycli.maths.resolve import UNEXPANDED, Resolver, Scope
 from studycli.maths.resolve import Rule as ResolvingRule
-from studycli.maths.setting import sets
-from studycli.maths.setting.givens import FAMILY, OPTIMAL, Defined, Sampled, Solved, is_family, key_of
+from studycli.maths.setting import derivatives, posing, sets
+from studycli.maths.setting.givens import FAMILY, OPTIMAL, Defined, Sampled, Solved, is_family
 from studycli.maths.setting.keys import fonts, own_keys, provided, spellings
 from studycli.maths.setting.variables import (
-    free_variables,
-    links,
     outside_problems,
     unrolled,
-    variables,
-    with_variables,
 )
 from studycli.maths.survey import Survey
 
@@ -78,7 +74,7 @@ class SettingResolver(Resolver):
         # What indexing shows of arrays whose values are not given, and of the indices themselves.
         self.arrays: dict[str, Declaration] = {}
         self.ranges: dict[str, range] = {}
-        self.variables: dict[str, Node] = {}
+        self.variables: set[str] = set()
         self._optimised: list[str] = []
         self._bare: set[tuple[Node, ...]] = set()
 
@@ -220,102 +216,24 @@ class SettingResolver(Resolver):
         count = sets.counted(self, node.args[0], scope)
         return self.resolve(count, scope) if count else self.inside(node, scope)
 
-    def _derivative(self, node: Node, scope: Scope) -> Node:
-        written, order, body = node.args
-        by = reference(written, scope.names)
-        if by and (call := self._call_with_parameter(body, by, scope)):
-            # In ∇_x L(x*, a), the x names an argument, and the derivative is taken there at x*.
-            brackets, place = call
-            variable, inner = scope.bind("argument")
-            marker = Node(Op.SYMBOL, text=variable.text)
-            arguments = (*brackets.args[:place], marker, *brackets.args[place + 1 :])
-            inner = replace(inner, names={**inner.names, variable.text: variable})
-            value = self.resolve(body.with_args(body.args[0], brackets.with_args(*arguments)), inner)
-            slope = node.with_args(variable, self.resolve(order, scope), value)
-            return Node(Op.LET, (variable, self.resolve(brackets.args[place], scope), slope), span=node.span)
-        at = self.resolve(written, scope) if by else EMPTY
-        if at.op is Op.ENTRY and order == number(1) and EMPTY not in at.args:
-            return at.with_args(node.with_args(at.args[0], order, self.resolve(body, scope)), *at.args[1:])
-        slope = calls.derivative(self, node, scope)
-        if slope.op is Op.DERIVATIVE and slope.args[0].text + OPTIMAL in free_variables(slope.args[2]):
-            raise Undecided("cannot tell whether the derivative is taken before or after the solution is put in")
-        return slope
-
-    def _call_with_parameter(self, body: Node, by: Ref, scope: Scope) -> tuple[Node, int] | None:
-        if body.op is not Op.PRODUCT or len(body.args) != 2 or body.args[1].op is not Op.BRACKET:
-            return None
-        name, brackets = reference(body.args[0], scope.names), body.args[1]
-        found = name and self.lookup(name, brackets, scope)
-        parameters = [reference(parameter) for parameter in (found and found.parameters) or ()]
-        is_varied = by in references(brackets)
-        return (brackets, parameters.index(by)) if by in parameters and not is_varied else None
-
-    def _optimum(self, node: Node, scope: Scope) -> Node:
-        node = with_variables(node, lambda ref: not self._is_datum(ref))
-        _, constraints, body = node.args
-        refs = variables(node)
-        if not refs:
-            raise Undecided(f"cannot tell what `{node.text}` is taken over")
-        keys = [self._key_of_variable(ref) for ref in refs]
-        hidden = {key for ref in refs for key in spellings(ref)} - {ref.name for ref in refs if ref.indices}
-        inner = replace(scope, names={name: value for name, value in scope.names.items() if name not in hidden})
+    @contextmanager
+    def varying(self, keys: Sequence[str]) -> Iterator[None]:
+        """Within, these are a problem's variables, whatever else they are outside."""
         self._optimised += keys
         self._known.variables.update(keys)
+        self.variables.update(keys)
         outer, self._resolved = self._resolved, {}
         try:
-            unknowns = tuple(Node(Op.VARIABLE, text=key) for key in keys)
-            resolved = [self.resolve(constraint, inner) for constraint in constraints.args]
-            objective = self.resolve(body, inner)
-            domains = [
-                sets.listed(variable, map(_literal, values))
-                for variable in unknowns
-                if (values := self._domain(variable.text))
-            ]
-            groups = [self._for_each_index(link) for constraint in resolved for link in links(constraint)]
+            yield
         finally:
             del self._optimised[-len(keys) :]
             self._resolved = outer
-        self.variables |= dict(zip(keys, unknowns, strict=True))
-        return node.with_args(Node(Op.LIST, unknowns), Node(Op.LIST, (*groups, *domains)), objective)
-
-    def _is_datum(self, ref: Ref) -> bool:
-        given = self.setting.providers.get(provided(ref, self.setting) or "")
-        return ref.name in (*self.context.definitions, *self.setting.ranges) or not isinstance(given, Solved | None)
-
-    def _key_of_variable(self, ref: Ref) -> str:
-        """That of the given value that it hides, if there is one, so that it has the same shape."""
-        key = provided(ref, self.setting)
-        is_part = key and not is_family(ref) and ref.indices and key != key_of(ref)
-        if key is None or is_part or isinstance(self.setting.providers[key], Defined):
-            return key_of(ref)
-        self.keys[key] = key
-        return key
-
-    def _domain(self, key: str) -> Sequence[float]:
-        """The values of an index, or of a symbol that is given as one of a finite set."""
-        given = self.setting.providers.get(key)
-        declared = given.declared if isinstance(given, Sampled) else self._known.declarations.get(key, UNDECLARED)
-        if Trait.INTEGER in declared.traits and not declared.values:
-            raise Undecided(f"give the whole number `{shown(key)}` a finite set, such as `{{0, ..., 9}}`")
-        return declared.values or (() if given else self.range_of(key) or ())
-
-    def _for_each_index(self, constraint: Node) -> Node:
-        element = constraint.args[0]
-        if constraint.text == "∈":
-            # `x_i ∈ {0, 1}` is said of every entry of x.
-            is_any_entry = element.op is Op.ENTRY and element.args[1].op is Op.VARIABLE
-            return constraint.with_args(element.args[0], constraint.args[1]) if is_any_entry else constraint
-        return Node(Op.LIST, unrolled(constraint, self.free_indices(constraint)))
-
-
-def _literal(value: float) -> Node:
-    return number(int(value)) if value == int(value) else Node(Op.NUMBER, text=f"{value:.17f}")
 
 
 _RULES: dict[Op, Callable[..., Node]] = {
     **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT), SettingResolver._big_operator),
     Op.RELATION: SettingResolver._relation,
     Op.BARS: SettingResolver._bars,
-    Op.DERIVATIVE: SettingResolver._derivative,
-    Op.OPTIMUM: SettingResolver._optimum,
+    Op.DERIVATIVE: derivatives.derivative,
+    Op.OPTIMUM: posing.problem,
 }

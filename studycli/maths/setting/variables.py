@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from itertools import product
+from math import prod
 
 from studycli.latex.tree import Node, Op, items, number, substitute
+from studycli.maths.errors import OverBudget
 from studycli.maths.names import Ref, reference, references
+from studycli.maths.resolve import MAX_NODES
 from studycli.maths.setting.givens import key_of
 
 
@@ -45,6 +48,8 @@ def links(constraint: Node) -> Iterator[Node]:
 
 def unrolled(tree: Node, indices: dict[Node, range]) -> tuple[Node, ...]:
     """A copy of the tree for each value of its indices."""
+    if prod(map(len, indices.values())) * tree.size > MAX_NODES:
+        raise OverBudget("written out for each index, it is too large")
     copies = []
     for values in product(*indices.values()):
         copy = tree
