@@ -26,6 +26,7 @@ _IMAGE = re.compile(rf"<img\b{_REST_OF_TAG}")
 _SOURCE = re.compile(r' src="([^"]*)"')
 _REMOTE = re.compile(r"https?://|data:image/(?:png|jpeg|gif|webp)[;,]", re.IGNORECASE)
 _SOUND = re.compile(f"{Kind.DISPLAY}([^{Kind.DISPLAY}]*){Kind.DISPLAY}")
+_PLACE = Kind.INLINE.value
 
 
 class Fields:
@@ -60,8 +61,7 @@ class Fields:
                 latex = region.inner.of(scanned.text).strip()
                 before, latex, after = cloze.hoisted(latex) if cloze.END in latex else ("", latex, "")
                 formulas.append(self._formula(latex, region.kind is Kind.DISPLAY))
-                place = f"{Kind.INLINE}{len(formulas) - 1}{Kind.INLINE}" if formulas[-1] else ""
-                return before + place + after
+                return f"{before}{_PLACE}{len(formulas) - 1}{_PLACE}{after}" if formulas[-1] else before + after
             if region.kind is Kind.CODE:
                 code.append(region.span.of(markdown))
                 return f"{Kind.CODE}{len(code) - 1}{Kind.CODE}"
@@ -72,7 +72,7 @@ class Fields:
             rendered = _IMAGE.sub(self._media, rendered)
         rendered = markup.FORMULA.sub(lambda place: formulas[int(place[1])], _without_maths(rendered))
         # A displayed formula ends its line itself.
-        return _ANKI_TAG.sub("&#91;", rendered.replace("\\]<br>", "\\]"))
+        return _without_anki_tags(rendered.replace("\\]<br>", "\\]"))
 
     def _formula(self, latex: str, is_display: bool) -> str:
         latex = html.escape(self._mathjax.convert(latex, is_display), quote=False)
@@ -108,7 +108,11 @@ class Fields:
 
 def plain(text: str) -> str:
     """Text that is to show as it stands."""
-    return _ANKI_TAG.sub("&#91;", _without_maths(html.escape(_RESERVED.sub("", text), quote=False)))
+    return _without_anki_tags(_without_maths(html.escape(_RESERVED.sub("", text), quote=False)))
+
+
+def _without_anki_tags(rendered: str) -> str:
+    return _ANKI_TAG.sub("&#91;", rendered) if "[" in rendered else rendered
 
 
 def _without_maths(rendered: str) -> str:

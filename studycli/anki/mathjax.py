@@ -27,14 +27,17 @@ class MathJax:
 
     def convert(self, latex: str, is_display: bool) -> str:
         """What it cannot read it leaves for MathJax to report. Cloze marks pass through."""
-        latex = _NO_ENVIRONMENT.sub("", latex)
+        if "math}" in latex:
+            latex = _NO_ENVIRONMENT.sub("", latex)
         if has_cloze := cloze.END in latex:
             latex = cloze.placed(latex)
         if has_cloze or not self._rewritten.isdisjoint(_COMMAND.findall(latex)):
             latex = self._expanded(latex)
         if "&" in latex or "\\\\" in latex:
             latex = _in_rows(latex, is_display)
-        return _UNSAFE.sub(r"\\backslash ", _STYLED.sub(r"\1", latex)).strip("\n")
+        if "[" in latex:
+            latex = _STYLED.sub(r"\1", latex)
+        return _UNSAFE.sub(lambda _: "\\backslash ", latex).strip("\n")
 
     def _expanded(self, latex: str) -> str:
         try:

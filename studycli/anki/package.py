@@ -18,6 +18,10 @@ from studycli.anki.notes import AnkiNote
 from studycli.cards import NoteId
 from studycli.source import StudyError
 
+# The -1 is "not yet synced". A card's zeros say that it is new, and its `due` is its place among the new.
+_ADD_NOTE = "INSERT INTO notes VALUES (?, ?, ?, ?, -1, ?, ?, ?, 0, 0, '')"
+_ADD_CARD = "INSERT INTO cards VALUES (?, ?, ?, ?, ?, -1, 0, 0, ?, 0, 0, 0, 0, 0, 0, 0, 0, '')"
+
 
 def save(notes: Sequence[AnkiNote], modified: Mapping[NoteId, int], media: Mapping[str, Path], path: Path) -> None:
     """Write beside the target and then rename, so that a failure leaves the previous file whole."""
@@ -55,12 +59,16 @@ def _collection(notes: Sequence[AnkiNote], modified: Mapping[NoteId, int]) -> by
         decks |= {id: genanki.Deck(id, name).to_json() for name, id in deck_ids.items()}
         models = {model.model_id: model.to_json(REVISED, 1) for model in (BASIC, CLOZE)}
         cursor.execute("UPDATE col SET decks = ?, models = ?", (json.dumps(decks), json.dumps(models)))
+        # Nor does it find nested deletions, and it writes a row at a time.
+        note_rows, card_rows = [], []
         for position, note in enumerate(notes):
-            model = CLOZE if note.origin.cloze else BASIC
-            written = genanki.Note(model, note.fields, tags=note.tags, guid=note.guid, due=position)
-            # genanki would miss nested deletions.
-            written.cards = [genanki.Card(number - 1) for number in note.cards]
-            written.write_to_db(cursor, modified[note.origin.id], deck_ids[note.deck], ids)
+            id, time = next(ids), modified[note.origin.id]
+            model, tags = CLOZE if note.origin.cloze else BASIC, f" {' '.join(note.tags)} "
+            note_rows.append((id, note.guid, model.model_id, time, tags, "\x1f".join(note.fields), note.fields[0]))
+            for number in note.cards:
+                card_rows.append((next(ids), id, deck_ids[note.deck], number - 1, time, position))
+        cursor.executemany(_ADD_NOTE, note_rows)
+        cursor.executemany(_ADD_CARD, card_rows)
         collection.commit()
         return collection.serialize()
 

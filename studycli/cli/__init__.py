@@ -1,5 +1,6 @@
 """The command line. Each command is a thin module that loads what it needs only when it is run."""
 
+import gc
 import os
 import signal
 import sys
@@ -39,6 +40,8 @@ def main() -> None:
     if sys.platform != "win32":
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     prepare_streams()
+    # Nearly all that a command makes lives to its end, and the collector would look it over again and again.
+    gc.set_threshold(100_000, 50, 100)
     try:
         app()
     except (StudyError, OSError) as error:
@@ -52,3 +55,5 @@ def main() -> None:
     except Exception:
         traceback.print_exc()
         sys.exit(2)
+    finally:
+        gc.freeze()  # Python would collect several times more as it exits.

@@ -32,7 +32,7 @@ def stamps_on(page: Page, span: Span) -> list[Stamp]:
 
 def _note(page: Page, entry: Entry, decks: Decks, sections: Sequence[Marker]) -> Note:
     stamps: dict[str, Stamp] = {}
-    for stamp in stamps_on(page, entry.span):
+    for stamp in stamps_on(page, entry.span) if page.stamps else ():
         if stamps.setdefault(stamp.kind, stamp) is not stamp:
             page.warn(stamp.span.start, f"a second {_STAMP_NAMES[stamp.kind]} on one card: two may have run together")
     anki_id = stamps["anki"].value if "anki" in stamps else entry.anki_id

@@ -4,6 +4,7 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from studycli.notes.dialects.base import Entry
 from studycli.notes.directives import Marker
@@ -43,7 +44,7 @@ class Decks:
         start, named = entry.span.start, self._page.directives.decks
         # The first deck line or deck tag also covers the cards above it.
         holding = self._holding[self._starts[max(0, bisect_right(self._starts, start) - 1)]] if self._starts else []
-        deck_tags = self._own.get(self._page.line_at(start).span.start, holding)
+        deck_tags = self._own.get(self._page.line_at(start).span.start, holding) if self._own else holding
         # The plugin's default tag says only that there are cards.
         decks = [tag for tag in deck_tags if tag.lower() not in SpacedSettings.tags]
         by_tag = decks.pop(0).replace("/", "::") if decks and not self._page.spaced.folders_are_decks else None
@@ -57,6 +58,7 @@ def in_force(markers: Sequence[Marker], offset: int) -> str | None:
     return markers[index - 1].name if index else None
 
 
+@lru_cache
 def _tidy(name: str) -> str:
     parts = (" ".join(part.split()) for part in unicodedata.normalize("NFC", name).split("::"))
     return "::".join(filter(None, parts)) or "Default"

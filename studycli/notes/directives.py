@@ -43,7 +43,7 @@ class Directives:
             ]
 
         self._all_tags = [DeckTag(Span(0, 0), tag) for tag in front_matter.tags]
-        if "#" in scan.masked:
+        if TAG.search(scan.masked):
             found = TAG.finditer(without_addresses(scan.masked), front_matter.end)
             self._all_tags += [DeckTag(Span(*tag.span()), tag[1]) for tag in found]
         self.deck_tags = [tag for tag in self._all_tags if _is_under(tag.name, settings.spaced.tags)]

@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 
 from studycli.notes.directives import Directives, Marker
@@ -21,10 +21,11 @@ from studycli.source import Problem, Source, Span
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?P<title>\S(?:.*[^\s#])?#*)(?:[ \t]+#+)?[ \t]*$", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"[ \t>]*")
-_UNSEEN = f" \t\n{Kind.COMMENT}"
+UNSEEN = f" \t\n{Kind.COMMENT}"
+_AT_LINE_END = rf"(?=[ \t{Kind.COMMENT}]*$)"
 # As hidden as comments are: a block id, an Anki note id without its comment, and the callout around a schedule.
 _BOOKKEEPING = re.compile(
-    rf"(?:\^(?<!\S\^)(?:[a-zA-Z][a-zA-Z\d-]+|[a-zA-Z\d-]{{6,}})|ID(?<!\SID): \d{{13}})(?=[ \t{Kind.COMMENT}]*$)"
+    rf"\^(?<!\S\^)(?:[a-zA-Z][a-zA-Z\d-]+|[a-zA-Z\d-]{{6,}}){_AT_LINE_END}|ID(?<!\SID): \d{{13}}{_AT_LINE_END}"
     r"|\[!sr\|card-metadata\][-+]?",
     re.MULTILINE,
 )
@@ -52,7 +53,7 @@ class Page:
         self.text = plain_spaces(source.text)
         self._warnings: set[tuple[int, str]] = set()
 
-        scanned = scan(source.text, self.front_matter.end, _literals(self.text, self.blocks))
+        scanned = scan(source.text, self.front_matter.end, list(_literals(self.text, self.blocks)))
         self.scan = scanned.hiding(Span(*found.span()) for found in _BOOKKEEPING.finditer(scanned.masked))
         self._comments = [region.span for region in self.scan.regions if region.kind is Kind.COMMENT]
         self.stamps = [stamp for comment in self._comments if (stamp := self._stamp(comment))]
@@ -84,7 +85,7 @@ class Page:
         closers = [stamp.span.start for stamp in self.stamps if stamp.kind != "pin"]
         for masked in self.masked[start:].split("\n"):
             end = start + len(masked)
-            indent = len(masked) - len(masked.lstrip(_UNSEEN))
+            indent = len(masked) - len(masked.lstrip(UNSEEN))
             content, depth, closes = masked.strip(), 0, False
             if indent and (marks := _QUOTE_MARKS.match(self.text, start, end)):
                 depth = marks[0].count(">")
@@ -106,7 +107,7 @@ class Page:
         return [line.span.start for line in self.lines]
 
     def line_at(self, offset: int) -> Line:
-        return self.lines[max(0, bisect_right(self._line_starts, offset) - 1)]
+        return self.lines[bisect_right(self._line_starts, offset, 1) - 1]
 
     def is_free(self, line: Line) -> bool:
         """Neither a directive nor part of a card."""
@@ -138,29 +139,35 @@ class Page:
 
     def trim(self, span: Span) -> Span:
         """Leave out the spaces and comments at both ends."""
-        rest = span.of(self.masked).lstrip(_UNSEEN)
+        rest = span.of(self.masked).lstrip(UNSEEN)
         start = span.end - len(rest)
-        return Span(start, start + len(rest.rstrip(_UNSEEN)))
+        return Span(start, start + len(rest.rstrip(UNSEEN)))
 
     def markdown(self, span: Span, quote_depth: int = 0, edits: Iterable[Edit] = ()) -> str:
         """The text of a span as a card shows it: no comments, wiki links, outer quote marks or trailing spaces."""
         text, edits = span.of(self.text), list(edits)
-        hidden = self._hidden[bisect_left(self._hidden, (span.start,)) : bisect_left(self._hidden, (span.end,))]
-        edits += [Edit(comment, Kind.COMMENT) for comment in hidden]
+        if hidden := self._hidden:
+            within = hidden[bisect_left(hidden, (span.start,)) : bisect_left(hidden, (span.end,))]
+            edits += [Edit(comment, Kind.COMMENT) for comment in within]
         if "[[" in text:
             edits += link_edits(self.text, self.masked, span)
         if edits:
             text = _edited(self.text, span, edits)
-        if quote_depth:
-            text = re.sub(rf"(?m)^(?:[ \t]*> ?){{1,{quote_depth}}}", "", text)
+        if quote_depth and ">" in text:
+            text = _outer_quote_marks(quote_depth).sub("", text)
         if Kind.COMMENT in text:
             text = _COMMENT.sub("", _COMMENT_LINE.sub("", text))
         if "\n" in text:
-            text = "\n".join(line.rstrip() for line in text.split("\n"))
+            text = "\n".join(map(str.rstrip, text.split("\n")))
             starts_line = text.startswith("\n") or self.text[span.start - 1 : span.start] in ("", "\n")
             if starts_line and text.lstrip("\n").startswith((" ", "\t")):
                 text = textwrap.dedent(text)
         return unicodedata.normalize("NFC", text.strip())
+
+
+@cache
+def _outer_quote_marks(depth: int) -> re.Pattern[str]:
+    return re.compile(rf"^(?:[ \t]*> ?){{1,{depth}}}", re.MULTILINE)
 
 
 def _edited(text: str, span: Span, edits: list[Edit]) -> str:

@@ -1,12 +1,14 @@
 """Find the code, comments and maths in Markdown, so that nothing in them is taken for card syntax."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
+from studycli.notes.quotes import BLANK_LINE, Quotes, without_quote_marks
 from studycli.source import Span
 
 
@@ -20,15 +22,17 @@ class Kind(StrEnum):
     UNCLOSED = "\ue004"
 
 
-@dataclass(frozen=True)
-class Region:
+_MATHS = (Kind.INLINE, Kind.DISPLAY)
+
+
+class Region(NamedTuple):
     kind: Kind
     span: Span
     inner: Span
 
     @property
     def is_maths(self) -> bool:
-        return self.kind in (Kind.INLINE, Kind.DISPLAY)
+        return self.kind in _MATHS
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ class Scan:
 
     @property
     def without_code(self) -> str:
-        return self.replace(lambda region: "" if region.kind is Kind.CODE else region.span.of(self.text))
+        code = tuple(region for region in self.regions if region.kind is Kind.CODE)
+        return Scan(self.text, code).replace(lambda _: "")
 
     def within(self, span: Span) -> tuple[Region, ...]:
         """The regions that start in a span."""
@@ -70,32 +75,28 @@ class Scan:
     def replace(self, substitute: Callable[[Region], str], text: str | None = None) -> str:
         """Rewrite each region, in the scanned text or in another text with the same offsets."""
         text = self.text if text is None else text
-        parts, position = [], 0
+        parts, position = list[str](), 0
         for region in self.regions:
-            parts += [text[position : region.span.start], substitute(region)]
-            position = region.span.end
+            start, end = region.span
+            parts += text[position:start], substitute(region)
+            position = end
         return "".join([*parts, text[position:]])
 
 
+# From an opener, and the offset before which it must close, to its region if it has one.
+_Reader = Callable[[str, re.Match[str], int], Region | None]
+
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
-_QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 _ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
-# Finding one of these first is several times faster than searching for a whole opener.
-_OPENER_START = re.compile(r"[`~<%$\\]")
+# An empty group names each kind. A search is several times faster if every branch starts with a plain character.
 _OPENER = re.compile(
-    rf"""(?P<fence>(?P<marks>`{{3,}}(?=[^`\n]*$)|~{{3,}})(?P<language>.*))
-      | (?P<ticks>`+)
-      | (?P<comment><!--|%%)
-      | (?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}})
-      | (?P<display>\$\$|\\\[)
-      | (?P<bracket>\\\()
-      | (?P<doubled>\\\\[(\[])
-      | (?P<dollar>\$)
-      | \\.""",
+    rf"""```++(?=[^`\n]*$)(?P<fence>) | ~~~+(?P<tildes>) | ``*(?P<ticks>)
+      | <!--(?P<comment>) | %%(?P<percents>)
+      | \$\$(?P<display>) | \$(?P<dollar>)
+      | \\(?: begin\{{(?P<name>{_ENVIRONMENTS})\}}(?P<environment>)
+            | \[(?P<square>) | \((?P<bracket>) | \\[(\[](?P<doubled>) | . )""",
     re.MULTILINE | re.VERBOSE,
 )
-_CLOSERS = {"<!--": "-->", "%%": "%%", "$$": "$$", "\\[": "\\]", "\\(": "\\)"}
-_TICKS = re.compile("(?P<ticks>`+)")
 # A list's bullet, or the name of a card's field.
 _BEFORE_FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +|\w[\w ]{0,30}: *)?")
 # A line that starts a card or its answer. A stray `$` or backtick does not pair with one beyond it.
@@ -103,28 +104,29 @@ _CARD_EDGE = r"(?:[QAC]: |Back:|END[ \t]*\n|\?\??[ \t]*\n)"
 _BLOCK_END = re.compile(r"\nEND[ \t]*\n")
 _NEXT_CARD = re.compile(rf"{_BLOCK_END.pattern}|\n[QC]: ")
 _SETTING = re.compile(r"\s*(?:given|expect|waive)\b", re.IGNORECASE)
-_CALLOUT = re.compile(r">[ \t]*\[![\w-]+[\]|]")
 _MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|\}\}|==|::| [<>=] $|,? [^\W\d_]{2})")
 _LETTER_AND_OPERATOR = re.compile(r"\d*[a-zA-Z](?: ?\+ ?| - |\()\w")
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_BRACKET_END = re.compile(rf"\\[()]|{BLANK_LINE.pattern}")
+_DISPLAY_END = {"$$": re.compile(r"\$\$"), "\\[": re.compile(r"\\\]|\\(?<!\\\\)\[")}
 _MATHS_SIGN = re.compile(r"[\\^_=<>{}]")
 # An inline formula may wrap, but not across a blank line or into a list item or heading.
 _INLINE_BODY = re.compile(
-    r"(?:\\(?:text\w*|mbox|tag)\{[^{}\n]*\}|\\.|[^$\\\n]"
+    r"(?:\\(?:text\w*|mbox|tag)\{[^{}\n]*\}|\\.|[^$\\\n]++"
     rf"|\n(?!{_CARD_EDGE}|[ \t]*(?:\n|[•#]|[-*] [A-Za-z]{{3}})))++\$"
 )
 _PROSE_LINE = re.compile(r"^\s*(?:#|[QC]: \w|START\b|[^\W\d_]{2,}[ ,]+[^\W\d_]{2,} |[^\\^_=]*\$)", re.MULTILINE)
 
 
 def plain_spaces(text: str) -> str:
-    return _ODD_SPACES.sub(" ", text)
+    return text if text.isascii() else _ODD_SPACES.sub(" ", text)
 
 
-def scan(text: str, start: int = 0, literals: Iterable[Span] = ()) -> Scan:
+def scan(text: str, start: int = 0, literals: Sequence[Span] = ()) -> Scan:
     """Nothing in `literals` opens or closes a region."""
-    quoted = plain_spaces(text)
-    text = _QUOTE_MARKS.sub(_blank_quote_marks, quoted)
-    return Scan(text, tuple(_regions(_filled(text, sorted(literals), "x"), start, _Quotes(quoted))))
+    text, quotes = plain_spaces(text), None
+    if ">" in text:
+        text, quotes = without_quote_marks(text), Quotes(text)
+    return Scan(text, tuple(_regions(_filled(text, sorted(literals), "x") if literals else text, start, quotes)))
 
 
 def _filled(text: str, spans: Iterable[Span], filler: str) -> str:
@@ -136,52 +138,37 @@ def _filled(text: str, spans: Iterable[Span], filler: str) -> str:
     return "".join([*parts, text[position:]])
 
 
-def _blank_quote_marks(marks: re.Match[str]) -> str:
-    # Inside a displayed formula, a mark beyond those of its opening line means "greater than".
-    before = marks.string[max(0, marks.start() - 2000) : marks.start()].rpartition("\n\n")[2]
-    if before.rpartition("[!")[2].count("$$") % 2 and not marks.string.startswith("[!", marks.end()):
-        opening = _QUOTE_MARKS.match(before.rpartition("$$")[0].rpartition("\n")[2])
-        return marks[0].replace(">", " ", opening[0].count(">") if opening else 0)
-    return " " * len(marks[0])
-
-
-class _Quotes:
-    """Where quotes and callouts end, so that a delimiter left open on one card cannot swallow the next."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._callouts = [*(callout.start() for callout in _CALLOUT.finditer(text)), len(text)]
-        self._quote_end = 0
-
-    def limit(self, opener: re.Match[str]) -> int:
-        text, start = self._text, opener.start()
-        is_quoted = _QUOTE_MARKS.match(text, text.rfind("\n", 0, start) + 1)
-        if is_quoted and start >= self._quote_end:
-            self._quote_end = _paragraph_end(text, start, len(text))
-        end = self._quote_end if is_quoted else len(text)
-        if opener.lastgroup == "comment" and is_quoted and _SETTING.match(text, opener.end()):
-            end = len(text)  # Its blank lines may lack their quote marks.
-        if opener.lastgroup == "fence" or (opener.lastgroup == "comment" and not is_quoted):
-            return end  # These may hold whole callouts.
-        return min(end, self._callouts[bisect_right(self._callouts, start)])
-
-
-def _regions(text: str, position: int, quotes: _Quotes) -> Iterator[Region]:
-    while start := _OPENER_START.search(text, position):
-        opener = _OPENER.match(text, start.start())
-        if opener and opener.lastgroup == "fence" and not _starts_line(text, opener.start()):
-            opener = _TICKS.match(text, opener.start())
-        if not opener:
-            position = start.end()
+def _regions(text: str, position: int, quotes: Quotes | None) -> Iterator[Region]:
+    # The fences and comments that have no closer before a limit. Each search for one would go all the way again.
+    hopeless: set[tuple[_Reader, str, int]] = set()
+    while opener := _OPENER.search(text, position):
+        position = opener.end()
+        if not (read := _READERS.get(opener.lastgroup)):
             continue
-        region = _READERS[opener.lastgroup](text, opener, quotes.limit(opener)) if opener.lastgroup else None
-        position = region.span.end if region else opener.end()
-        if region:
+        if read is _fence and not _starts_line(text, opener.start()):
+            if opener.lastgroup == "tildes":
+                continue
+            read = _code_span
+        limit = _limit(text, opener, read, quotes) if quotes else len(text)
+        is_hopeless = hopeless and (read, opener[0], limit) in hopeless
+        if region := _unclosed(opener) if is_hopeless else read(text, opener, limit):
+            position = region.span.end
+            if read in (_fence, _comment) and region.kind is Kind.UNCLOSED:
+                hopeless.add((read, opener[0], limit))
             yield region
 
 
+def _limit(text: str, opener: re.Match[str], read: _Reader, quotes: Quotes) -> int:
+    start = opener.start()
+    if read is _fence or (read is _comment and not quotes.holds(start)):
+        return quotes.end(start)  # These may hold whole callouts.
+    if read is _comment and _SETTING.match(text, opener.end()):
+        return quotes.next_callout(start)  # Its blank lines may lack their quote marks.
+    return min(quotes.end(start), quotes.next_callout(start))
+
+
 def _starts_line(text: str, offset: int) -> bool:
-    return bool(_BEFORE_FENCE.fullmatch(text, text.rfind("\n", 0, offset) + 1, offset))
+    return bool(_BEFORE_FENCE.fullmatch(text[max(0, offset - 200) : offset].rpartition("\n")[2]))
 
 
 def _between(kind: Kind, opener: re.Match[str], close: int, end: int) -> Region:
@@ -192,18 +179,14 @@ def _unclosed(opener: re.Match[str]) -> Region:
     return _between(Kind.UNCLOSED, opener, opener.end(), opener.end())
 
 
-def _paragraph_end(text: str, position: int, limit: int) -> int:
-    blank = _BLANK_LINE.search(text, position, limit)
-    return blank.start() if blank else limit
-
-
 def _fence(text: str, opener: re.Match[str], limit: int) -> Region:
-    marks = opener["marks"]
+    marks = opener[0]
     closer = re.compile(rf"^[ \t]*{marks}{marks[0]}*[ \t]*$", re.MULTILINE).search(text, opener.end(), limit)
     if not closer:
-        return Region(Kind.UNCLOSED, Span(*opener.span("marks")), Span(opener.end(), opener.end()))
-    kind = Kind.DISPLAY if opener["language"].strip() in ("math", "{math}") else Kind.CODE
-    return Region(kind, Span(opener.start("marks"), closer.end()), Span(opener.end(), closer.start()))
+        return _unclosed(opener)
+    line_end = text.index("\n", opener.end())
+    kind = Kind.DISPLAY if text[opener.end() : line_end].strip() in ("math", "{math}") else Kind.CODE
+    return Region(kind, Span(opener.start(), closer.end()), Span(line_end, closer.start()))
 
 
 def _code_span(text: str, opener: re.Match[str], limit: int) -> Region | None:
@@ -213,7 +196,7 @@ def _code_span(text: str, opener: re.Match[str], limit: int) -> Region | None:
 
 
 def _comment(text: str, opener: re.Match[str], limit: int) -> Region | None:
-    closer = _CLOSERS[opener[0]]
+    closer = "%%" if opener[0] == "%%" else "-->"
     close = text.find(closer, opener.end(), limit)
     if close < 0:
         return _unclosed(opener) if opener[0] == "<!--" else None
@@ -227,62 +210,69 @@ def _comment(text: str, opener: re.Match[str], limit: int) -> Region | None:
 
 
 def _environment(text: str, opener: re.Match[str], limit: int) -> Region:
-    closer = f"\\end{{{opener['name']}}}"
-    close = text.find(closer, opener.end(), limit)
-    if close < 0 or opener[0] in text[opener.end() : close]:
+    closer = re.compile(rf"\\(?:begin|end)\{{{re.escape(opener['name'])}\}}").search(text, opener.end(), limit)
+    if not closer or closer[0] == opener[0]:
         return _unclosed(opener)
-    whole = Span(opener.start(), close + len(closer))
+    whole = Span(opener.start(), closer.end())
     return Region(Kind.DISPLAY, whole, whole)
 
 
 def _display(text: str, opener: re.Match[str], limit: int) -> Region | None:
-    closer = _CLOSERS[opener[0]]
-    close = text.find(closer, opener.end(), limit)
-    body = text[opener.end() : close]
+    closer = _DISPLAY_END[opener[0]].search(text, opener.end(), limit)
+    if not closer or closer[0] == "\\[":
+        return _unclosed(opener)
+    body = text[opener.end() : closer.start()]
     # Past a blank line, prose shows that the closer found belongs to a later formula.
-    runs_on = (blank := _BLANK_LINE.search(body)) and _PROSE_LINE.search(body, blank.start() + 1)
-    if close < 0 or runs_on or _BLOCK_END.search(body):
+    runs_on = (blank := BLANK_LINE.search(body)) and _PROSE_LINE.search(body, blank.start() + 1)
+    if runs_on or _BLOCK_END.search(body):
         return _unclosed(opener)
     if opener[0] == "\\[" and re.fullmatch(r"[\w ,.]{2,}|\d", body) and not _MATHS_SIGN.search(body):
         return None  # Markdown's escaped brackets, as in \[1\]
-    return _between(Kind.DISPLAY, opener, close, close + len(closer))
+    return _between(Kind.DISPLAY, opener, *closer.span())
 
 
 def _bracket(text: str, opener: re.Match[str], limit: int) -> Region:
-    close = text.find("\\)", opener.end(), _paragraph_end(text, opener.end(), limit))
-    if close < 0 or "\\(" in text[opener.end() : close]:
-        return _unclosed(opener)
-    return _between(Kind.INLINE, opener, close, close + 2)
+    closer = _BRACKET_END.search(text, opener.end(), limit)
+    return _between(Kind.INLINE, opener, *closer.span()) if closer and closer[0] == "\\)" else _unclosed(opener)
 
 
 def _doubled(text: str, opener: re.Match[str], limit: int) -> Region | None:
     """Tools that run Markdown before MathJax have their users double the backslashes."""
     kind, closer = (Kind.INLINE, "\\\\)") if opener[0][-1] == "(" else (Kind.DISPLAY, "\\\\]")
-    close = text.find(closer, opener.end(), _paragraph_end(text, opener.end(), min(limit, opener.end() + 2000)))
-    return _between(kind, opener, close, close + len(closer)) if close >= 0 else None
+    close = text.find(closer, opener.end(), min(limit, opener.end() + 2000))
+    is_closed = close >= 0 and not BLANK_LINE.search(text, opener.end(), close)
+    return _between(kind, opener, close, close + len(closer)) if is_closed else None
 
 
 def _dollar(text: str, opener: re.Match[str], limit: int) -> Region | None:
     start = opener.end()
     if found := _INLINE_BODY.match(text, start, limit):
-        body, after = found[0][:-1], text[found.end() : found.end() + 1]
-        tight = body == body.strip() and not after.isdigit()
-        padded = _MATHS_SIGN.search(body) and "\n" not in body and not (after.isalnum() or after == "\\")
+        end = found.end()
+        body, after = text[start : end - 1], text[end : end + 1]
+        is_tight = body == body.strip() and not after.isdigit()
         # After an odd number of backticks, the dollar sign found is within code.
-        if (tight or padded) and body.count("`") % 2 == 0:
-            return _between(Kind.INLINE, opener, found.end() - 1, found.end())
+        if (is_tight or _is_padded(body, after)) and body.count("`") % 2 == 0:
+            return _between(Kind.INLINE, opener, end - 1, end)
     # Money and shell variables are left alone; what starts like a formula is reported.
     rest = text[start : start + 200].split("\n")[0].split("$")[0]
     is_formula = _MATHS_SIGN.search(rest.partition("<!--")[0]) or _LETTER_AND_OPERATOR.match(rest)
     return _unclosed(opener) if is_formula and not _MONEY.match(rest) else None
 
 
-_READERS: dict[str, Callable[[str, re.Match[str], int], Region | None]] = {
+def _is_padded(body: str, after: str) -> bool:
+    """With spaces just inside its dollar signs, it must look like maths."""
+    return bool(_MATHS_SIGN.search(body)) and "\n" not in body and not (after.isalnum() or after == "\\")
+
+
+_READERS: dict[str | None, _Reader] = {
     "fence": _fence,
+    "tildes": _fence,
     "ticks": _code_span,
     "comment": _comment,
+    "percents": _comment,
     "environment": _environment,
     "display": _display,
+    "square": _display,
     "bracket": _bracket,
     "doubled": _doubled,
     "dollar": _dollar,

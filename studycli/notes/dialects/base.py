@@ -10,7 +10,7 @@ from studycli.notes.directives import Marker
 from studycli.notes.front_matter import split_tags
 from studycli.notes.lines import BULLET, HEADING_MARKS, Line
 from studycli.notes.obsidian import TAG, Edit, without_addresses
-from studycli.notes.page import Page
+from studycli.notes.page import UNSEEN, Page
 from studycli.notes.scan import Kind
 from studycli.source import Span
 
@@ -82,8 +82,8 @@ def make_entry(
 ) -> Entry:
     """A cloze if `marks` are given, or if either side has one of Anki's deletions."""
     back = back or Span(front.end, front.end)
-    tags = tuple(tag[1] for side in (front, back) for tag in tags_in(page, side))
-    text_end = back.end if page.masked[back.start : back.end].strip(f" \t\n{Kind.COMMENT}") else front.end
+    tags = tuple(tag[1] for tag in tags_in(page, front) + tags_in(page, back))
+    text_end = back.end if back.of(page.masked).strip(UNSEEN) else front.end
     parts, remark = [front], page.markdown(back, depth, edits)
     if marks is None:
         if in_back := clozes.anki(page, back):
