@@ -1,6 +1,6 @@
 """Try a link under each sensible reading."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from studycli.latex.notation import ORDERS
@@ -69,10 +69,12 @@ def _is_unrelated(trial: Trial) -> bool:
     return (is_mutual and len(left ^ right) > 2) or (has_lone_function and (is_mutual or Op.INTEGRAL in trial.ops))
 
 
-def attempts(parse: Parse, context: Context, likely_only: bool) -> Iterator[Attempt]:
-    """Each is dropped at its first counterexample."""
+def attempts(parse: Parse, context: Context, likely_only: bool, made: Sequence[Attempt] = ()) -> Iterator[Attempt]:
+    """Each is dropped at its first counterexample. Those that were `made` before are not made again."""
     for reading in readings(HOPEFUL_READINGS if likely_only else CAUTIOUS_READINGS, likely_only):
-        tried = attempt(parse, context, reading, patience=1)
+        earlier = (each for each in made if each.context is context and each.reading.picks == reading.picks)
+        tried = next(earlier, None) or attempt(parse, context, reading, patience=1)
+        reading.asked |= tried.reading.asked
         yield tried
         if tried.is_over_budget:
             return

@@ -1,6 +1,7 @@
 """What the checker reports. Findings are data; `ui` words them."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -63,6 +64,18 @@ class Claim:
     span: Span
     finding: Finding
     kind: ClaimKind = ClaimKind.LINK
+
+
+class ClaimIndex:
+    """Finds claims by where they start, among those that a list holds when it is made."""
+
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self._starts = sorted((claim.span.start, place) for place, claim in enumerate(claims))
+
+    def within(self, span: Span) -> list[int]:
+        """Their places in the list."""
+        first, last = (bisect_left(self._starts, (edge,)) for edge in span)
+        return [place for _, place in self._starts[first:last]]
 
 
 @dataclass

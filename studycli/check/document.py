@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from studycli.check import cues
 from studycli.check.case import Case
-from studycli.check.claims import ClaimKind, FileReport, Finding, Verdict, stated, unchecked
+from studycli.check.claims import ClaimIndex, ClaimKind, FileReport, Finding, Verdict, stated, unchecked
 from studycli.check.givens.apply import revise
 from studycli.check.judge import judge
 from studycli.check.objectives import Objective, objective
@@ -84,9 +84,10 @@ class _Walk:
 
     def _faults(self) -> None:
         """Broken LaTeX is warned of wherever it is, and counts as unchecked."""
+        index = ClaimIndex(self.report.claims)
         for region, error in self.passages.faults:
             self.report.warnings.append(self.document.source.problem(error.span.start, error.message))
-            claims = (claim for claim in self.report.claims if region.span.holds(claim.span.start))
+            claims = (self.report.claims[place] for place in index.within(region.span))
             if not any(claim.finding.reason == error.message for claim in claims):
                 self._claim(region.inner, error.span, unchecked(error.message, error.span))
         for region in self.document.scan.regions:

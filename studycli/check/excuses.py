@@ -152,7 +152,7 @@ def _unspoken(case: Case, result: Result) -> str | None:
         status = attempt(case.parse, context.assuming(*equations), Reading(dict(symmetric)), patience=1).status
         if status in (Status.HOLDS, Status.ROUGHLY):
             return f"it holds only given {equations[0].origin}"
-        is_beside = equations[0].origin == f"line {case.mention.line}" and not reference(equations[0].relation.args[0])
+        is_beside = equations[0].line == case.mention.line and not reference(equations[0].relation.args[0])
         if is_beside and status in (Status.UNDEFINED, None):
             return "an equation beside it cannot be sampled"
     return None
@@ -171,8 +171,8 @@ def _nearby_equations(case: Case) -> Iterator[list[Condition]]:
             found += [equation for equation in facts.equations if letters([equation.relation]) & own]
         name, value = facts.mention.trees[0], facts.mention.trees[-1]
         if facts.definitions and name and value and reference(name) and letters([value]) <= own:
-            is_own = letter(facts.definitions[0].target.name) in own
-            found += [Condition(Node(Op.RELATION, (name, value), "="), facts.definitions[0].origin)] * is_own
+            equation = Condition(Node(Op.RELATION, (name, value), "="), facts.definitions[0].origin, facts.mention.line)
+            found += [equation] * (letter(facts.definitions[0].target.name) in own)
     found.sort(key=lambda equation: len(letters([equation.relation]) - own))
     yield from ([equation] for equation in found[:MAX_EQUATIONS])
     if len(found) > 1:

@@ -108,7 +108,7 @@ def _unless_excused(case: Case, finding: Finding, tried: list[Attempt]) -> Findi
     if cues.is_denied(case.mention) or case.scope.passages.is_struck_out(case.mention):
         return stated("asked about, or shown as a mistake; it does not hold")
     is_clash = not any(each.result for each in tried)
-    for other in attempts(case.parse, case.context, likely_only=False):
+    for other in attempts(case.parse, case.context, likely_only=False, made=tried):
         if other.result and other.status is Status.HOLDS and other.reading.likely and not is_clash:
             return _holds(case, other.result)
         if _overreaches(case, other):

@@ -108,6 +108,7 @@ class Passages:
         self._ends_paragraph = False
         # A note's claims go to the first of its cards.
         self._cards = [note.cards[0] for note in document.notes]
+        self._card_starts = [card.span.start for card in self._cards]
         self._boundaries = sorted((edge for card in self._cards for edge in card.span), reverse=True)
         position = document.body_start
         for region in document.scan.regions:
@@ -118,8 +119,7 @@ class Passages:
         self._prose(position, len(text))
 
     def card_at(self, offset: int) -> Card | None:
-        cards = self._cards
-        index = bisect_right(cards, offset, key=lambda card: card.span.start) - 1
+        cards, index = self._cards, bisect_right(self._card_starts, offset) - 1
         return cards[index] if index >= 0 and cards[index].span.holds(offset) else None
 
     def claim(self, whole: Span, own: Span, finding: Finding, kind: ClaimKind) -> Claim:

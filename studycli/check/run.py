@@ -39,7 +39,10 @@ def _check(document: Document) -> FileReport:
 def check_all(documents: Sequence[Document], jobs: int | None = None) -> Iterator[tuple[int, FileReport]]:
     """Each document's number and report, as they finish. No verdict depends on another document."""
     loads = list(map(workload, documents))
-    return in_parallel(_check, documents, loads, jobs if sum(loads) >= PARALLEL_FROM else 1)
+    if sum(loads) < PARALLEL_FROM:
+        return in_parallel(_check, documents, loads, 1)
+    _collect_rarely()  # One long file is checked in this process.
+    return in_parallel(_check, documents, loads, jobs)
 
 
 def in_parallel(

@@ -19,6 +19,8 @@ from studycli.maths.survey import implied_ranks
 ADJACENT = 2
 NEAR = 6
 WITHIN_REACH = 30
+# How many of a letter's definitions, and of its declarations, are looked at.
+RECENT = 20
 
 
 @dataclass
@@ -77,7 +79,7 @@ def read_facts(mention: Mention, settled: Iterable[int] = ()) -> Facts:
         elif left and right and sign in "=≡" + DEFINING and not mention.statement.modulus:
             _equation(facts, index, Node(Op.RELATION, (left, right), "="), origin)
         elif left and right and sign in ORDERS and not (left.has(Op.LIST) or right.has(Op.LIST)):
-            facts.inequalities.append(Condition(Node(Op.RELATION, (left, right), sign), origin))
+            facts.inequalities.append(Condition(Node(Op.RELATION, (left, right), sign), origin, mention.line))
         else:
             rows = mention.statement.sides[index : index + (1 if sign in "∈∼" else 2)]
             facts.unread |= {letter(atom.text) for row in rows for atom in every_atom(row) if atom.kind is Kind.LETTER}
@@ -98,7 +100,7 @@ def _equation(facts: Facts, index: int, relation: Node, origin: str) -> None:
     if found and (starts_chain or signs[index] == "≕") and (not is_circular or is_recurrence):
         facts.definitions.append(found)
     else:
-        facts.equations.append(Condition(relation, origin))
+        facts.equations.append(Condition(relation, origin, facts.mention.line))
 
 
 class Scope:
@@ -121,7 +123,9 @@ class Scope:
             for ref in filter(None, map(reference, found.parameters or ())):
                 known = self._definitions[letter(ref.name)]
                 known[:] = [
-                    old for old in known if old.target != ref or self.homes[old].sentence is facts.mention.sentence
+                    old
+                    for old in known[-2 * RECENT :]
+                    if old.target != ref or self.homes[old].sentence is facts.mention.sentence
                 ]
         for ref, declared in facts.declared:
             self._declared[letter(ref.name)].append((facts.mention, ref, declared))
@@ -182,7 +186,7 @@ class Scope:
                 if letter(found.target.name) == initial:
                     self.homes[found] = facts.mention
                     yield found
-        for found in reversed(self._definitions[initial][-20:]):
+        for found in reversed(self._definitions[initial][-RECENT:]):
             home = self.homes[found]
             is_value = found.parameters is None and not references(found.body)
             is_passing = is_value or cues.role_of(home) in (Role.SUPPOSED, Role.SOUGHT)
@@ -196,7 +200,7 @@ class Scope:
                 yield found
 
     def _declarations(self, wanted: set[str], mention: Mention, ahead: list[Facts]) -> dict[str, Declaration]:
-        entries = [entry for initial in sorted(wanted) for entry in self._declared[initial][-20:]]
+        entries = [entry for initial in sorted(wanted) for entry in self._declared[initial][-RECENT:]]
         entries += [(facts.mention, ref, declared) for facts in ahead for ref, declared in facts.declared]
         merged: dict[str, Declaration] = {}
         for home, ref, declared in entries:

@@ -1,9 +1,11 @@
 """`<!-- waive: reason -->` lets a card or a paragraph be wrong or untested on purpose."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Collection
 from dataclasses import replace
 
-from studycli.check.claims import ClaimKind, FileReport, Finding, Verdict
+from studycli.check.claims import ClaimIndex, ClaimKind, FileReport, Finding, Verdict
 from studycli.check.passages import Passages
 from studycli.check.strict import has_maths
 from studycli.notes.scan import Kind, Region
@@ -15,41 +17,39 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 def apply_waivers(passages: Passages, report: FileReport) -> None:
     source, scan = passages.document.source, passages.document.scan
-    for region in scan.regions:
-        waiver = region.kind is Kind.COMMENT and _WAIVER.match(region.inner.of(scan.text))
-        if not waiver:
-            continue
-        reason, covered = " ".join(waiver["reason"].split()), _covered(region, passages)
-        faulty = [
-            index
-            for index, claim in enumerate(report.claims)
-            if covered.holds(claim.span.start) and claim.finding.verdict in (Verdict.REFUTED, Verdict.UNCHECKED)
-        ]
+    comments = (region for region in scan.regions if region.kind is Kind.COMMENT)
+    waivers = [(region, found) for region in comments if (found := _WAIVER.match(region.inner.of(scan.text)))]
+    if not waivers:
+        return
+    index, paragraphs = ClaimIndex(report.claims), [0, *(blank.end() for blank in _BLANK_LINE.finditer(scan.masked))]
+    for region, waiver in waivers:
+        reason, covered = " ".join(waiver["reason"].split()), _covered(region, passages, paragraphs)
+        verdicts = {place: report.claims[place].finding.verdict for place in index.within(covered)}
+        faulty = [place for place, verdict in verdicts.items() if verdict in (Verdict.REFUTED, Verdict.UNCHECKED)]
         finding = Finding(Verdict.UNCHECKED, f"waived: {reason}", waiver=reason)
         if not reason:
             report.warnings.append(source.problem(region.span.start, "a waiver needs a reason, so this one is ignored"))
         elif faulty:
-            for index in faulty:
-                report.claims[index] = replace(report.claims[index], finding=finding)
-        elif (card := passages.card_at(covered.start)) and _is_untested_card(covered, passages, report):
+            for place in faulty:
+                report.claims[place] = replace(report.claims[place], finding=finding)
+        elif (card := passages.card_at(covered.start)) and _is_untested_card(covered, passages, verdicts.values()):
             claim = passages.claim(region.inner, region.span, finding, ClaimKind.COMMENT)
             report.claims.append(replace(claim, card=card.id))
         else:
             report.warnings.append(source.problem(region.span.start, "this waiver covers nothing refuted or unchecked"))
 
 
-def _is_untested_card(covered: Span, passages: Passages, report: FileReport) -> bool:
+def _is_untested_card(covered: Span, passages: Passages, verdicts: Collection[Verdict]) -> bool:
     """One that `--strict` would fail for having no verified claim."""
-    verdicts = {claim.finding.verdict for claim in report.claims if covered.holds(claim.span.start)}
     return has_maths(passages.document, covered) and Verdict.VERIFIED not in verdicts
 
 
-def _covered(comment: Region, passages: Passages) -> Span:
+def _covered(comment: Region, passages: Passages, paragraphs: list[int]) -> Span:
     """The comment's card, or else its paragraph. A comment that stands alone covers what comes next."""
     masked = passages.document.scan.masked
     if card := passages.card_at(comment.span.start):
         return card.span
-    start = max((blank.end() for blank in _BLANK_LINE.finditer(masked, 0, comment.span.start)), default=0)
+    start = paragraphs[bisect_right(paragraphs, comment.span.start) - 1]
     has_text_before = bool(masked[start : comment.span.start].replace(Kind.COMMENT, "").strip())
     following = re.compile(rf"[^\s{Kind.COMMENT}]").search(masked, comment.span.end)
     anchor = comment.span.start if has_text_before or not following else following.start()

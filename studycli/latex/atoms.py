@@ -2,32 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
 
+from studycli.latex.tags import Tag
 from studycli.source import Span
 
 
-class Kind(Enum):
-    LETTER = auto()
-    NUMBER = auto()
-    SIGN = auto()
-    WORD = auto()  # an upright name: sin, Var
-    TEXT = auto()
-    SPACE = auto()  # `text` is as many spaces as the width in eighteenths of an em
-    GROUP = auto()  # braces that matter, since a script hangs on them
-    FENCE = auto()  # matched brackets, both in `text`
-    FRACTION = auto()
-    STACK = auto()  # a fraction with no bar
-    ROOT = auto()  # the radicand, then any degree
-    ACCENT = auto()
-    TABLE = auto()  # `parts` are its rows, with tabs between cells
-    TAB = auto()
-    BREAK = auto()
-    UNKNOWN = auto()
+class Kind(Tag):
+    LETTER: "Kind"
+    NUMBER: "Kind"
+    SIGN: "Kind"
+    WORD: "Kind"  # an upright name: sin, Var
+    TEXT: "Kind"
+    SPACE: "Kind"  # `text` is as many spaces as the width in eighteenths of an em
+    GROUP: "Kind"  # braces that matter, since a script hangs on them
+    FENCE: "Kind"  # matched brackets, both in `text`
+    FRACTION: "Kind"
+    STACK: "Kind"  # a fraction with no bar
+    ROOT: "Kind"  # the radicand, then any degree
+    ACCENT: "Kind"
+    TABLE: "Kind"  # `parts` are its rows, with tabs between cells
+    TAB: "Kind"
+    BREAK: "Kind"
+    UNKNOWN: "Kind"
     # Only formulas that are read for display have these.
-    FRAME = auto()
-    BLANK = auto()  # what the learner is to fill in
-    NOTE = auto()  # a part, what is over it and what is under it; `text` is the side of any brace
+    FRAME: "Kind"
+    BLANK: "Kind"  # what the learner is to fill in
+    NOTE: "Kind"  # a part, what is over it and what is under it; `text` is the side of any brace
 
 
 @dataclass(slots=True)

@@ -16,6 +16,7 @@ _RUN = re.compile(
         "|".join(map(re.escape, notation.LIGATURES)), _NUMBER, "|".join(notation.BARE_NAMES)
     )
 )
+_RUN_KINDS = {"SIGN": Kind.SIGN, "NUMBER": Kind.NUMBER, "WORD": Kind.WORD}
 _OPENERS = "".join(notation.BRACKETS)
 
 
@@ -83,7 +84,7 @@ def _runs(row: Row) -> Row:
     # A script ends a run: x_1 2 and 2^3 4 hold no two-digit number.
     for end in [index + 1 for index, atom in enumerate(row) if atom.has_scripts] + [len(row)]:
         for run in _RUN.finditer(text, start, end):
-            kind = Kind[run.lastgroup or ""]
+            kind = _RUN_KINDS[run.lastgroup or ""]
             if kind is Kind.WORD and not _is_applied(row, run.end(), run[0]):
                 continue
             if kind is Kind.NUMBER and _is_pair(text, run):

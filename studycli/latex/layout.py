@@ -21,7 +21,7 @@ _NEGATED = {"=": "≠", "∈": "∉", "≡": "≢", "∣": "∤", "|": "∤"}
 
 def lay_out(text: str, offset: int = 0, macros: dict[str, Macro] | None = None) -> Row:
     """Read a formula. An unknown command becomes an atom; only broken syntax raises `LatexError`."""
-    tokens = expand(tokenise(text, offset), symbols.COMMON_MACROS | (macros or {}))
+    tokens = expand(tokenise(text, offset), macros or {}, symbols.COMMON_MACROS)
     return Layout(tokens).row()
 
 

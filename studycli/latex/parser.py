@@ -395,4 +395,4 @@ def unreadable(atom: Atom) -> LatexError:
         return LatexError(f"unknown command `{atom.text}`", atom.span, malformed=True)
     if atom.is_sign("()[]{}⟨⟩|‖"):
         return LatexError(f"this `{atom.text}` has no partner", atom.span)
-    return LatexError(f"`{atom.text or atom.kind.name.lower()}` has no value that can be computed here", atom.span)
+    return LatexError(f"`{atom.text or atom.kind}` has no value that can be computed here", atom.span)

@@ -157,7 +157,7 @@ def _starts_statement(line: Row, index: int, last: Atom) -> bool:
 
 def _modulus(row: Row) -> Row | None:
     """The `n` of a closing `(mod n)` or `mod n`."""
-    if row and row[0].kind is Kind.FENCE:
+    if row and row[0].kind is Kind.FENCE and not row[0].has_scripts:
         row = solid(row[0].parts[0])
     return row[1:] if row and row[0].kind is Kind.WORD and row[0].text == "mod" else None
 

@@ -1,6 +1,7 @@
 """TeX's tokens, and the expansion of the author's macros."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -105,16 +106,18 @@ class TokenStream:
         raise LatexError(f"the closing `{closer}` is missing", opened, malformed=True)
 
 
-def expand(tokens: list[Token], macros: dict[str, Macro]) -> list[Token]:
-    """Expand macros, and add to `macros` any that the tokens define."""
-    if not any(token.text in macros or token.text in _DEFINERS for token in tokens):
+def expand(tokens: list[Token], *known: dict[str, Macro]) -> list[Token]:
+    """Expand the macros that are known, the first that has a name winning, and any that the tokens define."""
+    texts = {token.text for token in tokens}
+    if texts.isdisjoint(_DEFINERS) and all(each.keys().isdisjoint(texts) for each in known):
         return tokens
+    macros = ChainMap({}, *known)
     stream, result, budget = TokenStream(tokens), [], MAX_EXPANSION
     while stream:
         token = stream.take()
         if token.text in _DEFINERS:
             macros.update(_definition(token.text, stream))
-        elif token.text in macros:
+        elif token.text[0] == "\\" and token.text in macros:
             expansion = list(islice(_call(macros[token.text], token, stream), budget))
             budget -= len(expansion) + 1
             if budget < 0:

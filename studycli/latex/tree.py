@@ -2,62 +2,62 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
 
+from studycli.latex.tags import Tag
 from studycli.source import Span
 
 NOWHERE = Span(0, 0)
 
 
-class Op(StrEnum):
+class Op(Tag):
     """Each comment gives a node's `args`, then its `text`."""
 
-    NUMBER = auto()  # none; the digits
-    SYMBOL = auto()  # none; the letter in its font, with accents
-    INFINITY = auto()
-    DOTS = auto()
-    EMPTY = auto()  # stands for a missing bound or condition, or for the colon of a slice
-    SUBSCRIPT = auto()  # base, indices...
-    PRIME = auto()  # base; the primes
-    BRACKET = auto()  # items...; the brackets with the separators between them
-    LIST = auto()  # items...
-    RELATION = auto()  # sides...; the signs
-    ADD = auto()  # terms...
-    NEGATE = auto()
-    PRODUCT = auto()  # factors side by side
-    DOT = auto()  # factors with a dot between
-    CROSS = auto()
-    HADAMARD = auto()
-    KRONECKER = auto()
-    COMPOSE = auto()
-    DIVIDE = auto()
-    MODULO = auto()
-    POWER = auto()
-    ROOT = auto()  # radicand, and any degree
-    FACTORIAL = auto()  # operand; "!" or "!!"
-    BINOMIAL = auto()
-    UNIT = auto()  # operand; "%" or "°"
-    FUNCTION = auto()  # arguments...; the name of a standard function
-    TRANSPOSE = auto()  # operand; "T" if it is written as a power could be
-    BARS = auto()  # absolute value, determinant or length
-    NORM = auto()  # operand; "1", "2", "F", "∞", or "" if it does not say
-    INNER = auto()
-    MATRIX = auto()  # rows, each a LIST
-    CASES = auto()  # value, condition, value, condition...
-    SUM = auto()  # index, lower, upper, condition, body
-    BIG_PRODUCT = auto()  # as SUM
-    INTEGRAL = auto()  # variable, lower, upper, body
-    DERIVATIVE = auto()  # variable, order, body; "d", "∂" or "∇"
-    LIMIT = auto()  # variable, target, body; "+", "-" or ""
-    EVALUATED = auto()  # variable, lower, upper, body: the bar of F(x)|_a^b
-    OPTIMUM = auto()  # LIST of variables, LIST of constraints, body; "min", "argmax"...
+    NUMBER: "Op"  # none; the digits
+    SYMBOL: "Op"  # none; the letter in its font, with accents
+    INFINITY: "Op"
+    DOTS: "Op"
+    EMPTY: "Op"  # stands for a missing bound or condition, or for the colon of a slice
+    SUBSCRIPT: "Op"  # base, indices...
+    PRIME: "Op"  # base; the primes
+    BRACKET: "Op"  # items...; the brackets with the separators between them
+    LIST: "Op"  # items...
+    RELATION: "Op"  # sides...; the signs
+    ADD: "Op"  # terms...
+    NEGATE: "Op"
+    PRODUCT: "Op"  # factors side by side
+    DOT: "Op"  # factors with a dot between
+    CROSS: "Op"
+    HADAMARD: "Op"
+    KRONECKER: "Op"
+    COMPOSE: "Op"
+    DIVIDE: "Op"
+    MODULO: "Op"
+    POWER: "Op"
+    ROOT: "Op"  # radicand, and any degree
+    FACTORIAL: "Op"  # operand; "!" or "!!"
+    BINOMIAL: "Op"
+    UNIT: "Op"  # operand; "%" or "°"
+    FUNCTION: "Op"  # arguments...; the name of a standard function
+    TRANSPOSE: "Op"  # operand; "T" if it is written as a power could be
+    BARS: "Op"  # absolute value, determinant or length
+    NORM: "Op"  # operand; "1", "2", "F", "∞", or "" if it does not say
+    INNER: "Op"
+    MATRIX: "Op"  # rows, each a LIST
+    CASES: "Op"  # value, condition, value, condition...
+    SUM: "Op"  # index, lower, upper, condition, body
+    BIG_PRODUCT: "Op"  # as SUM
+    INTEGRAL: "Op"  # variable, lower, upper, body
+    DERIVATIVE: "Op"  # variable, order, body; "d", "∂" or "∇"
+    LIMIT: "Op"  # variable, target, body; "+", "-" or ""
+    EVALUATED: "Op"  # variable, lower, upper, body: the bar of F(x)|_a^b
+    OPTIMUM: "Op"  # LIST of variables, LIST of constraints, body; "min", "argmax"...
     # Only once names are resolved:
-    VARIABLE = auto()  # indices...; the name
-    CONSTANT = auto()  # none; "π", "e" or "i"
-    CALL = auto()  # arguments...; the name of a function that the notes leave open
-    ENTRY = auto()  # array, indices...
-    FILLED = auto()  # any size; "I" or "1" for the identity or a vector of ones
-    LET = auto()  # variable, value, body
+    VARIABLE: "Op"  # indices...; the name
+    CONSTANT: "Op"  # none; "π", "e" or "i"
+    CALL: "Op"  # arguments...; the name of a function that the notes leave open
+    ENTRY: "Op"  # array, indices...
+    FILLED: "Op"  # any size; "I" or "1" for the identity or a vector of ones
+    LET: "Op"  # variable, value, body
 
 
 # Never changed once made. It is not `frozen` only because that makes it four times slower to build.

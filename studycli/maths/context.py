@@ -141,7 +141,9 @@ def head_name(node: Node) -> Ref | None:
 @dataclass(frozen=True)
 class Condition:
     relation: Node
+    # For reports: "line 27", or what is assumed if the notes do not say it.
     origin: str = ""
+    line: int | None = None
 
 
 @dataclass(frozen=True)

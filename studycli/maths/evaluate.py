@@ -69,7 +69,7 @@ class Evaluator:
         self.budget.left -= self._cost
         if self.budget.left < 0:
             self.budget.spend(0)
-        value = _RULES[node.op](self, node)
+        value = _RULES.get(node.op, _no_value)(self, node)
         if type(value) is np.ndarray or (type(value) is int and value.bit_length() >= 64):
             self.budget.spend(work(value))
         return value
@@ -377,7 +377,7 @@ def _transpose(evaluator: Evaluator, node: Node) -> Value:
 
 _OF_SEVERAL: dict[str, Callable[..., Value]] = {"min": min, "max": max, "gcd": math.gcd, "lcm": math.lcm}
 _TIMES = {Op.PRODUCT: linear.multiply, Op.DOT: linear.dot, Op.CROSS: linear.cross}
-_RULES: dict[Op, Callable[[Evaluator, Node], Value]] = dict.fromkeys(Op, _no_value) | {
+_RULES: dict[Op, Callable[[Evaluator, Node], Value]] = {
     Op.NUMBER: Evaluator._number,
     Op.VARIABLE: Evaluator._variable,
     Op.CONSTANT: lambda self, node: self.arithmetic.constant(node.text),

@@ -294,6 +294,8 @@ def _letters(names: set[str]) -> set[str]:
 
 
 def _gap(left: Value, right: Value) -> Any:
+    if not (is_array(left) or is_array(right)):
+        return 0 if left == right else abs(left - right)
     return 0 if np.all(left == right) else magnitude(-right + left if is_array(right) else left - right)
 
 

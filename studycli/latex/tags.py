@@ -1,0 +1,17 @@
+"""A closed set of names, for the two that every walk over a formula tests at each step."""
+
+from typing import Any
+
+
+class Tag(str):
+    """Like `StrEnum`, with a member for each annotation. Looking up an enum's members took a fifth of a check."""
+
+    __slots__ = ()
+
+    def __init_subclass__(cls) -> None:
+        for name in cls.__annotations__:
+            setattr(cls, name, cls(name.lower()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Members are compared with `is`, so a copy must be the member itself."""
+        return getattr, (type(self), self.upper())
