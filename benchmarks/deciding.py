@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from math_verify import LatexExtractionConfig, parse, verify
+from math_verify import LatexExtractionConfig, parse, verify  # type: ignore[import-untyped]
 
 from benchmarks.formulas import KINDS, identities
 from benchmarks.measure import Cost, Row, Settings, side_by_side

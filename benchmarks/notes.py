@@ -66,7 +66,7 @@ def write_history(store: Path, notes: Path, reviews_per_card: int) -> None:
     """Answers spread over the last year, which leave about a tenth of the cards due, and the first for sure."""
     ids, rng, now = [card.id for card in load([notes]).cards], Random(0), int(time.time())
 
-    def rows() -> Iterator[tuple[object, ...]]:
+    def rows() -> Iterator[tuple[str, int, int, float, float, int]]:
         for left in range(reviews_per_card, 0, -1):
             for card in ids:
                 answered = now - int((left + rng.random()) * 365 * DAY / (reviews_per_card + 1))
@@ -74,5 +74,6 @@ def write_history(store: Path, notes: Path, reviews_per_card: int) -> None:
                 grade = rng.choices((1, 2, 3, 4), (1, 1, 7, 1))[0]
                 yield card, answered, grade, rng.uniform(1, 100), rng.uniform(1, 10), due
 
+    in_order = sorted(rows(), key=lambda row: row[1])
     with connect(store) as database, transaction(database):
-        database.executemany("INSERT INTO reviews VALUES (NULL, ?, ?, ?, 'recall', 2, 2, NULL, ?, ?, ?, 0)", rows())
+        database.executemany("INSERT INTO reviews VALUES (NULL, ?, ?, ?, 'recall', 2, 2, NULL, ?, ?, ?, 0)", in_order)

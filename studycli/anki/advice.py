@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from studycli.anki.notes import AnkiNote
 from studycli.cards import Note, NoteId
 from studycli.store.exports import Exported
 
 _NAMED = 3
-# Past this many, a whole deck is found by its name.
+# Past this many, a whole deck that has moved is found by its name. That may find more, so it is never for deleting.
 _SEARCHED_BY_ID = 20
 
 
@@ -29,22 +29,19 @@ def limits_of_import(
                 thinned.append(note.origin)
     sizes = Counter(before.deck for before in earlier.values())
 
-    def search(ids: Sequence[NoteId]) -> str:
-        decks = dict.fromkeys(earlier[id].deck for id in ids)
-        if _SEARCHED_BY_ID < len(ids) == sum(sizes[deck] for deck in decks):
-            return " OR ".join(map(_deck_search, decks))
-        return f'"StudycliId:re:^({"|".join(ids)})$"'
-
     for (old, new), group in moved.items():
+        is_whole_deck = _SEARCHED_BY_ID < len(group) == sizes[old]
+        search = _deck_search(old) if is_whole_deck else _id_search(note.id for note in group)
         yield (
             f"{_places(group)} moved from the deck {old} to {new}, and an import moves nothing."
-            f" After it, use Change Deck in Anki's browser on:\n  {search([note.id for note in group])}"
+            f" After it, use Change Deck in Anki's browser on:\n  {search}"
         )
     if removed:
         questions = [f"“{_shortened(question)}”" for question in removed.values()]
         yield (
             f"{_counted(questions)} vanished since the last export, and an import deletes nothing."
-            f" If that was meant, delete what Anki's browser finds for:\n  {search(list(removed))}"
+            " Unless that is a move to a file left out of this export,"
+            f" delete what Anki's browser finds for:\n  {_id_search(removed)}"
         )
     if thinned:
         yield (
@@ -54,7 +51,8 @@ def limits_of_import(
     if retyped:
         yield (
             f"{_places(retyped)} changed between basic and cloze, which an import skips. To have the new form,"
-            f" without its reviews, first delete what Anki's browser finds for:\n  {search([n.id for n in retyped])}"
+            " without its reviews, first delete what Anki's browser finds for:"
+            f"\n  {_id_search(n.id for n in retyped)}"
         )
 
 
@@ -77,6 +75,10 @@ def _counted(names: Sequence[str]) -> str:
 def _shortened(question: str) -> str:
     line = " ".join(question.split())
     return line if len(line) <= 50 else f"{line[:49]}…"
+
+
+def _id_search(ids: Iterable[NoteId]) -> str:
+    return f'"StudycliId:re:^({"|".join(ids)})$"'
 
 
 def _deck_search(deck: str) -> str:

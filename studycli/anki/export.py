@@ -1,7 +1,7 @@
 """Write a package, and record what went into it."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +13,12 @@ from studycli.store.identity import file_key
 
 
 def write(
-    converted: Converter, paths: Sequence[Path], output: Path, database: sqlite3.Connection, now: int
+    converted: Converter,
+    paths: Sequence[Path],
+    output: Path,
+    database: sqlite3.Connection,
+    now: int,
+    doubtful_files: Iterable[Path] = (),
 ) -> list[str]:
     """Returns what importing it cannot do. If the package cannot be written, nothing is recorded."""
     key = cache(file_key)
@@ -25,6 +30,6 @@ def write(
     }
     with transaction(database):
         exports = Exports(database)
-        removed = exports.take_removed(current, paths)
+        removed = exports.take_removed(current, paths, set(map(key, doubtful_files)))
         package.save(converted.notes, exports.record(current, now), converted.media.files, output)
     return list(advice.limits_of_import(converted.notes, exports.earlier, removed))

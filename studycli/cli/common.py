@@ -4,12 +4,13 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studycli.cards import CardId, NoteId
+from studycli.cards import CardId, Note, NoteId
 from studycli.cli.draft import add_drafts
 from studycli.notes.dialects import DIALECTS
 from studycli.notes.library import Document, Library, load
@@ -69,7 +70,7 @@ def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_s
     """Read notes, with the ids that they had before any edits. Only `to_study` creates or changes the store."""
     from studycli.ui.console import warn
 
-    library = load(paths, dialect)
+    library = load(paths, dialect, partial(_originals, db))
     warn(library.errors, "error")
     warn(library.warnings)
     if library.errors and not library.documents:
@@ -80,6 +81,14 @@ def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_s
         add_drafts(library, paths)
     _keep_identities(library, db, to_study and any(document.notes for document in library.documents))
     return library
+
+
+def _originals(db: Path | None, written: Sequence[Note]) -> list[Note]:
+    from studycli.store.database import connect
+    from studycli.store.originals import originals
+
+    with connect(db, create=False, verify=False) as database:
+        return list(originals(database, written))
 
 
 def _keep_identities(library: Library, db: Path | None, record: bool) -> None:

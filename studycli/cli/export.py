@@ -50,8 +50,8 @@ def export(
     for document in documents:
         converted.add(document, [note for note in document.notes if note.id not in skipped])
     warn(converted.warnings)
-    with connect(db) as database:
-        warn(write(converted, paths, output, database, int(time.time())))
+    with connect(db, verify=False) as database:
+        warn(write(converted, paths, output, database, int(time.time()), library.doubtful_files))
     if synced and not skipped:
         warn([synced_twice(synced)])
     cards = plural(sum(len(note.cards) for note in converted.notes), "card")

@@ -43,7 +43,7 @@ def quiz(
     notes = QuizNotes(lambda: read_notes(paths, dialect, db, to_study=True))
     require_cards(notes.library, paths, "quiz")
     cards = select(notes.library.cards, deck, tag, search)
-    with connect(db) as database:
+    with connect(db, verify=False) as database:
         history, now = History(database), datetime.now(UTC)
         if leeches:
             cards = only_leeches(cards, history)

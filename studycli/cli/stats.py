@@ -22,7 +22,7 @@ def stats(
 
     library = read_notes(paths, dialect, db)
     cards = select(library.cards, deck, tag) if library.cards else []
-    with connect(db, create=False) as database:
+    with connect(db, create=False, verify=False) as database:
         found = gather(cards, History(database), datetime.now(UTC))
     if format is Format.JSON:
         print_json(as_json(found))

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,8 @@ from studycli.notes.scan import Scan
 from studycli.source import Problem, Source, StudyError
 
 SUFFIXES = (".md", ".markdown", ".txt")
+# Given the notes with a written id, those that are known to own theirs.
+Originals = Callable[[Sequence[Note]], Iterable[Note]]
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,12 @@ class Library:
     def cards(self) -> list[Card]:
         return [card for document in self.documents for card in document.cards]
 
+    @property
+    def doubtful_files(self) -> set[Path]:
+        """Those in which a card may have been missed. Settings that cannot be read may hide one in any."""
+        unsettled = {document.source.path for document in self.documents if document.folder.settings.problems}
+        return unsettled | {Path(warning.file) for warning in self.warnings}
+
     def rename(self, ids: Mapping[NoteId, NoteId]) -> None:
         """Give notes other ids, all at once, and their cards with them. Documents are replaced, not changed."""
         if len({ids.get(old, old) for old in self._notes}) < len(self._notes):
@@ -83,16 +91,18 @@ class Library:
         sections = tuple(sorted([*page.headings, *found.sections]))
         return Document(source, scan, page.front_matter.end, sections, tuple(notes), folder, dialect)
 
-    def _admit(self, documents: Sequence[Document]) -> None:
+    def _admit(self, documents: Sequence[Document], originals: Originals | None = None) -> None:
         """Give each note an id of its own.
 
-        A written id goes before a hashed one. Of notes that carry the same, the one that it was hashed from keeps it.
+        A written id goes before a hashed one. Of notes that carry the same, a known original keeps it, or else the one
+        that it was hashed from.
         """
         notes = [note for document in documents for note in document.notes]
         written = [note for note in notes if note.id_is_written]
         counts = Counter(note.id for note in written)
-        originals = [note for note in written if counts[note.id] > 1 and note.id == note_id(note.deck, note.front)]
-        for note in (*originals, *written, *notes):
+        known = originals(written) if originals and written else ()
+        hashed = [note for note in written if counts[note.id] > 1 and note.id == note_id(note.deck, note.front)]
+        for note in (*known, *hashed, *written, *notes):
             self._notes.setdefault(note.id, note)
         repeats = Counter[NoteId]()
         for document in documents:
@@ -115,7 +125,7 @@ class Library:
         return self._notes[unused]
 
 
-def load(paths: Iterable[Path], dialect: str | None = None) -> Library:
+def load(paths: Iterable[Path], dialect: str | None = None, originals: Originals | None = None) -> Library:
     library, folders = Library(), Folders()
     named: dict[str, tuple[Path, Path]] = {}
     # The outermost first, so that a file named twice has the same folder whatever the order of the paths.
@@ -129,7 +139,7 @@ def load(paths: Iterable[Path], dialect: str | None = None) -> Library:
             documents.append(library._read(Source.read(file), dialect, folders.around(file, given)))
         except StudyError as error:
             library.errors.append(str(error))
-    library._admit(documents)
+    library._admit(documents, originals)
     library.errors += folders.problems
     return library
 

@@ -19,8 +19,11 @@ def default_path() -> Path:
 
 
 @contextmanager
-def connect(path: Path | None, create: bool = True) -> Iterator[sqlite3.Connection]:
-    """Without `create`, a missing file reads as an empty store and stays missing."""
+def connect(path: Path | None, create: bool = True, verify: bool = True) -> Iterator[sqlite3.Connection]:
+    """Without `create` the file stays as it is. A missing one reads as empty, and an older one is updated in memory.
+
+    To `verify` reads the whole file, so a command does that once, before it writes.
+    """
     path = path or default_path()
     try:
         if create:
@@ -28,10 +31,15 @@ def connect(path: Path | None, create: bool = True) -> Iterator[sqlite3.Connecti
         database = sqlite3.connect(path if create or path.exists() else ":memory:", timeout=30, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise StudyError(f"{path}: cannot open the history: {getattr(error, 'strerror', error)}") from error
-    with closing(database):
+    with closing(database), closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
         try:
-            _check_pages(database)
+            if verify:
+                _check_pages(database)
+            if not create and _version(database, path) < len(MIGRATIONS):
+                database.backup(copy)
+                database = copy
             _migrate(database, path)
+            database.execute(f"PRAGMA query_only = {not create}")
             yield database
         except sqlite3.Error as error:
             raise StudyError(f"{path}: cannot use the history, so it is left as it is: {error}") from error

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,10 +48,12 @@ class Exports:
         self._database.executemany("INSERT OR REPLACE INTO exports VALUES (?, ?, ?, ?, ?, ?, ?, 0)", rows)
         return times
 
-    def take_removed(self, notes: Iterable[NoteId], paths: Iterable[Path]) -> dict[NoteId, str]:
+    def take_removed(
+        self, notes: Iterable[NoteId], paths: Iterable[Path], spared: Container[bytes]
+    ) -> dict[NoteId, str]:
         """The questions of exported notes that have vanished from these paths, or from beside these notes.
 
-        Each is given only once.
+        Each is given only once, and none from the `spared` files.
         """
         files = {self.earlier[note].file for note in notes if note in self.earlier}
         roots = tuple(file_key(path).rstrip(os.sep.encode()) + os.sep.encode() for path in paths)
@@ -62,6 +64,7 @@ class Exports:
         removed = {
             note: unmarked(question)
             for note, question, file in vanished
+            if file not in spared
             if file in files or (file + os.sep.encode()).startswith(roots)
         }
         self._database.executemany("UPDATE exports SET is_removed = 1 WHERE note = ?", zip(removed))

@@ -74,8 +74,9 @@ class History:
 
     def reviews(self, since: datetime | None = None) -> Iterator[Review]:
         query = "SELECT card, reviewed_at, grade, state_before FROM reviews WHERE reviewed_at >= ? ORDER BY id"
+        ratings, states = ({each.value: each for each in Rating}, {each.value: each for each in State})
         for card, time, grade, state in self._database.execute(query, (_seconds(since) or 0,)):
-            yield Review(card, _time(time), Rating(grade), State(state))
+            yield Review(card, _time(time), ratings[grade], states[state])
 
     def record(
         self,

@@ -1,6 +1,7 @@
 """Tell an edited note from a different one that looks much the same."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from difflib import SequenceMatcher
@@ -166,13 +167,20 @@ def _edit(a: str, b: str) -> tuple[str, str] | None:
 
 def _is_slip(a: str, b: str) -> bool:
     """Two letters swapped, or an inner one dropped. That hardly ever gives another word, as `alkene` is."""
-    if max(len(a), len(b)) < 5 or not (edit := _edit(a, b)):
+    is_short = max(len(a), len(b)) < 5 and not (len(a) > 2 and any(map(_ASKING.fullmatch, (a, b))))
+    if is_short or not (edit := _edit(a, b)):
         return False
     is_swap = len(edit[0]) == 2 and edit[0] == edit[1][::-1]
     return is_swap or (len("".join(edit)) == 1 and (a[0], a[-1]) == (b[0], b[-1]))
 
 
+def _without_accents(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+
+
 def _is_typo(a: str, b: str) -> bool:
+    if len(a) > 1 and not (a + b).isascii() and _without_accents(a) == _without_accents(b):
+        return True
     if min(len(a), len(b)) < 3 or abs(len(a) - len(b)) > 2 or not (edit := _edit(a, b)):
         return False
     if sorted(a) == sorted(b) or (max(len(a), len(b)) > 3 and max(map(len, edit)) == 1):

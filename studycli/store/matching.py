@@ -103,7 +103,8 @@ class Matching:
         records = [record for record in records if self._records[record].is_present] or records
         if len(notes) == len(records) == 1:
             after, before = self.new[notes[0]], self.vanished[records[0]]
-            if self._is_near(before, after) or answer_is_kept(Text(*before[2:]), Text(*after[2:])):
+            is_in_place = self._records[records[0]].is_present and self._is_same_file(before, after)
+            if is_in_place or answer_is_kept(Text(*before[2:]), Text(*after[2:])):
                 self._pair(notes[0], records[0])
 
     def _pair_reworded(self) -> None:
@@ -143,8 +144,12 @@ class Matching:
                 self._pair(note, record)
 
     def _is_near(self, before: Entry, after: Entry) -> bool:
+        return before.deck == after.deck or self._is_same_file(before, after)
+
+    def _is_same_file(self, before: Entry, after: Entry) -> bool:
+        """By its name, or since other notes went from the one to the other."""
         same_name = os.path.basename(before.file) == os.path.basename(after.file)  # noqa: PTH119
-        return same_name or before.deck == after.deck or (before.file, after.file) in self._moves
+        return same_name or (before.file, after.file) in self._moves
 
 
 def _grouped(items: Iterable[tuple[Hashable, _Item]]) -> dict[Hashable, list[_Item]]:

@@ -2,14 +2,14 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import count
 
 from studycli.cards import Card, CardId
 from studycli.store.history import History, Rating, Review, Schedule, State
-from studycli.study.scheduling import is_learning, is_leech, schedules_of, study_day
+from studycli.study.scheduling import day_start, is_learning, is_leech, schedules_of, study_day, tomorrow
 
 FORECAST_DAYS = 30
 WEAKEST = 10
@@ -71,7 +71,7 @@ def gather(cards: Sequence[Card], history: History, now: datetime) -> Stats:
     today, by_id = study_day(now), {card.id: card for card in cards}
     schedules = schedules_of(cards, history)
     holds = {card: hold for card, hold in history.holds(now).items() if card in by_id}
-    reviews = [(study_day(review.time), review) for review in history.reviews() if review.card in by_id]
+    reviews = list(_with_days(review for review in history.reviews() if review.card in by_id))
     answers = Counter(review.card for _, review in reviews)
     misses = Counter(review.card for _, review in reviews if review.rating is Rating.AGAIN)
 
@@ -102,14 +102,24 @@ def gather(cards: Sequence[Card], history: History, now: datetime) -> Stats:
     )
 
 
+def _with_days(reviews: Iterable[Review]) -> Iterator[tuple[date, Review]]:
+    """Local time is slow to work out, and most answers are from the same day as the one before."""
+    day, start, end = date.min, None, None
+    for review in reviews:
+        if not (start and end and start <= review.time < end):
+            day = study_day(review.time)
+            start, end = day_start(day), tomorrow(review.time)
+        yield day, review
+
+
 def _retention(reviews: Iterable[tuple[date, Review]], today: date) -> dict[str, Retention]:
     spans = {name: Retention() for name in RETENTION_DAYS}
-    for day, review in reviews:
-        if review.state_before is State.REVIEW:
-            for name, days in RETENTION_DAYS.items():
-                if (today - day).days < days:
-                    spans[name].reviews += 1
-                    spans[name].passed += review.rating is not Rating.AGAIN
+    counts = Counter((day, review.rating) for day, review in reviews if review.state_before is State.REVIEW)
+    for (day, rating), answers in counts.items():
+        for name, days in RETENTION_DAYS.items():
+            if (today - day).days < days:
+                spans[name].reviews += answers
+                spans[name].passed += answers * (rating is not Rating.AGAIN)
     return spans
 
 
