@@ -27,6 +27,7 @@ FIELDS = Fields(definitions_in(MACROS), lambda target: target if target.endswith
         ("H<sub>2</sub>O<br><b>x</b>", "H<sub>2</sub>O<br><b>x</b>"),
         ("<b>\n*a*</b>", "<b><br>\n<em>a</em></b>"),
         ("List<T> if a<b and c>d", "List&lt;T&gt; if a&lt;b and c&gt;d"),
+        ("Box<S> and the <b> tag", "Box&lt;S&gt; and the &lt;b&gt; tag"),
         ("<script>x</script>", "&lt;script&gt;x&lt;/script&gt;"),
         ('<span style="color:red;position:fixed" onclick="x()">a</span>', '<span style="color:red">a</span>'),
         (

@@ -292,3 +292,21 @@ def test_the_author_s_macros_arrive_and_comments_do_not(export, collection, page
     )
     export()
     assert notes(collection)[0].fields[:2] == ["<p>Why?</p>", r"<p>\(\frac{1}{2}\mathbf{x}\)</p>"]
+
+
+def test_the_search_for_a_vanished_deck_spares_a_live_note_that_is_still_in_it(export, collection, page):
+    Path("vault/old.md").write_text("".join(f"Q: Twice {n}?\nA: {2 * n}\n\n" for n in range(25)) + "Q: Keep?\nA: This")
+    export()
+    edit(Path("vault/old.md"), "Q: Keep?\nA: This", "")
+    Path("vault/new.md").write_text("Q: Keep?\nA: This")
+    export()
+    Path("vault/old.md").unlink()
+    assert len(found(collection, export())) == 25
+
+
+def test_a_note_that_a_warning_may_hide_has_not_vanished(export, page):
+    export()
+    edit(page, "> Fifty-six.", "")
+    assert "vanished" not in export()
+    edit(page, "> [!question]- What is seven eights?", "")
+    assert "1 note" in export()

@@ -56,6 +56,8 @@ KEPT = [
     (("Mean of $x$?", r"$\mu$"), ("Mean of $X$?", r"$\mu$")),
     (("Captial of Australia?", "Sydney"), ("Capital of Australia?", "Canberra")),
     (("Unit of fprce?", "newton"), ("Unit of force?", "The newton, N")),
+    (("ete", "summer"), ("été", "summer")),
+    (("Waht is osmosis?", "Diffusion"), ("What is osmosis?", "Water crosses a membrane")),
     (("Is zero even", "Yes"), ("Is zero even?", "Yes")),
     (("Столица Франци?", "Париж"), ("Столица Франции?", "Париж")),
 ]
@@ -279,3 +281,36 @@ def test_ids_follow_cards_through_random_edits(ids, seed):
         for file, deck in decks.items():
             write(f"v/{file}.md", [(card["front"], card["back"]) for card in cards if card["file"] == file], deck)
         assert ids() == [card.setdefault("id", id) for card, id in zip(cards, ids(), strict=True)]
+
+
+PINNED, REWRITTEN = ("Capital of Peru?", "Lima <!--studycli abc-->"), ("Unit of force?", "newton <!--studycli abc-->")
+
+
+def test_a_rewritten_copy_above_its_original_does_not_take_the_written_id(ids):
+    write("v/n.md", [PINNED])
+    ids()
+    write("v/n.md", [REWRITTEN, PINNED])
+    assert ids()[1] == "abc"
+
+
+def test_nor_does_one_that_is_read_without_its_original(ids):
+    write("v/n.md", [PINNED])
+    ids()
+    write("v/m.md", [REWRITTEN])
+    assert ids("v/m.md") != ["abc"] == ids("v/n.md")
+
+
+def test_a_written_id_holds_through_a_move_and_a_rewriting(ids):
+    write("v/n.md", [PINNED])
+    ids()
+    write("v/n.md", OTHERS)
+    write("v/m.md", [REWRITTEN])
+    assert ids("v/m.md") == ["abc"]
+
+
+def test_a_stock_question_with_another_answer_in_another_file_is_new(ids):
+    write("v/lion.md", [("Habitat?", "savanna")], "Zoo")
+    before = ids()
+    Path("v/lion.md").unlink()
+    write("v/camel.md", [("Habitat?", "desert")], "Zoo")
+    assert ids() != before

@@ -100,6 +100,15 @@ EXAMPLES = {
         "Q: q\nA: a\n\nr #card\nb\n\n> [!question] s\n> c\n\n" + block("Basic", "t", "Back: d") + "\nu\n?\ne",
         [("q", "a"), ("r", "b"), ("s", "c"), ("t", "d"), ("u", "e")],
     ),
+    # Signs that only look like marks
+    "a short id outside a block": ("Q: q\nA: a\nID: 42", [("q", "a\nID: 42")]),
+    "stray dollars": (SR + "d$::cut\ntea::3$, or\ncake::5$", [("d$", "cut"), ("tea", "3$, or"), ("cake", "5$")]),
+    "stray ticks": (SR + "grave::a ` b\nkey::c ` d", [("grave", "a ` b"), ("key", "c ` d")]),
+    "cards in a comment": (SR + "q::a\n%% r::b\ns::c %%", [("q", "a")]),
+    "a formula wraps on one card": (SR + "q::$a +\nb$", [("q", "$a +\nb$")]),
+    "a colour is an answer": (SR + "red::#ff0000\nstate:: #done", [("red", "#ff0000")]),
+    "a sign is no block": (SR + "q::> 5\nr::- 3\ns::-3", [("q", "\\> 5"), ("r", "\\- 3"), ("s", "-3")]),
+    "a list of one": ("Q: q\nA:\n- a", [("q", "- a")]),
 }
 
 
@@ -172,7 +181,14 @@ def test_a_comment_is_unseen_and_belongs_to_the_card_above(read, template, diale
         ("%%ANKI\nBasic\nq\n<!--ID: 17-->\nEND%%", "1: this comment holds a card"),
         ("Q: q\n\nQ: r\nA: b", "1: this card has no answer"),
         ("C: nothing", "1: this `C:` has no deletion"),
-        ("TARGET DECK: A\n\nq?\n\nUse\nstd::sort\n\nr?\n\nb", "6: this `::` card hides 2"),
+        ("TARGET DECK: A\n\nq?\n\nUse\nstd::sort\n\nr?\n\nb", "6: this card hides 2"),
+        ("TARGET DECK: A\n\nq?\n\na\n\nr?\n\nb\n\n{{c1::c}} d", "11: this card hides 2"),
+        ("q\n?\nThey are:\n\n- a", "3: this answer ends in a colon"),
+        ("**Q:** q\n**A:** a", "1: this is no card: `Q:`"),
+        ("- Q: q\n  A: a", "1: this is no card: `Q:`"),
+        ("q\n？\na", "2: this is no card: only an ASCII"),
+        ("%%\n" + block("Basic", "q", "Back: a") + "%%", "1: this comment holds a card"),
+        ("---\ntags: [a]\ntitle: b: c\n---", "1: the front matter is ignored, with any deck or tags in it: mapping"),
         ("q #card", "1: this card has no answer"),
         ("a\n{{c1::b}", "2: this cloze is never closed"),
         ("q\n?\na\nr\n?\nb", "5: a second separator"),
@@ -181,3 +197,25 @@ def test_a_comment_is_unseen_and_belongs_to_the_card_above(read, template, diale
 def test_what_looks_like_a_missed_card_is_reported(read, text, warning):
     (problem,) = read(text).warnings
     assert str(problem).startswith(f"notes.md:{warning}")
+
+
+def test_a_stray_display_sign_does_not_swallow_the_next_card(read):
+    cards = read("Q: q\nA: rated $$ online\nQ: r\nA: echo $$ now").cards
+    assert [card.back for card in cards] == ["rated $$ online", "echo $$ now"]
+
+
+def test_a_schedule_may_put_the_day_first(read):
+    (card,) = read("q::a <!--SR:!05-01-2031,4,270-->").cards
+    assert card.schedule.due.isoformat() == "2031-01-05"
+
+
+def test_the_bullet_of_a_list_is_no_tag(read):
+    assert read("FILE TAGS:\n- a-b\n\nQ: q\nA: a").cards[0].tags == ("a-b",)
+
+
+def test_stray_percent_signs_do_not_hide_what_is_between_two_cards(read):
+    assert [card.back for card in read(SR + "mod::a %% b\n\nprintf::c %% d").cards] == ["a %% b", "c %% d"]
+
+
+def test_noncharacters_are_not_taken_for_the_marks_of_a_deletion(read):
+    assert [card.front for card in read("C: [a] \ufdd05\ufdd0 \ufdd1").cards] == ["[...] \ufffd5\ufffd \ufffd"]

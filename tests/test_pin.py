@@ -43,6 +43,7 @@ def test_pinning_adds_ids_and_nothing_else(note, text):
     "pinned",
     [
         "START\nBasic\nq\nBack: a <!--@-->\nTags: t\nEND",
+        "START\nVocab\nWord: q\nMeaning: a\nUse: b <!--@-->\nEND",
         "STARTI [Basic] q Back: a <!--@--> Tags: t ENDI",
         "#flashcards\nq::a %%@%% ^abc123\n<!--SR:!2031-01-05,4,270-->",
         "#flashcards\nq\n?\n| a |\n|---|\n| b %%@%% |",

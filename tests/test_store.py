@@ -78,3 +78,19 @@ def test_a_file_that_is_not_ours_to_change_is_left_alone(tmp_path, prepare, mess
     with pytest.raises(StudyError, match=f"other.db: .*({message})"), connect(path):
         pass
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("version", range(len(MIGRATIONS)))
+def test_reading_an_empty_or_older_file_does_not_change_it(tmp_path, monkeypatch, version):
+    path = tmp_path / "old.db"
+    path.touch()
+    if version:
+        with monkeypatch.context() as patch:
+            patch.setattr("studycli.store.database.MIGRATIONS", MIGRATIONS[:version])
+            with connect(path) as database:
+                record(database)
+    before = path.read_bytes()
+    with connect(path, create=False) as database:
+        assert History(database).schedules() == ({"a": SCHEDULE} if version else {})
+        assert database.execute("SELECT * FROM exports").fetchall() == []
+    assert path.read_bytes() == before

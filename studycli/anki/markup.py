@@ -8,6 +8,7 @@ import nh3
 import pyromark
 
 from studycli.anki.cloze import MARK
+from studycli.notes.lines import without_lone_marker
 from studycli.notes.scan import Kind
 
 FORMULA = re.compile(rf"{Kind.INLINE}(\d+){Kind.INLINE}")
@@ -17,6 +18,8 @@ _BLOCKS = (
     "blockquote center dd details div dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre summary table tbody td th thead tr ul"
 )
 _TAGS = {*_INLINE.split(), *_BLOCKS.split()}
+# These have no end tag, and those need none within their list or table.
+_VOID, _ITEMS = ("br", "hr", "img"), ("dd", "dt", "li", "td", "th", "tr")
 _ATTRIBUTES = {
     "*": {"style", "title", "dir", "lang"},
     "a": {"href"},
@@ -31,9 +34,11 @@ _STYLES = {"color", "background-color", "font-size", "font-style", "font-weight"
 # Any other `<` is text, as in `List<T>` or `a<b and c>d`.
 _ANGLE = re.compile(
     rf"""(?P<kept>\\. | <(?:https?|mailto):[^\s<>]*> | \]\(<[^<>\n]*>
-                 | </?(?:{"|".join(sorted(_TAGS))})(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+))*\s*/?>) | <""",
+                 | </?(?P<tag>{"|".join(sorted(_TAGS))})(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+))*\s*/?>)
+      | <""",
     re.VERBOSE | re.IGNORECASE,
 )
+_CLOSING_TAG = re.compile(r"</(\w+)")
 _SIZE = re.compile(r"(.*?)\|?(?<![^|])(\d+)(?:x(\d+))?")
 _EMBED = re.compile(r"!\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 _IMAGE = re.compile(r"!\[([^\[\]\n]*)\]\(((?:[^()<>\"\n]|\([^()\n]*\))+)\)")
@@ -45,7 +50,6 @@ _HIGHLIGHT = re.compile(r"(?<![\w=])==(?=[^\s=])([^\n]{1,500}?)(?<=[^\s=])==(?![
 _LEADING_TAG = re.compile(rf"^(?=</?(?:{_INLINE.replace(' ', '|')})\b)", re.MULTILINE | re.IGNORECASE)
 _NOTHING = Kind.COMMENT
 _LINK_DEFINITION = re.compile(r"\[(?=[^\[\]\n]*\]:)")
-_LONE_MARKER = re.compile(r"\A(\d*)([-+*#>.)])\Z")
 _LINE_END = re.compile(r"(?<=[^\n\\])\n(?=[^\n])")
 _INDENT = re.compile(r"^[ \t]+(?![-*+] |\d+[.)] |[ \t])|\A[ \t]+", re.MULTILINE)
 _CODE = re.compile(rf"{Kind.CODE}(\d+){Kind.CODE}")
@@ -77,10 +81,20 @@ def _as_commonmark(text: str) -> str:
     if "==" in text:
         text = _HIGHLIGHT.sub(r"<mark>\1</mark>", text)
     if "<" in text:
-        text = _LEADING_TAG.sub(_NOTHING, _ANGLE.sub(lambda angle: angle["kept"] or "&lt;", text))
-    if "\n" in text:
-        return _LINE_END.sub("  \n", text)
-    return _LONE_MARKER.sub(r"\1\\\2", text) if len(text) < 12 else text
+        text = _LEADING_TAG.sub(_NOTHING, _with_angles_as_text(text))
+    return _LINE_END.sub("  \n", text) if "\n" in text else without_lone_marker(text)
+
+
+def _with_angles_as_text(text: str) -> str:
+    """A tag that is never closed is text too, as in `Box<S>` or "the <b> tag"."""
+    closed = {name.lower() for name in _CLOSING_TAG.findall(text)}
+    known = {*closed, *_VOID, *(_ITEMS if closed else ())}
+
+    def shown(angle: re.Match[str]) -> str:
+        is_kept = angle["tag"].lower() in known if angle["tag"] else angle["kept"]
+        return angle[0] if is_kept else f"&lt;{angle[0][1:]}"
+
+    return _ANGLE.sub(shown, text)
 
 
 def _image(target: str, caption: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from studycli.cards import Cloze, Deletion
 from studycli.notes.obsidian import ADDRESS_MASK, Edit, without_addresses
-from studycli.notes.page import Page
+from studycli.notes.page import CLOSE_SIGN, OPEN_SIGN, Page
 from studycli.notes.scan import Kind, Region
 from studycli.source import Span
 
@@ -27,8 +27,6 @@ _TASK = re.compile(r"[-*+] \[[xX]\]")
 _TAKES_ARGUMENT = re.compile(r"(?:[_^}]|\\[a-zA-Z]+)$")
 _COMPARISONS = re.compile(r"\w==\w.* .*\w==\w", re.ASCII)
 _TEMPLATE_PART = re.compile(r"\\.|123|answer|hint|.")
-# Noncharacters, which stand for the marks while the text around them is tidied.
-_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 
 
 class Mark(NamedTuple):
@@ -201,19 +199,19 @@ def build(page: Page, parts: Sequence[Span], marks: Sequence[Mark], depth: int, 
     """Deletions with no number take the lowest that are free, in order."""
     marks = sorted(_with_padding(page, mark) for mark in marks)
     # A mark's place in the list follows the opener, since tidying may drop a mark with the link that it is in.
-    signs = [Edit(mark.opener, f"{_OPEN}{index}{_OPEN}") for index, mark in enumerate(marks)]
-    signs += [Edit(mark.closer, _CLOSE) for mark in marks]
+    signs = [Edit(mark.opener, f"{OPEN_SIGN}{index}{OPEN_SIGN}") for index, mark in enumerate(marks)]
+    signs += [Edit(mark.closer, CLOSE_SIGN) for mark in marks]
     marked = "\n".join(filter(None, (page.markdown(part, depth, [*edits, *signs]) for part in parts)))
     taken = {number for mark in marks for number in mark.numbers}
     free = (number for number in count(1) if number not in taken)
 
     text, outermost = "", list[Deletion]()
     stack: list[tuple[Mark, int, tuple[int, ...], list[Deletion]]] = []
-    for piece in re.finditer(rf"{_OPEN}(\d+){_OPEN}|{_CLOSE}|[^{_OPEN}{_CLOSE}]+", marked):
+    for piece in re.finditer(rf"{OPEN_SIGN}(\d+){OPEN_SIGN}|{CLOSE_SIGN}|[^{OPEN_SIGN}{CLOSE_SIGN}]+", marked):
         if piece[1]:
             mark = marks[int(piece[1])]
             stack.append((mark, len(text), mark.numbers or (next(free),), []))
-        elif piece[0] != _CLOSE:
+        elif piece[0] != CLOSE_SIGN:
             # Two pieces must not join into another command, as `\pi` and `r` would.
             runs_on = piece[0][0].isalpha() and re.search(r"\\[a-zA-Z]+\Z", text[-30:])
             text += f" {piece[0]}" if runs_on else piece[0]

@@ -26,12 +26,14 @@ class Decks:
         self._holding: dict[int, list[str]] = defaultdict(list)
         self._own: dict[int, list[str]] = defaultdict(list)
         first_lines = {page.line_at(entry.span.start).number for entry in entries}
+        lines_of_tags = {}
         for tag in page.directives.deck_tags:
             line = page.line_at(tag.span.start)
             opens_card = line.number in first_lines and 0 < tag.span.end <= line.start
             (self._own if opens_card else self._holding)[line.span.start if tag.span.end else -1].append(tag.name)
             if line.span.end in page.directives.line_ends and tag.span.end:
-                self._file_tags += TAG.findall(line.content)
+                lines_of_tags[line.number] = line.content
+        self._file_tags += TAG.findall(" ".join(lines_of_tags.values()))
         self._starts = sorted(self._holding)
 
     def _by_place(self) -> str:

@@ -47,8 +47,10 @@ class Directives:
             found = TAG.finditer(without_addresses(scan.masked), front_matter.end)
             self._all_tags += [DeckTag(Span(*tag.span()), tag[1]) for tag in found]
         self.deck_tags = [tag for tag in self._all_tags if _is_under(tag.name, settings.spaced.tags)]
+        end = 0
         for tag in self.deck_tags:
-            self._note_line_of_tags(tag.span)
+            if tag.span.end > end:
+                end = self._note_line_of_tags(tag.span)
 
     def has_tag(self, roots: tuple[str, ...]) -> bool:
         return bool(roots) and any(_is_under(tag.name, roots) for tag in self._all_tags)
@@ -73,12 +75,14 @@ class Directives:
                 values += [Marker(region.span.start, found["value"]) for found in pattern.finditer(inner)]
         return sorted(value for value in values if value.name.strip())
 
-    def _note_line_of_tags(self, tag: Span) -> None:
+    def _note_line_of_tags(self, tag: Span) -> int:
+        """Gives the end of the tag's line."""
         masked = self._scan.masked
         start, end = masked.rfind("\n", 0, tag.start) + 1, masked.find("\n", tag.end)
         end = len(masked) if end < 0 else end
-        if tag.end and end not in self.line_ends and ONLY_TAGS.fullmatch(masked[start:end].strip(f" \t{Kind.COMMENT}")):
+        if ONLY_TAGS.fullmatch(masked[start:end].strip(f" \t{Kind.COMMENT}")):
             self.line_ends.add(end)
+        return end
 
 
 def _is_under(tag: str, roots: tuple[str, ...]) -> bool:

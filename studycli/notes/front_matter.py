@@ -11,8 +11,10 @@ from studycli.source import Problem, Source
 _BLOCK = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _OURS = re.compile(r"deck|tags?\b|name *=", re.IGNORECASE)
 # A card between two rules looks like YAML.
-_CARD = re.compile(r"\s*[QC]:|[ \t]*\n(?:\s*#.*\n)*\s*[^:\n]*::")
-_FIRST_KEY = re.compile(r"(?:\s*#.*\n)*\s*[\w\"' -]+?[ \t]*(?P<sign>[:=])")
+_CARD = re.compile(r"\s*[QC]:|[ \t]*\n(?:\s*+#.*\n)*\s*+[^:\n]*::")
+_FIRST_KEY = re.compile(r"(?:\s*+#.*\n)*\s*+[\w\"' -]++[ \t]*(?P<sign>[:=])")
+# A lone dash is the bullet of a list.
+_TAG = re.compile(r"(?!-(?!\S))[^\s,#]+")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def read_front_matter(source: Source) -> FrontMatter:
         return FrontMatter(block.end())  # YAML is slow to parse, and this has nothing for us.
     try:
         fields = tomllib.loads(block[2]) if key["sign"] == "=" else _yaml(block[2])
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         message = f"the front matter is ignored, with any deck or tags in it: {error}"
         return FrontMatter(block.end(), problem=source.problem(block.start(1), message))
     if not isinstance(fields, dict):
@@ -52,9 +54,12 @@ def _yaml(text: str) -> Any:
         # The base loader keeps every value a string: a deck may be called "2024" or "no".
         return yaml.load(text, Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
-        raise ValueError(getattr(error, "problem", None) or "it is not valid YAML") from error
+        mark = getattr(error, "problem_mark", None)
+        line = mark and text[mark.index - mark.column :].partition("\n")[0].strip()
+        problem = getattr(error, "problem", None) or "it is not valid YAML"
+        raise ValueError(f"{problem} in `{line[:80]}`" if line else problem) from error
 
 
 def split_tags(value: object) -> tuple[str, ...]:
     entries = value if isinstance(value, list) else [value]
-    return tuple(tag for entry in entries if isinstance(entry, str) for tag in re.findall(r"[^\s,#]+", entry))
+    return tuple(tag for entry in entries if isinstance(entry, str) for tag in _TAG.findall(entry))

@@ -10,6 +10,7 @@ from studycli.source import Span
 BULLET = re.compile(r"(?:[-*+]|\d+[.)])[ \t]+(?:\[[ xX]\] +)?")
 HEADING_MARKS = re.compile(r"(#{1,6})[ \t]+")
 RULE = re.compile(r"[-*_]{3,}")
+_LONE_MARKER = re.compile(r"(\d*)([-+*#>.)])")
 
 
 class Line(NamedTuple):
@@ -44,6 +45,12 @@ class Line(NamedTuple):
     def is_set_off(self) -> bool:
         """A table or displayed formula, which Markdown wants a blank line before."""
         return self.content.startswith(("|", Kind.DISPLAY))
+
+
+def without_lone_marker(markdown: str) -> str:
+    """An answer such as "42." or "-" would be an empty list."""
+    lone = _LONE_MARKER.fullmatch(markdown)
+    return f"{lone[1]}\\{lone[2]}" if lone else markdown
 
 
 def paragraphs(lines: Iterable[Line]) -> list[list[Line]]:

@@ -7,12 +7,10 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 
+from studycli.notes.lines import without_lone_marker
 from studycli.notes.scan import Kind, Region, scan
 
 _PLACE = re.compile(f"{Kind.INLINE}(\\d+){Kind.INLINE}")
-
-# An answer such as "42." or "-" would be an empty list.
-_LONE_MARKER = re.compile(r"\A(\d*)([-+*#>.)])\Z")
 
 
 @cache
@@ -51,4 +49,4 @@ def shield(markdown: str) -> Shielded:
         formulas.append(Formula(region.inner.of(scanned.text).strip(), region.kind is Kind.DISPLAY))
         return f"{Kind.INLINE}{len(formulas) - 1}{Kind.INLINE}"
 
-    return Shielded(_LONE_MARKER.sub(r"\1\\\2", scanned.replace(set_aside, markdown)), formulas)
+    return Shielded(without_lone_marker(scanned.replace(set_aside, markdown)), formulas)

@@ -19,6 +19,8 @@ from studycli.notes.settings import BlockSettings, SpacedSettings
 from studycli.notes.stamps import STAMP
 from studycli.source import Problem, Source, Span
 
+# Noncharacters, which stand for a cloze's marks while the text around them is tidied. No page holds one.
+OPEN_SIGN, CLOSE_SIGN = "\ufdd0", "\ufdd1"
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?P<title>\S(?:.*[^\s#])?#*)(?:[ \t]+#+)?[ \t]*$", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"[ \t>]*")
 UNSEEN = f" \t\n{Kind.COMMENT}"
@@ -50,7 +52,7 @@ class Page:
         self.folder = folder
         self.blocks = folder.settings.blocks
         self.front_matter = read_front_matter(source)
-        self.text = plain_spaces(source.text)
+        self.text = plain_spaces(source.text).replace(OPEN_SIGN, "\ufffd").replace(CLOSE_SIGN, "\ufffd")
         self._warnings: set[tuple[int, str]] = set()
 
         scanned = scan(source.text, self.front_matter.end, list(_literals(self.text, self.blocks)))

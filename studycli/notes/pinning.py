@@ -68,7 +68,10 @@ def _edit(page: Page, entry: Entry, note: Note) -> Edit:
         return Edit(copied[0].span, note.id)
     # The separators of obsidian-spaced-repetition may be `--` or `->`. Anki would show a `%%` comment.
     is_for_anki = entry.dialect in ("blocks", "patterns")
-    mark = pin_text(note.id, as_html=is_for_anki or not (page.is_spaced or entry.dialect == "spaced"))
+    as_html = is_for_anki or not (page.is_spaced or entry.dialect == "spaced")
+    # A block's own markers may make a comment of it, which one within would close.
+    is_in_comment = entry.dialect == "blocks" and page.text.startswith("<!--", page.trim(entry.span).start)
+    mark = pin_text(note.id, as_html and not is_in_comment)
     end = page.trim(Span(entry.span.start, entry.text_end)).end
     line = page.line_at(end)
     if line.content.startswith("|") and page.masked[end - 1] == "|":

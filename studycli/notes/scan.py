@@ -86,13 +86,15 @@ class Scan:
 # From an opener, and the offset before which it must close, to its region if it has one.
 _Reader = Callable[[str, re.Match[str], int], Region | None]
 
+# How far along its line to look from a delimiter, so that a huge line costs no more than many short ones.
+_NEARBY = 200
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
 _ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
 # An empty group names each kind. A search is several times faster if every branch starts with a plain character.
 _OPENER = re.compile(
     rf"""```++(?=[^`\n]*$)(?P<fence>) | ~~~+(?P<tildes>) | ``*(?P<ticks>)
       | <!--(?P<comment>) | %%(?P<percents>)
-      | \$\$(?P<display>) | \$(?P<dollar>)
+      | \$\$(?P<display>) | \$(?!::)(?P<dollar>)
       | \\(?: begin\{{(?P<name>{_ENVIRONMENTS})\}}(?P<environment>)
             | \[(?P<square>) | \((?P<bracket>) | \\[(\[](?P<doubled>) | . )""",
     re.MULTILINE | re.VERBOSE,
@@ -101,8 +103,8 @@ _OPENER = re.compile(
 _BEFORE_FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +|\w[\w ]{0,30}: *)?")
 # A line that starts a card or its answer. A stray `$` or backtick does not pair with one beyond it.
 _CARD_EDGE = r"(?:[QAC]: |Back:|END[ \t]*\n|\?\??[ \t]*\n)"
-_BLOCK_END = re.compile(r"\nEND[ \t]*\n")
-_NEXT_CARD = re.compile(rf"{_BLOCK_END.pattern}|\n[QC]: ")
+_SURE_NEXT_CARD = re.compile(r"\nEND[ \t]*\n|\nQ: .*\n+A: ")
+_NEXT_CARD = re.compile(r"\nEND[ \t]*\n|\n[QC]: ")
 _SETTING = re.compile(r"\s*(?:given|expect|waive)\b", re.IGNORECASE)
 _MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|\}\}|==|::| [<>=] $|,? [^\W\d_]{2})")
 _LETTER_AND_OPERATOR = re.compile(r"\d*[a-zA-Z](?: ?\+ ?| - |\()\w")
@@ -141,20 +143,24 @@ def _filled(text: str, spans: Iterable[Span], filler: str) -> str:
 def _regions(text: str, position: int, quotes: Quotes | None) -> Iterator[Region]:
     # The fences and comments that have no closer before a limit. Each search for one would go all the way again.
     hopeless: set[tuple[_Reader, str, int]] = set()
+    has_separators = "::" in text
     while opener := _OPENER.search(text, position):
         position = opener.end()
         if not (read := _READERS.get(opener.lastgroup)):
             continue
-        if read is _fence and not _starts_line(text, opener.start()):
+        if read is _fence and not _BEFORE_FENCE.fullmatch(_line_before(text, opener.start())):
             if opener.lastgroup == "tildes":
                 continue
             read = _code_span
         limit = _limit(text, opener, read, quotes) if quotes else len(text)
         is_hopeless = hopeless and (read, opener[0], limit) in hopeless
-        if region := _unclosed(opener) if is_hopeless else read(text, opener, limit):
+        region = _unclosed(opener) if is_hopeless else read(text, opener, limit)
+        if region and read in (_fence, _comment) and region.kind is Kind.UNCLOSED:
+            hopeless.add((read, opener[0], limit))
+        elif region and has_separators and read is not _fence and _joins_cards(text, region):
+            region = _unclosed(opener) if opener[0] == "<!--" else None
+        if region:
             position = region.span.end
-            if read in (_fence, _comment) and region.kind is Kind.UNCLOSED:
-                hopeless.add((read, opener[0], limit))
             yield region
 
 
@@ -167,8 +173,20 @@ def _limit(text: str, opener: re.Match[str], read: _Reader, quotes: Quotes) -> i
     return min(quotes.end(start), quotes.next_callout(start))
 
 
-def _starts_line(text: str, offset: int) -> bool:
-    return bool(_BEFORE_FENCE.fullmatch(text[max(0, offset - 200) : offset].rpartition("\n")[2]))
+def _joins_cards(text: str, region: Region) -> bool:
+    """Whether it runs from one `question::answer` line to another. A comment may be there to hide such lines."""
+    start, end = region.span
+    first, last = text.find("\n", start, end), text.rfind("\n", start, end)
+    if first < 0:
+        return False
+    before, after = _line_before(text, start), text[end : end + _NEARBY].partition("\n")[0]
+    if region.kind is Kind.COMMENT and (not before.strip() or _SETTING.match(text, region.inner.start)):
+        return False
+    return all("::" in line and "{{" not in line for line in (before + text[start:first], text[last:end] + after))
+
+
+def _line_before(text: str, offset: int) -> str:
+    return text[max(0, offset - _NEARBY) : offset].rpartition("\n")[2]
 
 
 def _between(kind: Kind, opener: re.Match[str], close: int, end: int) -> Region:
@@ -204,7 +222,7 @@ def _comment(text: str, opener: re.Match[str], limit: int) -> Region | None:
     is_stray = (
         opener[0] == "%%" and not _SETTING.match(text, opener.end()) and _NEXT_CARD.search(text, opener.end(), close)
     )
-    if is_stray and text[text.rfind("\n", 0, opener.start()) + 1 : opener.start()].strip():
+    if is_stray and _line_before(text, opener.start()).strip():
         return None
     return _between(Kind.COMMENT, opener, close, close + len(closer))
 
@@ -224,7 +242,7 @@ def _display(text: str, opener: re.Match[str], limit: int) -> Region | None:
     body = text[opener.end() : closer.start()]
     # Past a blank line, prose shows that the closer found belongs to a later formula.
     runs_on = (blank := BLANK_LINE.search(body)) and _PROSE_LINE.search(body, blank.start() + 1)
-    if runs_on or _BLOCK_END.search(body):
+    if runs_on or _SURE_NEXT_CARD.search(body):
         return _unclosed(opener)
     if opener[0] == "\\[" and re.fullmatch(r"[\w ,.]{2,}|\d", body) and not _MATHS_SIGN.search(body):
         return None  # Markdown's escaped brackets, as in \[1\]
@@ -254,7 +272,7 @@ def _dollar(text: str, opener: re.Match[str], limit: int) -> Region | None:
         if (is_tight or _is_padded(body, after)) and body.count("`") % 2 == 0:
             return _between(Kind.INLINE, opener, end - 1, end)
     # Money and shell variables are left alone; what starts like a formula is reported.
-    rest = text[start : start + 200].split("\n")[0].split("$")[0]
+    rest = text[start : start + _NEARBY].split("\n")[0].split("$")[0]
     is_formula = _MATHS_SIGN.search(rest.partition("<!--")[0]) or _LETTER_AND_OPERATOR.match(rest)
     return _unclosed(opener) if is_formula and not _MONEY.match(rest) else None
 

@@ -27,7 +27,8 @@ def read_schedules(text: str) -> tuple[StartingSchedule | None, ...]:
 def _schedule(parts: list[str]) -> StartingSchedule | None:
     if parts[0] != "fsrs":
         day, days, ease, *_ = parts
-        due = date.fromisoformat(day)
+        # Early versions of the plugin put the day first.
+        due = datetime.strptime(day, "%d-%m-%Y").date() if day[2:3] == "-" else date.fromisoformat(day)
         return None if due == _UNSEEN else StartingSchedule(due, _number(days), ease=_number(ease))
     _, day, days, stability, difficulty, state, _reviews, _lapses, _steps, last, *_ = parts
     if state == "0" or day.startswith(str(_UNSEEN)):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from studycli.notes.dialects import blocks, callout, headings, one_line, paragraph, patterns, plain, qa, spaced, suffix
 from studycli.notes.dialects.base import Entry, Found
+from studycli.notes.dialects.near_misses import warn_of_near_misses
 from studycli.notes.page import Page
 
 # In the order in which they claim lines: the surest marks first.
@@ -47,17 +48,9 @@ def read_cards(page: Page, dialect: str | None) -> Found:
     for half in halves:
         if (line := page.line_at(half.span.start)).number not in starts or line.span.start != half.span.start:
             page.warn(half.span.start, f"this card has no {half.lack}, so it is left out")
-    if not dialect and not page.is_spaced and {entry.dialect for entry in found.entries} == {"one line"}:
-        _warn_of_plain_cards(page, found.entries)
+    warn_of_near_misses(page, found.entries, is_dialect_given=bool(dialect))
     found.entries.sort(key=lambda entry: entry.span)
     return found
-
-
-def _warn_of_plain_cards(page: Page, entries: list[Entry]) -> None:
-    """One `std::sort` in a file of unmarked cards must not hide them all unnoticed."""
-    if page.directives.decks and (count := len(plain.read(page).entries)) > len(entries):
-        message = f"this `::` card hides {count} unmarked ones; if it is code, use backticks or pass --dialect plain"
-        page.warn(entries[0].span.start, message)
 
 
 def _is_vouched_for(reader: str, page: Page, earlier: list[Entry]) -> bool:

@@ -15,10 +15,12 @@ from studycli.notes.scan import Kind
 from studycli.source import Span
 
 CARD_TAG = re.compile(
-    rf"(?<![^\s{Kind.COMMENT}])#(?:flash)?card(?P<reverse>[-/]reversed?)?(?P<tags>(?: +{TAG.pattern})*)$"
+    rf"(?<![^\s{Kind.COMMENT}])#(?:flash)?card(?P<reverse>[-/]reversed?)?(?P<tags>(?: +{TAG.pattern}){{0,50}})$"
 )
 _TAIL = re.compile(r"Tags:(?: (?P<tags>.*))?|ID: (?P<id>\d{1,20})")
 _INLINE_TAIL = re.compile(r"(?<!\S)(?:Tags: (?P<tags>.*?))? ?(?:ID: (?P<id>\d{1,20}))?$")
+# After `A:` or `::`, the answer `- 3` or `> 5` is no list or quote, as it would be on a line of its own.
+_BLOCK_SIGN = re.compile(r"(?:[-+*] |#+ |>).+|[-*_]{3,}")
 _CALLOUT_TYPE = re.compile(r"\[![^\]]*\][-+]?")
 
 
@@ -85,6 +87,8 @@ def make_entry(
     tags = tuple(tag[1] for tag in tags_in(page, front) + tags_in(page, back))
     text_end = back.end if back.of(page.masked).strip(UNSEEN) else front.end
     parts, remark = [front], page.markdown(back, depth, edits)
+    if _BLOCK_SIGN.fullmatch(remark) and (start := page.trim(back).start) > page.line_at(start).start:
+        remark = f"\\{remark}"
     if marks is None:
         if in_back := clozes.anki(page, back):
             parts, remark = [front, back], ""
@@ -105,10 +109,12 @@ def tags_in(page: Page, span: Span) -> list[re.Match[str]]:
     return list(TAG.finditer(without_addresses(masked))) if "#" in masked else []
 
 
-def tail_lines(page: Page, lines: Sequence[Line]) -> Tail:
-    """The first line is never part of the tail."""
+def tail_lines(page: Page, lines: Sequence[Line], is_block: bool = False) -> Tail:
+    """The first line is never part of the tail. Outside a block, only a number as long as Anki's is an id."""
     last, tags, anki_id = len(lines) - 1, tuple[str, ...](), None
     while last and ((found := _TAIL.fullmatch(lines[last].content)) or not lines[last].content):
+        if found and found["id"] and not is_block:
+            break  # The page has hidden any that is long enough.
         if found:
             tags, anki_id = (*split_tags(found["tags"]), *tags), found["id"] or anki_id
         last -= 1

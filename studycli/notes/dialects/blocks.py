@@ -44,7 +44,7 @@ def _end(lines: Sequence[Line], marker: str) -> int | None:
 
 def _block(page: Page, types: NoteTypes, lines: Sequence[Line]) -> Entry:
     inner = [line for line in lines[1:-1] if line.content] or [lines[0]]
-    note_type, tail = inner[0].content, tail_lines(page, inner)
+    note_type, tail = inner[0].content, tail_lines(page, inner, is_block=True)
     fields = types.split_lines(note_type, inner[1:], tail.text_end)
     return tail.add_to(types.entry(note_type, span_of(lines), fields, lines[0].quote_depth))
 

@@ -104,6 +104,8 @@ class NoteTypes:
         front, back = filled[0][1], filled[1][1] if len(filled) > 1 else None
         marks = self._marks(front) if _CLOZE.search(note_type) else None
         entry = make_entry(page, span, front, back, depth, is_two_way, marks, edits)
+        if len(filled) > 2:
+            entry.text_end = max(part.end for _, part in filled)
         texts = {name: page.markdown(part, depth, edits) for name, part in filled[2:]}
         if not entry.lack:
             self._add_frozen(note_type, entry, [name for name, _ in filled[:2]], texts)

@@ -53,5 +53,7 @@ def separator(page: Page, line: Line) -> Span | None:
     for sign in sorted(signs, key=len, reverse=True):
         if (index := view.find(sign)) >= 0:
             start = line.span.start + index
-            return None if ONLY_TAGS.fullmatch(view[index + len(sign) :].strip()) else Span(start, start + len(sign))
+            # Dataview's `status:: #done` has a space, which `red::#ff0000` has not.
+            is_field = (answer := view[index + len(sign) :]).startswith(" ") and ONLY_TAGS.fullmatch(answer.strip())
+            return None if is_field else Span(start, start + len(sign))
     return None
