@@ -1,6 +1,7 @@
 """Try a link under each sensible reading."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from studycli.latex.notation import ORDERS
@@ -12,8 +13,9 @@ from studycli.maths.budget import Budget
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.names import INDEX_LETTERS
+from studycli.maths.proof import prove
 from studycli.maths.results import Result, Status
-from studycli.maths.testing import PATIENCE, prove, run
+from studycli.maths.testing import PATIENCE, run
 from studycli.maths.trial import Link, Trial
 
 WORK_PER_READING = 80_000
@@ -46,17 +48,29 @@ class Attempt:
 
 def attempt(parse: Parse, context: Context, reading: Reading | None = None, patience: int = PATIENCE) -> Attempt:
     reading, link = reading or Reading(), None
+    outcome: Result | Exception
     try:
         link = parse(reading)
-        trial = Trial(link, context, reading, Budget(WORK_PER_READING))
-        result = Result(trial, Status.UNRELATED) if _is_unrelated(trial) else run(trial, patience)
-        if result.status is Status.HOLDS:
-            prove(result)
-        return Attempt(reading, context, link, result)
+        outcome = _tested(Trial(link, context, reading, Budget(WORK_PER_READING)), patience)
     except (LatexError, Undecided, Undefined, Clash) as error:
-        return Attempt(reading, context, link, error)
+        outcome = error
     except OverflowError:
-        return Attempt(reading, context, link, OverBudget(TOO_LARGE))
+        outcome = OverBudget(TOO_LARGE)
+    return Attempt(reading, context, link, outcome)
+
+
+def thoroughly(quick: Result) -> Result | None:
+    """Test on, past the first counterexample."""
+    with suppress(Undecided, Undefined, OverflowError):
+        return _tested(quick.trial.again(Budget(WORK_PER_READING)), PATIENCE)
+    return None
+
+
+def _tested(trial: Trial, patience: int) -> Result:
+    result = Result(trial, Status.UNRELATED) if _is_unrelated(trial) else run(trial, patience)
+    if result.status is Status.HOLDS:
+        prove(result)
+    return result
 
 
 def _is_unrelated(trial: Trial) -> bool:

@@ -1,5 +1,6 @@
 """Read what symbols are: from `x \\in R^n` and `0 < p < 1`, and from "let A be a symmetric matrix"."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -142,7 +143,8 @@ def _set(node: Node) -> Declaration | None:
     if node.text[0] == "{":
         if node.has(Op.DOTS):
             return _trait(Trait.INTEGER, rank=Rank.SCALAR, low=None if values[0] is None else Bound(values[0], False))
-        return None if None in values else Declaration(values=tuple(value for value in values if value is not None))
+        finite = tuple(value for value in values if value is not None and math.isfinite(value))
+        return Declaration(values=finite) if len(finite) == len(values) else None
     if len(values) != 2 or None in values:
         return None
     ends = zip(values, (node.text[0] == "(", node.text[-1] == ")"), strict=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from studycli.check import evidence, findings
-from studycli.check.attempts import Attempt, attempt
+from studycli.check.attempts import Attempt, attempt, thoroughly
 from studycli.check.case import Case
 from studycli.check.claims import Finding, unchecked
 from studycli.check.cues import Role
@@ -37,7 +37,7 @@ def refutation(case: Case, tried: list[Attempt]) -> Finding | None:
     others = [each for each in evaluated[1:] if {kind for kind, _ in each.reading.picks} <= {FIRST_TERM}]
     for each in (evaluated[0], *others):
         if each.result and _is_worth_pursuing(case, each.result):
-            thorough = attempt(case.parse, each.context, each.reading.again()).result
+            thorough = thoroughly(each.result)
             if finding := thorough and _from_result(case, thorough):
                 return finding
     return None

@@ -122,10 +122,9 @@ class Scope:
             # Once x is a function's variable again, an older value of x no longer stands.
             for ref in filter(None, map(reference, found.parameters or ())):
                 known = self._definitions[letter(ref.name)]
+                del known[: -2 * RECENT]
                 known[:] = [
-                    old
-                    for old in known[-2 * RECENT :]
-                    if old.target != ref or self.homes[old].sentence is facts.mention.sentence
+                    old for old in known if old.target != ref or self.homes[old].sentence is facts.mention.sentence
                 ]
         for ref, declared in facts.declared:
             self._declared[letter(ref.name)].append((facts.mention, ref, declared))

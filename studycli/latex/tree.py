@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from studycli.latex.tags import Tag
 from studycli.source import Span
@@ -133,6 +134,7 @@ def product(factors: list[Node]) -> Node:
     return factors[0] if len(factors) == 1 else make(Op.PRODUCT, *factors)
 
 
+@lru_cache(maxsize=256)
 def number(value: int) -> Node:
     return Node(Op.NUMBER, text=str(value)) if value >= 0 else Node(Op.NEGATE, (number(-value),))
 

@@ -57,7 +57,11 @@ class Arithmetic:
         return value if isinstance(value, int) else self.context.convert(repr(float(value)) if is_float else value)
 
     def constant(self, name: str) -> Value:
-        return {"π": +self.context.pi, "e": +self.context.e, "i": self.context.j}[name]
+        if name != "i":
+            return +(self.context.pi if name == "π" else self.context.e)
+        if not self.is_complex:
+            raise Undecided("only real numbers are evaluated here, and `i` has no real value")
+        return self.context.j
 
     def divide(self, above: Value, below: Value) -> Value:
         if isinstance(above, int) and isinstance(below, int):

@@ -24,6 +24,8 @@ __all__ = ["COMPARE", "Budget", "Evaluator", "Key", "Values"]
 
 MAX_TERMS = 20_000
 _ZETA_COST = 40
+# So many can be multiplied first and paid for afterwards.
+_FEW_FACTORS = 4
 Key = tuple[str, tuple[int, ...]]
 COMPARE: dict[str, Callable[[Value, Value], Value]] = {
     "<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "=": operator.eq, "≠": operator.ne,
@@ -157,7 +159,7 @@ class Evaluator:
         if np.ndarray in map(type, factors):
             self.budget.spend(4 * len(factors))
             return linear.chain(factors, partial(self._times, node.op), linear.extent)
-        if int in map(type, factors):
+        if len(factors) > _FEW_FACTORS:
             self._afford(factors)
         return math.prod(factors)
 

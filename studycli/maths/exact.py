@@ -1,116 +1,83 @@
-"""Proofs with sympy, for arithmetic and for rational identities between numbers."""
+"""Evaluate with no rounding and with unknowns for symbols, to prove arithmetic and rational identities."""
 
-from typing import Any
+import math
+from collections.abc import Callable
 
-import numpy as np
-import sympy
-
-from studycli.latex.tree import Node, Op, whole_number
+from studycli.latex.tree import Node
 from studycli.maths.arithmetic import Arithmetic, Value
-from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import Budget, Evaluator
+from studycli.maths.budget import Budget
+from studycli.maths.errors import Undecided
+from studycli.maths.evaluate import Evaluator
 from studycli.maths.model import Model
+from studycli.maths.polynomials import Ratio
 from studycli.maths.shapes import Size
 from studycli.maths.slots import Slot
 
-MAX_TERMS = 300
-MAX_EXPONENT = 100
-MAX_BITS = 64
-_FUNCTIONS = {"sin": sympy.sin, "cos": sympy.cos, "tan": sympy.tan, "exp": sympy.exp}
-_FUNCTIONS |= {"ln": sympy.log, "log": sympy.log, "floor": sympy.floor, "ceil": sympy.ceiling}
+WORK = 20_000
 
 
-def _is_long(value: Value) -> bool:
-    """sympy multiplies out and factorises the numbers in a power as soon as it is made."""
-    fractions = [sympy.Integer(value)] if isinstance(value, int) else value.atoms(sympy.Rational)
-    return any(max(abs(each.p), each.q).bit_length() > MAX_BITS for each in fractions)
+class NoExactForm(Undecided):
+    """It needs more than this arithmetic has."""
 
 
-class _Exact(Arithmetic):
+class Exact(Arithmetic):
+    """Whole numbers, and nothing else until a subclass adds it."""
+
     def __init__(self) -> None:
-        self.digits, self.is_complex, self.keeps_whole, self.infinity = 1000, True, True, sympy.oo
+        self.digits, self.is_complex, self.keeps_whole, self.infinity = 1000, True, True, math.inf
 
     def decimal(self, text: str) -> Value:
         whole, _, fraction = text.partition(".")
-        return sympy.Rational(int(whole + fraction), 10 ** len(fraction))
+        return self._ratio(int(whole + fraction), 10 ** len(fraction))
 
     def convert(self, value: Value) -> Value:
         return value
 
     def constant(self, name: str) -> Value:
-        return {"π": sympy.pi, "e": sympy.E, "i": sympy.I}[name]
-
-    def _ratio(self, above: int, below: int) -> Value:
-        return sympy.Rational(above, below)
-
-    def power(self, base: Value, exponent: Value) -> Value:
-        if isinstance(base, int) and isinstance(exponent, int):
-            return super().power(base, exponent)
-        if _is_long(base) or not abs(exponent) <= MAX_EXPONENT:
-            raise Undecided("too large to work with exactly")
-        return sympy.Pow(base, exponent)
+        raise NoExactForm
 
     def root(self, radicand: Value, degree: Value) -> Value:
-        return self.power(radicand, sympy.Rational(1, self.whole(degree)))
+        raise NoExactForm
 
     def apply(self, name: str, value: Value) -> Value:
-        if name not in _FUNCTIONS or _is_long(value) or (name == "exp" and not abs(value) <= MAX_EXPONENT):
-            raise Undecided("no exact form")
-        return _FUNCTIONS[name](value)
+        raise NoExactForm
 
     def whole(self, value: Value) -> int:
-        if not isinstance(value, (int, sympy.Integer)):
-            raise Undecided("no exact form")
-        return int(value)
+        if not isinstance(value, int):
+            raise NoExactForm
+        return value
 
 
-class _Symbols:
-    """Gives each free symbol a sympy symbol for its value."""
+class _Rational(Exact):
+    def _ratio(self, above: Value, below: Value) -> Value:
+        return Ratio.of(above) * Ratio.of(below) ** -1
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def divide(self, above: Value, below: Value) -> Value:
+        are_whole = isinstance(above, int) and isinstance(below, int)
+        return super().divide(above, below) if are_whole else self._ratio(above, below)
+
+    def power(self, base: Value, exponent: Value) -> Value:
+        exponent = self.whole(exponent)
+        return super().power(base, exponent) if isinstance(base, int) else base**exponent
+
+
+class Unknowns:
+    """Gives each free symbol an unknown for its value."""
+
+    def __init__(self, model: Model, unknown: Callable[[str], Value]) -> None:
+        self.model, self._unknown = model, unknown
 
     def value(self, slot: Slot, indices: tuple[int, ...]) -> Value:
-        return sympy.Symbol(f"{slot.name}{indices}")
+        return self._unknown(f"{slot.name}{indices}")
 
     def call(self, slot: Slot, arguments: list[Value], arithmetic: Arithmetic) -> Value:
-        raise Undecided("no exact form")
+        raise NoExactForm
 
     def length(self, size: Size | None) -> int:
-        raise Undecided("no exact form")
+        raise NoExactForm
 
 
-def difference(left: Node, right: Node, model: Model) -> Any | None:
-    """The numerator of left - right, multiplied out, or None if that cannot be had cheaply."""
-    if max(_terms(left), _terms(right)) > MAX_TERMS:
-        return None
-    value = Evaluator(_Symbols(model), _Exact(), Budget(20_000))
-    try:
-        gap = value(left) - value(right)
-    except (Undecided, Undefined, OverflowError):
-        return None
-    if isinstance(gap, np.ndarray):
-        return None
-    return sympy.Integer(gap) if isinstance(gap, int) else sympy.expand(gap.as_numer_denom()[0])
-
-
-def is_nonzero(numerator: Any) -> bool:
-    """Whether it is a polynomial with rational coefficients, other than 0."""
-    parts = sympy.preorder_traversal(numerator)
-    return numerator != 0 and all(
-        part.is_Rational or part.is_Symbol or part.is_Add or part.is_Mul or (part.is_Pow and part.exp.is_Integer)
-        for part in parts
-    )
-
-
-def _terms(node: Node) -> int:
-    """A rough bound on the number of terms once everything is multiplied out."""
-    counts = [_terms(arg) for arg in node.args]
-    if node.op is Op.POWER:
-        return int(min(counts[0] ** min(abs(whole_number(node.args[1]) or 2), 20), 10**9))
-    if node.op is Op.ADD and not any(term.has(Op.DIVIDE) and term.has(Op.VARIABLE) for term in node.args):
-        return sum(counts) if node.has(Op.VARIABLE, Op.ROOT, Op.CONSTANT, Op.FUNCTION) else 1
-    product = len(counts) if node.op is Op.ADD else 1
-    for count in counts:
-        product = min(product * count, 10**9)
-    return product
+def is_equal(left: Node, right: Node, model: Model) -> bool:
+    """Raises `Undecided` or `Undefined` unless both are ratios of polynomials."""
+    value = Evaluator(Unknowns(model, Ratio.of), _Rational(), Budget(WORK))
+    return bool(Ratio.of(value(left)) == value(right))

@@ -8,10 +8,9 @@ import numpy as np
 
 from studycli.latex.notation import ORDERS
 from studycli.latex.tree import Op, number
-from studycli.maths import points
+from studycli.maths import points, tolerances
 from studycli.maths.errors import OverBudget, Undefined
 from studycli.maths.leeway import allow_rounding
-from studycli.maths.model import OBJECTIVE
 from studycli.maths.points import Regime
 from studycli.maths.results import Result, Status
 from studycli.maths.rounding import literal
@@ -20,14 +19,22 @@ from studycli.maths.trial import Agreement, Sample, Trial
 _USUAL = (points.POSITIVE, points.NEGATIVE, points.LARGE, points.SMALL, points.SIGNED, points.SMALL_SIGNED)
 _EXTREME = (points.WIDE, points.TINY, points.VAST)
 MIN_POINTS = 3
-PATIENCE = 5
-DESCENT_STEPS = 24
+# How many points to test: of a smooth equation, of one with pieces or whole numbers, and of an inequality.
+SMOOTH_POINTS, PIECEWISE_POINTS, ORDER_POINTS = 7, 11, 36
+# The same with calculus in it, where a point costs far more.
+NUMERICAL_POINTS, NUMERICAL_ORDER_POINTS = 4, 12
+# How many to draw at most, since some have no value: for an equation, an inequality, and each with calculus.
+DRAWS, ORDER_DRAWS, NUMERICAL_DRAWS, NUMERICAL_ORDER_DRAWS = 28, 72, 18, 32
+# A link is given up if this many points have no value. The second is for one that is costly, or only glanced at.
+UNDEFINED_POINTS, FEW_UNDEFINED_POINTS = 9, 4
+PATIENCE, COSTLY_PATIENCE = 5, 2
+DESCENT_STEPS, DESCENT_SYMBOLS = 24, 4
+# The usual points pass smaller numbers than these anyway, and floats cannot step past larger ones.
+_AWKWARD_FROM, _AWKWARD_TO = 5, 1e15
 # Past this much work, the fewest points that will do are tested.
 COSTLY = 8000
 # A link that holds at its first point earns more work, since it is likely to repay it.
 BONUS = 150_000
-_PROVABLE = {Op.RELATION, Op.NUMBER, Op.VARIABLE, Op.CONSTANT, Op.ADD, Op.NEGATE, Op.PRODUCT, Op.DOT, Op.CROSS}
-_PROVABLE |= {Op.DIVIDE, Op.POWER, Op.UNIT}
 
 
 def run(trial: Trial, patience: int = PATIENCE) -> Result:
@@ -48,8 +55,11 @@ def run(trial: Trial, patience: int = PATIENCE) -> Result:
                 raise
             break
         tested, is_costly = len(result.held) + len(result.failed), spent > COSTLY
-        never_holds = not result.held and len(result.failed) >= (min(patience, 2) if is_costly else patience)
-        is_undefined = not tested and seed >= (3 if is_costly or patience < PATIENCE else 8)
+        never_holds = not result.held and len(result.failed) >= (
+            min(patience, COSTLY_PATIENCE) if is_costly else patience
+        )
+        is_hasty = is_costly or patience < PATIENCE
+        is_undefined = not tested and seed + 1 >= (FEW_UNDEFINED_POINTS if is_hasty else UNDEFINED_POINTS)
         if tested >= (enough if is_costly else wanted) or never_holds or is_undefined:
             break
         if result.held and result.failed and tested >= patience + 1:
@@ -79,13 +89,19 @@ def _plan(trial: Trial, is_order: bool) -> tuple[int, list[Regime]]:
     """How many points to test, and from which regimes to draw them."""
     if trial.is_closed:
         return 1, [points.POSITIVE]
+    if trial.is_numerical and is_order:
+        return NUMERICAL_ORDER_POINTS, _in_turn(_USUAL, NUMERICAL_ORDER_DRAWS)
     if trial.is_numerical:
-        return (12 if is_order else 4), list(islice(cycle(_USUAL), 32 if is_order else 18))
+        return NUMERICAL_POINTS, _in_turn(_USUAL, NUMERICAL_DRAWS)
     if is_order:
-        return 36, list(islice(cycle(_USUAL + _EXTREME), 72))
+        return ORDER_POINTS, _in_turn(_USUAL + _EXTREME, ORDER_DRAWS)
     is_piecewise = trial.ops & {Op.BARS, Op.CASES, Op.FUNCTION, Op.ROOT}
     has_integers = any(slot.is_integer or slot.declared.values for slot in trial.model.slots)
-    return (11 if is_piecewise or has_integers else 7), list(islice(cycle((*_USUAL, points.WIDE)), 28))
+    return PIECEWISE_POINTS if is_piecewise or has_integers else SMOOTH_POINTS, _in_turn((*_USUAL, points.WIDE), DRAWS)
+
+
+def _in_turn(regimes: tuple[Regime, ...], count: int) -> list[Regime]:
+    return list(islice(cycle(regimes), count))
 
 
 def _awkward(trial: Trial, is_order: bool) -> Iterator[Regime]:
@@ -94,7 +110,7 @@ def _awkward(trial: Trial, is_order: bool) -> Iterator[Regime]:
         yield from (points.ZERO, points.ONE)
     if is_order or trial.is_complex or trial.ops & {Op.BARS, Op.CASES, Op.FUNCTION, Op.MODULO, Op.SUM}:
         written = filter(None, (literal(node) for side in (trial.left, trial.right) for node in side.walk()))
-        for size in sorted({abs(each.value) for each in written if 5 < abs(each.value) < 1e15})[-2:]:
+        for size in sorted({abs(each.value) for each in written if _AWKWARD_FROM < abs(each.value) < _AWKWARD_TO})[-2:]:
             yield from (Regime("large", size, size), Regime("large", size, 4 * size))
 
 
@@ -106,7 +122,7 @@ def _descend(result: Result) -> None:
 
     best, step = min(result.held, key=margin), 2.0
     keys = [key for key, value in best.point.values.items() if isinstance(value, float)]
-    if not keys or len(keys) > 4 or result.trial.conditions:
+    if not keys or len(keys) > DESCENT_SYMBOLS or result.trial.conditions:
         return
     for turn in range(DESCENT_STEPS):
         key, start = keys[turn % len(keys)], best
@@ -115,7 +131,7 @@ def _descend(result: Result) -> None:
                 sample = result.trial.sample(
                     start.point.with_value(key, round(start.point.values[key] + direction * step, 4))
                 )
-                if sample.agreement is Agreement.FAILS and margin(sample) > 1e-9:
+                if sample.agreement is Agreement.FAILS and margin(sample) > tolerances.ORDER_IN_DOUBT:
                     result.failed.append(sample)
                     return
                 best = min(best, sample, key=margin)
@@ -137,25 +153,3 @@ def _try_point(result: Result, seed: int, regime: Regime, counts_undefined: bool
         return
     if sample.agreement is not Agreement.UNSURE:
         (result.held if sample.agreement is Agreement.HOLDS else result.failed).append(sample)
-
-
-def prove(result: Result) -> None:
-    """Settle exactly what has held at points, where that is cheap. It can overturn a numerical match."""
-    trial = result.trial
-    restricted = any(slot.declared.values or trial.model.ranks[slot.key] for slot in trial.model.slots)
-    if trial.link.sign not in ("=", OBJECTIVE) or result.failed or trial.modulus or trial.is_numerical:
-        return
-    sample = result.held[0]
-    if trial.is_closed and isinstance(sample.left, int) and isinstance(sample.right, int):
-        result.detail = "proved exactly"
-    elif (trial.is_closed and Op.MATRIX not in trial.ops) or (trial.ops <= _PROVABLE and not restricted):
-        from studycli.maths import exact  # Loading sympy takes longer than most checks do.
-
-        gap = None if trial.conditions else exact.difference(trial.left, trial.right, trial.model)
-        if gap is not None and gap == 0:
-            result.detail = "proved exactly"
-        elif gap is not None and exact.is_nonzero(gap):
-            value = trial.evaluator(sample.point, is_precise=True)
-            result.failed = [Sample(sample.point, value(trial.left), value(trial.right), Agreement.FAILS, True)]
-            result.status, result.held = Status.FAILS, []
-            allow_rounding(result)

@@ -1,6 +1,7 @@
 """One link under one reading, resolved and ready to be evaluated at points."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -11,7 +12,7 @@ import numpy as np
 from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Node, Op, mentions, number
-from studycli.maths import constraints
+from studycli.maths import constraints, tolerances
 from studycli.maths.arithmetic import TOO_LARGE, Value, floats, precise
 from studycli.maths.budget import Budget
 from studycli.maths.calculus import magnitude
@@ -28,6 +29,8 @@ from studycli.maths.rounding import APPROXIMATION, rounded_literals
 from studycli.maths.slots import Slots, is_free
 from studycli.maths.survey import implied_ranks
 
+# What resolving and fitting shapes cost, in steps per node.
+_PREPARING = 20
 DIGITS = 50
 CALCULUS_DIGITS = 32
 CALCULUS = (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
@@ -85,7 +88,8 @@ class Trial:
         evidence = Evidence(implied, bool(implied) or self.resolver.survey.is_linear_algebra or link.sign == OBJECTIVE)
         self.model = build_model(relations, Slots(relations, context, self.resolver.side), evidence, context, reading)
         nodes = [node for relation in relations for node in relation.walk()]
-        budget.spend(20 * len(nodes))
+        self._prepared_for = _PREPARING * len(nodes)
+        budget.spend(self._prepared_for)
         self.ops = {node.op for node in nodes}
         has_complex = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
         self.is_complex = has_complex or any(node.op is Op.CONSTANT and node.text == "i" for node in nodes)
@@ -93,6 +97,13 @@ class Trial:
             raise Undecided("complex numbers have no order")
         self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
         self.is_closed = not self.model.slots.by_key and not self.model.shapes.sizes_vary
+
+    def again(self, budget: Budget) -> "Trial":
+        """The same, to be tested anew."""
+        budget.spend(self._prepared_for)
+        trial = copy(self)
+        trial.budget = budget
+        return trial
 
     def _conditions(self) -> tuple[list[Condition], list[Node]]:
         """The conditions that bear on the link's symbols, directly or through one another."""
@@ -206,10 +217,11 @@ class Trial:
         gap, rough_gap = _gap(fine.left, fine.right), _gap(rough.left, rough.right)
         scale = max(1, magnitude(fine.left), magnitude(fine.right))
         inexact = rough.point.is_solved or any(slot.declared.traits & _INEXACT for slot in self.model.slots)
-        shrinks = gap < 1e-40 * scale if self.is_closed and not self.is_numerical else gap <= 1e-5 * rough_gap
-        if shrinks or (gap < 1e-8 * scale and inexact) or (rough_gap == 0 and gap < 1e-25 and not self.is_closed):
-            agreement = Agreement.HOLDS if gap < 1e-8 * scale else Agreement.UNSURE
-        elif gap < 1e-9 * scale and self.is_numerical:
+        is_arithmetic, is_small = self.is_closed and not self.is_numerical, gap < tolerances.INEXACT * scale
+        shrinks = gap < tolerances.FINE_CLOSED * scale if is_arithmetic else gap <= tolerances.SHRUNK * rough_gap
+        if shrinks or (is_small and inexact) or (rough_gap == 0 and gap < tolerances.NOISE and not self.is_closed):
+            agreement = Agreement.HOLDS if is_small else Agreement.UNSURE
+        elif gap < tolerances.METHOD * scale and self.is_numerical:
             agreement = Agreement.UNSURE
         else:
             agreement = Agreement.FAILS
@@ -238,11 +250,11 @@ class Trial:
             equal = gap * round(1 / APPROXIMATION) <= size
         else:
             equal = gap <= self._tolerance(is_precise) * size
-            if not equal and gap <= 1e-4 * max(1, size) and sign in ("=", OBJECTIVE):
+            if not equal and gap <= tolerances.IN_DOUBT * max(1, size) and sign in ("=", OBJECTIVE):
                 return Agreement.UNSURE
         if sign in "<>" and equal and not is_precise and not type(left) is type(right) is int:
             return Agreement.UNSURE
-        is_apart = not equal or (sign in "<>" and gap > 1e-45 * size and not self.is_numerical)
+        is_apart = not equal or (sign in "<>" and gap > tolerances.FINE_NOISE * size and not self.is_numerical)
         if sign in ORDERS + "≠" and is_apart:
             return self._order(left, right, gap, is_precise)
         return Agreement.HOLDS if equal and sign not in "<>≠" else Agreement.FAILS
@@ -250,18 +262,18 @@ class Trial:
     def _tolerance(self, is_precise: bool) -> float:
         """The relative gap below which the sides count as equal."""
         if self.is_numerical:
-            return 1e-11 if is_precise else 1e-8
+            return tolerances.FINE_NUMERICAL if is_precise else tolerances.ROUGH_NUMERICAL
         if not is_precise:
-            return 1e-11
-        return 1e-40 if self.is_closed else 1e-22
+            return tolerances.ROUGH
+        return tolerances.FINE_CLOSED if self.is_closed else tolerances.FINE
 
     def _order(self, left: Value, right: Value, gap: Value, is_precise: bool) -> Agreement:
         sign = self.link.sign
-        if gap <= 1e-9 and not is_precise:
+        if gap <= tolerances.ORDER_IN_DOUBT and not is_precise:
             return Agreement.UNSURE
         if sign != "≠" and self.is_complex and (np.any(np.imag(left)) or np.any(np.imag(right))):
             raise Undefined("complex numbers have no order")
-        if gap > (1e-25 if self.is_numerical else 1e-45):
+        if gap > (tolerances.NOISE if self.is_numerical else tolerances.FINE_NOISE):
             holds = sign == "≠" or bool(np.all(COMPARE[sign](left.real, right.real)))
         else:
             holds = sign in "≤≥"
