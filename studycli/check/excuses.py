@@ -15,7 +15,7 @@ from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.context import Condition
-from studycli.maths.conventions import CONSTANT_NAMES, WEIGHT_LETTERS
+from studycli.maths.conventions import CONSTANT_NAMES, IMAGINARY_LETTERS, IMPLICIT_FUNCTIONS, WEIGHT_LETTERS
 from studycli.maths.model import SYMMETRIC
 from studycli.maths.names import BAR, letter, reference
 from studycli.maths.results import Result, Status
@@ -76,9 +76,10 @@ def _mixes_products(case: Case, result: Result) -> bool:
     return len({node.text for side in case.link.sides for node in side.walk() if node.op is Op.DOT}) > 1
 
 
-def _overloads_i(case: Case, result: Result) -> bool:
+def _overloads_imaginary_unit(case: Case, result: Result) -> bool:
     factors = (factor.text for node in case.link.left.walk() if node.op is Op.PRODUCT for factor in node.args)
-    return "i" in result.trial.resolver.survey.subscripts and Op.FUNCTION in result.trial.ops and "i" in factors
+    indices = result.trial.resolver.survey.subscripts.intersection(IMAGINARY_LETTERS)
+    return Op.FUNCTION in result.trial.ops and not indices.isdisjoint(factors)
 
 
 def _has_meaningful_brackets(case: Case, result: Result) -> bool:
@@ -110,8 +111,8 @@ def _follows_from_words(case: Case, result: Result) -> bool:
 
 def _differentiates_implicitly(case: Case, result: Result) -> bool:
     derivatives = (node for side in case.link.sides for node in side.walk() if node.op is Op.DERIVATIVE)
-    is_free = "y" in result.trial.names
-    return is_free and any(node.text == "d" and node.args[0].text in ("x", "t") for node in derivatives)
+    variables = {variable for name in result.trial.names for variable in IMPLICIT_FUNCTIONS.get(name, ())}
+    return any(node.text == "d" and node.args[0].text in variables for node in derivatives)
 
 
 def _has_related_symbols(case: Case, result: Result) -> bool:
@@ -131,14 +132,14 @@ _FOR_ARITHMETIC: list[Rule] = [
 _FOR_SYMBOLS: list[Rule] = [
     _BRACKETS,
     (_follows_from_words, "it is said to follow from a fact that is given in words"),
-    (_differentiates_implicitly, "`y` may depend on the variable"),
+    (_differentiates_implicitly, "one of its symbols may depend on the variable"),
     (_has_related_symbols, "its symbols may be conjugates or operators"),
     (_cites_something, "the step cites something that is not followed up"),
     (_leaves_something_out, "the text says that something is left out"),
     (_absorbs_constant, "its constant may have absorbed the difference"),
     (_restricts_function, "a condition on its function cannot be sampled"),
     (_mixes_products, "`*` and `·` may be different operations"),
-    (_overloads_i, "`i` may be both an index and the imaginary unit"),
+    (_overloads_imaginary_unit, "one letter may be both an index and the imaginary unit"),
 ]
 
 

@@ -29,6 +29,9 @@ GROWTH_ORDERS = frozenset("Oo𝒪ΘΩ")
 COUNTING_LETTERS = frozenset("jklmnN")
 # Where a prime or an evaluation bar does not name its variable, the first of these that is there.
 VARIABLE_LETTERS = "xtuθyzs"
+# Letters that may be functions of these others with nothing to say so, as in implicit differentiation.
+IMPLICIT_FUNCTIONS = dict.fromkeys("yz", ("x", "t"))
+IMAGINARY_LETTERS = ("i", "j")
 # Marks that make a function its derivative, with the order.
 DERIVATIVE_MARKS = {"′": 1, "\u0307": 1, "\u0308": 2}
 # Families that add up to 1 by custom.

@@ -10,7 +10,7 @@ from studycli.latex.symbols import unstyled
 from studycli.latex.tree import EMPTY, Node, Op, items, mentions, number, whole_number
 from studycli.maths import calls, dots
 from studycli.maths.context import UNDECLARED, Context, Definition, Trait
-from studycli.maths.conventions import ORIGIN, VARIABLE_LETTERS, conventional
+from studycli.maths.conventions import IMAGINARY_LETTERS, ORIGIN, VARIABLE_LETTERS, conventional
 from studycli.maths.errors import OverBudget, Undecided
 from studycli.maths.names import BAR, INDEX_LETTERS, Ref, is_bold, plain, reference, references, shown, wholes
 from studycli.maths.survey import Survey
@@ -212,7 +212,7 @@ class Resolver:
             usual = name == "π" or bool(self.survey.phases) or self.survey.values <= {"e", "π"}
             if usual != self.reading.other(NOT_CONSTANT if usual else EULER, name):
                 return Node(Op.CONSTANT, text=name)
-        if name in ("i", "j") and name not in self.survey.subscripts:
+        if name in IMAGINARY_LETTERS and name not in self.survey.subscripts:
             usual = name in self.survey.phases or (name == "i" and not self.survey.values & {"j", "n"})
             is_current = self.survey.has_power_of_i and self.survey.uses[name] == 1 and len(self.survey.values) > 1
             usual &= not is_current  # As in i^2 R.

@@ -55,9 +55,8 @@ def run(trial: Trial, patience: int = PATIENCE) -> Result:
                 raise
             break
         tested, is_costly = len(result.held) + len(result.failed), spent > COSTLY
-        never_holds = not result.held and len(result.failed) >= (
-            min(patience, COSTLY_PATIENCE) if is_costly else patience
-        )
+        wanted_failures = min(patience, COSTLY_PATIENCE) if is_costly else patience
+        never_holds = not result.held and len(result.failed) >= wanted_failures
         is_hasty = is_costly or patience < PATIENCE
         is_undefined = not tested and seed + 1 >= (FEW_UNDEFINED_POINTS if is_hasty else UNDEFINED_POINTS)
         if tested >= (enough if is_costly else wanted) or never_holds or is_undefined:

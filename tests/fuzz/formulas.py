@@ -36,34 +36,32 @@ LATEX = r"""
     \begin{pmatrix}@&@\\@&@\end{pmatrix} \begin{cases}@&@\\@&@\end{cases} \begin{aligned}@&=@\\&=@\end{aligned}
     \underbrace{@}_{@} \overset{@}{@} \mathrm{@} \text{@} \mathbb{R}^{@} \mathbb{R}^{@\times@} @\quad@ @\pmod{@} {@}
 """.split()  # noqa: SIM905
-PLAIN = (
-    r"""
-    @@|@ @|@+@|@-@|@*@|@/@|@^@|@**@|@_@|(@)|[@,@;@,@]|[[@],[@]]|{@,@}|<@,@>|sqrt(@)|sqrt @|abs(@)|norm(@,@)|sin @|@.T
-    |sum(@,k,@,@)|sum k=1 to @ of @|int from @ to @ of @ dx|lim x->@ @|diff(@,@)|@ choose @|@ mod @|@+-@|@=@|@<=@|@, @
-    |@ and @|@ for @|@ if @|@hat|√@|@²|@₁|@!|@ squared|d@/d@|min @|@ x @|$@$|@\pm @|\frac{@}{@}|e^-@|@[@]|P(@ and @)
-""".replace("\n    ", "")
-    .strip()
-    .split("|")
-)
-SENTENCES = (
-    *("$@ = @$.", "So $@ = @ = @$.", "Let $@ = @$.", "Let $f(x) = @$.", "Suppose $@ = @$.", "For all $@$, $@ \\le @$."),
-    *("Let $@ \\in @$.", "$@ \\approx @$", "$$@$$", "$@ \\equiv @$", "where $@ > @$", "Let $@$ be a $@$ matrix."),
-    *("\n\nQ: What is $@$?\nA: $@$\n", "$f: @ \\to @$", "$x = x + 0 \\cdot (@)$"),
-)
-COMMENTS = (
-    *(
-        "given $@ \\in @$",
-        "given $@ = @$",
-        "given $@ < @$",
-        "given $x \\in \\mathbb{R}^{@}$",
-        "given $i = @, \\dots, @$",
-    ),
-    *("given $x_i \\in \\{@, @\\}$ for $i = 1, \\dots, 3$", "given $f(x) = @$", "given $@$ is a kernel", "end given"),
-    *("solve $\\min_x @$ subject to $@ \\ge @$ with multipliers $@$", "solve the problem above with value $@$"),
-    *("expect true", "expect value $@$", "expect solution $@$", "expect $@ = @$", "expect for each $@$ where $@ > @$"),
-    *("expect kernel of $@$ and $@$", "expect either-or", "expect if-then", "waive: $@$"),
-    "expect count of monomials of degree $@$ in $@$ variables",
-)
+
+
+def _listed(text):
+    return [entry.strip().replace("\n    ", "\n") for entry in text.split("¦")]
+
+
+PLAIN = _listed(r"""
+    @@ ¦ @ @ ¦ @+@ ¦ @-@ ¦ @*@ ¦ @/@ ¦ @^@ ¦ @**@ ¦ @_@ ¦ (@) ¦ [@,@;@,@] ¦ [[@],[@]] ¦ {@,@} ¦ <@,@> ¦ |@| ¦ ||@|| ¦
+    sqrt(@) ¦ sqrt @ ¦ abs(@) ¦ norm(@,@) ¦ sin @ ¦ @.T ¦ sum(@,k,@,@) ¦ sum k=1 to @ of @ ¦ int from @ to @ of @ dx ¦
+    lim x->@ @ ¦ diff(@,@) ¦ @ choose @ ¦ @ mod @ ¦ @+-@ ¦ @=@ ¦ @<=@ ¦ @, @ ¦ @ and @ ¦ @ for @ ¦ @ if @ ¦ @hat ¦ √@ ¦
+    @² ¦ @₁ ¦ @! ¦ @ squared ¦ d@/d@ ¦ min @ ¦ @ x @ ¦ $@$ ¦ @\pm @ ¦ \frac{@}{@} ¦ e^-@ ¦ @[@] ¦ P(@ and @)
+""")
+SENTENCES = _listed(r"""
+    $@ = @$. ¦ So $@ = @ = @$. ¦ Let $@ = @$. ¦ Let $f(x) = @$. ¦ Suppose $@ = @$. ¦ For all $@$, $@ \le @$. ¦ $$@$$ ¦
+    Let $@ \in @$. ¦ $@ \approx @$ ¦ $@ \equiv @$ ¦ where $@ > @$ ¦ Let $@$ be a $@$ matrix. ¦ $f: @ \to @$ ¦
+    $x = x + 0 \cdot (@)$ ¦ Q: What is $@$?
+    A: $@$
+""")
+COMMENTS = _listed(r"""
+    given $@ \in @$ ¦ given $@ = @$ ¦ given $@ < @$ ¦ given $x \in \mathbb{R}^{@}$ ¦ given $i = @, \dots, @$ ¦
+    given $x_i \in \{@, @\}$ for $i = 1, \dots, 3$ ¦ given $f(x) = @$ ¦ given $@$ is a kernel ¦ end given ¦
+    solve $\min_x @$ subject to $@ \ge @$ with multipliers $@$ ¦ solve the problem above with value $@$ ¦ waive: $@$ ¦
+    expect true ¦ expect value $@$ ¦ expect solution $@$ ¦ expect $@ = @$ ¦ expect for each $@$ where $@ > @$ ¦
+    expect kernel of $@$ and $@$ ¦ expect either-or ¦ expect if-then ¦
+    expect count of monomials of degree $@$ in $@$ variables
+""")
 
 
 def filled(shape, choices, shapes, depth=0):
@@ -81,9 +79,8 @@ def filled(shape, choices, shapes, depth=0):
 
 
 def note(choices, kinds):
-    return " ".join(
-        filled(kinds[next(choices, 0) % len(kinds)], choices, LATEX) for _ in range(next(choices, 0) % 4 + 1)
-    )
+    count = next(choices, 0) % 4 + 1
+    return "\n".join(filled(kinds[next(choices, 0) % len(kinds)], choices, LATEX) for _ in range(count))
 
 
 def check(text):
@@ -104,7 +101,7 @@ def grade(expected, typed):
 # What to run, and how to make its arguments.
 TARGETS = {
     "notes": (check, lambda choices: [note(choices, SENTENCES)]),
-    "comments": (check, lambda choices: [note(choices, (*SENTENCES, *(f"\n<!-- {each} -->\n" for each in COMMENTS)))]),
+    "comments": (check, lambda choices: [note(choices, (*SENTENCES, *(f"<!-- {each} -->" for each in COMMENTS)))]),
     "typeset": (typeset, lambda choices: [filled("@@", choices, LATEX)]),
     "answers": (grade, lambda choices: [filled("@", choices, LATEX), filled("@", choices, PLAIN)]),
 }
