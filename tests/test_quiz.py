@@ -132,10 +132,15 @@ def test_each_mode_reads_lines(studycli, sums, history_file, mode, lines, expect
     assert (result.returncode, result.stderr, answers(history_file)) == (0, "", expected)
 
 
-def test_a_forced_mode_owns_up_to_what_it_cannot_test(studycli, sums):
-    sums.write_text(f"{SQUARE}> {'There is more to it. ' * 9}\n\n> [!question] Who?\n> Euclid.\n")
-    shown = studycli("quiz", sums, "--mode", "type", input="a^2+2ab+b^2\n\n").stdout
-    assert re.search("Right.*There is more.*only a part.*Who.*does not suit --mode type", shown, re.DOTALL)
+def test_a_named_mode_passes_over_the_cards_that_do_not_suit_it(studycli, sums, history_file):
+    words = "> [!question] Who{}?\n> Euclid.\n\n".format
+    sums.write_text(f"{words(1)}{SQUARE}> {'There is more to it. ' * 9}\n\n{words(2)}")
+    shown = studycli("quiz", sums, "--mode", "type", input="a^2+2ab+b^2\n4\n").stdout
+    assert re.search("Right.*There is more.*only a part.*Passed over: 2 cards", shown, re.DOTALL)
+    assert "Who" not in shown and answers(history_file) == [(4, "type")]
+    # With no card that suits it, the rest are recalled.
+    shown = studycli("quiz", sums, "--mode", "type", input="\n4\n\n4\n").stdout
+    assert shown.count("does not suit --mode type") == 2 and len(answers(history_file)) == 3
 
 
 def test_a_refuted_card_is_only_recalled_with_one_warning(studycli, sums):
@@ -145,6 +150,11 @@ def test_a_refuted_card_is_only_recalled_with_one_warning(studycli, sums):
     assert "This card is refuted, so recall it." in result.stdout
     assert result.stderr.count("warning: sums.md:2: this card is refuted") == 1
     assert result.stdout.count("The checker refutes this card. 7 × 8 = 54") == 2
+
+
+def test_a_finding_is_typeset(studycli, sums):
+    sums.write_text("> [!question] The slope?\n> $\\frac{d}{dx} \\cos 2x = 2 \\sin 2x$\n")
+    assert "with −2 sin(2x) in place" in " ".join(studycli("quiz", sums, input="\n").stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """The quiz's loop: ask, reveal, grade, and the keys that work throughout."""
 
+import re
 import signal
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
+from itertools import takewhile
 from random import Random
 from typing import TYPE_CHECKING, Protocol
 
@@ -18,8 +20,9 @@ from studycli.study.modes import Mode, modes_to_try
 from studycli.study.scheduling import is_leech, tomorrow
 from studycli.study.session import Session
 from studycli.ui import quiz_screen as screen
-from studycli.ui.console import out, styled
+from studycli.ui.console import out, plural, styled
 from studycli.ui.editor import edit
+from studycli.ui.formulas import to_unicode
 from studycli.ui.keys import ENTER, SPACE, Keyboard, keyboard
 from studycli.ui.quiz_exercises import Asker, Posed, pose
 from studycli.ui.sides import Side
@@ -79,6 +82,12 @@ class _Quiz:
         # Warnings about the notes are on the screen, and are to stay in sight.
         self._has_read_notes = True
         self._is_revealed = False
+        # In a mode that the learner has named: the cards not yet known to suit it, and how many did not.
+        is_named = mode not in (Mode.AUTO, Mode.RECALL)
+        self._untried = dict.fromkeys(card.id for card in session.plan(_now()).cards) if is_named else {}
+        self._passed_over = 0
+        # The exercise that showed a card to suit it.
+        self._prepared: tuple[Card, Posed] | None = None
 
     def run(self) -> None:
         began = _now()
@@ -86,6 +95,8 @@ class _Quiz:
             is_finished = self._ask_all()
             self._new_page(turn=is_finished)
             screen.show_summary(self._session, began, _now())
+            if self._passed_over:
+                screen.say(f"Passed over: {plural(self._passed_over, 'card')} unsuited to --mode {self._mode}.", "dim")
             if not (is_finished and self._wants_last_card_back()):
                 return
 
@@ -93,9 +104,31 @@ class _Quiz:
         with suppress(KeyboardInterrupt, EOFError):
             while card := self._session.next_card(_now()):
                 with suppress(_QueueChanged):
+                    self._pass_over_unsuited(card)
                     self._ask(card)
             return True
         return False
+
+    def _pass_over_unsuited(self, card: Card) -> None:
+        """Drop the cards up to the next that suits the named mode. If none at all does, they are recalled."""
+        if card.id not in self._untried:
+            return
+        ahead = filter(None, map(self._session.cards.get, self._untried))
+        unsuited = {each.id for each in takewhile(self._is_unsuited, ahead)}
+        if len(unsuited) == sum(self._session.progress):
+            self._untried.clear()
+        elif unsuited:
+            self._untried = dict.fromkeys(each for each in self._untried if each not in unsuited)
+            self._passed_over += len(unsuited)
+            self._session.reload(each for each in self._session.cards.values() if each.id not in unsuited)
+            raise _QueueChanged
+        self._untried.pop(card.id, None)
+
+    def _is_unsuited(self, card: Card) -> bool:
+        """A refuted card is kept, so that its finding is seen."""
+        posed = self._pose(card, [self._mode])
+        self._prepared = (card, posed) if posed else None
+        return not posed and not self._notes.is_refuted(card)
 
     def _wants_last_card_back(self) -> bool:
         """A slip of the finger on the last card can be undone like any other."""
@@ -141,6 +174,9 @@ class _Quiz:
             self._news.append("That card is now a leech. When it returns, reword it with e or suspend it with @.")
 
     def _pose(self, card: Card, modes: Sequence[Mode]) -> Posed | None:
+        prepared, self._prepared = self._prepared, None
+        if prepared and prepared[0] is card:
+            return prepared[1]
         for mode in modes:
             with self._keys.interruptible():
                 if posed := pose(self._notes.exercises(card), card, mode, self._rng):
@@ -187,7 +223,8 @@ class _Quiz:
         out.print(Rule(style="dim"))
         self._show(card, card.back)
         for finding in self._notes.findings(card):
-            out.print(styled(("\nThe checker refutes this card. ", "bold red"), finding))
+            typeset = re.sub("`([^`]*)`", lambda latex: to_unicode(latex[1]), finding)
+            out.print(styled(("\nThe checker refutes this card. ", "bold red"), typeset))
 
     def _key(self, card: Card, accepted: Collection[str]) -> str:
         """The next key that is accepted. Those that work throughout are obeyed on the way."""
