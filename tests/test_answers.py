@@ -11,7 +11,7 @@ from studycli.latex.typed_answer import printed, read_answer
 from studycli.maths.slips import slips
 from studycli.study.exercises.grading import compare
 
-MARKS = {"right": "+", "wrong": "-", "copied": "-", "unreadable": "?"}
+MARKS = {"right": "+", "wrong": "-", "copied": "-", "near": "-", "unreadable": "?"}
 
 
 def answer_sheet():

@@ -11,7 +11,7 @@ import pytest
 from studycli.cards import Cloze, Deletion, Note, NoteKind
 from studycli.notes.library import Library
 from studycli.source import Source, Span
-from studycli.study.exercises import Exercises, refuted
+from studycli.study.exercises import Exercises
 from studycli.study.exercises.grading import compare
 from studycli.ui.formulas import to_unicode
 
@@ -26,7 +26,7 @@ def document(text):
 
 def card_of(front, back, before=""):
     notes = document(before + callout(front, back))
-    return Exercises(notes), notes.cards[-1]
+    return Exercises(notes, ()), notes.cards[-1]
 
 
 def typed(front, back, before=""):
@@ -46,6 +46,17 @@ def typed(front, back, before=""):
         ("Markov's inequality?", r"For $a > 0$: $P(X \ge a) \le \frac{E[X]}{a}$", "For $a > 0$:", "P(X>=a) <= E[X]/a"),
         ("Cost of merge sort?", r"$O(n \log n)$", r"\boxed{?}", "O(n log n)"),
         ("Free fall?", r"$g \approx 9.81 \text{ m/s}^2$", r"\boxed{?}\text{ m/s}^2", "9.81 m/s^2"),
+        ("Its speed?", r"$v = 9.8 \times 3 = 29.4 \text{ m/s}$", r"\boxed{?}\text{ m/s}", "29.4m/s"),
+        ("The target?", r"$y = r + \gamma \max_a Q(s, a)$", "y =", "gamma max_b Q(s,b) + r"),
+        ("The normal equations?", r"$X^\top X \hat{w} = X^\top y$", "Give an equation.", "X'(Xw - y) = 0"),
+        ("The best weight?", r"$w^* = \sum_n a_n x_n$", "w^{*} =", "w = sum a_n x_n"),
+        (
+            r"On 2D inputs, square $\mathbf{x}^\top \mathbf{z}$.",
+            r"$(\mathbf{x}^\top \mathbf{z})^2$",
+            "?",
+            "(x1z1+x2z2)^2",
+        ),
+        (r"What is $\int \sin 2x \, dx$?", r"$\sin^2 x + C$", "?", "C - cos(2x)/2"),
         ("Variance?", r"$\mathrm{Var}(X) = E[(X-\mu)^2] = E[X^2] - \mu^2$", r"\mathrm{Var}(X) =", "E[(X-mu)^2]"),
         ("The gradient of $L$?", r"Set it to zero: $$\nabla_w L = w - 2v = 0$$", r"L = \boxed", "w-2v"),
         ("Derive the minimiser.", "$$2w - 2y = 0$$\nand so\n$$w = y + 0$$", "w =", "y"),
@@ -95,6 +106,71 @@ def test_the_question_typed_back_is_no_answer(front, back, copies, answer):
     assert [exercise.grade(text).outcome for text in (*copies, answer)] == ["copied"] * len(copies) + ["right"]
 
 
+@pytest.mark.parametrize(
+    ("front", "back", "answer", "reason"),
+    [
+        ("Complete the square in $x^2+6x+5$.", "$(x+3)^2 - 4$", "(x+1)(x+5)", "a sum is wanted"),
+        ("Factorise $x^3 - x$.", "$x(x-1)(x+1)$", "x^2 (x - 1) + x (x - 1)", "a product is wanted"),
+        ("With $f(x) = e^x$, what is $f(a) f(b)$?", "$f(a) f(b) = e^{a+b}$", "f(a+b)", "still has `f`"),
+        ("A pendulum's period?", r"$T = 2\pi\sqrt{L/g}$", "2pi sqrt(l/g)", "has `L`, and no `l`"),
+    ],
+)
+def test_an_answer_that_is_neither_right_nor_wrong_is_told_why(front, back, answer, reason):
+    grade = typed(front, back).grade(answer)
+    assert grade.outcome == "near" and reason in grade.reason
+
+
+LABELS = r"<!-- given $y_n \in \{-1, 1\}$, $u_n \in \mathbb{R}$ for $n = 1, \dots, 4$ -->" + "\n\n"
+KERNEL = r"<!-- given $\mathbf{x}, \mathbf{z} \in \mathbb{R}^2$, $k(\mathbf{x}, \mathbf{z})$ is a kernel -->" + "\n\n"
+EXAMPLE = "<!-- given $N = 2$, $t > 0$ -->\n\n"
+OPTIMUM = r"<!-- given $c \in \mathbb{R}$; solve $\min_w (w - c)^2 + w^2$ -->" + "\n\n"
+
+
+@pytest.mark.parametrize(
+    ("setting", "back", "answers"),
+    [
+        (LABELS, "$b = y_n - u_n$", {"1/y_n - u_n": "right", "1 - u_n": "wrong"}),
+        ("", "$b = y_n - u_n$", {"1/y_n - u_n": "wrong"}),
+        (KERNEL, r"$s = 1 - k(\mathbf{x}, \mathbf{z})$", {"1 - k(z,x)": "right", "1 - k(x,x)": "wrong"}),
+        (KERNEL, r"$s = \mathbf{x}^\top \mathbf{z}$", {"x1 z1 + x2 z2": "right", "x1 z1": "wrong"}),
+        (EXAMPLE, "$s = N^2 t$", {"2 N t": "near"}),
+        (OPTIMUM, "$J = (w - c)^2 + w^2$", {"c^2/2": "near", "c^2": "wrong"}),
+        (OPTIMUM, "$2w - c = 0$", {"c - 2w = 0": "right", "c^2 = 4 w^2": "near", "2w - c <= 0": "wrong"}),
+        (OPTIMUM, "$J(w) = (w - c)^2 + w^2$", {"c^2/2": "wrong"}),
+    ],
+)
+def test_answers_are_graded_in_the_cards_setting(setting, back, answers):
+    exercise = typed("What is it?", back, setting)
+    assert {text: exercise.grade(text).outcome for text in answers} == answers
+
+
+def test_a_counterexample_comes_from_the_setting():
+    values = typed("What is it?", r"$s = \mathbf{x}^\top \mathbf{z}$", KERNEL).grade("2 x.z").values
+    assert [value.count(",") for value in values.values()] == [1, 1]
+
+
+def test_no_option_or_planted_step_is_right_in_the_setting():
+    notes = document(LABELS + callout("Simplify.", "$$y_n^3 u_n + 1 = y_n u_n + y_n^2 = y_n u_n + 1$$"))
+    exercises, card = Exercises(notes, ()), notes.cards[0]
+    exercise = exercises.typed(card)
+    for seed in range(8):
+        choice, spot = exercises.choice(card, Random(seed)), exercises.spot(card, Random(seed))
+        others = [option for place, option in enumerate(choice.options) if place != choice.right]
+        planted = spot.steps[spot.right].rpartition("=")[2]
+        assert {exercise.grade(text).outcome for text in (*others, planted)} == {"wrong"}
+
+
+def test_the_constant_of_integration_is_never_the_slip():
+    exercises, card = card_of(r"What is $\int x \cos x \, dx$?", r"$x \sin x + \cos x + C$")
+    assert all(option.endswith("+ C") for n in range(8) for option in exercises.choice(card, Random(n)).options)
+
+
+@pytest.mark.parametrize("back", [r"$\frac{1}{36}$", r"$v = 9.8 \times 3 = 29.4$", r"$s = \mathbf{x}^\top \mathbf{z}$"])
+def test_a_key_that_no_options_could_hide_is_only_typed(back):
+    exercises, card = card_of("What is it?", back)
+    assert exercises.typed(card) and exercises.choice(card, Random(0)) is None
+
+
 def test_the_shapes_and_macros_of_the_notes_apply():
     exercise = typed("Transpose the matrix product $AB$.", r"$\T{(AB)} = \T{B} \T{A}$", r"$\def\T#1{#1^\top}$" + "\n\n")
     assert r"\T" not in exercise.prompt + exercise.key
@@ -117,17 +193,12 @@ def test_the_key_of_a_cloze_is_its_deletion(hidden, in_maths):
     assert exercises.typed(word) is None
 
 
-@pytest.mark.parametrize("others", [0, 1500])
-def test_a_refuted_card_is_never_asked(others, monkeypatch):
-    checked, check = [], refuted.check_document
-    monkeypatch.setattr(refuted, "check_document", lambda part: checked.append(len(part.cards)) or check(part))
-    filler = "".join(callout(f"Double {n}.", f"$2 \\cdot {n} = {2 * n}$") for n in range(others))
+def test_a_refuted_card_is_never_asked():
     steps = "$$(a+b)^2 = (a+b)(a+b) = a^2 + ab + ba + b^2 = a^2 + {}ab + b^2$$"
-    notes = document(filler + callout("Expand.", steps.format(2)) + callout("Expand again.", steps.format(3)))
-    exercises, rng = Exercises(notes), Random(0)
-    sound, wrong = ([exercises.typed(c), exercises.choice(c, rng), exercises.spot(c, rng)] for c in notes.cards[-2:])
+    notes = document(callout("Expand.", steps.format(2)) + callout("Expand again.", steps.format(3)))
+    exercises, rng = Exercises(notes, {notes.cards[1].id}), Random(0)
+    sound, wrong = ([exercises.typed(c), exercises.choice(c, rng), exercises.spot(c, rng)] for c in notes.cards)
     assert all(sound) and not any(wrong)
-    assert max(checked) < 10
 
 
 FORMULAS = [
@@ -142,15 +213,17 @@ FORMULAS = [
     r"s^2 = \frac{1}{n-1} \sum_{i=1}^n (x_i - m)^2",
     r"V = \frac43 \pi r^3",
     r"\sigma(t) = \frac{1}{1 + e^{-t}}",
-    r"\mathbf{w} = \sum_n a_n y_n \mathbf{x}_n",
+    r"h(\mathbf{x}) = \sum_n a_n y_n \mathbf{x}_n^\top \mathbf{x} + b",
 ]
 
 
 @pytest.fixture(scope="module")
 def choices():
     notes = document("".join(callout(f"Formula {n}?", f"$${latex}$$") for n, latex in enumerate(FORMULAS)))
-    exercises, rng = Exercises(notes), Random(1)
-    return [(exercises.typed(card), exercises.choice(card, rng)) for _ in range(8) for card in notes.cards]
+    exercises, rng = Exercises(notes, ()), Random(1)
+    made = [(exercises.typed(card), exercises.choice(card, rng)) for _ in range(8) for card in notes.cards]
+    assert sum(choice is None for _, choice in made) < 4
+    return [(exercise, choice) for exercise, choice in made if choice]
 
 
 def test_only_the_right_option_is_right_and_no_two_are_equal(choices):

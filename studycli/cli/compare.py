@@ -6,7 +6,7 @@ from studycli.source import StudyError
 
 # For `app.command`: a formula such as -x is no option.
 SETTINGS = {"ignore_unknown_options": True}
-_EXIT_CODES = {"right": 0, "wrong": 1, "copied": 1, "unreadable": 2}
+_EXIT_CODES = {"right": 0, "wrong": 1, "copied": 1, "near": 1, "unreadable": 2}
 
 
 def compare(

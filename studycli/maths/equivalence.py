@@ -1,6 +1,6 @@
 """Whether two expressions are the same, and if not, where they differ."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -13,11 +13,13 @@ from studycli.maths.arithmetic import Value
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Bound, Context, Declaration, Trait, head_name
 from studycli.maths.errors import Clash, Undecided, Undefined
-from studycli.maths.evaluate import Budget
+from studycli.maths.evaluate import Budget, Key
 from studycli.maths.names import letter, references, shown
+from studycli.maths.optima import over_two_values
 from studycli.maths.points import Point
 from studycli.maths.results import Result, Status
 from studycli.maths.rounding import show
+from studycli.maths.setting.givens import FAMILY
 from studycli.maths.slips import negated
 from studycli.maths.testing import run
 from studycli.maths.trial import Agreement, Link, Sample, Trial
@@ -59,7 +61,11 @@ UNLIKE = Comparison(Likeness.UNLIKE, "it could only be compared as it is written
 
 
 def values_at(point: Point) -> dict[str, str]:
-    named = {shown(*key): show(value) for key, value in point.values.items() if not point.slots[key].is_function}
+    return values_of({key: value for key, value in point.values.items() if not point.slots[key].is_function})
+
+
+def values_of(values: Mapping[Key, Value]) -> dict[str, str]:
+    named = {shown(name.replace(FAMILY, ""), indices): show(value) for (name, indices), value in values.items()}
     return dict(sorted(named.items())[:MAX_VALUES]) | ({"…": ""} if len(named) > MAX_VALUES else {})
 
 
@@ -148,10 +154,18 @@ class Comparer:
         expected, given = expected.bare, given.bare
         if expected == given:
             return SAME
+        if expected.has(Op.OPTIMUM) and given.has(Op.OPTIMUM):
+            with suppress(*NO_MEANING):
+                if self._by_value(over_two_values(expected), over_two_values(given)):
+                    return SAME
+                if expected.op is not Op.OPTIMUM:
+                    return Comparison(Likeness.DIFFERENT, "its value differs")
         if expected.op is Op.OPTIMUM:
             return self._problems(expected, given)
         if expected.op is given.op is Op.BRACKET and len(expected.args) == 2 and expected.text != given.text:
             return Comparison(Likeness.DIFFERENT, "the brackets differ")
+        if given.has(Op.OPTIMUM) and not expected.has(Op.OPTIMUM):
+            return Comparison(Likeness.UNLIKE, "the answer has no minimum or maximum to be found")
         try:
             return self._by_value(expected, given)
         except Clash as clash:
@@ -172,7 +186,8 @@ class Comparer:
         trial = self.trial(expected, given, self.context_for(expected, given))
         if self.is_quick:
             misses = (sample for sample in islice(_samples(trial, _USUAL), 2) if sample.agreement is Agreement.FAILS)
-            return next((Comparison(Likeness.DIFFERENT, sides=_shown(each.left, each.right)) for each in misses), SAME)
+            miss = next(misses, None)
+            return Comparison(Likeness.DIFFERENT, sides=shown_apart(miss.left, miss.right)) if miss else SAME
         result = run(trial, patience=2)
         if not result.failed:
             if result.status is not Status.HOLDS:
@@ -181,7 +196,8 @@ class Comparer:
             if not result.failed:
                 return SAME
         sample = result.failed[0]
-        return Comparison(Likeness.DIFFERENT, "", values_at(sample.point), _shown(sample.left, sample.right), result)
+        sides = shown_apart(sample.left, sample.right)
+        return Comparison(Likeness.DIFFERENT, "", values_at(sample.point), sides, result)
 
     def _problems(self, expected: Node, given: Node) -> Comparison:
         """The objective alone will do, and minimising f is maximising -f."""
@@ -255,6 +271,6 @@ def _closer_looks(result: Result) -> Iterator[Sample]:
                 return
 
 
-def _shown(expected: Value, given: Value) -> tuple[str, str]:
+def shown_apart(expected: Value, given: Value) -> tuple[str, str]:
     digits = next((count for count in (4, 8, 12) if show(expected, count) != show(given, count)), 16)
     return show(expected, digits), show(given, digits)

@@ -17,6 +17,8 @@ _PROBABILITIES = ("P", "p", "pr")
 _UNORDERED = {"P": "∩", "pr": "∩", "cov": ",", "corr": ","}
 _CONSTANTS = ("C", "c", "K")
 _SUMS = (Op.SUM, Op.BIG_PRODUCT)
+_MARKS = (Op.PRIME, Op.SUBSCRIPT)
+_HAT = "\u0302"
 _T = Node(Op.SYMBOL, text="T")
 
 
@@ -61,6 +63,11 @@ class Spelling:
             self._collect(tree, "", EMPTY)
         # Names that may stand for an expected one, if they are not expected themselves.
         self._synonyms = {other: name for name in _PROBABILITIES if name in self._names for other in _PROBABILITIES}
+        # The unknown of an equation needs no hat.
+        if expected and expected[0].op is Op.RELATION:
+            own = {_skeleton(node.text) for node in expected[0].walk() if node.op is Op.SYMBOL}
+            for bare in {name.removesuffix(_HAT) for name in own} - own:
+                self._names[bare] = self._names[bare + _HAT]
         constants = {node.args[-1].text for node in nodes if node.op is Op.ADD} & set(_CONSTANTS[:1])
         self._synonyms |= {other: name for name in constants for other in _CONSTANTS}
 
@@ -71,11 +78,17 @@ class Spelling:
         for place, arg in enumerate(node.args):
             after = unwrap(node.args[place + 1])[0] if node.op is Op.PRODUCT and arg is not node.args[-1] else EMPTY
             own = "" if place else _form(node) or form * (node.op is Op.PRIME)
-            self._collect(arg, own, following if node.op is Op.PRIME else after)
+            self._collect(arg, own, following if node.op in _MARKS and not place else after)
 
     def respell(self, typed: Node) -> Node:
         tree = with_plain_events(self._applied(self._rewrite(self._recounted(self._reindexed(typed)), "")))
         return interpreter([*self._expected, tree], self._names if self._has_primes else ())(tree)
+
+    def fonts(self, node: Node) -> Node:
+        """Change only the letters that are not known as they stand."""
+        if node.op is not Op.SYMBOL:
+            return node.with_args(*map(self.fonts, node.args))
+        return node if node.text in self._arguments else self._symbol(node, "")
 
     def _reindexed(self, typed: Node) -> Node:
         """A relation for every `i` is one for every `n`."""
@@ -139,9 +152,11 @@ class Spelling:
         """A function that always has the same arguments may go without them, as in `f'g + fg'`."""
         factors, done = node.args if node.op is Op.PRODUCT else (node,), list[Node]()
         for factor, following in zip(factors, (*factors[1:], EMPTY), strict=True):
-            name = factor.args[0].text if factor.op is Op.PRIME else factor.text
-            brackets = self._arguments.get(name, {EMPTY}) if name in FUNCTION_LETTERS else {EMPTY}
-            is_simple = len(brackets) == 1 and all(each.args and all(map(reference, each.args)) for each in brackets)
+            name = factor.args[0].text if factor.op in _MARKS else factor.text
+            brackets = self._arguments.get(name, {EMPTY})
+            is_simple = len(brackets) == 1 and all(
+                len(each.args) > (name not in FUNCTION_LETTERS) and all(map(reference, each.args)) for each in brackets
+            )
             if is_simple and unwrap(following)[0].op is not Op.BRACKET:
                 done += [factor, *brackets]
             else:

@@ -1,12 +1,13 @@
 """The grade of a typed answer, for `compare` and the quiz."""
 
-import re
 from typing import TYPE_CHECKING
 
-from rich.text import Text
+from rich.console import Group
+from rich.table import Table
 
 from studycli.ui.console import styled
 from studycli.ui.formulas import to_unicode
+from studycli.ui.sides import one_line
 
 if TYPE_CHECKING:
     from studycli.study.exercises import Grade
@@ -16,19 +17,23 @@ _HEADLINES = {
     "wrong": ("Wrong", "red"),
     "unreadable": ("Cannot read that", "yellow"),
     "copied": ("Not an answer", "yellow"),
+    "near": ("Not quite", "yellow"),
 }
 
 
-def render_grade(grade: "Grade") -> Text:
+def render_grade(grade: "Grade") -> Group:
     headline, colour = _HEADLINES[grade.outcome]
     details = {
         "read as": grade.read_as and to_unicode(grade.read_as),
         "at": ", ".join(f"{name} = {value}" if value else name for name, value in grade.values.items()),
         "expected": grade.sides and grade.sides[0],
         "yours": grade.sides and grade.sides[1],
-        "hint": grade.repair and re.sub(r"\$([^$]*)\$", lambda latex: to_unicode(latex[1]), grade.repair),
+        "hint": grade.repair and one_line(grade.repair),
     }
-    lines = (styled((f"{label:>10}: ", "bold"), text) for label, text in details.items() if text)
-    return Text("\n").join(
-        [styled((headline, f"bold {colour}"), f": {grade.reason}." if grade.reason else "."), *lines]
-    )
+    table = Table.grid(padding=(0, 1))
+    table.add_column(justify="right", width=11, style="bold")
+    table.add_column(overflow="fold")
+    for label, text in details.items():
+        if text:
+            table.add_row(f"{label}:", styled(text))
+    return Group(styled((headline, f"bold {colour}"), f": {grade.reason}." if grade.reason else "."), table)

@@ -6,7 +6,7 @@ Every corner is one edit from two others and two from the last, so none looks li
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations, islice
+from itertools import combinations, islice, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from studycli.latex.tree import Node, Op
 from studycli.latex.typed_answer import printed, read_answer
 from studycli.maths.evaluate import Budget
 from studycli.maths.slips import Slip
-from studycli.study.exercises.key import Key, growth_of, read_given
+from studycli.study.exercises.key import Key, added_constant, growth_of, read_given
 from studycli.study.exercises.marking import Marker
 from studycli.study.exercises.mistakes import Mistakes, cleaned, described, letters
 from studycli.study.exercises.questions import Question
@@ -45,10 +45,10 @@ class _Square(NamedTuple):
 
 
 def make_choice(question: Question, rng: Random) -> Choice | None:
-    # The slips of a bare number are arbitrary, and an order of growth is right with most of its slips.
-    trees = [form.parts[0] for form in question.key.forms if len(form.parts) == 1 and form.parts[0].size > 2]
-    for tree in trees[:2]:
-        if not growth_of(tree) and (square := _Search(question.key, tree).find(rng)):
+    # The slips of a number are arbitrary, and an order of growth is right with most of its slips.
+    trees = [form.parts[0] for form in question.key.forms if len(form.parts) == 1]
+    for tree in takewhile(lambda tree: letters(tree) and tree.size > 2 and not growth_of(tree), trees[:2]):
+        if square := _Search(question.key, tree).find(rng):
             order = rng.sample(range(4), 4)
             first, second = map(described, square.slips)
             explanation = f"The wrong options have {first}, or {second}, or both."
@@ -73,11 +73,14 @@ class _Search:
         def misfit(square: _Square) -> int:
             return sum(abs(_rank(square.corners, look, rng) - wanted) for look in looks)
 
-        for square in sorted(self._squares(list(slips)), key=misfit):
-            pairs = list(combinations(square.corners, 2))
-            if all(self._compared.get(pair, True) for pair in pairs) and all(self._differ(*pair) for pair in pairs):
-                return square
-        return None
+        squares = sorted(self._squares(list(slips)), key=misfit)
+        # Every slip of `xᵀz` is longer or lacks a symbol, so no set of options could hide it.
+        hiding = (square for square in squares if min(square.corners[::-1], key=looks[-1]) is not square.corners[0])
+        return next(filter(self._is_sound, squares)) if any(map(self._is_sound, hiding)) else None
+
+    def _is_sound(self, square: _Square) -> bool:
+        pairs = list(combinations(square.corners, 2))
+        return all(self._compared.get(pair, True) for pair in pairs) and all(self._differ(*pair) for pair in pairs)
 
     def _changes_the_problem(self, slip: Slip) -> bool:
         """An objective that is scaled or squared as a whole has the same optimiser, so only a term may change."""
@@ -104,10 +107,18 @@ class _Search:
             try:
                 forms = self.key.forms if first is self.mistakes.tree else (read_answer(printed(first), Reading()),)
                 marker = Marker(replace(self.key, forms=forms), self._budget, is_quick=True)
-                self._compared[first, second] = marker.compare(read_given(printed(second), Reading())).sides is not None
+                option = read_given(printed(second), Reading())
+                is_apart = marker.compare(option).sides is not None
+                self._compared[first, second] = is_apart and not self._is_defensible(first, option.parts[0])
             except LatexError:
                 self._compared[first, second] = False
         return self._compared.get((first, second), False)
+
+    def _is_defensible(self, first: Node, second: Node) -> bool:
+        """`y² a` is `a` where y is ±1, and an antiderivative is commonly given without its constant."""
+        if self.key.variable_of_integration and added_constant(first) != added_constant(second):
+            return True
+        return bool(first is self.mistakes.tree and self.key.setting and self.key.setting.bears_out(first, second))
 
 
 def _rank(corners: tuple[Node, ...], look: Callable[[Node], int], rng: Random) -> int:
@@ -117,7 +128,8 @@ def _rank(corners: tuple[Node, ...], look: Callable[[Node], int], rng: Random) -
 
 def _length(tree: Node) -> int:
     """Roughly how many characters it takes to show."""
-    own = {Op.ADD: 3 * (len(tree.args) - 1), Op.DOT: 3, Op.DIVIDE: 1, Op.NEGATE: 1, Op.ROOT: 1, Op.TRANSPOSE: 1}
+    own = {Op.ADD: sum(3 - (term.op is Op.NEGATE) for term in tree.args[1:]), Op.DOT: 3, Op.DIVIDE: 1, Op.NEGATE: 1}
+    own |= {Op.ROOT: 1, Op.TRANSPOSE: 1}
     return own.get(tree.op, len(tree.text)) + sum(map(_length, tree.args))
 
 

@@ -8,7 +8,6 @@ from studycli.latex.atoms import Kind, every_atom
 from studycli.latex.layout import lay_out
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import Op
 from studycli.latex.typed import translate
 from studycli.latex.typed_answer import Answer
 from studycli.latex.typed_names import Vocabulary
@@ -17,7 +16,8 @@ from studycli.maths.repair import Repair, find_repair
 from studycli.maths.spelling import Spelling
 from studycli.study.exercises.key import OTHER_READINGS, Key, read_given, read_key, without_unit
 from studycli.study.exercises.marking import Marker
-from studycli.study.exercises.mistakes import described
+from studycli.study.exercises.mistakes import described, is_natural
+from studycli.study.exercises.objections import objection
 
 
 class Outcome(StrEnum):
@@ -25,6 +25,8 @@ class Outcome(StrEnum):
     WRONG = "wrong"
     UNREADABLE = "unreadable"
     COPIED = "copied"
+    # Neither right nor wrong: see `objections`.
+    NEAR = "near"
 
 
 @dataclass(frozen=True)
@@ -72,11 +74,14 @@ def grade(key: Key, text: str) -> Grade:
         if marker.is_copy(answer, is_right=bool(found)):
             return Grade(Outcome.COPIED, answer.latex, "it only repeats the question")
         if found:
-            return Grade(Outcome.RIGHT, answer.latex, found.reason)
+            reason = objection(marker, answer, is_equal=True)
+            return Grade(Outcome.NEAR if reason else Outcome.RIGHT, answer.latex, reason or found.reason)
         misses.append((answer, found))
     if isinstance(misses[0], LatexError):
         return Grade(Outcome.UNREADABLE, reason=misses[0].message)
     answer, found = misses[0]
+    if reason := objection(marker, answer, is_equal=False):
+        return Grade(Outcome.NEAR, answer.latex, reason)
     outcome = Outcome.UNREADABLE if found.likeness is Likeness.UNKNOWN else Outcome.WRONG
     return Grade(outcome, answer.latex, found.reason, found.values, found.sides, _repair(found))
 
@@ -85,13 +90,14 @@ def _repair(found: Comparison) -> str | None:
     """A slip in the answer if there is one, or else a slip of the key that gives the answer."""
     if found.failure is None or not any(side.args for side in found.failure.trial.link.sides):
         return None
+    trial = found.failure.trial
+
+    def is_helpful(repair: Repair) -> bool:
+        # A slip of the key is told as a part of the answer. A sign or a letter may match only by cancelling.
+        is_visible = repair.side == 1 or repair.is_trivial or repair.slip.kind in ("term", "factor", "exponent")
+        return is_visible and is_natural(repair.slip, trial.link.sides[repair.side])
+
     with suppress(*NO_MEANING):
-        if repair := find_repair(found.failure.trial, found.failure, _is_helpful):
-            return f"It {'would be right' if repair.side else 'is the answer'} with {described(repair.slip)}."
+        if (repair := find_repair(trial, found.failure, is_helpful)) and is_helpful(repair):
+            return f"{'It would be right with' if repair.side else 'Yours has'} {described(repair.slip)}."
     return None
-
-
-def _is_helpful(repair: Repair) -> bool:
-    """`(1 - x)²` is mended by a plus, though `(-1 - x)²` would do too."""
-    new = repair.slip.new
-    return repair.side == 1 and not (new.op is Op.ADD and all(term.op is Op.NEGATE for term in new.args))

@@ -10,15 +10,16 @@ from studycli.latex.layout import lay_out
 from studycli.latex.readings import Reading, readings
 from studycli.latex.superscripts import interpreter
 from studycli.latex.tokens import MAX_FORMULA_LENGTH, LatexError
-from studycli.latex.tree import Node, Op
+from studycli.latex.tree import EMPTY, Node, Op
 from studycli.latex.typed import translate
 from studycli.latex.typed_answer import Answer, read_answer
 from studycli.latex.typed_names import Vocabulary
 from studycli.maths.context import Context
-from studycli.maths.conventions import GROWTH_ORDERS
+from studycli.maths.conventions import CONSTANT_NAMES, GROWTH_ORDERS
 from studycli.maths.equivalence import Comparer, settled
 from studycli.maths.names import reference
 from studycli.maths.spelling import with_plain_events
+from studycli.study.exercises.setting import CardSetting
 
 OTHER_READINGS = 3
 # A unit is upright, and is set off from its number by a space.
@@ -39,6 +40,15 @@ class Key:
     direction: str = ""
     # In LaTeX. It is no part of the forms.
     unit: str = ""
+    # Whether the task is to factorise, expand or the like.
+    is_about_form: bool = False
+    setting: CardSetting | None = None
+
+    @property
+    def variable_of_integration(self) -> Node | None:
+        """If the key is an antiderivative."""
+        nodes = (node for tree in (*filter(None, [self.subject]), *self.question) for node in tree.walk())
+        return next((node.args[0] for node in nodes if node.op is Op.INTEGRAL and node.args[1] == EMPTY), None)
 
     @property
     def trees(self) -> list[Node]:
@@ -115,6 +125,11 @@ def growth_of(node: Node) -> Node | None:
     """The `n²` of `O(n²)`."""
     is_growth = node.op is Op.PRODUCT and len(node.args) == 2 and node.args[0].text in GROWTH_ORDERS
     return node.args[1].bare if is_growth and node.args[1].op is Op.BRACKET else None
+
+
+def added_constant(node: Node) -> Node | None:
+    """The C of `x² + C`."""
+    return node.args[-1] if node.op is Op.ADD and node.args[-1].text in CONSTANT_NAMES else None
 
 
 def sides_of(node: Node) -> tuple[Node, ...]:

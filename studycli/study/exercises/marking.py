@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from studycli.latex.tree import Node, Op, make
+from studycli.latex.tree import Node, Op, make, mentions, number
 from studycli.latex.typed_answer import Answer
 from studycli.maths.equivalence import SAME, Comparer, Comparison, Likeness
 from studycli.maths.evaluate import Budget
-from studycli.maths.names import reference, references
+from studycli.maths.names import letter, reference, references
 from studycli.maths.rearranging import links, relations
 from studycli.maths.rounding import literal
 from studycli.maths.trial import Sample
-from studycli.study.exercises.key import Key, growth_of, is_label, sides_of
+from studycli.study.exercises.key import Key, added_constant, growth_of, is_label, sides_of
 
 # A rounded number must show this many digits.
 MIN_DIGITS = 3
@@ -23,15 +23,23 @@ class Marker:
         self._shown = [link for tree in key.question if tree.op is Op.RELATION for link in links(tree)]
 
     def compare(self, answer: Answer) -> Comparison:
-        """With each form of the key, and under the question's definitions only if it does not match without them."""
-        answer, misses = self._stripped(answer), []
+        """With each form of the key: as it stands, then under the question's definitions, then in its setting."""
+        answer, misses = self.stripped(answer), []
         defining = Comparer(self.key.context, self.comparer.budget, self.comparer.is_quick)
         for comparer in (self.comparer, defining) if self.key.context.definitions else [self.comparer]:
             for form in self.key.forms:
                 if found := _Match(self.key, comparer).answers(form, answer):
                     return found
                 misses.append(found)
-        return misses[0]
+        return misses[0] if self.comparer.is_quick else self._in_setting(answer, misses[0])
+
+    def _in_setting(self, answer: Answer, miss: Comparison) -> Comparison:
+        wanted, given = self.key.forms[0].parts, answer.parts
+        if not self.key.setting or len(wanted) + len(given) > 2 or Op.RELATION in (wanted[0].op, given[0].op):
+            return miss
+        found = None if given[0].has(Op.OPTIMUM) else self.key.setting.compare(wanted[0], given[0])
+        # Its counterexample is the better one, since it has the sizes and values that the card is about.
+        return miss if found is None else replace(found, failure=miss.failure)
 
     def is_copy(self, answer: Answer, is_right: bool) -> bool:
         """Whether it is the subject again, or anything else from the question that would pass."""
@@ -41,7 +49,7 @@ class Marker:
             is_right and not self._wants_relation and self._is_shown(part)
             if part.op is Op.RELATION
             else any(self._repeats(part, side) for side in asked)
-            for part in self._stripped(answer).parts
+            for part in self.stripped(answer).parts
         )
 
     def _repeats(self, part: Node, asked: Node) -> bool:
@@ -57,7 +65,7 @@ class Marker:
     def _is_shown(self, relation: Node) -> bool:
         return all(any(relations(self.comparer, other, link) for other in self._shown) for link in links(relation))
 
-    def _stripped(self, answer: Answer) -> Answer:
+    def stripped(self, answer: Answer) -> Answer:
         """Without `k(x, z) =` or `max` before it, or the prompt's constraints after it."""
         first, *rest = answer.parts
         if len(self.key.forms[0].parts) == 1:
@@ -76,8 +84,15 @@ class Marker:
         is_new_name = is_label(side) and references(side)[0].name not in used
         if subject is None:
             return is_new_name
-        is_short = is_new_name and is_label(subject) and reference(side) == references(subject)[0]
+        is_short = is_new_name and is_label(subject) and _is_short_for(side, subject)
         return is_short or wording(side, False) == wording(subject, False)
+
+
+def _is_short_for(name: Node, subject: Node) -> bool:
+    """`f` for `f(x)`, and `w` for `w*` or `ŵ`."""
+    own, full = reference(name), references(subject)[0]
+    is_unmarked = own and own.indices == full.indices and len(own.name) == 1 and letter(own.name) == letter(full.name)
+    return own == full or bool(is_unmarked and "′" not in full.name)
 
 
 class _Match:
@@ -104,6 +119,9 @@ class _Match:
             if given.op is not Op.RELATION:
                 return Comparison(Likeness.UNLIKE, "an equation or inequality is wanted")
             return relations(self.comparer, wanted, given)
+        if given.op is Op.OPTIMUM and self.key.direction:
+            problem = make(Op.OPTIMUM, *given.args[:2], wanted, text=self.key.direction)
+            return self.comparer.expressions(problem, given)
         if given.op is not Op.RELATION:
             return self._expressions(wanted, given)
         if given.text.strip("=≈") or len(set(given.args)) == 1:
@@ -118,7 +136,15 @@ class _Match:
         found = self.comparer.expressions(wanted if growth_of(given) else growth_of(wanted) or wanted, given)
         if found.failure and found.failure.trial.is_closed and self._is_rounded(wanted, given, found.failure.failed[0]):
             return Comparison(Likeness.SAME, "to the digits shown")
-        return found
+        return found if found or not self._is_shifted(wanted, given) else Comparison(Likeness.SAME, "up to a constant")
+
+    def _is_shifted(self, wanted: Node, given: Node) -> bool:
+        """`sin²x + C` and `-cos²x + C` are one antiderivative."""
+        variable, constant = self.key.variable_of_integration, added_constant(wanted)
+        if not (variable and constant and mentions(given, constant)):
+            return False
+        slopes = (make(Op.DERIVATIVE, variable, number(1), tree, text="d") for tree in (wanted, given))
+        return bool(self.comparer.expressions(*slopes))
 
     def _is_rounded(self, wanted: Node, given: Node, sample: Sample) -> bool:
         """A whole number, or one that the key spells out, must be given exactly unless the key says ≈."""

@@ -40,20 +40,26 @@ class Mistakes:
                 yield slip
 
     def _could_happen(self, slip: Slip) -> bool:
-        """No count turns negative, no number is inverted like a matrix, and no index stands in for a symbol."""
+        """No count turns negative, only a matrix is transposed or inverted, and no index stands in for a symbol."""
         if slip.everywhere:
             return False
         if slip.kind == "sign" and slip.old.op is not Op.ADD:
             return not slip.old.has(Op.BINOMIAL)
-        if slip.kind == "transpose" and slip.new.op is Op.POWER:
-            return plain(slip.old.text or " ").isupper()
-        return slip.kind != "symbol" or slip.new.text not in INDEX_LETTERS
+        if slip.kind == "transpose" and slip.new.size > slip.old.size:
+            return plain(slip.old.text or " ").isupper() and self.tree.has(Op.TRANSPOSE)
+        return slip.kind not in ("symbol", "index") or slip.new.text not in INDEX_LETTERS
 
     def is_plausible(self, tree: Node) -> bool:
         """Most of it is left, no name, index or argument is new, and it is written as somebody would write it."""
         own = letters(tree)
         is_whole = 2 * tree.size >= self.tree.size and self._needed <= own and bool(own) == bool(letters(self.tree))
         return is_whole and set(_terms(tree)) <= self._terms and _oddities(tree) <= self._oddities
+
+
+def is_natural(slip: Slip, before: Node) -> bool:
+    """Whether a person would put it so. `(1 - x)²` is mended by a plus, though `(-1 - x)²` would do too."""
+    is_all_negative = slip.new.op is Op.ADD and all(term.op is Op.NEGATE for term in slip.new.args)
+    return not is_all_negative and _oddities(cleaned(slip.tree)) <= _oddities(cleaned(before))
 
 
 def letters(tree: Node) -> set[str]:
@@ -99,15 +105,25 @@ def _coefficient(node: Node) -> int:
 
 
 def _odd_factors(*factors: Node) -> bool:
-    is_doubled = any(one == other for one, other in pairwise(factors))
-    return is_doubled or any(factor in (_ZERO, _ONE) or factor.op is Op.NEGATE for factor in factors)
+    bases = (factor.args[0] if factor.op is Op.POWER and not reference(factor) else factor for factor in factors)
+    is_doubled = any(one == other for one, other in pairwise(bases))
+    return is_doubled or any(factor in (_ZERO, _ONE) or factor.bare.op is Op.NEGATE for factor in factors)
 
 
 def _odd_quotient(above: Node, below: Node) -> bool:
     small, large = sorted(map(_coefficient, (above, below)))
     parts = (part for side in (above, below) for part in (side.args if side.op in (Op.PRODUCT, Op.NEGATE) else [side]))
     is_stacked = any(part.op is Op.DIVIDE for part in parts)
-    return is_stacked or (small > 1 and large % small == 0) or above in (below, _ZERO) or below in (_ZERO, _ONE)
+    cancels = (small > 1 and large % small == 0) or not set(_factors(above)).isdisjoint(_factors(below))
+    return is_stacked or cancels or above == _ZERO or below in (_ZERO, _ONE)
+
+
+def _factors(node: Node) -> list[tuple[Node, ...]]:
+    """A call is one factor."""
+    found: list[tuple[Node, ...]] = []
+    for factor in node.args if node.op is Op.PRODUCT else [node]:
+        found.append((*found.pop(), factor) if found and _is_call(found[-1][-1], factor) else (factor,))
+    return found
 
 
 def _odd_sum(*terms: Node) -> bool:
@@ -117,8 +133,16 @@ def _odd_sum(*terms: Node) -> bool:
 
 def _odd_power(base: Node, exponent: Node) -> bool:
     is_stacked = base.bare.op is Op.POWER and not reference(base)
-    is_needless = base.op is Op.BRACKET and base.bare.op is Op.NUMBER
+    is_needless = (base.op is Op.BRACKET and not base.bare.args) or base.text == "π"
     return is_stacked or is_needless or not {base, exponent}.isdisjoint((_ZERO, _ONE))
+
+
+def _odd_size(*args: Node) -> bool:
+    return args[0].op is Op.NEGATE or any(part.op is Op.DIVIDE for part in (*args, *args[0].args))
+
+
+def _odd_binomial(above: Node, below: Node) -> bool:
+    return above == below or any(arg.has(Op.POWER, Op.DIVIDE) or arg.op is Op.NEGATE for arg in (above, below))
 
 
 def _odd_body(*args: Node) -> bool:
@@ -138,9 +162,10 @@ _IS_ODD: dict[Op, Callable[..., bool]] = {
     Op.POWER: _odd_power,
     Op.NEGATE: lambda *args: args[0].op is Op.NEGATE or args[0] == _ZERO,
     Op.ROOT: lambda *args: _odd_factors(args[0]),
-    Op.NORM: lambda *args: args[0].op is Op.NEGATE or any(part.op is Op.DIVIDE for part in (*args, *args[0].args)),
-    Op.BINOMIAL: lambda *args: any(arg.has(Op.POWER, Op.DIVIDE) or arg.op is Op.NEGATE for arg in args),
-    Op.TRANSPOSE: lambda *args: args[0].op is Op.TRANSPOSE,
+    Op.NORM: _odd_size,
+    Op.BARS: _odd_size,
+    Op.BINOMIAL: _odd_binomial,
+    Op.TRANSPOSE: lambda *args: args[0].bare.op in (Op.TRANSPOSE, Op.POWER),
     **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL), _odd_body),
 }
 
@@ -160,7 +185,8 @@ def _flattened(node: Node) -> Node:
         inner = arg.bare
         may_be_call = node.op in _SCRIPTED or (node.op is Op.PRODUCT and place and reference(node.args[place - 1]))
         is_loose = node.op is Op.ADD or (node.op is Op.NEGATE and inner.op not in (Op.ADD, Op.NEGATE))
-        is_atom = inner is not arg and (reference(inner) or inner.op is Op.NUMBER) and not may_be_call
+        is_plain = reference(inner) or inner.op is Op.NUMBER or node.op is inner.op is Op.PRODUCT
+        is_atom = inner is not arg and is_plain and not may_be_call
         arg = inner if is_loose or is_atom else arg
         args += arg.args if arg.op is node.op and node.op in (Op.ADD, Op.PRODUCT) else [arg]
     return node.with_args(*args) if args else node

@@ -14,16 +14,24 @@ from studycli.latex.tokens import LatexError, Macro
 from studycli.latex.tree import EMPTY, Node, Op, number
 from studycli.maths.equivalence import Comparer
 from studycli.maths.names import references
+from studycli.maths.optima import over_two_values
 from studycli.notes.scan import Kind, scan
 from studycli.source import Span
+from studycli.study.exercises.grading import Outcome, grade
 from studycli.study.exercises.key import Key, growth_of, has_subject, is_label, read_key, sides_of, split_unit
 from studycli.study.exercises.prominence import EQUALS, key_statement
+from studycli.study.exercises.setting import CardSetting
 from studycli.study.exercises.sheet import Sheet, formulas
 
 BOX = r"\boxed{?}"
 _NUMBER = re.compile(r"\s*([-−]?\d+(?:[.,]\d+)*%?)\.?\s*")
 _SENTENCE_END = re.compile(r"[.!?]\s+|\n\s*\n(?=.*\w)")
 _ASKS_FOR_NUMBER = re.compile(r"how (?:many|much)|\d\d", re.IGNORECASE)
+_ASKS_FOR_FORM = re.compile(
+    r"(?:^|[.:,] )(?:factor(?:i[sz]e)?|expand|multiply out|split|complete the square)\b|\bpartial fractions\b",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(r"(?:\s|\\[,;: ]|~)*\\(?:text|mathrm)\{\s*([^\s{}]+)\s*\}[\s.]*")
 
 
 @dataclass(frozen=True)
@@ -45,11 +53,11 @@ class _Blank:
     constraints: list[Mention] = field(default_factory=list)
 
 
-def question_of(card: Card, macros: dict[str, Macro]) -> Question | None:
+def question_of(card: Card, macros: dict[str, Macro], setting: CardSetting | None) -> Question | None:
     with suppress(LatexError):
         found = _cloze(card, card.cloze, macros) if card.cloze else _basic(card, macros)
-        if found and _can_be_graded(found.key):
-            return found
+        if found and _has_value(found.key) and grade(found.key, found.latex).outcome is Outcome.RIGHT:
+            return replace(found, key=replace(found.key, setting=setting))
     return None
 
 
@@ -57,16 +65,17 @@ def _as_maths(text: str) -> str:
     return f"${found[1]}$" if (found := _NUMBER.fullmatch(text)) else text
 
 
-def _can_be_graded(key: Key) -> bool:
+def _has_value(key: Key) -> bool:
     """Any equivalent form must be right, so the key needs a value. Words in it could be put in too many ways."""
     comparer = Comparer(key.context.without_definitions())
     sides = [growth_of(side) or side for part in key.forms[0].parts for side in sides_of(part)]
     has_words = any(node.op is Op.SYMBOL and " " in node.text for side in sides for node in side.walk())
-    return not has_words and all(side.op is Op.OPTIMUM or comparer.has_value(side) for side in sides)
+    return not has_words and all(side.op is Op.OPTIMUM or comparer.has_value(over_two_values(side)) for side in sides)
 
 
 def _question(sheet: Sheet, prompt: str, blank: _Blank, shown: list[Mention]) -> Question:
     key = replace(blank.key, question=formulas(shown), context=sheet.context(shown))
+    key = replace(key, is_about_form=bool(_ASKS_FOR_FORM.search(sheet.front)))
     return Question(prompt, blank.forms[0], read_key(blank.forms, key))
 
 
@@ -97,6 +106,10 @@ def _basic(card: Card, macros: dict[str, Macro]) -> Question | None:
     if (mention := key_statement(sheet)) is None:
         return None
     blank = _blank(sheet, mention)
+    # A unit that is one word is not a part of the statement.
+    unit = _UNIT.fullmatch(sheet.text, mention.statement.span.end, mention.region.inner.end)
+    if unit and not _names(mention.trees[-1:]):
+        blank = replace(blank, forms=[rf"{form} \text{{ {unit[1]}}}" for form in blank.forms])
     lead, in_lead = _lead(sheet, mention, blank.key.subject)
     constraints = ", ".join(f"${sheet.written(each.statement.span)}$" for each in blank.constraints)
     display = f"$${blank.start}{BOX}{split_unit(blank.forms[0])[1]}$$"

@@ -9,14 +9,17 @@ from studycli.check.passages import Mention, Passages
 from studycli.check.scope import Scope, read_facts
 from studycli.latex.atoms import span_of
 from studycli.latex.tokens import LatexError, Macro, expand, tokenise
-from studycli.latex.tree import Node, Op, make
+from studycli.latex.tree import Node, Op, make, number
 from studycli.latex.typed_answer import printed
-from studycli.maths.context import Context
+from studycli.maths.context import Context, Rank, Trait
+from studycli.maths.equivalence import settled
 from studycli.notes.library import Library
 from studycli.notes.scan import Region, scan
 from studycli.source import Source, Span
 
 _MATRICES = re.compile("matri[xc]|linear ?algebra", re.IGNORECASE)
+_LENGTHS = {"2": 2, "two": 2, "3": 3, "three": 3}
+_LENGTH = re.compile(rf"\b({'|'.join(_LENGTHS)})[- ]?(?:d|dimension(?:s|al)|entries|components)\b", re.IGNORECASE)
 _ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
 
 
@@ -54,7 +57,20 @@ class Sheet:
             scope.add(facts)
         found = scope.context(mentions[-1], list(formulas(mentions)))
         setting = " ".join((self.text, self.card.deck, self.card.section or ""))
-        return replace(found, conditions=(), speaks_of_matrices=bool(_MATRICES.search(setting)))
+        return self._sized(replace(found, conditions=(), speaks_of_matrices=bool(_MATRICES.search(setting))))
+
+    def _sized(self, context: Context) -> Context:
+        """A question about "2D inputs" says how long its vectors are, unless a matrix could change their length."""
+        lengths = {_LENGTHS[word.lower()] for word in _LENGTH.findall(self.front)}
+        declared = settled(formulas(self.passages.mentions), context).declarations if len(lengths) == 1 else {}
+        if any(each.rank is Rank.MATRIX for each in declared.values()):
+            return context
+        sized = {
+            name: replace(each, sizes=tuple(map(number, lengths)))
+            for name, each in declared.items()
+            if each.rank is Rank.VECTOR and not (each.sizes or Trait.FUNCTION in each.traits)
+        }
+        return replace(context, declarations={**context.declarations, **sized})
 
     def latex(self, mention: Mention, first: int, last: int | None = None) -> str:
         """Some sides of a statement, in LaTeX that stands by itself."""

@@ -13,8 +13,9 @@ from studycli.latex.typed_answer import printed
 from studycli.maths.context import Context
 from studycli.maths.equivalence import Comparer, settled
 from studycli.maths.slips import Slip
-from studycli.study.exercises.key import read_given
+from studycli.study.exercises.key import is_label, read_given
 from studycli.study.exercises.mistakes import Mistakes, cleaned, described
+from studycli.study.exercises.setting import CardSetting
 from studycli.study.exercises.sheet import Sheet
 
 MIN_STEPS = 2
@@ -34,11 +35,11 @@ class Spot:
     explanation: str
 
 
-def make_spot(sheet: Sheet, rng: Random) -> Spot | None:
+def make_spot(sheet: Sheet, setting: CardSetting | None, rng: Random) -> Spot | None:
     for mention, sides in sorted(_chains(sheet), key=lambda chain: -len(chain[1])):
         shown = [other for other in sheet.passages.mentions[: mention.number] if other.region is not mention.region]
         context = settled(sides, sheet.context(shown))
-        start, end = _verified(sides, context)
+        start, end = _verified(sides, context, setting)
         if end - start < MIN_STEPS:
             continue
         lead = sheet.text[: mention.region.span.start].strip()
@@ -47,7 +48,7 @@ def make_spot(sheet: Sheet, rng: Random) -> Spot | None:
         for step in rng.sample(range(1, len(lines)), len(lines) - 1):
             for slip in islice(Mistakes(lines[step]).drawn(rng), SLIPS_PER_STEP):
                 # A term may be left out rightly, where a constraint makes it vanish.
-                if slip.kind != "term" and _breaks(lines[step - 1], slip.tree, context):
+                if slip.kind != "term" and _breaks(lines[step - 1], slip.tree, context, setting):
                     steps = [f"= {printed(line)}" for line in _carried(lines, step, slip, context)[1:]]
                     steps[0] = f"{printed(lines[0])} {steps[0]}"
                     explanation = f"Step {step} has {described(slip)}. It should come to ${printed(lines[step])}$."
@@ -70,23 +71,26 @@ def _chains(sheet: Sheet) -> Iterator[tuple[Mention, list[Node]]]:
     yield from [(first, sides)] if first and len(sides) > MIN_STEPS else []
 
 
-def _verified(sides: list[Node], context: Context) -> tuple[int, int]:
+def _verified(sides: list[Node], context: Context, setting: CardSetting | None) -> tuple[int, int]:
     """The first and last side of the longest run of steps that evaluation bears out."""
     best, start = (0, 0), 0
     for end in range(1, len(sides)):
-        comparer = Comparer(context)
-        if not (comparer.has_value(sides[end]) and comparer.expressions(sides[end - 1], sides[end])):
+        comparer, step = Comparer(context), sides[end - 1 : end + 1]
+        holds = comparer.has_value(sides[end]) and comparer.expressions(*step)
+        # In a setting, `M = ...` holds because the card says so.
+        if not (holds or (setting and not is_label(step[0]) and setting.bears_out(*step))):
             start = end
         best = max(best, (start, end), key=lambda run: run[1] - run[0])
     return best
 
 
-def _breaks(before: Node, slipped: Node, context: Context) -> bool:
+def _breaks(before: Node, slipped: Node, context: Context, setting: CardSetting | None) -> bool:
     try:
         shown = read_given(printed(cleaned(slipped)), Reading()).parts[0]
     except LatexError:
         return False
-    return Comparer(context, is_quick=True).expressions(before, shown).sides is not None
+    is_apart = Comparer(context, is_quick=True).expressions(before, shown).sides is not None
+    return is_apart and not (setting and setting.bears_out(before, shown))
 
 
 def _carried(lines: list[Node], step: int, slip: Slip, context: Context) -> list[Node]:
