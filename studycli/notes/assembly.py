@@ -13,6 +13,9 @@ from studycli.notes.scan import Kind
 from studycli.notes.stamps import read_schedules
 from studycli.source import Span
 
+MAX_CARD_LENGTH = 50_000
+
+_PASTED_IMAGE = re.compile(r";base64,[\w+/=]+")
 _STAMP_NAMES = {"anki": "Anki id", "schedule": "review schedule", "pin": "id"}
 _ANKI_ID = re.compile(r"<!--ID: \d+")
 
@@ -22,12 +25,20 @@ def assemble(page: Page, found: Found) -> list[Note]:
     decks, spans = Decks(page, found.entries), [entry.span for entry in found.entries]
     sections = sorted(marker for marker in (*page.headings, *found.sections) if not _is_within(spans, marker.start))
     _warn_of_leftovers(page, spans)
-    return [_note(page, entry, decks, sections) for entry in found.entries]
+    return [_note(page, entry, decks, sections) for entry in found.entries if _fits(page, entry)]
 
 
 def stamps_on(page: Page, span: Span) -> list[Stamp]:
     first, last = (bisect_left(page.stamps, edge, key=lambda stamp: stamp.span.start) for edge in span)
     return page.stamps[first:last]
+
+
+def _fits(page: Page, entry: Entry) -> bool:
+    text = entry.span.of(page.text)
+    if len(text) <= MAX_CARD_LENGTH or len(_PASTED_IMAGE.sub("", text)) <= MAX_CARD_LENGTH:
+        return True
+    page.warn(entry.span.start, f"this card is over the limit of {MAX_CARD_LENGTH:,} characters, so it is left out")
+    return False
 
 
 def _note(page: Page, entry: Entry, decks: Decks, sections: Sequence[Marker]) -> Note:

@@ -6,10 +6,16 @@ from itertools import groupby
 from studycli.cards import Card
 from studycli.ui.console import out, plural, styled
 
+_MAX_LISTED = 500
+
 
 def card_as_json(card: Card) -> dict[str, object]:
     names = ("id", "note", "file", "line", "deck", "section", "tags", "front", "back", "kind", "number")
     return {name: getattr(card, name) for name in names} | {"file": str(card.file)}
+
+
+def _opening(front: str) -> str:
+    return front if len(front) <= _MAX_LISTED else f"{front[:_MAX_LISTED]}…"
 
 
 def print_cards(cards: Sequence[Card]) -> None:
@@ -21,6 +27,6 @@ def print_cards(cards: Sequence[Card]) -> None:
             if section:
                 out.print(styled((f"  {one_line(section)}", "bold")))
             for card in in_section:
-                line = styled((f"{card.line:>7}  ", "dim"), one_line(card.front))
+                line = styled((f"{card.line:>7}  ", "dim"), one_line(_opening(card.front)))
                 out.print(line, no_wrap=True, overflow="ellipsis", soft_wrap=not out.is_terminal)
     out.print(f"{plural(len(cards), 'card')} in {plural(len({card.deck for card in cards}), 'deck')}")
