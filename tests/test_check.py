@@ -44,6 +44,11 @@ from studycli.source import Source
         (r"For all $t$, $\sum_{k=0}^\infty t^k = \frac{1}{1-t}$.", ["unchecked"]),
         (r"For all $u, v > 0$, $\ln(u+v) = \ln u + \ln v$.", ["stated", "refuted"]),
         (r"$|z|^2 = z^2$ for complex $z$.", ["stated"]),
+        (r"Let $z \in \mathbb{C}$. Then $\ln e^z = z$, $e^{\ln z} = z$.", ["stated", "unchecked", "verified"]),
+        (r"Let $f(x) = x^3$. So $f′′(x) = 6x$, $f″(x) = 6x$, $(f')'(x) = 6x$.", ["stated", *["verified"] * 3]),
+        (r"Let $f(x) = x^3$. So $(f^2)'(x) = 3x^2$.", ["stated", "unchecked"]),
+        (r"$2 P(A | B) = P(A \mid B) + P(A \vert B)$", ["verified"]),
+        (r"$3 +_4 2 = 1$, $3 \times_4 2 = 2$, $(^4_2) = 6$, $\max(1,^2 2) = 2$", ["unchecked"] * 4),
         (r"$2\frac12 + 1 = 2$", ["unchecked"]),
         (r"The eccentricity is $e = 0.5$.", ["stated"]),
         ("Take $t = 3$.\n\nAnother: $2t + 1 = 11$, so $2t = 10$.", ["stated", "unchecked", "unchecked"]),
@@ -86,6 +91,24 @@ def test_an_approximation_that_is_off_in_a_written_digit_gives_the_exact_value()
 def test_verified_says_how_and_under_what():
     assert findings(r"$(t+1)^2 = t^2 + 2t + 1$")[0].reason == "proved exactly"
     assert findings(r"$\sum_{k=0}^\infty q^k = \frac{1}{1-q}$")[0].assumptions == ("|q| < 1",)
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\frac{1}{t} - \frac{1}{t + 1} = (t^2 + t)^{-1}",
+        r"0.1 + \frac15 = 30\%",
+        r"\sqrt{18} = 3\sqrt{2}",
+        r"(1 + i)^2 = 2i",
+        r"\begin{cases} 1 & \frac12 = \frac24 \\ 0 & \text{otherwise} \end{cases} = \frac12 + \frac12",
+    ],
+)
+def test_what_is_proved(latex):
+    assert [finding.reason for finding in findings(f"${latex}$")] == ["proved exactly"]
+
+
+def test_a_proof_overturns_a_gap_too_small_to_see():
+    assert verdicts(r"$(t + 1)^2 + 10^{-70} t = t^2 + 2t + 1$") != ["verified"]
 
 
 def test_declared_shapes_that_cannot_fit_are_refuted():
@@ -166,19 +189,6 @@ def test_a_waiver_on_its_own_covers_the_next_paragraph():
 )
 def test_a_useless_waiver_is_reported(note, verdict, warning):
     assert (verdicts(note), [each.message for each in report(note).warnings]) == ([verdict], [warning])
-
-
-@pytest.mark.parametrize(
-    "latex",
-    [
-        r"9^{9^{9^9}} = 1 + 1",
-        r"\sum_{k=1}^{10^{12}} k = 1 + 1",
-        r"\sum_{a=1}^{900} \sum_{b=1}^{900} \sum_{c=1}^{900} a b c = 1 + 1",
-        r"\binom{10^{12}}{10^{11}} = 1 + 1",
-    ],
-)
-def test_work_past_the_budget_is_unchecked(latex):
-    assert verdicts(f"${latex}$") == ["unchecked"]
 
 
 def test_verdicts_are_the_same_on_any_number_of_cores(monkeypatch):

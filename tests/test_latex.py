@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from studycli.latex.layout import lay_out
@@ -94,6 +96,15 @@ def test_chains(latex, signs):
     assert ["".join(relation.sign for relation in chain.relations) for chain in chains(latex)] == signs
 
 
+@pytest.mark.parametrize("latex", [r"\sum_{n \in S} n", r"\prod_{i < j} i", r"\sum_{i=1, i \ne j}^{n} i"])
+def test_a_condition_under_a_sum_is_printed_as_it_was_written(latex):
+    assert to_latex(tree(latex)) == latex
+
+
+def test_a_copy_of_a_tree_has_the_same_operators():
+    assert pickle.loads(pickle.dumps(tree("a + b"))).op is Op.ADD
+
+
 def test_macros_take_arguments_and_defaults():
     macros = definitions_in(r"\newcommand{\pw}[2][2]{#2^{#1}} \def\half{\frac12} \DeclareMathOperator{\tr}{tr}")
     assert tree(r"\half \pw{x} \pw[3]{y} \tr A", macros) == tree(r"\frac12 x^2 y^3 \operatorname{tr} A")
@@ -113,7 +124,7 @@ def test_a_node_keeps_its_place_in_the_source():
         (r"x^2^3", "a double `^` needs braces"),
         (r"(a + b", "this `(` has no partner"),
         (r"\begin{pmatrix} 1 \end{bmatrix}", r"`\end{pmatrix}` is missing"),
-        (r"\def\loop{\loop\loop} \loop", r"`\loop` expands past the limit of 20,000 tokens; does it use itself?"),
+        (r"\def\loop{\loop\loop} \loop", r"`\loop` expands past the limit of 20,000 tokens"),
         ("(" * 500 + "x" + ")" * 500, "nested deeper than the limit of 60 levels"),
         ("{" * 500 + "x" + "}" * 500, "nested deeper than the limit of 60 levels"),
     ],

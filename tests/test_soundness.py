@@ -2,7 +2,7 @@
 
 import sympy
 from checking import verdicts
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 leaves = st.sampled_from([*sympy.symbols("a b t"), *map(sympy.Integer, (1, 2, 3, -2))])
@@ -13,7 +13,10 @@ expressions = st.recursive(
         st.tuples(inner, inner).map(lambda pair: pair[0] * pair[1]),
         st.tuples(inner, leaves).map(lambda pair: pair[0] / pair[1]),
         inner.map(lambda part: (part + 1) ** 2),
-        inner.map(sympy.sin),
+        inner.map(lambda part: (part - 2) ** 3),
+        inner.map(lambda part: 1 / (part**2 + 1)),
+        inner.map(lambda part: sympy.sqrt(part**2 + 2)),
+        st.tuples(st.sampled_from([sympy.sin, sympy.cos, sympy.exp]), inner).map(lambda pair: pair[0](pair[1])),
     ),
     max_leaves=6,
 )
@@ -29,14 +32,16 @@ def verdict(left, right):
 
 @seeded
 @given(expressions)
-def test_an_expansion_is_verified(expression):
+def test_an_expansion_is_verified_and_so_never_refuted(expression):
     assert verdict(expression, sympy.expand(expression, trig=True)) == "verified"
 
 
 @seeded
-@given(expressions, leaves)
-def test_a_form_that_differs_is_never_verified(expression, extra):
-    assert verdict(expression, sympy.expand(expression) + extra / 7) != "verified"
+@given(expressions, expressions, st.sampled_from([1, sympy.Rational(1, 7), sympy.Rational(-1, 1000)]))
+def test_a_form_that_differs_is_never_verified(expression, extra, size):
+    point = dict(zip(sympy.symbols("a b t"), (0.37, -1.21, 0.83), strict=True))
+    assume(abs(extra.subs(point)) > 1e-3)
+    assert verdict(expression, sympy.expand(expression + size * extra)) != "verified"
 
 
 @seeded

@@ -18,7 +18,7 @@ from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import definition, head_name
-from studycli.maths.errors import BREAKDOWNS
+from studycli.maths.errors import BREAKDOWNS, PAST_LIMIT
 from studycli.maths.model import OBJECTIVE
 from studycli.maths.resolve import UNSOLVED
 from studycli.maths.trial import Link
@@ -66,6 +66,7 @@ class _Walk:
         self._settings(focus, seeks_repairs)
         self.report.claims.sort(key=lambda claim: claim.span.end)
         apply_waivers(self.passages, self.report)
+        self._warn_of_limits()
 
     def _claim(self, whole: Span, own: Span, finding: Finding, kind: ClaimKind = ClaimKind.LINK) -> None:
         self.report.claims.append(self.passages.claim(whole, own, finding, kind))
@@ -95,6 +96,14 @@ class _Walk:
             if region.kind is Kind.UNCLOSED and opener[0] in "$\\":
                 line = self.document.source.line_span(self.document.source.line_at(region.span.start))
                 self._claim(Span(region.span.start, line.end), region.span, unchecked(f"`{opener}` is never closed"))
+
+    def _warn_of_limits(self) -> None:
+        """A quiz or an export shows no verdicts, and must not pass in silence over what was too large to check."""
+        warned = {warning.message for warning in self.report.warnings}
+        for claim in self.report.claims:
+            reason = claim.finding.reason
+            if PAST_LIMIT in reason and reason not in warned and not claim.finding.waiver:
+                self.report.warnings.append(self.document.source.problem(claim.span.start, f"not checked: {reason}"))
 
     def _statement(self, mention: Mention) -> None:
         relations, settled = mention.statement.relations, []

@@ -121,7 +121,7 @@ def expand(tokens: list[Token], *known: dict[str, Macro]) -> list[Token]:
             expansion = list(islice(_call(macros[token.text], token, stream), budget))
             budget -= len(expansion) + 1
             if budget < 0:
-                message = f"`{token.text}` expands past the limit of {MAX_EXPANSION:,} tokens; does it use itself?"
+                message = f"`{token.text}` expands past the limit of {MAX_EXPANSION:,} tokens"
                 raise LatexError(message, token.span, malformed=True)
             stream.push(expansion)
         else:

@@ -18,6 +18,7 @@ MAX_ARGUMENT_DIGITS = 60
 TOO_LARGE = (
     f"a number in it is past the limit of {MAX_DIGITS:,} digits, or {MAX_ARGUMENT_DIGITS} for an exponent or argument"
 )
+TOO_LARGE_FOR_FLOATS = "a number in it is past the limit of 10^308"
 NOT_REAL = "a side has no real value"
 _HUGE = 10.0**MAX_ARGUMENT_DIGITS
 # ζ takes time in proportion to the imaginary part.

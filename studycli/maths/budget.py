@@ -14,7 +14,7 @@ MAX_LENGTH = 200
 # What an operation costs at high precision, in steps.
 PRECISE_COST = 5
 # Arrays that are no longer than this are covered by the cost of the operation itself.
-SHORT = 6
+SHORT = 8
 # numpy works on this many machine numbers in the time of a step, and as many times more in a matrix product.
 _BATCH = 100
 
@@ -30,7 +30,7 @@ class Budget:
     def spend(self, work: int) -> None:
         self.left -= work
         if self.left < 0:
-            raise OverBudget(f"it takes more work than the limit of {self.limit:,} steps")
+            raise OverBudget(f"it takes more than the {self.limit:,} steps of work that it is allowed")
 
     def extend(self, work: int) -> None:
         self.left, self.limit = self.left + work, self.limit + work

@@ -4,6 +4,8 @@ from studycli.latex.tree import Node
 
 NO_VALUE = "a part of it has no value"
 DIVIDES_BY_ZERO = "it divides by zero"
+# Every refusal of what is too large says this, and then the number.
+PAST_LIMIT = "the limit of"
 # No one formula may stop the others from being checked, whatever it makes the arithmetic do.
 BREAKDOWNS = (ArithmeticError, RecursionError, MemoryError, ValueError, TypeError, LookupError)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from studycli.latex.tree import EMPTY, Node, Op
 from studycli.maths import calculus, linear
-from studycli.maths.arithmetic import Arithmetic, Value, moderate, precise
+from studycli.maths.arithmetic import TOO_LARGE, TOO_LARGE_FOR_FLOATS, Arithmetic, Value, moderate, precise
 from studycli.maths.budget import PRECISE_COST, SHORT, Budget, array_work, whole_work, work
 from studycli.maths.conventions import COUNTING_LETTERS
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, OverBudget, Undecided, Undefined
@@ -60,7 +60,7 @@ class Evaluator:
             with np.errstate(all="raise", under="ignore"):
                 value = self.value(node)
         except (FloatingPointError, OverflowError) as error:
-            raise OverflowError from error
+            raise OverflowError(TOO_LARGE if self._cost > 1 else TOO_LARGE_FOR_FLOATS) from error
         except (ArithmeticError, ValueError, TypeError, IndexError, np.linalg.LinAlgError) as error:
             raise Undefined(DIVIDES_BY_ZERO if isinstance(error, ZeroDivisionError) else NO_VALUE) from error
         if (value != value).any() if is_array(value) else value != value:

@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from studycli.latex.tree import Node
 from studycli.maths.arithmetic import Arithmetic, Value, floats
 from studycli.maths.budget import MAX_LENGTH as MAX_LENGTH
 from studycli.maths.budget import Budget, require_length
 from studycli.maths.context import Declaration, Trait
-from studycli.maths.errors import Undefined
+from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.evaluate import Evaluator, Key
 from studycli.maths.linear import collapsed, is_array
 from studycli.maths.model import Model
@@ -73,6 +74,7 @@ class Point:
         self.is_solved = False
         self._roots = list(dict.fromkeys(size.root for size in model.shapes.sizes))
         self._lengths: dict[Size, int] = {}
+        self._measuring: set[Size] = set()
 
     def value(self, slot: Slot, indices: tuple[int, ...]) -> Value:
         key = slot.name, indices
@@ -92,15 +94,21 @@ class Point:
             return 1
         root = size.root
         if root not in self._lengths:
-            if root.given is None:
-                length = self._usual_length(root)
-            else:
-                length = floats(False).whole(Evaluator(self, floats(False), Budget(1000))(root.given))
+            length = self._usual_length(root) if root.given is None else self._given_length(root, root.given)
             require_length(length)
             if length < 1:
                 raise Undefined("a size is not positive")
             self._lengths[root] = length
         return self._lengths[root]
+
+    def _given_length(self, root: Size, given: Node) -> int:
+        if root in self._measuring:
+            raise Undecided("the size of an array in it depends on that array")
+        self._measuring.add(root)
+        try:
+            return floats(False).whole(Evaluator(self, floats(False), Budget(1000))(given))
+        finally:
+            self._measuring.remove(root)
 
     def _usual_length(self, root: Size) -> int:
         """Neighbouring sizes differ, so that a missing transpose shows."""

@@ -1,0 +1,214 @@
+"""Input past a limit is refused by name. No test is timed: without its limit, each of these would run for hours."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from checking import findings, report, verdicts
+
+from studycli.check import attempts, passages
+from studycli.latex import parser, tokens, typed, typed_answer
+from studycli.latex.tokens import LatexError
+from studycli.maths import arithmetic, budget, calculus, evaluate, linear, repair, resolve, results, testing
+from studycli.study.exercises.grading import compare
+
+DOCUMENTED = {
+    "Characters in a formula": tokens.MAX_FORMULA_LENGTH,
+    "Levels of brackets, braces": tokens.MAX_NESTING,
+    "Levels of operations": parser.MAX_DEPTH,
+    "Factors read": parser.MAX_FACTORS,
+    "Digits in a written": parser.MAX_DIGITS,
+    "Tokens": tokens.MAX_EXPANSION,
+    "Characters in a macro": tokens.MAX_DEFINITION_LENGTH,
+    "Parts of a side": resolve.MAX_NODES,
+    "Digits in a computed": arithmetic.MAX_DIGITS,
+    "Digits before": arithmetic.MAX_ARGUMENT_DIGITS,
+    "Terms": evaluate.MAX_TERMS,
+    "Rows": budget.MAX_LENGTH,
+    "Power": linear.MAX_POWER,
+    "Order": calculus.MAX_ORDER,
+    "Imaginary": arithmetic.MAX_ZETA_HEIGHT,
+    "Steps for one": attempts.WORK_PER_READING,
+    "Further": testing.BONUS,
+    "Steps to confirm": results.CONFIRMATION_WORK,
+    "Steps to look": repair.WORK,
+    "Words": passages.MAX_SENTENCE,
+    "Characters in an answer": typed.MAX_LENGTH,
+    "Levels of brackets and scripts": typed.MAX_DEPTH,
+    "Relations": typed_answer.MAX_PARTS,
+    "Formulas": 2 * typed_answer.MAX_PARTS,
+    "Signs": typed_answer.MAX_SIGNS,
+}
+
+
+def test_the_documented_limits_are_the_code_s():
+    page = (Path(__file__).parent.parent / "docs/limits.md").read_text("utf-8")
+    rows = re.findall(r"^\| (.+) \| ([\d,]+) \|$", page, re.MULTILINE)
+    for (what, value), (start, limit) in zip(rows, DOCUMENTED.items(), strict=True):
+        assert (what[: len(start)], value) == (start, f"{limit:,}")
+
+
+def nested(opening, core, closing, depth):
+    return opening * depth + core + closing * depth
+
+
+DIGITS, STEPS, ARRAY = "limit of 100,000 digits", "steps of work", "longer than the limit of 200"
+NESTING, DEPTH, TOKENS = "limit of 60 levels", "deeper than the limit of 120", "limit of 20,000 tokens"
+MATRIX = r"\begin{pmatrix} 2 & 1 \\ 1 & 3 \end{pmatrix}"
+PLAINLY_TOO_LARGE = {
+    "tower": (r"9^{9^{9^9}}", DIGITS),
+    "factorial": (r"(10^9)!", DIGITS),
+    "sum": (r"\sum_{k=1}^{10^{12}} k", "limit of 20,000 terms"),
+    "brackets": (nested("(", "1", ")", 20_000), "limit of 20,000 characters"),
+    "matrix": (r"\operatorname{tr}(I_{100000})", ARRAY),
+    "macro": (r"\def\f{\f} \f", TOKENS),
+}
+TOO_LARGE = PLAINLY_TOO_LARGE | {
+    "short tower": (r"9^{9^9}", DIGITS),
+    "remainder": (r"e^{10^{12}} \bmod 7", DIGITS),
+    "gamma": (r"\Gamma(\Gamma(\Gamma(100)))", DIGITS),
+    "sine": (r"\sin(10^{50000})", DIGITS),
+    "double factorial": (r"(10^9)!!", STEPS),
+    "binomial": (r"\binom{10^{12}}{10^{11}}", STEPS),
+    "binomial of a long number": (r"\binom{10^{40000}}{5000}", STEPS),
+    "long product": (r"\prod_{k=1}^{20000} k^k", STEPS),
+    "nested sums": (r"\sum_{a=1}^{900} \sum_{b=1}^{900} \sum_{c=1}^{900} a b c", STEPS),
+    "nested integrals": (r"\int_0^1" * 8 + r"a b \, da db dc df dg dh dp dq", STEPS),
+    "dots": (r"1 + 2 + 3 + \dots + 10^{12}", "limit of 20,000 terms"),
+    "derivative": (r"\frac{d^{1000000}}{dx^{1000000}} e^x", "limit of 12"),
+    "matrix power": (rf"\det({MATRIX}^{{10^{{12}}}})", "limit of 1,000"),
+    "powers of matrix powers": (r"\det" + nested("(", MATRIX, "^{999})", 20), DIGITS),
+    "determinant": (r"\det(2 I_{200})", STEPS),
+    "Kronecker product": (r"\det(" + r"\otimes".join([MATRIX] * 30) + ")", ARRAY),
+    "macro that doubles": (r"\def\d#1{#1+#1}" + nested(r"\d{", "1", "}", 40), TOKENS),
+    "macro that squares": (r"\def\f#1{" + "#1" * 4000 + r"}\f{" + "1" * 9000 + "}", TOKENS),
+    "brackets within braces": (nested(r"\sqrt{" + "(" * 50, "1", ")" * 50 + "}", 50), NESTING),
+    "slashes": ("1/" * 2000 + "1", DEPTH),
+    "percentages": ("1" + r"\%" * 2000, DEPTH),
+    "sums that read ahead": (nested(r"\sum_i a + (", "1", ")", 25), "limit of 10,000 factors"),
+    "digits": ("9" * 5000, "limit of 4,000 digits"),
+}
+
+
+@pytest.mark.parametrize(("latex", "limit"), TOO_LARGE.values(), ids=TOO_LARGE)
+def test_a_claim_past_a_limit_is_unchecked_and_names_it(latex, limit):
+    (finding,) = findings(f"${latex} = 1 + 1$")
+    assert finding.verdict == "unchecked"
+    assert limit in finding.reason
+
+
+@pytest.mark.parametrize(
+    ("note", "limit"),
+    [
+        (r"Let $A \in \mathbb{R}^{100000 \times 100000}$. Then $(A^T)^T = A$.", ARRAY),
+        (r"Let $A \in \mathbb{R}^{200 \times 200}$. Then $\det(A A^T) = \det(A)^2$.", STEPS),
+        (r"Let $s = \frac12 + 10^{14} i$. Then $2 \zeta(s) = 1 + 1$.", "limit of 1,000"),
+        (r"Let $v \in \mathbb{R}^{v^T v}$. Then $2v = v + v$.", "depends on that array"),
+        (f"Let $f(x) = x + x$. Then ${nested('f(', '1', ')', 40)} = 1 + 1$.", "limit of 20,000 parts"),
+        (f"Let $f(x) = x{'/1' * 100}$. Then ${nested('f(', '1', ')', 4)} = 1 + 1$.", DEPTH),
+    ],
+    ids=[
+        "declared size",
+        "determinant",
+        "zeta",
+        "size of itself",
+        "definition that doubles",
+        "definition that deepens",
+    ],
+)
+def test_what_its_context_makes_too_large(note, limit):
+    assert limit in findings(note)[-1].reason
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\sqrt{\frac{10^{3000} + 7}{3}}",
+        nested("(", r"\frac23", ")^{99}", 8),
+        nested("(", r"\sqrt2", ")^{99}", 6),
+        r"\exp(10^{30} \ln 2)",
+        r"(a + b + c + f + \pi)^{9 \cdot 11}",
+    ],
+    ids=["root", "fraction", "power of a root", "exponential", "polynomial"],
+)
+def test_what_is_too_large_to_prove_is_still_tested(latex):
+    (finding,) = findings(f"$2 \\cdot {latex} = {latex} + {latex}$")
+    assert finding.verdict == "verified"
+    assert finding.reason != "proved exactly"
+
+
+def test_a_long_number_is_rounded_only_in_an_approximation():
+    assert verdicts(r"$9^{9^9} + 1 = 9^{9^9}$") == ["unchecked"]
+    assert verdicts(r"$\ln((10^9)!) \approx 1.97 \times 10^{10}$") == ["verified"]
+
+
+@pytest.mark.parametrize("comment", ["given $w = @$; expect true", "given $w = 2$; expect $w + @ = 3$"])
+@pytest.mark.parametrize("name", PLAINLY_TOO_LARGE)
+def test_a_comment_past_a_limit_is_warned_of(name, comment):
+    note = f"Q: What?\nA: $w + 1 = 3$\n<!-- {comment.replace('@', PLAINLY_TOO_LARGE[name][0])} -->"
+    assert any("the limit of" in warning.message for warning in report(note).warnings)
+
+
+def test_a_waiver_silences_the_warning():
+    assert len(report(r"$(10^9)! = 1$").warnings) == 1
+    assert not report(r"$(10^9)! = 1$ <!-- waive: for show -->").warnings
+
+
+@pytest.mark.parametrize("name", PLAINLY_TOO_LARGE)
+def test_an_answer_past_a_limit(name):
+    latex = PLAINLY_TOO_LARGE[name][0]
+    assert "the limit of" in compare("2", latex).reason
+    try:
+        assert compare(latex, "2").outcome != "right"
+    except LatexError as error:
+        assert "the limit of" in error.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["$" * 100_000, "$" + "|" * 9000 + "$", "$" + "x," * 9000 + "x$", r"\def " * 20_000],
+    ids=["dollars", "bars", "commas", "definitions"],
+)
+def test_a_long_run_of_one_thing_hides_no_claim(text):
+    assert verdicts(f"$2 + 2 = 5$\n\n{text}")[0] == "refuted"
+
+
+def cap_memory():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+
+
+@pytest.mark.parametrize("command", ["check", "export -o out.apkg", "quiz --mode auto", "quiz --mode type", "draft"])
+def test_commands_go_on_within_4_gb(tmp_path, command):
+    cards = (f"Q: What of the {name}?\nA: ${latex} = 1 + 1$\n" for name, (latex, _) in PLAINLY_TOO_LARGE.items())
+    (tmp_path / "notes.md").write_text("\n".join(cards), "utf-8")
+    done = subprocess.run(
+        [sys.executable, "-m", "studycli", *command.split(), "notes.md"],
+        input="\n\n3\n" * len(PLAINLY_TOO_LARGE),
+        cwd=tmp_path,
+        env=os.environ | {"STUDYCLI_DB": str(tmp_path / "history.db"), "OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=cap_memory if sys.platform == "linux" else None,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr
+    if command != "draft":
+        assert done.stderr.count("the limit of") == len(PLAINLY_TOO_LARGE)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"<!-- given $x_i \in \{1, \infty\}$ for $i = 1, \dots, 3$ -->",
+        r"<!-- given $|2| < i$ -->",
+    ],
+)
+def test_what_the_fuzzer_found(note):
+    reasons = [finding.reason for finding in findings(note)]
+    assert reasons
+    assert not any("could not be computed (" in reason for reason in reasons)
