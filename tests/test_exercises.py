@@ -83,6 +83,7 @@ def test_the_key_is_what_the_question_asks_for(front, back, shown, answer):
         ("The axioms of a norm?", "- $N(x) \\ge 0$\n- $N(x+y) \\le N(x) + N(y)$"),
         ("What is a learning rate?", r"The size of a step. It is often decayed, so that $\eta = 1/t$ or so."),
         ("What of a slack constraint?", "If $f(x) < 0$, its multiplier is zero."),
+        ("The penalty?", r"$$c = \begin{cases} 0 & \max_i f_i \le 0 \\ \infty & \text{otherwise} \end{cases}$$"),
         ("What is a union?", r"$A \cup B$"),
         ("Is $y = 2x + 1$ a line?", "$y = 2x + 1$ is one."),
     ],
@@ -133,6 +134,7 @@ OPTIMUM = r"<!-- given $c \in \mathbb{R}$; solve $\min_w (w - c)^2 + w^2$ -->" +
         ("", "$b = y_n - u_n$", {"1/y_n - u_n": "wrong"}),
         (KERNEL, r"$s = 1 - k(\mathbf{x}, \mathbf{z})$", {"1 - k(z,x)": "right", "1 - k(x,x)": "wrong"}),
         (KERNEL, r"$s = \mathbf{x}^\top \mathbf{z}$", {"x1 z1 + x2 z2": "right", "x1 z1": "wrong"}),
+        (LABELS, "$s = \\max(0, 9 - u_n)$", {"9 - u_n": "near", "max(0, 9 y_n^2 - u_n)": "right"}),
         (EXAMPLE, "$s = N^2 t$", {"2 N t": "near"}),
         (OPTIMUM, "$J = (w - c)^2 + w^2$", {"c^2/2": "near", "c^2": "wrong"}),
         (OPTIMUM, "$2w - c = 0$", {"c - 2w = 0": "right", "c^2 = 4 w^2": "near", "2w - c <= 0": "wrong"}),
@@ -149,6 +151,11 @@ def test_a_counterexample_comes_from_the_setting():
     assert [value.count(",") for value in values.values()] == [1, 1]
 
 
+def test_a_family_is_shown_apart_from_its_namesake():
+    setting = r"<!-- given $u_n \in \mathbb{R}$ for $n = 1, \dots, 4$, $u \in \mathbb{R}$ -->" + "\n\n"
+    assert set(typed("What is it?", r"$s = u \sum_n u_n$", setting).grade("u").values) == {"u", "u_1…"}
+
+
 def test_no_option_or_planted_step_is_right_in_the_setting():
     notes = document(LABELS + callout("Simplify.", "$$y_n^3 u_n + 1 = y_n u_n + y_n^2 = y_n u_n + 1$$"))
     exercises, card = Exercises(notes, ()), notes.cards[0]
@@ -156,7 +163,7 @@ def test_no_option_or_planted_step_is_right_in_the_setting():
     for seed in range(8):
         choice, spot = exercises.choice(card, Random(seed)), exercises.spot(card, Random(seed))
         others = [option for place, option in enumerate(choice.options) if place != choice.right]
-        planted = spot.steps[spot.right].rpartition("=")[2]
+        planted = spot.options[spot.right].rpartition("=")[2]
         assert {exercise.grade(text).outcome for text in (*others, planted)} == {"wrong"}
 
 
@@ -274,7 +281,7 @@ def test_the_planted_step_is_the_first_that_does_not_follow():
     spots = [exercises.spot(card, Random(seed)) for seed in range(12)]
     assert {spot.right for spot in spots} == {0, 1, 2, 3}
     for spot in spots:
-        start, *lines = " ".join(spot.steps).split(" = ")
+        start, *lines = " ".join(spot.options).split(" = ")
         assert [compare(start, line).outcome for line in lines[: spot.right + 1]] == ["right"] * spot.right + ["wrong"]
 
 

@@ -19,7 +19,6 @@ from studycli.maths.optima import over_two_values
 from studycli.maths.points import Point
 from studycli.maths.results import Result, Status
 from studycli.maths.rounding import show
-from studycli.maths.setting.givens import FAMILY
 from studycli.maths.slips import negated
 from studycli.maths.testing import run
 from studycli.maths.trial import Agreement, Link, Sample, Trial
@@ -65,7 +64,7 @@ def values_at(point: Point) -> dict[str, str]:
 
 
 def values_of(values: Mapping[Key, Value]) -> dict[str, str]:
-    named = {shown(name.replace(FAMILY, ""), indices): show(value) for (name, indices), value in values.items()}
+    named = {shown(*key): show(value) for key, value in values.items()}
     return dict(sorted(named.items())[:MAX_VALUES]) | ({"…": ""} if len(named) > MAX_VALUES else {})
 
 

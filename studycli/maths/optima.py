@@ -18,7 +18,8 @@ def _terms(node: Node) -> list[Node]:
     """The parser gives a `max` all that follows it, but in `2 max_a Q(a) - r` the r is not doubled."""
     if node.op is Op.ADD:
         return [term for arg in node.args for term in _terms(arg)]
-    if not node.has(Op.OPTIMUM):
+    # Two values would seldom reach every case.
+    if not node.has(Op.OPTIMUM) or node.op is Op.CASES:
         return [node]
     if node.op in _OPEN_TO_THE_RIGHT:
         last, *after = _terms(node.args[-1])

@@ -12,6 +12,8 @@ from studycli.ui.sides import one_line
 if TYPE_CHECKING:
     from studycli.study.exercises import Grade
 
+# With a longer one among them, each value has a line of its own.
+_LONG_VALUE = 36
 _HEADLINES = {
     "right": ("Right", "green"),
     "wrong": ("Wrong", "red"),
@@ -23,9 +25,10 @@ _HEADLINES = {
 
 def render_grade(grade: "Grade") -> Group:
     headline, colour = _HEADLINES[grade.outcome]
+    values = [f"{name} = {value}" if value else name for name, value in grade.values.items()]
     details = {
         "read as": grade.read_as and to_unicode(grade.read_as),
-        "at": ", ".join(f"{name} = {value}" if value else name for name, value in grade.values.items()),
+        "at": ("\n" if any(len(value) > _LONG_VALUE for value in values) else ", ").join(values),
         "expected": grade.sides and grade.sides[0],
         "yours": grade.sides and grade.sides[1],
         "hint": grade.repair and one_line(grade.repair),

@@ -1,6 +1,6 @@
 """The screens on which the machine grades: type the key, choose it, or spot the wrong step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from studycli.ui.keys import ENTER, Keyboard
 from studycli.ui.sides import Side
 
 if TYPE_CHECKING:
-    from studycli.study.exercises import Exercises, Typed
+    from studycli.study.exercises import Choice, Exercises, Typed
 
 # An answer with more characters than this beside its key has more to know than the exercise tests.
 _MUCH_MORE = 120
@@ -51,8 +51,8 @@ class Asker:
             tries.append(text)
         return False
 
-    def pick(self, formulas: Sequence[str], right: int, explanation: str) -> bool:
-        numbered = {str(number): formula for number, formula in enumerate(formulas, 1)}
+    def pick(self, choice: "Choice") -> bool:
+        numbered, right = {str(number): formula for number, formula in enumerate(choice.options, 1)}, choice.right
         table = Table.grid(padding=(1, 0), expand=True)
         table.add_column(width=2, vertical="middle", style="bold")
         table.add_column(ratio=1)
@@ -60,13 +60,13 @@ class Asker:
             table.add_row(f"{number})", Side(f"$${formula}$$", self.macros))
         out.print()
         out.print(table)
-        screen.hints((f"1-{len(formulas)}", "pick"), ("Enter", "give up"), *screen.COMMON_HINTS)
+        screen.hints((f"1-{len(numbered)}", "pick"), ("Enter", "give up"), *screen.COMMON_HINTS)
         while (key := self.keys.key().lower()) not in (*numbered, ENTER):
             self.obey(key)
         is_right = key == str(right + 1)
         verdict = ("Right", "bold green") if is_right else ("Wrong" if key else "Given up", "bold red")
         out.print(styled(verdict, f": it is {right + 1}", f", not {key}." if key and not is_right else "."))
-        out.print(Side(explanation, self.macros))
+        out.print(Side(choice.explanation, self.macros))
         return is_right
 
 
@@ -85,9 +85,7 @@ def pose(exercises: "Exercises", card: Card, mode: Mode, rng: Random) -> Posed |
     if mode is Mode.TYPE and (typed := exercises.typed(card)):
         return Posed(mode, typed.prompt, lambda asker: asker.type(typed), is_partial(typed.key))
     if mode is Mode.CHOICE and (choice := exercises.choice(card, rng)):
-        options = choice.options, choice.right, choice.explanation
-        return Posed(mode, choice.prompt, lambda asker: asker.pick(*options), is_partial(choice.options[choice.right]))
+        return Posed(mode, choice.prompt, lambda asker: asker.pick(choice), is_partial(choice.options[choice.right]))
     if mode is Mode.SPOT and (spot := exercises.spot(card, rng)):
-        steps = spot.steps, spot.right, spot.explanation
-        return Posed(mode, spot.prompt, lambda asker: asker.pick(*steps), is_partial(*spot.steps))
+        return Posed(mode, spot.prompt, lambda asker: asker.pick(spot), is_partial(*spot.options))
     return None

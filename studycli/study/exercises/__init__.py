@@ -20,9 +20,9 @@ from studycli.study.exercises.key import Key, added_constant
 from studycli.study.exercises.questions import Question, question_of
 from studycli.study.exercises.setting import CardSetting
 from studycli.study.exercises.sheet import Sheet
-from studycli.study.exercises.spot import Spot, make_spot
+from studycli.study.exercises.spot import make_spot
 
-__all__ = ["Choice", "Exercises", "Grade", "Outcome", "Spot", "Typed"]
+__all__ = ["Choice", "Exercises", "Grade", "Outcome", "Typed"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Exercises:
         question = self._question(card)
         return make_choice(question, rng) if question else None
 
-    def spot(self, card: Card, rng: Random) -> Spot | None:
+    def spot(self, card: Card, rng: Random) -> Choice | None:
         if card.cloze or card.id in self._refuted:
             return None
         return make_spot(Sheet(card, card.front, card.back, self._macros), self._setting(card), rng)

@@ -1,5 +1,6 @@
 """What the `given` and `solve` comments around a card make equal."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,9 +13,11 @@ from studycli.maths.equivalence import NO_MEANING, SAME, Comparison, Likeness, s
 from studycli.maths.names import reference, references
 from studycli.maths.setting.cases import Case, cases
 from studycli.maths.setting.formula import Formula
-from studycli.maths.setting.givens import Defined, Solved, key_of
+from studycli.maths.setting.givens import FAMILY, Defined, Solved, key_of
 from studycli.maths.setting.instances import Setting
 from studycli.maths.spelling import Spelling
+
+_PIECEWISE = ("min", "max", "floor", "ceil", "sgn")
 
 
 @dataclass
@@ -30,11 +33,15 @@ class CardSetting:
         """
         case = self._deciding_case(make(Op.RELATION, expected, given, text="="), self._setting.displaced)
         if case and not case.truths[0]:
-            values = {index: str(value) for index, value in case.indices.items()} | values_of(case.values)
+            # A family has all its members in one array, and may share its letter with a single point.
+            symbols = {(name.replace(FAMILY, "_1…"), at): value for (name, at), value in case.values.items()}
+            values = {index: str(value) for index, value in case.indices.items()} | values_of(symbols)
             return Comparison(Likeness.DIFFERENT, "", values, shown_apart(*case.sides))
         # With `N = 2` as the example, 2N is N².
         is_example = any(name in self._examples for tree in (expected, given) for name in _operands(tree))
-        return SAME if case and not is_example else None
+        # A few instances may all fall on one side of a kink.
+        is_doubtful = _kinks(expected) != _kinks(given) or expected.has(Op.CASES) or given.has(Op.CASES)
+        return SAME if case and not (is_example or is_doubtful) else None
 
     def bears_out(self, expected: Node, given: Node) -> bool:
         """Whether an expression has the expected value there, or a relation is true there, if only at the optimum."""
@@ -79,6 +86,11 @@ class CardSetting:
     def _examples(self) -> set[str]:
         rules = (given.rule for given in self._setting.givens if isinstance(given, Defined))
         return {rule.target.name for rule in rules if not references(rule.body)}
+
+
+def _kinks(tree: Node) -> Counter[str]:
+    kinked = (node for node in tree.walk() if node.op in (Op.BARS, Op.ROOT) or node.text in _PIECEWISE)
+    return Counter(node.text for node in kinked)
 
 
 def _operands(node: Node) -> list[str]:

@@ -1,7 +1,6 @@
 """Spot the error: a derivation whose steps all hold, with a slip planted in one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
@@ -13,6 +12,7 @@ from studycli.latex.typed_answer import printed
 from studycli.maths.context import Context
 from studycli.maths.equivalence import Comparer, settled
 from studycli.maths.slips import Slip
+from studycli.study.exercises.choice import Choice
 from studycli.study.exercises.key import is_label, read_given
 from studycli.study.exercises.mistakes import Mistakes, cleaned, described
 from studycli.study.exercises.setting import CardSetting
@@ -25,17 +25,8 @@ SLIPS_PER_STEP = 6
 TASK = "Which is the **first** step that does not follow?"
 
 
-@dataclass(frozen=True)
-class Spot:
-    prompt: str
-    # The first is `a = b`, and each of the others `= c`.
-    steps: tuple[str, ...]
-    right: int
-    # Markdown.
-    explanation: str
-
-
-def make_spot(sheet: Sheet, setting: CardSetting | None, rng: Random) -> Spot | None:
+def make_spot(sheet: Sheet, setting: CardSetting | None, rng: Random) -> Choice | None:
+    """The options are the steps: the first is `a = b`, and each of the others `= c`."""
     for mention, sides in sorted(_chains(sheet), key=lambda chain: -len(chain[1])):
         shown = [other for other in sheet.passages.mentions[: mention.number] if other.region is not mention.region]
         context = settled(sides, sheet.context(shown))
@@ -52,7 +43,7 @@ def make_spot(sheet: Sheet, setting: CardSetting | None, rng: Random) -> Spot | 
                     steps = [f"= {printed(line)}" for line in _carried(lines, step, slip, context)[1:]]
                     steps[0] = f"{printed(lines[0])} {steps[0]}"
                     explanation = f"Step {step} has {described(slip)}. It should come to ${printed(lines[step])}$."
-                    return Spot("\n\n".join(filter(None, (lead, given, TASK))), tuple(steps), step - 1, explanation)
+                    return Choice("\n\n".join(filter(None, (lead, given, TASK))), tuple(steps), step - 1, explanation)
     return None
 
 
