@@ -67,6 +67,60 @@ def test_what_makes_a_card(text, front, back):
 
 
 @pytest.mark.parametrize(
+    ("text", "question", "back"),
+    [
+        ("## Algorithm\nWe repeat\n$$x_t = x_{t-1} - a g_t$$", "What is the update rule for $x_t$?", "- a g_t"),
+        (
+            "We keep the mean flux $m$. It comes to\n$$m = a / b$$",
+            "What is the formula for the mean flux, $m$?",
+            "a / b",
+        ),
+        ("## Damping\nIt has the following form:\n$$A = e^{-b t}$$", "Damping: What is the formula for $A$?", "-b t"),
+        (
+            "## Caps\nWe use\n$$\\mathrm{clip}(x) = \\min(x, 1)$$",
+            "What is the formula for $\\mathrm{clip}(x)$?",
+            "min(x, 1)",
+        ),
+        ("Go on.\n$$y = c$$\nSo\n$$z = a b \\label{k}$$\nSee \\eqref{k}.", "What is the formula for $z$?", "a b$$"),
+        ("If $X$ is finite, then\n$$S(X) = \\log n$$", "If $X$ is finite, what is $S(X)$?", "log n"),
+        ("We then meet the *drag force*:\n$$F = c v$$", "What is the drag force?", "$$F = c v$$"),
+        (
+            "Since order counts, the number of round seatings is\n$$(n-1)!$$",
+            "What is the number of round seatings?",
+            "!",
+        ),
+        ("Ignoring drag, the impact speed is\n$$v = g t$$", "Ignoring drag, what is the impact speed?", "g t"),
+        (
+            "- Distance is symmetric, i.e., $d(a, b) = d(b, a)$.",
+            "Write as a formula: Distance is symmetric.",
+            "d(b, a)",
+        ),
+        ("If $X$ is a coin, then:\n\n* $m = p$,\n* $v = p q$.", "If $X$ is a coin, what are $m$ and $v$?", "p q"),
+        ("A graph is bipartite iff all cycles are even.", "A graph is bipartite if and only if …", "All cycles"),
+        ("The overall complexity is $O(n^2)$.", "What is the time complexity?", "$O(n^2)$"),
+        ("When $n = 0$, we say that a list is *empty*.", "When is a list empty?", "$n = 0$"),
+        (
+            "The idea of caching is to keep costly answers for later calls.",
+            "What is the key idea of caching?",
+            "To keep",
+        ),
+        ("We need Euclid's lemma. It says that primes divide a factor.", "State Euclid's lemma.", "Primes divide"),
+    ],
+)
+def test_what_makes_a_card_in_a_chapter(text, question, back):
+    [(front, found)] = cards(f"# Relaxation\n\n{text}").items()
+    assert front.endswith(question) and back in found
+
+
+def test_each_named_row_of_a_display_is_a_card():
+    rows = r"(f + g)' &= f' + g' && \text{Sum rule} \\ (f g)' &= f' g + f g' && \text{Product rule}"
+    assert cards(f"$$\\begin{{aligned}} {rows} \\end{{aligned}}$$") == {
+        "State the sum rule.": "$(f + g)' = f' + g'$",
+        "State the product rule.": "$(f g)' = f' g + f g'$",
+    }
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "",
@@ -74,7 +128,7 @@ def test_what_makes_a_card(text, front, back):
         "The **midterm** is a written test that takes place on Monday.",
         "# Waves\n## Announcements\nA **clicker** is a device that you must bring.",
         "This matrix is called the **Jacobian**.",
-        "By (3), the total error is\n$$E = a + b$$",
+        "The total error in (3) is\n$$E = a + b$$",
         "The result is\n$$y = a + b$$",
         "The mean height of $X$ is\n$$m = a + b$$",
         "**Sorting** is an important topic in computing.",
@@ -83,6 +137,11 @@ def test_what_makes_a_card(text, front, back):
         "~~The kinetic energy is\n$$E = m v^2$$~~",
         "```\nA graph with no cycles is called a **forest**.\n```",
         "<!-- A graph with no cycles is called a **forest**. -->",
+        "# Descent\n## Steps\nFor example, take\n$$x \\leftarrow x - a y$$",
+        "# Waves\n## Damping\nIf the medium is thin, we compute it as follows:\n$$A_t = A_0 e^{-b t}$$",
+        "# Paths\n## Counting\nWe obtain the formula\n$$d[n] = d[n-1] + d[m]$$",
+        "# Sorting\n## Merge sort\nEach merge has a complexity of $O(n)$.",
+        "So far so good.\n$$y = 3 x^2$$\nThen\n$$\\int_0^1 3x^2 \\, dx = 1.$$",
         "$$\\int_0^1 h(x) \\, dx = 1$$",
     ],
 )
@@ -114,6 +173,13 @@ def test_a_refuted_formula_is_left_out_with_its_repair_and_so_is_what_follows_fr
     refuted, follower = draft.left_out
     assert refuted.line == 2 and "it holds with" in refuted.message
     assert follower.line == 5 and "follows from the refuted formula at line 2" in follower.message
+
+
+def test_a_formula_whose_shapes_do_not_fit_is_left_out_with_its_repair():
+    shapes = r"Let $A \in \mathbb{R}^{m \times n}$ and $B \in \mathbb{R}^{n \times p}$."
+    draft = drafted(f"{shapes}\n\nThe transposed product is\n$$(AB)^T = A^T B^T$$")
+    assert not draft.cards
+    assert "shapes do not fit" in draft.left_out[0].message and "`B^T A^T`" in draft.left_out[0].message
 
 
 def test_a_restatement_of_a_refuted_formula_is_left_out():

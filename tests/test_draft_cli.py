@@ -24,6 +24,12 @@ def test_the_deck_goes_to_stdout_and_messages_to_stderr(studycli, lecture):
     assert "drafted 1 card" in run.stderr
 
 
+def test_the_printed_deck_is_utf_8_whatever_the_locale(studycli, lecture):
+    lecture.write_text("A space is *Fréchet* if each ε-ball is closed.", encoding="utf-8")
+    run = studycli("draft", lecture, env={"LC_ALL": "C", "PYTHONIOENCODING": "ascii"})
+    assert "When is a space Fréchet?" in run.stdout and "ε-ball" in run.stdout
+
+
 def test_a_file_is_overwritten_only_by_force_and_the_lecture_never(studycli, lecture):
     (deck := lecture.with_name("deck.md")).write_text("mine")
     refused = studycli("draft", lecture, "-o", deck)

@@ -24,11 +24,20 @@ from studycli.draft.proposal import (
 )
 
 _RUN = re.compile(rf"{DISPLAY}(?:[ ,]*(?:and )?{DISPLAY})*")
-_ASIDE = english.pattern(r"(?:which|since|because|so|thus|hence|as (?!long)|while|whereas|but|i\.e\.|or |\()")
+_ASIDE = english.pattern(
+    rf"(?:which|since|because|so|thus|hence|as (?!long)|while|whereas|but|i\.e\.|or |and (?!{DISPLAY})|to |\()"
+)
 # What follows the conditions: a reason, or more that is said of the formula.
 _AFTERTHOUGHT = english.pattern(
     rf",? (?:because|since|so that|and so|thus|hence) .*|, (?:which|as|so) .*|(?<={INLINE}), (?!is|as)\w+s [\w ]+$"
 )
+# Words that lead into an instance or a step of working, rather than into a result.
+_WORKING = english.pattern(
+    r"""\b(?:examples?|instance|e\.g|consider|suppose|assume|let|say|specific|in (?:this|our|that) case|becomes
+    |(?:substitut|plugg|rearrang|simplify|divid|multiply|expand|combin|apply|solv|rewrit)ing
+    |rewrite|rewritten|as before|see that|shows?|mentioned)\b"""
+)
+_LABEL = re.compile(r"(?:\\label\{|:eqlabel:`|\{#)([^}`\s]+)")
 # How many sentences back the name of a formula may stand.
 REACH = 6
 MAX_LATEX = 450
@@ -73,12 +82,24 @@ class Display:
         """Its lead or, if it starts a sentence, the sentence before."""
         return self.lead if self.start or not self.earlier else self.earlier[0].body
 
+    @property
+    def is_working(self) -> bool:
+        return bool(_WORKING.search(self.caption))
+
+    @property
+    def is_cited(self) -> bool:
+        """Whether it has a label that the text uses."""
+        text, (start, end) = self.lecture.source.text, self.formula.span
+        label = _LABEL.search(text[start:end]) or _LABEL.match(text[end : end + 100].lstrip())
+        return bool(label and text.count(label[1]) > 1)
+
     @cached_property
     def qualified(self) -> str | None:
         """It and the conditions that follow it, or None if the sentence goes another way."""
         markup, run = self.lecture.markup, _RUN.match(self.sentence.text, self.start)
         shown = run[0] if run else self.text
         tail = self.sentence.text[self.start + len(shown) :].strip(" ,.")
+        tail = re.sub(r"^here\b", "where", tail)
         if tail and not QUALIFIER.match(tail) and not _ASIDE.match(tail):
             return None
         tail = tail if QUALIFIER.match(tail) else ""
@@ -86,6 +107,8 @@ class Display:
             tail = shorter
         if tail.startswith("where") and not set(markup.symbols_in(tail)[:1]) <= set(markup.symbols_in(shown)):
             tail = ""  # It introduces something new, and explains nothing in the formula.
+        if tail.startswith("where") and english.dangles(tail):
+            tail = ""
         conditions = f" {tail[0].lower()}{tail[1:]}." if tail else ""
         return shown + conditions + gloss(self.lecture, self.sentence)
 
@@ -125,6 +148,5 @@ def results(lecture: Lecture) -> Iterator[Display]:
         is_worked = sentence.role is Role.EXAMPLE and (sentence.box or not sentence.section.topic)
         if display and sentence.role is not Role.THEOREM and not is_worked:
             formula = display.formula
-            is_statement = bool(formula.signs or formula.is_problem) and not formula.continues
-            if is_statement and formula.is_general and len(formula.bare) <= MAX_LATEX:
+            if not formula.continues and formula.is_general and len(formula.bare) <= MAX_LATEX:
                 yield display

@@ -78,6 +78,8 @@ class _Drafting:
         if proposal.sentence.role in (Role.THEOREM, Role.DEFINITION, Role.TITLED):
             keys.add(proposal.sentence.box)
         subject = frozenset(english.content(proposal.subject))
+        # The formula in "the $L_1$ norm" is part of the name.
+        subject |= {each.spelling for each in self.markup.formulas_in(re.sub(r"\S+$", "", proposal.subject))}
         return keys | {(proposal.sentence.section, subject)} if subject else keys
 
     def _card(self, proposal: Proposal) -> DraftedCard:

@@ -25,7 +25,8 @@ CLAUSE_WORDS = _set(
     being has have had do does did can cannot could will would may might must should shall not also now there here just
     again still get gets give gives see note notice recall consider suppose assume obtain yields becomes follows shows
     says means implies holds equals use uses find write take apply show prove try like than too very well however
-    namely finally next similarly alternatively equivalently formally specifically indeed instead rather example"""
+    namely finally next similarly alternatively equivalently formally specifically indeed instead rather example
+    itself"""
 )
 SMALL_WORDS = ARTICLES | PREPOSITIONS | CLAUSE_WORDS | _set("and or all any each every some no both only such one")
 # Alone these say too little, but they can name a result, as in "the product rule".
@@ -45,7 +46,7 @@ VAGUE_WORDS = _OBJECTS | _set(
     bad easy short reason trick task issue situation choice calculation computation implementation note remark summary
     introduction overview background motivation application discussion conclusion analysis detail basics preliminaries
     notation setup recap review description explanation intuition training code version observation hint warning caveat
-    catch upshot advantage disadvantage exercise source aim plan topic today"""
+    formal catch upshot advantage disadvantage exercise source aim plan topic today"""
 )
 RESULT_NOUNS = (
     "theorem|lemma|law|rule|principle|inequality|identity|formula|equations?|criterion|test|property|bound|conditions?"
@@ -56,9 +57,10 @@ _OPENER = pattern(
     r"""(?:(?:and|but|so|then|thus|hence|therefore|now|next|first|second|third|finally|lastly|also|again|however|here
     |moreover|furthermore|similarly|likewise|consequently|conversely|correspondingly|formally|informally|intuitively
     |specifically|concretely|generally|typically|clearly|indeed|mathematically|essentially|basically|simply put
-    |more (?:formally|generally|precisely|concretely|specifically)|(?:roughly|strictly|loosely) speaking
+    |more (?:formally|generally
+    |on the one hand|obviously|precisely|concretely|specifically)|(?:roughly|strictly|loosely) speaking
     |in (?:general|particular|short|brief|fact|summary|contrast|addition|other words)|by (?:contrast|definition)
-    |as a result|on the other hand
+    |as a result|on the other hand|in a nutshell|to (?:begin|sum up|be specific)(?=,)|precisely|crucially|notably
     |(?:note|notice|recall|observe|remember) that|that is,|for further \w+,)(?![\w'-]),? ?)+"""
 )
 _POINTS_AWAY = pattern(
@@ -73,7 +75,7 @@ _POINTS_AWAY = pattern(
 )
 _POINTS_BACK = pattern(
     r"""\b(?:this|these|those(?! (?:that|which|who|whose|with|of|in|for)\b)|latter|former|again|here|such an?
-    |(?:in|of|for|from|with|to|by) that)\b|\bsuch (?!that|as)
+    |(?:in|of|for|from|with|to|by) that|be that \w+(?=\.))\b|\bsuch (?!that|as)
     |^(?:otherwise|the following is|it|its|they|their|them|he|she|his|her|that|both|each of
     |the (?:other|same|two|first|second|last)|another)\b"""
 )
@@ -82,6 +84,10 @@ _HOUSEKEEPING = pattern(
     |(?:is|are) due(?! to)|due (?:on|by|date)|syllabus|graded|grading|recitations?|instructors?|lecturers?|attendance
     |teaching assistants?|e-?mail|room \d+|tomorrow|tonight|(?:next|last|this) week|(?:mon|tues|wednes|thurs|fri)day
     |\d(?::\d\d)? ?[ap]m|textbook|lecture notes|slides|scribe|enrol\w*|out of (?:the )?scope)\b"""
+)
+# Italics also stress a word, and these are no terms.
+_STRESSED = pattern(
+    r"\w+(?:al|ous|ive|ct|nt|te|ful|ar|ed|gh)ly$|^(?:not|all|any|both|true|false|same|much|more|less|almost|never)\b"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’–][^\W_]+)*")
 _PLURAL = re.compile(r"(?<![sui'’])(?<!ic)(?<!serie)(?<!specie)(?<!bia)s$")
@@ -126,9 +132,14 @@ def is_name(text: str, longest: int = 5) -> bool:
     return is_noun_phrase(text, longest) and bool(telling(text) or names_result(text))
 
 
+def is_term(text: str) -> bool:
+    """Whether it is a name with no article, such as an author would define."""
+    return SMALL_WORDS.isdisjoint(words(text)[:1]) and is_name(text) and not _STRESSED.search(plain(text))
+
+
 def is_plural(phrase: str) -> bool:
     found = words(re.sub(r"\(.*?\)", "", head(phrase)))
-    return bool(found) and bool(_PLURAL.search(found[-1]))
+    return bool(found) and bool(_PLURAL.search(found[-1]) or " and " in head(phrase))
 
 
 def names_result(phrase: str) -> bool:
@@ -165,6 +176,10 @@ def without_opener(text: str) -> str:
 
 def capitalised(text: str) -> str:
     return re.sub(r"^([\ue010\"“]?)([a-z])(?![A-Z])", lambda found: found[1] + found[2].upper(), text)
+
+
+def joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def closed(text: str) -> str:

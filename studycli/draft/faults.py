@@ -34,17 +34,13 @@ def tainted_formulas(lecture: Lecture, refuted: Sequence[Claim]) -> dict[Formula
         if formula.continues or (formula.is_display and (start == 0 or _FOLLOWS.search(sentence.text[:start]))):
             cause = cause or running
         if cause is None and len(formula.sides) > 1:
-            cause = wrong_sides.get(_spelling(formula.sides[-1]))
+            cause = wrong_sides.get(formula.sides[-1].spelling)
         if cause:
             tainted[formula] = cause
-            if formula.sides and len(ending := _spelling(formula.sides[-1])) >= _DISTINCTIVE:
+            if formula.sides and len(ending := formula.sides[-1].spelling) >= _DISTINCTIVE:
                 wrong_sides[ending] = cause
         if cause or formula.is_display:
             section, running = sentence.section, cause
     # The checker may refute a formula only where the text asserts it, and pass over a copy elsewhere.
-    copies = {_spelling(formula): cause for formula, cause in tainted.items()}
-    return tainted | {formula: copies[key] for *_, formula in formulas if (key := _spelling(formula)) in copies}
-
-
-def _spelling(formula: Formula) -> str:
-    return re.sub(r"\\(?:left|right|[,;!])|[\s{}&]", "", formula.bare)
+    copies = {formula.spelling: cause for formula, cause in tainted.items()}
+    return tainted | {formula: copies[key] for *_, formula in formulas if (key := formula.spelling) in copies}

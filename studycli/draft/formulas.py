@@ -64,6 +64,11 @@ class Formula:
         return " ".join(self.bare.split())
 
     @property
+    def spelling(self) -> str:
+        """Without what only lays it out, for comparing."""
+        return re.sub(r"\\(?:left|right)\b|\\[,;!]|[\s{}&]", "", self.bare)
+
+    @property
     def continues(self) -> bool:
         """Whether it starts with a sign, and so carries on from an earlier formula."""
         return bool(_CONTINUES.match(_ALIGNMENT.sub("", self.bare)))
@@ -101,6 +106,45 @@ class Formula:
             return []
         cuts = [Span(0, 0), *(relation.span for relation in self.chains[0].relations), Span(len(self.bare), 0)]
         return [self.part(Span(before.end, after.start)) for before, after in pairwise(cuts)]
+
+    @cached_property
+    def subject(self) -> "Formula":
+        """What comes before its first sign."""
+        relations = self.chains[0].relations if self.chains else ()
+        return self.part(Span(0, relations[0].span.start)) if relations else self
+
+    @cached_property
+    def lefts(self) -> list["Formula"]:
+        """The left side of each of its equations, if it is a few equations that each work out something short."""
+        sides: dict[str, Formula] = {}
+        for chain in self.chains:
+            if chain.sides[0] and sides and "where" in self.bare[: chain.sides[0][0].span.start]:
+                break
+            if chain.relations and chain.relations[0].sign[0] in "=≔←" and chain.sides[0]:
+                side = self.part(Span(chain.sides[0][0].span.start, chain.relations[0].span.start))
+                sides[side.spelling] = side
+            elif not sides:
+                return []
+        is_short = all(side.symbols and len(key) < 50 and "\\begin" not in key for key, side in sides.items())
+        return list(sides.values()) if is_short and len(sides) <= 4 else []
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it fills in an array, as in `d[n] = ...`, which means nothing without the array's meaning."""
+        return any(
+            re.match(r"[^_^(]+\[\w\](?:\[|$)", side.spelling) and side.bare[0] not in "E\\" for side in self.lefts
+        )
+
+    @property
+    def is_update(self) -> bool:
+        """Whether it assigns, or has a symbol on the left and the same at an earlier index on the right."""
+        bases = [re.match(r"(.+?)(?:_|\^\(|\[)", side.spelling) for side in self.lefts if len(side.symbols) < 4]
+        earlier = r"(?:_|\^\(|\[)[a-z]-1"
+        stems = [re.escape(base[1]) for base in bases if base]
+        is_next = any(re.match(r"[^(]+?(?:_|\^\(|\[)[a-z]\+1", side.spelling) for side in self.lefts)
+        return "←" in self.signs or any(
+            re.search(rf"=.*{stem}" + ("[_^[]" if is_next else earlier), self.spelling) for stem in stems
+        )
 
     @cached_property
     def tree(self) -> Node | None:
@@ -141,16 +185,21 @@ class Formula:
     @property
     def introduces(self) -> bool:
         """Whether it says what its first symbol is."""
-        first = self.chains[0] if self.chains else None
-        if not first or not first.relations or first.relations[0].sign not in "=≔∼∈←":
-            return False
-        return self.part(Span(0, first.relations[0].span.start)).is_name
+        return self.signs.startswith(tuple("=≔∼∈←")) and self.subject is not self and self.subject.is_name
 
     @property
     def is_general(self) -> bool:
         """A calculation with particular numbers, or one of many steps, is no result to learn."""
         numbers = _NUMBER.findall(re.sub(r"\\[dt]?frac ?\d\d", "", self.bare))
-        return bool(self.symbols) and len(numbers) < 3 and all(len(chain.relations) < 4 for chain in self.chains)
+        if len(self.sides) > 2 and not self.sides[-1].symbols and self.sides[-1].bare not in ("0", "1"):
+            return False
+        is_data = "matrix}" in self.bare and len(self.symbols) == 1
+        return (
+            bool(self.symbols)
+            and not is_data
+            and len(numbers) < 3
+            and all(len(chain.relations) < 4 for chain in self.chains)
+        )
 
     @property
     def is_particular(self) -> bool:

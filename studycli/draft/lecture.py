@@ -19,6 +19,7 @@ _NOTICES = english.pattern(
     |next (?:time|week|lecture)|to-?do|grading|office hours)$"""
 )
 _EXERCISES = english.pattern(rf"{_MORE}(?:homework|assignments?|exercises?|questions?|problems|quiz)(?: \d+)?$")
+_CORE = english.pattern(r"(?:the |formal )?(?:algorithm|model|method|definition|formulas?|formulation)")
 _NO_SUBJECT = english.pattern(r"\b(?:\d{4}|examples|lecture|notes|introduction|overview|summary)\b")
 _ORNAMENT = english.pattern(
     r"""^(?:.{0,30}?\b(?:lecture|week|chapter|unit|part|lesson|session|class|notes) \w{1,4} ?[-–—:.,|]+
@@ -29,9 +30,7 @@ _TITLE_FIELD = re.compile(r"""^title\s*[:=]\s*(["']?)(.+?)\1\s*$""", re.MULTILIN
 _BREAK = re.compile(
     rf"(?:[.!?][)\"”{CLOSE}]*|{DISPLAY}[.]?)\s+(?=[\"“({OPEN}]*(?:[^\W\d_]|\d|[\U000f0000-\U0010ffff]))"
 )
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:i\.e|e\.g|cf|eqs?|figs?|vs|resp|w\.r\.t|s\.t|i\.i\.d|al|dr|prof|st|no)|\b(?-i:[A-Z]))\.$", re.I
-)
+_ABBREVIATION = re.compile(r"(?:\b(?:(?:[a-z]\.)+[a-z]|cf|eqs?|figs?|vs|resp|al|dr|prof|st|no)|\b(?-i:[A-Z]))\.$", re.I)
 _CARRIES_ON = re.compile(r"(?:where|with (?:the )?constraints?|subject to|such that)\b", re.IGNORECASE)
 _COMMON_ENDING = re.compile(
     r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness|sis|opy|ogy|ism|ate|ure)s?$"
@@ -69,6 +68,15 @@ class Section:
             return ""
         return title.capitalize() if title.isupper() and len(title) > 5 else title
 
+    @property
+    def is_core(self) -> bool:
+        """Whether its title only says that it is the heart of the section that it is in."""
+        return bool(_CORE.fullmatch(without_number(self.title)))
+
+    @cached_property
+    def displayed(self) -> list["Sentence"]:
+        return [sentence for sentence in self.sentences if sentence.has_display]
+
     @cached_property
     def roles(self) -> Counter[Role]:
         """How many boxes of each kind it has."""
@@ -87,8 +95,12 @@ class Section:
 
     @cached_property
     def role(self) -> Role | None:
-        found = re.match(r"(?:(examples?|solution|problem)|proofs?|derivation)\b", without_number(self.title), re.I)
-        return (Role.EXAMPLE if found[1] else Role.PROOF) if found else None
+        found = re.match(
+            r"(?:(?:an? )?(?:\w+ )?(examples?|task)|(solution|problem)|proofs?|derivation)\b",
+            without_number(self.title),
+            re.I,
+        )
+        return (Role.EXAMPLE if found.lastindex else Role.PROOF) if found else None
 
 
 @dataclass(eq=False)
@@ -165,6 +177,13 @@ class Lecture:
     def is_set_off(self, formula: Formula) -> bool:
         """Whether the author has put it in a quote, to make it stand out."""
         return self.source.line_at(formula.span.start) in self.quoted_lines
+
+    def subject(self, sentence: Sentence) -> str:
+        """The nearest heading that says more than "Algorithm" or "Properties", if it names one thing."""
+        section = next((each for each in sentence.section.path if english.telling(each.title)), None)
+        topic = section.topic if section else self.title
+        is_task = re.match(r"\w+ing (?:the|an?|all) ", topic)
+        return topic if english.is_name(topic.replace(",", ""), 10) and not is_task else ""
 
     def before(self, sentence: Sentence, reach: int = 1) -> list[Sentence]:
         """The sentences just before one in its section, the nearest first."""

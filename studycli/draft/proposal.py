@@ -100,7 +100,7 @@ def gloss(lecture: Lecture, sentence: Sentence) -> str:
 def ask(name: str, setting: str = "", is_definition: bool = False) -> str:
     """The question for a name, after any clause that says when it applies."""
     name = re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), re.sub(r"^[Oo]ur\b", "the", plain(name)))
-    verb = "are" if english.is_plural(name) or re.search(r" and the ", english.head(name)) else "is"
+    verb = "are" if english.is_plural(name) else "is"
     question = f"how {verb} {name} defined?" if is_definition else f"what {verb} {name}?"
     return english.capitalised(f"{setting.strip(' ,')}, {question}" if setting else question)
 

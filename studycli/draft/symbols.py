@@ -11,7 +11,7 @@ from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture, Section, Sentence
-from studycli.draft.markup import DISPLAY, INLINE, MATHS, plain
+from studycli.draft.markup import DISPLAY, INLINE, MATHS, Markup, plain
 from studycli.draft.proposal import Proposal, is_teaching
 
 _PHRASE = r"(?P<phrase>(?:the|an?) [^,.;:()]+?)(?=[,.;:]| and (?:let )?" + INLINE + "|$)"
@@ -19,14 +19,17 @@ _GLOSSES = [
     english.pattern(
         rf"(?:^|\b(?:let|where|here|and) |, )(?P<symbol>{INLINE}) (?:be|is|denotes?|represents?) {_PHRASE}"
     ),
+    english.pattern(rf"\bdenot(?:e|ing) (?:by|with) (?P<symbol>{INLINE}) {_PHRASE}"),
+    english.pattern(rf"\bdenote (?P<phrase>the [^,.;:()]+?) (?:by|with|as) (?P<symbol>{INLINE})"),
     english.pattern(rf"\b(?:use|write) (?P<symbol>{INLINE}) (?:to denote|for) {_PHRASE}"),
     english.pattern(
-        rf"""(?:^|\b(?:of|to|with|by|for|on|from) |\b(?:given|consider) (?=an? ))
-        (?P<phrase>(?:the|(?<=given )an?|(?<=consider )an?) (?:[\w-]+ ){{0,2}}[\w-]+(?<!ing)(?<!ed))
-        [ ](?P<symbol>{INLINE})"""
+        rf"""(?=\b(?P<phrase>(?:the|our|(?<=given )an?|(?<=consider )an?)
+        [ ](?:(?!the |an? )[\w–-]+ ){{0,3}}[\w-]+(?<!ing)(?<!ed)) (?P<symbol>{INLINE})(?!-))"""
     ),
 ]
 _STIPULATES = english.pattern(r"\b(?:let|suppose|where|define[sd]?|denote[sd]?|write|set|with)\b[^,]*$")
+# These say what kind of thing a symbol is, but not what it stands for.
+_KINDS = frozenset({"real", "rational", "integer", "positive", "random", "given", "range", "interval"})
 # In sentences.
 NEAR = 8
 MAX_CARRIED = 4
@@ -39,6 +42,17 @@ class Meaning:
     # As a clause after "where".
     text: str
     definition: Formula | None = None
+
+
+def glosses(markup: Markup, text: str) -> Iterator[tuple[str, str]]:
+    """Each formula that a text names, as in "the step size $h$" or "$h$ is the step size", with that name."""
+    for found in (found for gloss in _GLOSSES for found in gloss.finditer(plain(text))):
+        formula, phrase = markup.formulas[found["symbol"]], found["phrase"].replace(" following ", " ")
+        is_apposed = found.end("phrase") + 1 == found.start("symbol")
+        if is_apposed and (english.head(phrase) != phrase or english.is_plural(phrase)):
+            continue
+        if formula.signs in ("", "∈", ">") and english.is_noun_phrase(phrase, 12) and english.telling(phrase) - _KINDS:
+            yield found["symbol"], re.sub("^our ", "the ", phrase[0].lower() + phrase[1:])
 
 
 class Symbols:
@@ -59,14 +73,10 @@ class Symbols:
             is_stipulated = formula.is_display or _STIPULATES.search(sentence.text[: found.start()])
             if is_stipulated and (definition := formula.definition):
                 yield definition.symbols[0], Meaning(sentence, self._markup.add(definition.inline), formula)
-        for found in (found for gloss in _GLOSSES for found in gloss.finditer(plain(sentence.text))):
-            named, phrase = self._markup.formulas[found["symbol"]], found["phrase"]
-            name = named.sides[0] if named.signs in ("∈", ">") and named.sides else named
-            is_apposed = found.start("phrase") < found.start("symbol")
-            if is_apposed and (english.head(phrase) != phrase or english.is_plural(phrase)):
-                continue
-            if name.is_name and english.is_noun_phrase(phrase, 9) and english.telling(phrase):
-                yield name.symbols[0], Meaning(sentence, f"{found['symbol']} is {phrase[0].lower()}{phrase[1:]}")
+        for symbol, phrase in glosses(self._markup, sentence.text):
+            if (name := self._markup.formulas[symbol].subject).is_name:
+                verb = "are" if english.is_plural(phrase) else "is"
+                yield name.symbols[0], Meaning(sentence, f"{symbol} {verb} {phrase}")
 
     def _meaning(self, symbol: str, sentence: Sentence) -> Meaning | None:
         """Letters are reused, so a meaning is trusted only if it came with the letter and has had no rival since."""
@@ -81,7 +91,7 @@ class Symbols:
             )
             is_first = home.number - self._first_use[symbol, home.section if is_near else None].number <= 1
             is_alone = sum(bool(each.definition) == bool(meaning.definition) for each in known[:9]) == 1
-            if (is_near and (is_first or not meaning.definition)) or (is_first and is_alone and home.role is None):
+            if (is_near and (is_first or not meaning.definition)) or (is_first and is_alone and not home.role):
                 return meaning
         return None
 
@@ -95,15 +105,15 @@ class Symbols:
         answer = proposal.answer.strip()
         if not clauses or not re.search(DISPLAY, answer):
             return proposal
-        if re.search(rf"(?:{DISPLAY}|\n)\s*where [^.\n]*\.$", answer):
-            return replace(proposal, answer=f"{answer[:-1]}; {_joined(clauses)}.")
+        if re.search(rf"(?:{DISPLAY}|\n)\s*where [^.\n]*(?<!{DISPLAY})\.$", answer):
+            return replace(proposal, answer=f"{answer[:-1]}; {english.joined(clauses)}.")
         word = "where" if re.search(f"{DISPLAY}[.]?$", answer) else "Here"
-        return replace(proposal, answer=f"{answer}\n{word} {_joined(clauses)}.")
+        return replace(proposal, answer=f"{answer}\n{word} {english.joined(clauses)}.")
 
     def posed(self, proposal: Proposal) -> Proposal:
         """With the definitions that it takes to work out the answer, in the question."""
         clauses = [meaning.text for meaning in self._wanted(proposal, proposal.question) if meaning.definition]
-        question = f"{proposal.question[:-1]}, where {_joined(clauses)}{proposal.question[-1]}"
+        question = f"{proposal.question[:-1]}, where {english.joined(clauses)}{proposal.question[-1]}"
         return replace(proposal, question=question) if clauses else proposal
 
     def _wanted(self, proposal: Proposal, side: str) -> list[Meaning]:
@@ -119,7 +129,3 @@ class Symbols:
             if meaning and meaning.definition not in self._tainted and meaning.definition not in shown
             if len(self._markup.one_line(meaning.text)) < MAX_DEFINITION
         ][:MAX_CARRIED]
-
-
-def _joined(clauses: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))

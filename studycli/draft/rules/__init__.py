@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterator
 
 from studycli.draft.lecture import Lecture
 from studycli.draft.proposal import Proposal
-from studycli.draft.rules import definitions, questions, results, statements, steps, surroundings
+from studycli.draft.rules import (
+    definitions,
+    properties,
+    quantities,
+    questions,
+    results,
+    statements,
+    steps,
+    surroundings,
+)
 
 # Where two ask about the same formula or subject, the earlier rule wins.
 RULES: tuple[Callable[[Lecture], Iterator[Proposal]], ...] = (
@@ -12,6 +21,8 @@ RULES: tuple[Callable[[Lecture], Iterator[Proposal]], ...] = (
     definitions.propose,
     results.propose,
     surroundings.propose,
+    quantities.propose,
+    properties.propose,
     questions.propose,
     steps.propose,
 )

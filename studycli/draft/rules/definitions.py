@@ -10,17 +10,18 @@ from studycli.draft.lecture import Lecture, Sentence
 from studycli.draft.markup import CLOSE, CODE, DISPLAY, INLINE, MATHS, OPEN, TERM, plain
 from studycli.draft.proposal import Proposal, Topic, ask, gloss, is_teaching, is_whole, passage, setup, with_list
 
-_SETTING = r"(?P<setting>(?:in|for|given|with) [^,]{3,70}, )?"
-_ARTICLE = r"(?P<article>(?:an?|the) )?"
+_SETTING = r"(?:in \w+, (?=(?:for|given) ))?(?P<setting>(?:in|for|given|with) [^,]{3,70}, )?"
+_ARTICLE = r"(?P<article>(?:an?|the|its|their) )?"
 _UNMARKED = r"[\w' -]{3,40}?"
 _ALIASES = rf"(?: {INLINE})?(?: \([^()]*\)|,? (?:or|also (?:called|known as)) (?:an? |the |simply )?{TERM},?)?"
 _OF = r"(?P<of> (?:of|for|between|on|in) [^,:;]{1,70}?)?"
 _IS = r"""(?:(?:is|are) (?:defined (?:as|to be|by)|(?:simply |just )?(?=an? |the |any |one that )
-    |(?=\S+ (?:\S+ )?(?:that|which|whose) ))|(?:refers? to|means|denotes|consists? of)\b
+    |(?=(?:\S+ ){1,3}(?:that|which|whose) ))
+    |(?:(?P<used>is|are) used (?=to|for)|refers? to|means|denotes|consists? of)\b
     |(?:occurs?|arises?|happens?) when|(?P<does>(?:measures|quantif(?:y|ies)|stores|counts|determines|controls
     |describes|specifies|represents) ))"""
-_CALLED = r"(?:(?:often|also|usually|commonly|sometimes|typically|then) )?(?:called|known as|termed|referred to as)"
-_END = rf"(?={_ALIASES}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?(?:[.:]?$|,? and (?:is )?(?:denoted|written)))"
+_CALLED = r"(?:(?:often|also|sometimes|then|\w+ly) )?(?:called|known as|termed|referred to as)"
+_END = rf"(?={_ALIASES}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?(?:[.:]?$|,? and (?:is )?(?:denoted|written)|, and ))"
 
 _TERM_FIRST = english.pattern(rf"{_SETTING}{_ARTICLE}(?P<term>{TERM}){_ALIASES}{_OF} {_IS}(?P<meaning>.+)")
 _UNMARKED_FIRST = english.pattern(rf"{_SETTING}{_ARTICLE}(?P<term>{_UNMARKED}){_ALIASES}{_OF} {_IS}(?P<meaning>.+)")
@@ -29,13 +30,14 @@ _THIS_IS_CALLED = english.pattern(
     rf"(?:this(?: \w+)? is {_CALLED}|we call this(?: \w+)??) {_ARTICLE}(?P<term>{TERM}|{_UNMARKED}){_ALIASES}\.$"
 )
 _WE_CALL = english.pattern(rf"(?P<meaning>.*\bwe (?:call|refer to) .+?) (?:as )?{_ARTICLE}(?P<term>{TERM}){_END}")
-_HOLDS_IF = english.pattern(
-    rf"""{_SETTING}(?:we (?:say|call) (?:that )?)?(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})
-    [ ](?P<verb>is|are) (?:(?P<said>said to be|called) )?{_ARTICLE}(?P<term>{TERM}|{_UNMARKED})
-    (?P<of> (?:of|on|at|over|to|in) [^,:;]{{1,40}}?)?,? (?:iff?|when|whenever|provided)\b.+"""
-)
+_HOLDS = rf"""(?:we (?:will )?(?:say|call) (?:that )?)?(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})
+    [ ](?P<verb>is|are) (?:(?P<said>said to be|called) )?{_ARTICLE}(?P<term>(?:{INLINE}-)?(?:{TERM}|{_UNMARKED}))
+    (?P<of> (?:of|on|at|over|to|in) [^,:;]{{1,40}}?)?"""
+_HOLDS_IF = english.pattern(rf"{_SETTING}{_HOLDS},? (?:iff?|when|whenever|provided)\b.+")
+_IF_HOLDS = english.pattern(rf"(?:if|when) [^;:]+?,? (?:then )?(?=we (?:will )?say|[^,]+ said to be){_HOLDS}(?:[.;]|$)")
 _APPOSED = english.pattern(
-    rf"""\b(?P<article>(?:an?|the) )(?P<term>{TERM})(?:, i\.e\.,? |, that is, |, | ?(?:—|---) ?|, which is )
+    rf"""(?P<article>\b(?:an?|the) )?(?P<term>{TERM})(?: {INLINE})?
+    (?:, i\.e\.,? |, that is, |, | ?(?:—|---) ?|, which is |, or )
     (?P<meaning>(?:an?|the) (?:(?!, \w+ing |—|---|;|, and ).)+)"""
 )
 _GLOSSARY = english.pattern(
@@ -45,11 +47,11 @@ _IN_BRACKETS = english.pattern(
     rf"""(?P<thing>\w+)(?: \w+ by \S+)? is (?P<term>{_UNMARKED})
     [ ]\((?:meaning|which means)(?: that)?,? (?P<meaning>[^()]+)\)"""
 )
-_THERE_IS = english.pattern(rf"there is (?:also )?an? (?P<term>{_UNMARKED}),? (?P<meaning>(?:where|in which) we .+)")
 # Praise and history say nothing of what a thing is.
 _OPINION = english.pattern(
     r"""(?:\S+ ){0,3}?(?:important|popular|useful|common|powerful|simplest|most|best|key|good|great|crucial|essential
-    |worst|reasonable|alternative|generali[sz]ation|extension|famous|fundamental|well-known|interesting|example|same
+    |classic|another|core|central|worst|reasonable|alternative|generali[sz]ation|extension|famous|fundamental
+    |well-known|interesting|example|same
     |bit|lot|little|very|main|only|first|next|reason|nice|big|bedrock|backbone|basis|cornerstone|foundation|heart|workhorse)
     \b(?! (?:that|which|whose))"""
 )
@@ -57,25 +59,16 @@ _GENUS = english.pattern(rf" ?an? (?:[\w-]+ ){{1,4}}?(?:{INLINE} )?(?:that|which
 _ABSTRACT = english.pattern(r" ?the (?:[\w-]+ ){1,2}(?:of|by which|at which|needed|required)\b(?: \S+){4}")
 _RELATIVE = english.pattern(r",| (?:that|whose|where|when|(?:\w+ )?(?:which|what)) ")
 _LEANS = english.pattern(r"^(?:since|because|if)\b|\b(?:it|they|them|like|and so on)\b")
-# Italics also stress a word, and these are no terms.
-_STRESSED = english.pattern(
-    r"\w+(?:al|ous|ive|ct|nt|te|ful|ar|ed|gh)ly$|^(?:not|all|any|both|true|false|same|much|more|less|almost|never)\b"
-)
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         if sentence.role is Role.THEOREM or len(re.findall(CODE, sentence.text)) > 1:
             continue
-        for rule in (_holds_if, _term_first, _term_last, _named_next, _apposed, _glossary, _in_brackets, _variant):
+        for rule in (_holds_if, _term_first, _term_last, _named_next, _apposed, _glossary, _in_brackets):
             if proposal := rule(lecture, sentence):
                 yield proposal
                 break
-
-
-def _is_term(term: str) -> bool:
-    is_bare = english.SMALL_WORDS.isdisjoint(english.words(term)[:1])
-    return is_bare and english.is_name(term) and not _STRESSED.search(plain(term))
 
 
 def _quoted(lecture: Lecture, sentence: Sentence, question: str, term: str) -> Proposal | None:
@@ -94,39 +87,46 @@ def _quoted(lecture: Lecture, sentence: Sentence, question: str, term: str) -> P
 
 def _named(lecture: Lecture, found: re.Match[str]) -> str:
     term = plain(found["term"])
-    return (found["article"] or "") + (lecture.in_running_text(term) if found.start("term") == 0 else term)
+    article = re.sub("(?i)its|their", "the", found["article"] or "")
+    return article + (lecture.in_running_text(term) if found.start("term") == 0 else term)
 
 
 def _term_first(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _TERM_FIRST.match(sentence.body) or _UNMARKED_FIRST.match(sentence.body)
-    if not found or not _is_term(term := found["term"]) or _OPINION.match(plain(found["meaning"]).strip()):
+    if not found or not english.is_term(term := found["term"]) or _OPINION.match(plain(found["meaning"]).strip()):
         return None
     if len(english.words(found["meaning"])) < 4 and not re.search(MATHS, found["meaning"]):
         return None
     if found["of"] and not english.is_noun_phrase(plain(term) + found["of"]):
         return None
     if OPEN not in term:
-        is_heading = english.content(term) in (english.content(sentence.section.topic), english.content(lecture.title))
-        is_heading = is_heading and sentence in sentence.section.sentences[:2] and not found["does"]
+        headings = (re.sub(r" \(.*\)", "", title) for title in (sentence.section.topic, lecture.title))
+        parts = (part for title in headings for part in (title, *re.split(r",? and |, | / ", title)))
+        is_heading = english.content(term) in map(english.content, parts)
+        is_heading = is_heading and sentence in sentence.section.sentences[:5] and not found["does"]
         is_heading = is_heading and "useful" not in found["meaning"]
         is_generic = (found["article"] or "").lower().startswith("a") and _GENUS.match(found["meaning"])
         is_defined = " defined " in found[0][: found.start("meaning")] and "as follows" not in found[0]
         is_defined = is_defined and not sentence.has_display
         is_proper = found["does"] and found["article"] and term[0].isupper()
-        is_abstract = not found["article"] and not english.is_plural(term) and _ABSTRACT.match(found["meaning"])
+        is_abstract = not (found["article"] or found["does"] or english.is_plural(term))
+        is_abstract = is_abstract and bool(_ABSTRACT.match(found["meaning"]))
         if not (is_heading or is_generic or is_abstract or is_defined or is_proper) or sentence.role in (
             Role.PROOF,
             Role.EXAMPLE,
         ):
             return None
-    return _quoted(lecture, sentence, ask(_named(lecture, found) + (found["of"] or ""), found["setting"] or ""), term)
+    question = ask(_named(lecture, found) + (found["of"] or ""), found["setting"] or "")
+    return _quoted(lecture, sentence, f"{question[:-1]} used for?" if found["used"] else question, term)
 
 
 def _term_last(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _TERM_LAST.match(sentence.body) or _WE_CALL.match(sentence.body)
-    if not found or not _is_term(term := found["term"]) or len(re.findall(_CALLED, sentence.text)) > 1:
+    if not found or not english.is_term(term := found["term"]):
         return None
     meaning = found["meaning"]
+    if "," in meaning and ", and " in sentence.body[found.end() :]:
+        return None  # A run of names for the parts of an example.
     is_explained = (len(english.content(meaning)) > 1 and len(english.words(meaning)) > 4) or any(
         len(each.symbols) > 1 and each.signs for each in lecture.markup.formulas_in(meaning)
     )
@@ -154,7 +154,7 @@ def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         found = _THIS_IS_CALLED.match(following.text)
         if (
             not found
-            or not _is_term(term := found["term"])
+            or not english.is_term(term := found["term"])
             or sentence.has_display
             or following.paragraph != sentence.paragraph
         ):
@@ -167,8 +167,8 @@ def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
 
 
 def _holds_if(lecture: Lecture, sentence: Sentence) -> Proposal | None:
-    found = _HOLDS_IF.match(sentence.body)
-    if not found or not _is_term(term := found["term"]):
+    found = _HOLDS_IF.match(sentence.body) or _IF_HOLDS.match(sentence.body)
+    if not found or not english.is_term(term := found["term"]):
         return None
     is_defining = OPEN in term or found["said"] or sentence.role is Role.DEFINITION or "we say" in found[0].lower()
     thing = plain(found["thing"])
@@ -176,7 +176,8 @@ def _holds_if(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     is_defining = is_defining or (is_generic and " if " in sentence.text and not term.endswith("ed"))
     if not is_defining or not (english.is_noun_phrase(thing) or re.fullmatch(INLINE, thing)):
         return None
-    question = f"When {found['verb']} {thing[0].lower()}{thing[1:]} {_named(lecture, found)}{found['of'] or ''}?"
+    verb = "is" if re.match(r"(?i)an? ", thing) else found["verb"]
+    question = f"When {verb} {thing[0].lower()}{thing[1:]} {_named(lecture, found)}{found['of'] or ''}?"
     return _quoted(lecture, sentence, question, f"{term} {english.head(thing)}")
 
 
@@ -188,10 +189,10 @@ def _is_description(meaning: str) -> bool:
 
 def _apposed(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _APPOSED.search(sentence.text)
-    if not found or not _is_term(term := found["term"]) or not _is_description(meaning := found["meaning"]):
+    if not found or not english.is_term(term := found["term"]) or not _is_description(meaning := found["meaning"]):
         return None
-    if len(re.findall(r"\b[A-Z]", term)) > 2:
-        return None  # The title of a work.
+    if len(re.findall(r"\b[A-Z]", term)) > 2 or _OPINION.match(meaning):
+        return None  # The title of a work, or praise.
     # After a bare comma, a list or a new clause is as likely as a description.
     if found.start("meaning") - found.end("term") == len(", ") and "," in meaning:
         return None
@@ -200,7 +201,7 @@ def _apposed(lecture: Lecture, sentence: Sentence) -> Proposal | None:
 
 def _glossary(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _GLOSSARY.match(sentence.text)
-    if not found or not _is_term(term := found["term"]) or not _is_description(meaning := found["meaning"]):
+    if not found or not english.is_term(term := found["term"]) or not _is_description(meaning := found["meaning"]):
         return None
     # With no emphasis, it has to be a bare term at the start of a line.
     opens_line = sentence.marker or all(each.paragraph != sentence.paragraph for each in lecture.before(sentence))
@@ -212,15 +213,7 @@ def _glossary(lecture: Lecture, sentence: Sentence) -> Proposal | None:
 
 def _in_brackets(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _IN_BRACKETS.search(plain(sentence.text))
-    if not found or not _is_term(term := found["term"]) or found["thing"].lower() in english.SMALL_WORDS:
+    if not found or not english.is_term(term := found["term"]) or found["thing"].lower() in english.SMALL_WORDS:
         return None
     question = f"What does it mean for {'an' if found['thing'][0] in 'aeiou' else 'a'} {found['thing']} to be {term}?"
     return Proposal(question, english.closed(found["meaning"]), sentence, term, Topic.LECTURE)
-
-
-def _variant(lecture: Lecture, sentence: Sentence) -> Proposal | None:
-    found = _THERE_IS.match(sentence.body)
-    if not found or not _is_term(term := found["term"]) or not is_whole(found["meaning"]):
-        return None
-    answer = english.closed(re.sub("^(?:where|in which) ", "", found["meaning"]))
-    return Proposal(f"What sets the {term} apart?", answer, sentence, term, Topic.LECTURE)

@@ -22,6 +22,11 @@ _PUTS_OFF = english.pattern(
     |one way to|it depends|turns out|question|for (?:example|instance)|first)\b"""
 )
 _BECAUSE = english.pattern(r"(?P<subject>.+?) (?P<verb>is|are|can|must) (?P<rest>[^,;:]+?),? (?P<reason>because .+)")
+_ASPECT = english.pattern(
+    r"""(?P<article>the|an?|one)(?: of the)?(?: (?:main|key|basic|core|central|general|major|primary|biggest))?
+    [ ](?P<aspect>idea|intuition|goal|purpose|advantage|benefit|disadvantage|drawback|downside|limitation|difference)s?
+    (?: (?P<link>of|behind|between) (?P<name>[^,:;]+?))? is(?:,? that,?|(?= to )|:) (?P<answer>.+)"""
+)
 _COUNTS = ["two", "three", "four", "five"]
 _COUNTED = english.pattern(rf"there are (?P<count>{'|'.join(_COUNTS)}) (?P<things>.+ (?:of|for|to) .+):")
 MAX_WORDS = 70
@@ -47,6 +52,7 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         yield from _reasoned(lecture, sentence)
         yield from _listed(lecture, sentence)
+        yield from _aspect(lecture, sentence)
 
 
 def _listed(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
@@ -57,6 +63,22 @@ def _listed(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
     is_complete = sum(bool(item.marker) for item in items) == _COUNTS.index(found["count"].lower()) + 2
     if is_complete and len(english.words(answer)) <= MAX_WORDS:
         yield Proposal(f"What are the {found['count']} {found['things']}?", answer, sentence, topic=Topic.LECTURE)
+
+
+def _aspect(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
+    """As in "The main drawback of bubble sort is that ..."."""
+    found = _ASPECT.fullmatch(plain(sentence.body))
+    if not found or sentence.role or not is_whole(re.sub(r"^(?:it|they) ", "", found["answer"])):
+        return
+    name, aspect = found["name"] or "", found["aspect"]
+    if re.fullmatch(r"(?:(?:the|this) (?:algorithm|method|approach|technique))?", name):
+        # Only the opening of a section is sure to be about its heading.
+        is_opening = aspect == "idea" and sentence in sentence.section.sentences[:4]
+        name = lecture.in_running_text(lecture.subject(sentence)) if is_opening else ""
+    if english.is_name(name, 9) and len(english.telling(found["answer"]) - english.content(name)) > 3:
+        article = "the" if found["article"].lower() == "the" else "one"
+        asked = f"{article} {'key idea' if aspect == 'idea' else aspect} {found['link'] or 'of'} {name}"
+        yield Proposal(f"What is {asked}?", english.closed(found["answer"]), sentence, asked, Topic.LECTURE)
 
 
 def _reasoned(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:

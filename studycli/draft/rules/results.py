@@ -11,12 +11,18 @@ from studycli.draft.lecture import Lecture, Sentence
 from studycli.draft.markup import CLOSE, INLINE, OPEN, TERM, plain
 from studycli.draft.proposal import QUALIFIER, Proposal, ask, is_teaching, is_whole, setup, state, with_article
 
-_SETTING = r"""(?:(?P<setting>(?:for(?! example| instance)|given|if|when|in|with|under|assuming|setting) .+?)
-    (?:,| then|, then) )??"""
-_ADVERB = r"(?: (?:then|now|thus|therefore|simply|just|also|usually|often|formally|typically))?"
-_IS = rf"""(?:(?:is|are|can be|may be){_ADVERB} (?P<how>defined|given|expressed|written|computed|calculated)
+# A setting says when the formula holds, and a reason can be left out.
+_SETTING = r"""(?:(?P<case>in this case),? )?
+    (?:(?:(?P<setting>(?:for(?! example| instance)|given|if|when|in|with|under|(?!using|according)\w+ing) .+?)
+    |(?:since|because|as we|by|using|according to) .+?)(?:,| then|, then|, so|, thus) )??
+    (?:(?:we (?:can )?(?:have|see|find|get|know|conclude)|recall|it follows) that )?"""
+_ADVERB = r"(?: (?:then|now|thus|therefore|simply|just|also|usually|often|formally|typically|similarly|explicitly))?"
+_IS = rf"""(?:(?:is|are|can{_ADVERB} be|may be){_ADVERB}
+    [ ](?P<how>defined|given|expressed|written|computed|calculated|obtained|found
+    |represented|estimated|approximated)
     (?: (?:by|as|via|to be|through|using|with))?(?: follows| the (?:following(?: \w+)?|formula|equation|expression))?
-    |is|are|(?:is|are) equal to|equals|reads|(?:has|takes) the(?: following)? form|looks like)"""
+    |(?:is|are)(?: as follows| the following)?|(?:will|would|should) be|(?:is|are) equal to
+    |equals|reads|(?:has|takes) the(?: following)? form|looks like)"""
 _NAME = r"(?P<name>(?:the|an?|our|\S+['’]s?) .+?)"
 _CALLED = r"(?:called|known as|termed|referred to as)"
 
@@ -25,21 +31,34 @@ _LEADS = [
     for lead in (
         rf"{_NAME},?{_ADVERB} {_IS}",
         rf"(?P<name>{TERM}.*?),? {_IS}",
-        rf"(?:we (?:can )?)?(?P<how>define|compute|calculate|express) {_NAME} (?:as|by|via|to be)(?: follows)?",
+        rf"(?P<name>[\w-]+(?: [\w-]+){{1,3}}) (?=(?:is|are|can be) (?:defined|given|computed|calculated)){_IS}",
+        rf"(?:we (?:can )?)?(?:(?:now|then|also) )?(?P<how>define|compute|calculate|express|write(?: out)?|find|obtain)"
+        rf" {_NAME} (?:as|by|via|with|to be)(?: follows)?",
     )
 ]
+_IN_WORDS = english.pattern(
+    rf"""{_SETTING}(?P<name>(?:the|their|its) [^,:]+?)
+    [ ](?:(?:is|are) (?:simply |just |defined as |equal to )?(?:an?|the)
+    |sums|measures|counts|computes) [^:]+(?::|i\.e\.,?)$"""
+)
 _INTRODUCED = english.pattern(
     rf""".*\b(?:{_CALLED}|gives(?: us)?|yields|obtain|arrive at|get|have|leads to|satisf(?:y|ies)|obeys?|use
-    |follows|recall|given by)[ ](?P<name>(?!an? )[^,:;]+?)(?: instead)?["”]?[:,.]?$"""
+    |follows|recall|given by|so-called)[ ](?P<name>(?!an? )[^,:;]+?)(?: instead)?["”)]?[:,.]?$"""
 )
+_OPTIMISED = english.pattern(r"\b(?:minimi|maximi)[sz](?:e|es|ing) the following (?P<name>[\w -]+):?$")
 _MARKED = english.pattern(
-    rf"\b(?:define|introduce|as|called|is|compute|calculate) (?P<name>(?:the |an? )?{TERM})(?P<rest>[^{OPEN}]{{0,80}})$"
+    rf"""(?:^|\b(?:(?P<article>the|an?|its|their)|as|called|defin\w+|via|through|using|term|of) )
+    (?:following |(?:more )?general |so-called )?
+    (?P<name>(?:{INLINE} )?{TERM}|"[^"]+")(?:[ ]\((?:or|also) [^()]*\))?(?=(?P<rest>.*))"""
 )
+_DEFINES = english.pattern(r"\b(?:is|are|as|by|via|i\.e\.|the form)(?: follows| the following \w+)?[,:]?$")
 _NAMED_AFTER = english.pattern(
     rf"""[ ,]*(?:(?:which|this(?: (?!is)\w+)?) )?(?=is |{_CALLED})(?:is (?:also )?)?(?P<called>{_CALLED} )?
     (?P<name>(?:the|an?|\S+['’]s?) [^,.;:]+)(?:, which (?P<more>[^.;]+))?[.,]?$"""
 )
-_IN_LINE = english.pattern(rf"{_SETTING}{_NAME} {_IS} (?P<answer>(?P<formula>{INLINE})(?:,? where .+|\.))$")
+_IN_LINE = english.pattern(
+    rf"{_SETTING}{_NAME} {_IS} (?P<answer>(?P<formula>{INLINE})(?:,? (?:where|for all|with) .+|\.))$"
+)
 _LABELLED_LINE = english.pattern(
     rf"(?P<name>[^:]{{3,50}}):{CLOSE}? (?P<answer>(?P<formula>{INLINE})(?:,? (?:where|for|if) .+|\.?))$"
 )
@@ -52,11 +71,15 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
 
 def _displayed(lecture: Lecture) -> Iterator[Proposal]:
     for display in results(lecture):
-        if not display.formula.is_problem:
+        rules = [_subject, _label, _object, _marked, _sequel, _in_words]
+        if display.sentence.role is Role.PROOF:
             # A proof's own quantities mean nothing outside it, but it may recall a general fact.
-            is_proof = display.sentence.role is Role.PROOF
-            rules = (_subject,) if is_proof else (_subject, _label, _object, _marked, _sequel)
-            yield from (each for rule in rules if (each := rule(display)) and each.stands_alone)
+            rules = [_subject] if display.formula.signs else []
+        elif display.formula.is_problem:
+            rules = [_marked]
+        elif not display.formula.signs:
+            rules = [_subject, _marked, _objective]
+        yield from (each for rule in rules if (each := rule(display)) and each.stands_alone)
 
 
 def _run_in(lecture: Lecture) -> Iterator[Proposal]:
@@ -82,15 +105,26 @@ def _subject(display: Display) -> Proposal | None:
         is_full = is_certain or (len(known) > 2 and bool(re.search(r" of (?:the|an?) ", name)))
         is_full = is_full and not setting and sentence.body == sentence.text
     else:
-        is_heading = english.content(name) == english.content(sentence.section.topic)
+        is_heading = known <= english.content(sentence.section.topic)
         is_full = is_certain or is_heading or len(known) > 1 or len(english.content(english.head(name))) > 1
     # "The mean of X" depends on what X was.
     objects = markup.symbols_in("".join(re.findall(rf"\b(?:of|for|to|on|at|and) ({INLINE})", name)))
-    is_anchored = is_certain or set(objects) <= set(markup.symbols_in(context))
-    if not is_full or not is_anchored or ("corresponding" in name and not context):
+    is_anchored = is_certain or set(objects) <= {*markup.symbols_in(context), *display.formula.symbols}
+    is_full = is_full and (is_certain or not found["case"])
+    if not is_full or not is_anchored or " then " in setting or ("corresponding" in name and not context):
         return None
     is_law = english.names_result(name) and not setting
     return display.asked(state(name) if is_law else ask(name, setting, is_defined), name)
+
+
+def _in_words(display: Display) -> Proposal | None:
+    """A quantity is described and then written out, as in "The mean is the sum over the count:"."""
+    found = _IN_WORDS.match(plain(display.lead))
+    if not found or display.is_working or display.sentence.role or not display.formula.lefts or " we " in display.lead:
+        return None
+    name = re.sub(r"(?i)^(?:their|its)", "the", found["name"])
+    is_full = len(english.telling(name)) > 1 or re.search(rf"{INLINE} \w+$", name) or " of " in name
+    return display.quoted(ask(name), name) if is_full and english.is_name(name, 12) else None
 
 
 def _label(display: Display) -> Proposal | None:
@@ -98,7 +132,7 @@ def _label(display: Display) -> Proposal | None:
     label = re.sub(r" \(.*\)", "", plain(display.lead)).rstrip(":. ")
     is_bare = display.lead.endswith(":") and english.is_name(label, 3) and display.lead[0].isupper()
     if not (display.sentence.marker or display.lead.startswith(OPEN) or is_bare) or not english.is_noun_phrase(
-        label, 6
+        label, 9
     ):
         return None
     is_persons = re.search("['’]s? ", label)
@@ -120,15 +154,41 @@ def _object(display: Display) -> Proposal | None:
     return display.named(name) if is_law or is_quantity or re.fullmatch(rf"the {TERM}", name) else None
 
 
+def _objective(display: Display) -> Proposal | None:
+    """As in "We minimise the following loss:", under the name of a model."""
+    found = _OPTIMISED.search(display.lead)
+    is_placed = display.lecture.subject(display.sentence) and not display.is_working
+    return display.named(found["name"]) if found and is_placed and english.is_name(found["name"], 4) else None
+
+
 def _marked(display: Display) -> Proposal | None:
-    """An emphasised term shortly before a formula that introduces a symbol."""
-    found = _MARKED.search(display.caption)
-    if not found or not display.formula.introduces or not english.is_name(name := plain(found["name"])):
+    """An emphasised term in the sentence, which the formula then spells out."""
+    marked = [found for found in _MARKED.finditer(display.caption) if _is_marked(found)]
+    if not marked or re.search(r"(?i)\bfor (?:example|instance)|denoted by:?$", display.caption):
         return None
-    if not found[0].startswith("define") and len(english.words(found["rest"])) > 2:
+    found = marked[0] if marked[0].start() == 0 else marked[-1]
+    name, rest = plain(found["name"]).strip('"'), plain(found["rest"]).rstrip(":,. ")
+    is_near = len(english.words(rest)) <= 6 and english.CLAUSE_WORDS.isdisjoint(english.words(rest))
+    is_defined = _DEFINES.search(rest) or re.search(r"\bdefined\b", rest) or english.names_result(name)
+    is_adjective = re.match(r" (\w+)", rest) and english.words(rest)[0] not in english.SMALL_WORDS
+    if (is_adjective and not display.start) or not (is_near or (display.start and is_defined)):
         return None
-    is_conditional = re.match(r"(?i)(?:if|when|otherwise)\b", display.lead)
-    return display.quoted(ask(with_article(name)), name) or (None if is_conditional else display.named(name))
+    name += rest if re.fullmatch(r" \w+| of [\w ]+", rest) and is_near else ""
+    name = f"the {name}" if found["article"] else display.lecture.in_running_text(name)
+    question = state(name) if english.names_result(name) else ask(name)
+    quoted = display.quoted(question, name)
+    if re.search(r"(?i)\b(?:if|when|otherwise)\b", display.lead):
+        return quoted
+    # The author's talk adds nothing to the formula, but a definition in words does.
+    is_talk = re.search(r"(?i)\b(?:we|you|there is)\b", display.lead) and not re.search(r"defined as \w", rest)
+    return (None if is_talk else quoted) or display.asked(question, name)
+
+
+def _is_marked(found: re.Match[str]) -> bool:
+    name = found["name"].strip('"')
+    if OPEN not in name:
+        return english.names_result(name) and english.is_name(name)
+    return english.is_term(name) or (english.is_noun_phrase(name, 2) and " is defined " in found["rest"] + " ")
 
 
 def _sequel(display: Display) -> Proposal | None:
@@ -155,7 +215,10 @@ def _in_line(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     if not found or not english.is_noun_phrase(name := found["name"]) or not is_whole(sentence.body):
         return None
     formula = lecture.markup.formulas[found["formula"]]
-    is_full = len(english.telling(name)) > 1 and (found["how"] or " of " in name) and not re.search(INLINE, name)
+    known, is_equation = english.telling(name), bool(formula.lefts)
+    is_full = len(known) > 1 and (found["how"] or " of " in name)
+    is_full = is_full or (is_equation and known and (found["how"] == "defined" or OPEN in name))
+    is_full = is_full and set(lecture.markup.symbols_in(name)) <= set(formula.symbols if found["how"] else ())
     question = f"{setup(lecture, sentence, found['answer'])} {ask(name, found['setting'] or '')}".strip()
     proposal = Proposal(question, found["answer"], sentence, plain(name))
     return (
@@ -170,6 +233,7 @@ def _labelled_line(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     if not found or not english.is_name(label := plain(found["name"])) or not is_whole(found["answer"]):
         return None
     formula, name = lecture.markup.formulas[found["formula"]], with_article(lecture.in_running_text(label))
-    if not formula.signs or not formula.is_general or not (english.names_result(name) or OPEN in found["name"]):
+    is_marked = english.names_result(name) or OPEN in found["name"] or (sentence.marker and formula.signs == "=")
+    if not formula.signs or not formula.is_general or not is_marked:
         return None
     return Proposal(state(name) if english.names_result(name) else ask(name), found["answer"], sentence, name)

@@ -33,11 +33,14 @@ _STATEMENTS = [
     english.pattern(rf"{_RESULT},? which {_SAYS}"),
     english.pattern(rf"^according to {_RESULT}, (?P<claim>(?:any|every|each|all) .+)"),
 ]
+_NAMED = english.pattern(rf"{_RESULT}(?!\w)")
+_IT_STATES = english.pattern(rf"(?:it|(?:the|this) (?:{english.RESULT_NOUNS})) {_SAYS}")
 _CONDITIONAL = english.pattern(
     r"(?P<both>.+ if and only if) .+|(?P<given>(?:.+\. )?if .+?|(?:let|suppose|assume) .+?),? then,? (?P<claim>.+)"
 )
 _DESCRIBED = english.pattern(rf"(?P<name>the .+?) (?:is|are) (?:equal to|given by|an?|the) .*{DISPLAY}")
 _INTERPRET = english.pattern(r"(?:(?:we|you|one) can )?(?:interpret|think of) (?P<name>.+?) as (?=an? |the )")
+_FACTS = english.pattern(r"\b(?:properties|rules|facts|identities|laws)\b")
 # Longer hypotheses make a question that takes more reading than its answer.
 MAX_HYPOTHESES = 330
 
@@ -48,7 +51,8 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
         if rule and box.sentences and all(map(is_teaching, box.sentences)):
             yield from rule(lecture, box)
     for sentence in filter(is_teaching, lecture.sentences):
-        if sentence.role is None and sentence.line in lecture.quoted_lines and is_whole(sentence.text):
+        is_listed = sentence.marker and _FACTS.search(sentence.section.title)
+        if sentence.role is None and (is_listed or sentence.line in lecture.quoted_lines) and is_whole(sentence.text):
             yield from _unnamed(lecture, sentence, sentence.text)
         if sentence.role not in (Role.PROOF, Role.EXAMPLE):
             yield from _stated(lecture, sentence)
@@ -95,8 +99,8 @@ def _by_name(name: str, text: str, is_own: bool) -> str:
     if is_own and len(name.split()) < 3:
         return f"State {with_article(name)} theorem."
     is_quantity = re.search(rf"(?i)\bthe {re.escape(english.head(name))}\b[^.]* (?:is|are|can be)\b", plain(text))
-    is_relation = re.match(r"(?i)relation(?:ship)? ", name)
-    return ask(with_article(name)) if is_quantity or is_relation else f"State the result on {with_article(name)}."
+    is_property = re.match(r"(?i)(?:.*ness|\S+(?:ity|ing)|invariance|equivalence|independence) (?:of|for|under) ", name)
+    return f"State precisely {with_article(name)}." if is_property and not is_quantity else ask(with_article(name))
 
 
 def _unnamed(lecture: Lecture, first: Sentence, text: str) -> Iterator[Proposal]:
@@ -195,10 +199,18 @@ def _idea(lecture: Lecture, box: Box) -> Iterator[Proposal]:
         yield Proposal(f"What is the key idea of {subject}?", text, first, f"idea of {subject}", Topic.LECTURE)
 
 
+def _last_named(lecture: Lecture, sentence: Sentence) -> str:
+    """The one result that the sentence before names, or else the heading's."""
+    names = [found["name"] for each in lecture.before(sentence) for found in re.finditer(_NAMED, each.text)]
+    name = names[0] if len(names) == 1 else lecture.in_running_text(lecture.subject(sentence))
+    return name if english.names_result(name) else ""
+
+
 def _stated(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
     found = next(filter(None, (pattern.search(sentence.body) for pattern in _STATEMENTS)), None)
-    is_in_passing = sentence.text.startswith("But")
-    if found and not is_in_passing and english.is_name(name := plain(found["name"]), 8):
+    found = found or _IT_STATES.match(sentence.body)
+    name = plain(found.groupdict().get("name") or _last_named(lecture, sentence)) if found else ""
+    if found and not sentence.text.startswith("But") and english.is_name(name, 8):
         rest = passage(with_list(lecture, sentence)[1:])
         claim = f"{found['claim']}\n{rest}" if rest else english.closed(found["claim"])
         text = f"{setup(lecture, sentence, claim)} {english.capitalised(claim)}{gloss(lecture, sentence)}"

@@ -4,20 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from studycli.draft import english
 from studycli.draft.blocks import Role
-from studycli.draft.displays import Display
+from studycli.draft.displays import REACH, Display
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture
-from studycli.draft.markup import DISPLAY, plain
+from studycli.draft.markup import DISPLAY
 from studycli.draft.proposal import QUALIFIER, Proposal, Topic, is_teaching, setup
 from studycli.latex.tree import EMPTY, Node, Op, whole_number
 
 _CALCULUS = (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.SUM, Op.BIG_PRODUCT)
-_INSTRUCTION = english.pattern(
-    r"""(?:by )?(?P<how>(?!using)[a-z]+ing [^,:]{3,70}?),?
-    [ ](?:we (?:get|have|obtain|find)|gives(?: us)?|yields)(?: that)?:?$"""
-)
 MAX_SIDE = 160
 MAX_SHOWN_SIDES = 4
 
@@ -27,7 +22,7 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
         for found in re.finditer(DISPLAY, sentence.text):
             display = Display(lecture, sentence, found.start())
             if set(display.formula.signs) == {"="} and display.formula.sides and not display.formula.continues:
-                proposals = (rule(display) for rule in (_stationary, _evaluation, _told_step, _plain_step))
+                proposals = (rule(display) for rule in (_stationary, _evaluation, _plain_step))
                 yield from (each for each in proposals if each and each.stands_alone)
 
 
@@ -55,6 +50,8 @@ def _evaluation(display: Display) -> Proposal | None:
         return None
     if max(len(first.bare), len(last.bare)) > MAX_SIDE or display.sentence.role is Role.PROOF:
         return None
+    if not _is_posed(display, first):
+        return None
     clauses = (display.lead.split(", ")[0].strip(" ,"), display.qualified[1:].strip(" .\n"))
     conditions = [
         clause[0].lower() + clause[1:]
@@ -70,21 +67,21 @@ def _evaluation(display: Display) -> Proposal | None:
     return Proposal(question, answer, display.sentence, "evaluation", Topic.LECTURE, needs_proof=True)
 
 
+def _is_posed(display: Display, task: Formula) -> bool:
+    """Whether it is the task itself, rather than one that the working has led to."""
+    lecture, sentence = display.lecture, display.sentence
+    texts = [sentence.text[: display.start], *(each.text for each in lecture.before(sentence, REACH))]
+    earlier = lecture.markup.formulas_in("".join(texts))
+    is_working = re.search(DISPLAY, "".join(texts[:2])) or (earlier and sentence.role is Role.EXAMPLE)
+    return not is_working or any(each.subject.spelling == task.spelling for each in earlier)
+
+
 def _is_closed_form(task: Node, result: Node) -> bool:
     if task.op not in _CALCULUS or task.args[-1].bare.size < 3 or result.has(*_CALCULUS, Op.EVALUATED, Op.DOTS):
         return False
     # No one could tell which constant of integration the author chose.
     is_antiderivative = task.op is Op.INTEGRAL and task.args[1] == EMPTY
     return not (is_antiderivative and result.op is Op.ADD and any(map(whole_number, result.args)))
-
-
-def _told_step(display: Display) -> Proposal | None:
-    """As in "Completing the square gives ..."."""
-    told, sides = _INSTRUCTION.match(plain(display.lead)), display.formula.sides
-    if not told or len(sides) != 2 or sides[0].is_name or not set(sides[1].symbols) <= set(sides[0].symbols):
-        return None
-    question = f"From {_chain(display, sides[0])}, what comes next, on {told['how'][0].lower()}{told['how'][1:]}?"
-    return Proposal(question, display.text, display.sentence, "step", needs_proof=True)
 
 
 def _plain_step(display: Display) -> Proposal | None:

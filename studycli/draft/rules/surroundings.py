@@ -5,28 +5,27 @@ from collections.abc import Iterator
 
 from studycli.draft import english
 from studycli.draft.blocks import Role
-from studycli.draft.displays import REACH, Display, results
+from studycli.draft.displays import Display, results
 from studycli.draft.lecture import Lecture
 from studycli.draft.markup import TERM, plain
 from studycli.draft.proposal import Proposal
 
 _PROBLEM = english.pattern(
-    r"\b(?:the|an?|our) (?P<name>(?:(?!optimi[sz]ation)[\w-]+ ){1,3}?(?:form|formulation|problem|program(?:me)?))\b"
+    r"""\b(?:the|an?|our) (?P<name>(?:(?!optimi[sz]ation)[\w-]+ ){1,3}?
+    (?:form|formulation|problem|program(?:me)?|objective function|loss))\b"""
 )
-_RESTATE = r"(?:rewrite|express|restate|recast)"
-_RESTATING = english.pattern(rf"we (?:can |now )*{_RESTATE} (?:this|it) as:?$")
-_RESTATED = english.pattern(rf"\b{_RESTATE} (?P<name>the [\w -]+?) (?P<how>as an? [\w-]+)[,.]")
 _ANNOUNCED = english.pattern(
     r"\b(?:we(?:'ll| will)? (?:now )?(?:discuss|introduce|define|state)|satisfies) (?P<name>[\w' -]+)[.:]"
 )
-_INSTANCE = english.pattern(r"\b(?:let|suppose|consider|example|instance)\b")
+_GIVEN = r"(?:given|defined|written|computed|expressed) (?:as|by)(?: follows)?"
 _ONLY_LEADS = english.pattern(r"\bwe\b|following|satisfies$|then$")
+_INSTANCE = english.pattern(r"\b(?:let|suppose|consider|example|instance)\b")
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
     for display in results(lecture):
-        if display.sentence.role is not Role.PROOF:
-            rules = (_problem,) if display.formula.is_problem else (_restated, _pronoun, _heading, _set_off, _announced)
+        if display.sentence.role is not Role.PROOF and (display.formula.signs or display.formula.is_problem):
+            rules = (_problem,) if display.formula.is_problem else (_pronoun, _heading, _set_off, _announced)
             proposals = (rule(display) for rule in rules)
             yield from (each for each in proposals if each and each.stands_alone)
 
@@ -41,15 +40,8 @@ def _problem(display: Display) -> Proposal | None:
         r"constraint|subject to|s\.t\.", display.lecture.markup.one_line(display.qualified or "")
     )
     constraints = ", with its constraints" if is_constrained else ""
-    kind = " as an optimisation problem" if re.search(r"form(?:ulation)?$", name) else ""
+    kind = " as an optimisation problem" if re.search(r"(?:form|formulation|loss)$", name) else ""
     return display.asked(f"State the {name}{kind}{constraints}.", name)
-
-
-def _restated(display: Display) -> Proposal | None:
-    """As in "We rewrite this as", after "We will rewrite the energy as a sum"."""
-    earlier = display.lecture.before(display.sentence, REACH) if _RESTATING.match(display.lead) else []
-    found = next(filter(None, (_RESTATED.search(plain(other.text)) for other in earlier)), None)
-    return display.asked(f"How is {found['name']} written {found['how']}?") if found else None
 
 
 def _pronoun(display: Display) -> Proposal | None:
@@ -62,17 +54,23 @@ def _pronoun(display: Display) -> Proposal | None:
 def _heading(display: Display) -> Proposal | None:
     """The first formula of a section, if it comes early and what leads into it agrees."""
     section, formula = display.sentence.section, display.formula
-    first = next((each for each in section.sentences[:4] if each.has_display), None)
+    first = next((each for each in section.sentences[:12] if each.has_display), None)
     if display.sentence is not first or not section.topic or _INSTANCE.search(display.lead):
         return None
     topic = display.lecture.in_running_text(section.topic)
     is_mentioned = english.content(topic) <= english.content(display.lead)
-    if english.names_result(topic) and (is_mentioned or not display.lead or not formula.introduces):
+    is_early = first in section.sentences[:4]
+    is_given = english.telling(topic) <= english.content(display.lead) and re.search(f"{_GIVEN}:?$", display.lead)
+    is_opening = is_early and (is_mentioned or not display.lead or not formula.introduces)
+    if english.names_result(topic) and (is_given or is_opening):
         return display.named(topic)
     question = f"What is the formula for {topic}?"
+    is_its_subject = re.match(rf"(?i)(?:the )?{re.escape(topic)} (?:of|for) .* (?:{_GIVEN})[:,]?$", plain(display.lead))
+    if is_its_subject:
+        return display.quoted(question, topic)
     if first is section.sentences[0] and not display.lead:
         return display.asked(question, topic)
-    return display.quoted(question, topic) if is_mentioned and formula.introduces else None
+    return display.quoted(question, topic) if is_early and is_mentioned and formula.introduces else None
 
 
 def _set_off(display: Display) -> Proposal | None:

@@ -1,0 +1,102 @@
+"""Facts that are stated in passing: a property with its formula, a criterion, a running time."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from studycli.draft import english
+from studycli.draft.lecture import Lecture, Sentence
+from studycli.draft.markup import CODE, DISPLAY, INLINE, MATHS, plain
+from studycli.draft.proposal import Proposal, is_teaching, is_whole, passage, state, with_list
+from studycli.source import Span
+
+_RESTATED = english.pattern(
+    rf"""(?P<claim>(?P<subject>[^,:]+?) (?:is|are) (?!an? |the )[^:]+?)(?:,? i\.e\.,?|, that is,?|:)
+    [ ](?P<answer>(?P<formula>{MATHS})(?:,? (?:for|where|if) .+|\.?))"""
+)
+_THEN = english.pattern(r"(?P<case>if [^:]+?),? then:")
+_ROW = re.compile(r"(?P<rule>[^&]*&[^&]+?)\s*&&\s*\\text\w*\{\s*(?P<name>[\w '-]+?)\s*\}\W*")
+_CRITERION = english.pattern(r"(?:[^:]+: )?(?P<claim>[^:,]+?),? (?:if and only if|iff) (?P<condition>[^:;]+)")
+_COST = english.pattern(
+    rf"""\b(?P<name>(?:(?:time|space|memory) )?complexity|running time|runtime|asymptotic behaviou?r)
+    (?: of (?:the|this) (?:\w+ )?(?:algorithm|method|approach|solution))?
+    [ ](?:is|of|becomes|will be)(?: thus| therefore| then)? (?P<answer>(?P<formula>{MATHS})(?:,? where .+|\.?))$"""
+)
+_RUNS_IN = english.pattern(
+    rf"""^(?:the|this) (?:\w+ )?(?:algorithm|method) (?P<name>runs|works|takes)(?: in)?
+    [ ](?P<answer>(?P<formula>{INLINE})(?: time| operations)?(?:,? where .+|\.))$"""
+)
+_OVERALL = english.pattern(r"\b(?:total|overall|final|algorithm|method)\b|^the (?:time )?complexity")
+_PERSONAL = english.pattern(
+    rf"\b(?:we|you|our|us|let|example|following|follows|also|then|since|because|other)\b|{CODE}"
+)
+
+
+def propose(lecture: Lecture) -> Iterator[Proposal]:
+    for sentence in filter(is_teaching, lecture.sentences):
+        if sentence.role is None:
+            proposals = (rule(lecture, sentence) for rule in (_restated, _listed, _criterion, _cost))
+            yield from (each for each in proposals if each and each.stands_alone)
+            yield from _rows(lecture, sentence)
+
+
+def _restated(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """As in "Distance is symmetric, i.e., $...$"."""
+    found = _RESTATED.fullmatch(plain(sentence.body))
+    if not found or not english.is_name(found["subject"], 8) or _PERSONAL.search(claim := found["claim"]):
+        return None
+    formula = lecture.markup.formulas[found["formula"]]
+    is_in_words = not re.search(DISPLAY, claim) and not any(each.signs for each in lecture.markup.formulas_in(claim))
+    is_about = sentence.marker or english.telling(found["subject"]) <= english.content(lecture.subject(sentence))
+    is_stated = formula.signs and formula.is_general and len(formula.symbols) > 1
+    if not is_about or not is_in_words or not is_stated or len(english.words(claim)) > 25 or not is_whole(claim):
+        return None
+    if re.search(r"\b(?:is|are|as|by|to|form|formula|equation)$", claim):
+        return None
+    return Proposal(f"Write as a formula: {english.closed(claim)}", found["answer"], sentence)
+
+
+def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    found = _CRITERION.fullmatch(plain(sentence.body))
+    if not found or _PERSONAL.search(claim := found["claim"]) or " that " in claim or sentence.has_display:
+        return None
+    if not is_whole(f"{claim} {found['condition']}") or not (english.telling(claim) or sentence.marker):
+        return None
+    question = f"Complete the statement: {english.capitalised(claim)} if and only if …"
+    return Proposal(question, english.closed(found["condition"]), sentence)
+
+
+def _cost(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """The cost of the algorithm that the headings name, and not of one of its steps."""
+    found = _COST.search(plain(sentence.body)) or _RUNS_IN.match(plain(sentence.body))
+    if not found or not _OVERALL.search(plain(sentence.body)[: found.start("answer")]):
+        return None
+    if not re.match(r"(?:\\math\w+\W*)?O\b|\\Theta", lecture.markup.formulas[found["formula"]].bare):
+        return None
+    if not (subject := lecture.subject(sentence)) or "O(" in lecture.markup.one_line(subject):
+        return None
+    name = "space complexity" if re.match("space|memory", found["name"]) else "time complexity"
+    return Proposal(f"What is the {name}?", found["answer"], sentence, name)
+
+
+def _listed(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """As in "If ..., then:", before a list of short equations."""
+    found, items = _THEN.fullmatch(plain(sentence.body)), with_list(lecture, sentence)[1:]
+    items = list(takewhile(lambda item: re.fullmatch(rf"{INLINE}[,.;]?(?: and)?", item.text), items))
+    formulas = lecture.markup.formulas_in(passage(items))
+    if not found or not formulas or not all(each.signs == "=" and each.lefts for each in formulas):
+        return None
+    lefts = english.joined([lecture.markup.add(each.subject) for each in formulas])
+    question = f"{english.capitalised(found['case'])}, what {'are' if len(items) > 1 else 'is'} {lefts}?"
+    return Proposal(question, passage(items), sentence)
+
+
+def _rows(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
+    """A table of rules in one display, with each one's name beside it."""
+    for formula in lecture.markup.formulas_in(sentence.text):
+        rows = [_ROW.fullmatch(row) for row in re.sub(r"\\(?:begin|end)\{\w+\*?\}", "", formula.bare).split("\\\\")]
+        for row in filter(None, rows):
+            start = formula.bare.index(row["rule"])
+            rule, name = formula.part(Span(start, start + len(row["rule"]))), lecture.in_running_text(row["name"])
+            if rule.lefts and english.is_name(name) and english.names_result(name):
+                yield Proposal(state(name), lecture.markup.add(rule.inline), sentence, name)
