@@ -146,6 +146,17 @@ def test_answers_are_graded_in_the_cards_setting(setting, back, answers):
     assert {text: exercise.grade(text).outcome for text in answers} == answers
 
 
+@pytest.mark.parametrize(
+    ("key", "answer", "hint"),
+    [
+        (r"\exp(-\frac{|x|^2}{2s^2})", "exp(-|x|^2/s^2)", "Yours has $s^2$ in place of $2 s^2$."),
+        ("x^2", "(1 + x)^2", "It would be right with $+ 1$ left out."),
+    ],
+)
+def test_a_hint_is_put_as_a_person_would_put_it(key, answer, hint):
+    assert compare(key, answer).repair == hint
+
+
 def test_a_counterexample_comes_from_the_setting():
     values = typed("What is it?", r"$s = \mathbf{x}^\top \mathbf{z}$", KERNEL).grade("2 x.z").values
     assert [value.count(",") for value in values.values()] == [1, 1]

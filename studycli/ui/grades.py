@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from rich.console import Group
-from rich.table import Table
+from rich.text import Text
 
-from studycli.ui.console import styled
+from studycli.ui.console import out, styled
 from studycli.ui.formulas import to_unicode
 from studycli.ui.sides import one_line
 
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
 
 # With a longer one among them, each value has a line of its own.
 _LONG_VALUE = 36
+_INDENT = 12
 _HEADLINES = {
     "right": ("Right", "green"),
     "wrong": ("Wrong", "red"),
@@ -23,7 +23,7 @@ _HEADLINES = {
 }
 
 
-def render_grade(grade: "Grade") -> Group:
+def render_grade(grade: "Grade") -> Text:
     headline, colour = _HEADLINES[grade.outcome]
     values = [f"{name} = {value}" if value else name for name, value in grade.values.items()]
     details = {
@@ -33,10 +33,11 @@ def render_grade(grade: "Grade") -> Group:
         "yours": grade.sides and grade.sides[1],
         "hint": grade.repair and one_line(grade.repair),
     }
-    table = Table.grid(padding=(0, 1))
-    table.add_column(justify="right", width=11, style="bold")
-    table.add_column(overflow="fold")
+    lines = [styled((headline, f"bold {colour}"), f": {grade.reason}." if grade.reason else ".")]
     for label, text in details.items():
-        if text:
-            table.add_row(f"{label}:", styled(text))
-    return Group(styled((headline, f"bold {colour}"), f": {grade.reason}." if grade.reason else "."), table)
+        parts = [styled(part) for part in text.split("\n")] if text else []
+        wrapped = (line for part in parts for line in part.wrap(out, max(_INDENT, out.width - _INDENT)))
+        for number, line in enumerate(wrapped):
+            line.rstrip()
+            lines.append(styled((("" if number else f"{label}: ").rjust(_INDENT), "bold")) + line)
+    return Text("\n").join(lines)

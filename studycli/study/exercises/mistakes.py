@@ -59,7 +59,9 @@ class Mistakes:
 def is_natural(slip: Slip, before: Node) -> bool:
     """Whether a person would put it so. `(1 - x)²` is mended by a plus, though `(-1 - x)²` would do too."""
     is_all_negative = slip.new.op is Op.ADD and all(term.op is Op.NEGATE for term in slip.new.args)
-    return not is_all_negative and _oddities(cleaned(slip.tree)) <= _oddities(cleaned(before))
+    # A hint does not show the brackets that `(x)²` has left.
+    after, earlier = (_oddities(cleaned(tree), excused=Op.POWER) for tree in (slip.tree, before))
+    return not is_all_negative and after <= earlier
 
 
 def letters(tree: Node) -> set[str]:
@@ -110,6 +112,13 @@ def _odd_factors(*factors: Node) -> bool:
     return is_doubled or any(factor in (_ZERO, _ONE) or factor.bare.op is Op.NEGATE for factor in factors)
 
 
+def _odd_product(first: Node, *rest: Node) -> bool:
+    """A number comes first, and is cancelled against a denominator."""
+    times = whole_number(first) or 1
+    cancels = times > 1 and any(each.op is Op.DIVIDE and _coefficient(each.args[1]) % times == 0 for each in rest)
+    return cancels or _odd_factors(first, *rest) or any(map(_is_number, rest))
+
+
 def _odd_quotient(above: Node, below: Node) -> bool:
     small, large = sorted(map(_coefficient, (above, below)))
     parts = (part for side in (above, below) for part in (side.args if side.op in (Op.PRODUCT, Op.NEGATE) else [side]))
@@ -154,7 +163,7 @@ def _odd_body(*args: Node) -> bool:
 
 # By operator, whether its arguments make it look like the work of a machine.
 _IS_ODD: dict[Op, Callable[..., bool]] = {
-    Op.PRODUCT: lambda *factors: _odd_factors(*factors) or any(map(_is_number, factors[1:])),
+    Op.PRODUCT: _odd_product,
     Op.DOT: _odd_factors,
     Op.CROSS: _odd_factors,
     Op.DIVIDE: _odd_quotient,
@@ -170,8 +179,8 @@ _IS_ODD: dict[Op, Callable[..., bool]] = {
 }
 
 
-def _oddities(tree: Node) -> int:
-    return sum(_IS_ODD[node.op](*node.args) for node in tree.walk() if node.op in _IS_ODD)
+def _oddities(tree: Node, excused: Op | None = None) -> int:
+    return sum(_IS_ODD[node.op](*node.args) for node in tree.walk() if node.op in _IS_ODD and node.op != excused)
 
 
 def cleaned(tree: Node) -> Node:
