@@ -107,7 +107,7 @@ def test_a_claim_past_a_limit_is_unchecked_and_names_it(latex, limit):
         (r"Let $A \in \mathbb{R}^{200 \times 200}$. Then $\det(A A^T) = \det(A)^2$.", STEPS),
         (r"Let $s = \frac12 + 10^{14} i$. Then $2 \zeta(s) = 1 + 1$.", "limit of 1,000"),
         (r"Let $v \in \mathbb{R}^{v^T v}$. Then $2v = v + v$.", "depends on that array"),
-        (f"Let $f(x) = x + x$. Then ${nested('f(', '1', ')', 40)} = 1 + 1$.", "limit of 20,000 parts"),
+        (f"Let $f(x) = x + x$. Then ${nested('f(', '1', ')', 40)} = 1 + 1$.", "limit of 5,000 parts"),
         (f"Let $f(x) = x{'/1' * 100}$. Then ${nested('f(', '1', ')', 4)} = 1 + 1$.", DEPTH),
     ],
     ids=[

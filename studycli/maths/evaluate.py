@@ -129,7 +129,7 @@ class Evaluator:
         if key not in self._free:
             drawn = self.point.value(slot, key[1])
             if is_array(drawn) and max(drawn.shape) > SHORT:
-                self.budget.spend(drawn.size * self._cost // 2)
+                self.budget.spend(drawn.size * self._cost)
             self._free[key] = self.arithmetic.convert(drawn)
         return self._free[key]
 

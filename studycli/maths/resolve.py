@@ -31,7 +31,7 @@ COMPONENT = ambiguity("`{}` with a subscript read as a symbol of its own")
 NOT_MEAN = ambiguity("`{}` not taken as a mean")
 
 UNSOLVED = "an optimisation problem is solved only in a setting; add `<!-- expect true -->`"
-MAX_NODES = 20_000
+MAX_NODES = 5000
 
 
 @dataclass(frozen=True)
