@@ -1,6 +1,6 @@
 """Gather what the text around a claim has said: the card first, then the section, then the file."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -21,6 +21,8 @@ NEAR = 6
 WITHIN_REACH = 30
 # How many of a letter's definitions, and of its declarations, are looked at.
 RECENT = 20
+# How many statements are, however near they stand.
+MAX_LOOKBACK = 200
 
 
 @dataclass
@@ -108,14 +110,14 @@ class Scope:
 
     def __init__(self, passages: Passages) -> None:
         self.passages = passages
-        self.facts: list[Facts] = []
+        self._latest: deque[Facts] = deque(maxlen=MAX_LOOKBACK)
         self._ahead: tuple[Mention | None, list[Facts]] = None, []
         self.homes: dict[Definition, Mention] = {}
         self._definitions: dict[str, list[Definition]] = defaultdict(list)
         self._declared: dict[str, list[tuple[Mention, Ref, Declaration]]] = defaultdict(list)
 
     def add(self, facts: Facts) -> None:
-        self.facts.append(facts)
+        self._latest.appendleft(facts)
         for found in facts.definitions:
             self.homes[found] = facts.mention
             self._definitions[letter(found.target.name)].append(found)
@@ -148,8 +150,7 @@ class Scope:
     def around(self, mention: Mention, reach: int) -> Iterator[Facts]:
         """The facts within a distance, the nearest first."""
         yield from self.ahead(mention)
-        recent = takewhile(lambda facts: distance(facts.mention, mention) <= reach, reversed(self.facts[-200:]))
-        yield from recent
+        yield from takewhile(lambda facts: distance(facts.mention, mention) <= reach, self._latest)
 
     def context(self, mention: Mention, trees: list[Node]) -> Context:
         ahead = self.ahead(mention)

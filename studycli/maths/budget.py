@@ -3,11 +3,12 @@
 A step is one operation on small values. Long whole numbers and large arrays cost more.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from studycli.maths.arithmetic import Value
+from studycli.maths.arithmetic import Arithmetic, Value
 from studycli.maths.errors import OverBudget
 
 MAX_LENGTH = 200
@@ -36,6 +37,10 @@ class Budget:
         self.left, self.limit = self.left + work, self.limit + work
 
 
+def step_cost(arithmetic: Arithmetic) -> int:
+    return 1 if arithmetic.digits <= 16 else PRECISE_COST
+
+
 def require_length(length: int) -> None:
     if length > MAX_LENGTH:
         raise OverBudget(f"an array in it is longer than the limit of {MAX_LENGTH}")
@@ -45,6 +50,11 @@ def whole_work(bits: int) -> int:
     """For a whole number. It pays for dividing by it too, which is quadratic."""
     words = bits // 64
     return words + words**2 // 2000
+
+
+def product_work(factors: Iterable[Value]) -> int:
+    """For the product of those that are whole numbers, to be paid before it is made."""
+    return whole_work(sum([factor.bit_length() for factor in factors if type(factor) is int]))
 
 
 def array_work(array: Value, visits: int = 1) -> int:

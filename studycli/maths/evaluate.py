@@ -2,16 +2,16 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from typing import Protocol
 
 import numpy as np
 
 from studycli.latex.tree import EMPTY, Node, Op
-from studycli.maths import calculus, linear
+from studycli.maths import calculus, functions, linear
 from studycli.maths.arithmetic import TOO_LARGE, TOO_LARGE_FOR_FLOATS, Arithmetic, Value, moderate, precise
-from studycli.maths.budget import PRECISE_COST, SHORT, Budget, array_work, whole_work, work
+from studycli.maths.budget import SHORT, Budget, array_work, product_work, step_cost, work
 from studycli.maths.conventions import COUNTING_LETTERS
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, OverBudget, Undecided, Undefined
 from studycli.maths.linear import is_array
@@ -23,7 +23,6 @@ from studycli.maths.slots import Slot
 __all__ = ["COMPARE", "Budget", "Evaluator", "Key", "Values"]
 
 MAX_TERMS = 20_000
-_ZETA_COST = 40
 # So many can be multiplied first and paid for afterwards.
 _FEW_FACTORS = 4
 Key = tuple[str, tuple[int, ...]]
@@ -51,7 +50,7 @@ class Evaluator:
         self._literals = literals or {}
         self._bound: dict[Key, Value] = {}
         self._free: dict[Key, Value] = {}
-        self._cost = 1 if arithmetic.digits <= 16 else PRECISE_COST
+        self._cost = step_cost(arithmetic)
         self._open_sums = 0
 
     def __call__(self, node: Node) -> Value:
@@ -160,20 +159,16 @@ class Evaluator:
             self.budget.spend(4 * len(factors))
             return linear.chain(factors, partial(self._times, node.op), linear.extent)
         if len(factors) > _FEW_FACTORS:
-            self._afford(factors)
+            self.budget.spend(product_work(factors))
         return math.prod(factors)
 
     def _times(self, op: Op, first: Value, second: Value) -> Value:
         if is_array(first) and is_array(second):
             self.budget.spend(array_work(first, second.shape[1]))
-        self._afford((first, second))
+        self.budget.spend(product_work((first, second)))
         product = _TIMES[op](first, second)
         self.budget.spend(work(product) if is_array(product) else 0)
         return product
-
-    def _afford(self, factors: Iterable[Value]) -> None:
-        """A product of whole numbers is paid for before it is made."""
-        self.budget.spend(whole_work(sum([factor.bit_length() for factor in factors if type(factor) is int])))
 
     def _divide(self, node: Node) -> Value:
         above, below = self.value(node.args[0]), self.value(node.args[1])
@@ -195,26 +190,16 @@ class Evaluator:
         return self.arithmetic.root(radicand, degree)
 
     def _factorial(self, node: Node) -> Value:
-        value = self.value(node.args[0])
-        if node.text == "!":
-            return self.arithmetic.factorial(value)
-        factors = range(self.arithmetic.whole(value), 0, -len(node.text))
-        self.budget.spend(len(factors) ** 2 // 100)
-        return math.prod(factors)
+        return functions.factorial(self.value(node.args[0]), len(node.text), self.arithmetic, self.budget)
 
     def _binomial(self, node: Node) -> Value:
         top, chosen = self.value(node.args[0]), self.arithmetic.whole(self.value(node.args[1]))
-        is_natural = isinstance(top, int) and top >= 0
-        if chosen < 0 or (is_natural and chosen > top):
+        if chosen < 0 or (isinstance(top, int) and 0 <= top < chosen):
             # A sum may run on past the end of a row of Pascal's triangle. Elsewhere that is not meant.
             if self._open_sums or not node.has(Op.VARIABLE):
                 return 0
             raise Undefined("it chooses more than there are")
-        count = min(chosen, top - chosen) if is_natural else chosen
-        self.budget.spend(count + count**2 // 1000 + (whole_work(count * top.bit_length()) if type(top) is int else 0))
-        if is_natural:
-            return math.comb(top, count)
-        return self.arithmetic.divide(math.prod(top - k for k in range(count)), math.factorial(count))
+        return functions.binomial(top, chosen, self.arithmetic, self.budget)
 
     def _unit(self, node: Node) -> Value:
         value = self.value(node.args[0])
@@ -223,31 +208,12 @@ class Evaluator:
         return value * self.arithmetic.constant("π") / 180
 
     def _function(self, node: Node) -> Value:
-        name, values, arithmetic = node.text, self._values(node), self.arithmetic
-        if name in _OF_SEVERAL:
-            if len(values) < 2:
-                raise Undecided(f"cannot tell what `{name}` runs over")
-            self._afford(values if name == "lcm" else ())
-            return _OF_SEVERAL[name](*(map(arithmetic.whole, values) if name in ("gcd", "lcm") else values))
-        if name == "log" and len(values) == 2:
-            return arithmetic.divide(*(arithmetic.apply("log", value) for value in values))
-        if len(values) > 1:
-            raise Undecided(f"`{name}` takes one argument")
-        if name in ("tr", "det", "diag"):
-            return self._of_matrix(name, values[0]) if is_array(values[0]) else values[0]
-        if name == "zeta":
-            self.budget.spend(_ZETA_COST * self._cost**2)
-        return arithmetic.apply(name, values[0])
-
-    def _of_matrix(self, name: str, matrix: Value) -> Value:
-        if name != "diag":
-            self.budget.spend(20 * self._cost**3 + array_work(matrix, len(matrix) if name == "det" else 0))
-        return linear.of_matrix(name, matrix, self.arithmetic)
+        return functions.apply(node.text, self._values(node), self.arithmetic, self.budget)
 
     def _bars(self, node: Node) -> Value:
         value = self.value(node.args[0])
         if all(linear.extent(value)):
-            return self._of_matrix("det", value)
+            return functions.apply("det", [value], self.arithmetic, self.budget)
         return linear.norm(value, "2", self.arithmetic) if is_array(value) else abs(value)
 
     def _inner(self, node: Node) -> Value:
@@ -377,7 +343,6 @@ def _transpose(evaluator: Evaluator, node: Node) -> Value:
     return value.T if is_array(value) else value
 
 
-_OF_SEVERAL: dict[str, Callable[..., Value]] = {"min": min, "max": max, "gcd": math.gcd, "lcm": math.lcm}
 _TIMES = {Op.PRODUCT: linear.multiply, Op.DOT: linear.dot, Op.CROSS: linear.cross}
 _RULES: dict[Op, Callable[[Evaluator, Node], Value]] = {
     Op.NUMBER: Evaluator._number,
