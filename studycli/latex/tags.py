@@ -1,6 +1,6 @@
 """A closed set of names, for the two that every walk over a formula tests at each step."""
 
-from typing import Any
+from typing import Any, Self
 
 
 class Tag(str):
@@ -11,6 +11,10 @@ class Tag(str):
     def __init_subclass__(cls) -> None:
         for name in cls.__annotations__:
             setattr(cls, name, cls(name.lower()))
+
+    @classmethod
+    def members(cls) -> list[Self]:
+        return [getattr(cls, name) for name in cls.__annotations__]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Members are compared with `is`, so a copy must be the member itself."""

@@ -80,7 +80,8 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            stack += reversed(node.args)
+            if node.args:
+                stack += node.args[::-1]
 
     def has(self, *ops: Op) -> bool:
         stack = [self]

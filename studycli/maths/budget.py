@@ -6,7 +6,7 @@ A step is one operation on small values. Long whole numbers and large arrays cos
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
+from numpy import ndarray
 
 from studycli.maths.arithmetic import Arithmetic, Value
 from studycli.maths.errors import OverBudget
@@ -69,7 +69,12 @@ def array_work(array: Value, visits: int = 1) -> int:
 
 def work(value: Value) -> int:
     """What a result costs beyond the step that gave it."""
-    if isinstance(value, np.ndarray):
-        require_length(max(value.shape))
-        return array_work(value) + (sum(map(work, value.flat)) if value.dtype == object else 0)
-    return whole_work(value.bit_length()) if isinstance(value, int) else 0
+    if not isinstance(value, ndarray):
+        return product_work([value])
+    entries = 0
+    if value.dtype.hasobject:
+        entries = sum([whole_work(entry.bit_length()) for entry in value.flat if type(entry) is int])
+    if value.size <= SHORT:
+        return entries
+    require_length(max(value.shape))
+    return entries + array_work(value)

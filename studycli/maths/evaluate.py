@@ -7,6 +7,7 @@ from functools import partial, reduce
 from typing import Protocol
 
 import numpy as np
+from numpy import ndarray
 
 from studycli.latex.tree import EMPTY, Node, Op
 from studycli.maths import calculus, functions, linear
@@ -70,8 +71,9 @@ class Evaluator:
         self.budget.left -= self._cost
         if self.budget.left < 0:
             self.budget.spend(0)
-        value = _RULES.get(node.op, _no_value)(self, node)
-        if type(value) is np.ndarray or (type(value) is int and value.bit_length() >= 64):
+        value = _RULES[node.op](self, node)
+        kind = type(value)
+        if kind is not float and (value.bit_length() >= 64 if kind is int else kind is ndarray):
             self.budget.spend(work(value))
         return value
 
@@ -150,12 +152,12 @@ class Evaluator:
         total = self.value(node.args[0])
         for term in node.args[1:]:
             value = self.value(term)
-            total = total + value if type(total) is float is type(value) else linear.add(total, value)
+            total = total + value if type(total) in _PLAIN and type(value) in _PLAIN else linear.add(total, value)
         return total
 
     def _product(self, node: Node) -> Value:
-        factors = self._values(node)
-        if np.ndarray in map(type, factors):
+        factors = list(map(self.value, node.args))
+        if ndarray in map(type, factors):
             self.budget.spend(4 * len(factors))
             return linear.chain(factors, partial(self._times, node.op), linear.extent)
         if len(factors) > _FEW_FACTORS:
@@ -163,11 +165,13 @@ class Evaluator:
         return math.prod(factors)
 
     def _times(self, op: Op, first: Value, second: Value) -> Value:
-        if is_array(first) and is_array(second):
+        if type(first) is ndarray is type(second):
             self.budget.spend(array_work(first, second.shape[1]))
-        self.budget.spend(product_work((first, second)))
+        elif type(first) is int is type(second):
+            self.budget.spend(product_work((first, second)))
         product = _TIMES[op](first, second)
-        self.budget.spend(work(product) if is_array(product) else 0)
+        if self._cost > 1 and is_array(product):
+            self.budget.spend(work(product))  # Its entries may be whole numbers that have grown long.
         return product
 
     def _divide(self, node: Node) -> Value:
@@ -343,8 +347,9 @@ def _transpose(evaluator: Evaluator, node: Node) -> Value:
     return value.T if is_array(value) else value
 
 
+_PLAIN = (float, int)
 _TIMES = {Op.PRODUCT: linear.multiply, Op.DOT: linear.dot, Op.CROSS: linear.cross}
-_RULES: dict[Op, Callable[[Evaluator, Node], Value]] = {
+_RULES: dict[Op, Callable[[Evaluator, Node], Value]] = dict.fromkeys(Op.members(), _no_value) | {
     Op.NUMBER: Evaluator._number,
     Op.VARIABLE: Evaluator._variable,
     Op.CONSTANT: lambda self, node: self.arithmetic.constant(node.text),

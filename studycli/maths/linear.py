@@ -6,6 +6,7 @@ from operator import mul
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy import ndarray
 
 from studycli.maths.arithmetic import Arithmetic, Value
 from studycli.maths.budget import require_length
@@ -17,7 +18,7 @@ MAX_POWER = 1000
 
 
 def is_array(value: Value) -> bool:
-    return isinstance(value, np.ndarray)
+    return isinstance(value, ndarray)
 
 
 def collapsed(array: Any) -> Value:

@@ -10,6 +10,7 @@ from studycli.maths.conventions import VARIABLE_LETTERS
 from studycli.maths.names import Ref, is_bold, letter, reference, references
 
 _POSTFIX = (Op.POWER, Op.TRANSPOSE, Op.SUBSCRIPT, Op.FACTORIAL, Op.PRIME)
+_SHOW_ARRAYS = {Op.TRANSPOSE, Op.NORM, Op.INNER, Op.FUNCTION, Op.PRODUCT}
 
 
 def unwrap(node: Node) -> tuple[Node, list[Node]]:
@@ -125,7 +126,7 @@ def implied_ranks(tree: Node) -> dict[str, Rank]:
     """The names that a formula treats as vectors or matrices: by transposing them, say."""
     ranks: dict[str, Rank] = {}
     for node in tree.walk():
-        for family in _arrays(node):
+        for family in _arrays(node) if node.op in _SHOW_ARRAYS else ():
             ranks[family] = Rank.MATRIX if letter(family).isupper() else Rank.VECTOR
     return ranks
 
@@ -136,7 +137,7 @@ def _arrays(node: Node) -> Iterator[str]:
             yield from _heads(arg)
     elif node.op is Op.FUNCTION and node.text in ("tr", "det"):
         yield from (ref.family for ref in references(node) if _is_capital(ref))
-    elif node.op is Op.PRODUCT:
+    elif node.op is Op.PRODUCT and node.has(Op.TRANSPOSE):
         factors, row_is_open = _calls_joined(node.args), False
         for position, factor in enumerate(factors):
             ref = reference(factor)
