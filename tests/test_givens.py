@@ -267,3 +267,10 @@ def test_a_problem_whose_constraints_were_missed_is_not_refuted():
 
 def test_a_comment_that_is_never_closed_is_reported():
     assert "never closed" in report("$1 + 1 = 2$\n%% expect true").warnings[0].message
+
+
+def test_a_dropped_bias_is_put_back():
+    (finding,) = [
+        f for f in findings(SVM + r"$h(\mathbf{x}) = \sum_n a_n y_n \mathbf{x}_n^\top \mathbf{x}$") if f.is_refuted
+    ]
+    assert finding.repair == "holds with `+ b` added"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from studycli.check.findings import MAX_VALUES
 from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import Node, Op
+from studycli.latex.tree import Node, Op, mentions
 from studycli.maths.arithmetic import Value
 from studycli.maths.canonical import canonical
 from studycli.maths.context import Context, head_name
@@ -25,7 +25,7 @@ from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import FAMILY, Sampled, Solved
 from studycli.maths.setting.instances import Setting
 from studycli.maths.setting.variables import free_variables
-from studycli.maths.slips import slips
+from studycli.maths.slips import negated, signed, slips
 from studycli.source import Span
 
 MAX_READINGS = 6
@@ -180,11 +180,22 @@ def _edits(statement: Node, kinds: Container[str] | None) -> Iterator[tuple[Node
             yield statement.with_args(*sides), slip.describe(), slip.place if slip.place.end else tree.span
 
 
+def _lost_terms(statement: Node, setting: Setting) -> Iterator[tuple[Node, str, Span]]:
+    """A variable of a problem, such as a bias, that the right side has left out."""
+    left, right = statement.args
+    solved = (given for given in setting.givens if isinstance(given, Solved))
+    for variable in dict.fromkeys(variable for given in solved for variable in given.problem.args[0].args):
+        if statement.text == "=" and not mentions(right, variable):
+            for term in (variable, negated(variable)):
+                yield statement.with_args(left, Node(Op.ADD, (right, term))), f"`{signed(term)}` added", right.span
+
+
 def repair(test: Test, found: Outcome, kinds: Container[str] | None = None) -> tuple[str, Span] | None:
     """One edit that makes the statement hold, and where. Solving a problem for each edit would take too long."""
     if found.statement is None or len(found.statement.args) != 2:
         return None
-    for edited, wording, place in islice(_edits(found.statement, kinds), 1 if found.resolved.has(Op.OPTIMUM) else None):
+    edits = chain(_edits(found.statement, kinds), () if kinds else _lost_terms(found.statement, test.setting))
+    for edited, wording, place in islice(edits, 1 if found.resolved.has(Op.OPTIMUM) else None):
         mended = outcome(test.of(edited), is_impatient=True)
         if (
             mended.holds
