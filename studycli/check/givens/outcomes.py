@@ -200,7 +200,7 @@ def repair(test: Test, found: Outcome, kinds: Container[str] | None = None) -> t
         if (
             mended.holds
             and not mended.is_restatement
-            and not mended.formula.unknown
+            and set(mended.formula.unknown) <= set(found.formula.unknown)
             and edited.args[0] != edited.args[1]
         ):
             return wording, place
