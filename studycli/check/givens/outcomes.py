@@ -135,7 +135,11 @@ def verified(found: Outcome, what: str = "") -> Finding:
 
 
 def values_at(values: Mapping[Key, Value]) -> dict[str, str]:
-    named = {shown(name.replace(FAMILY, ""), indices): value for (name, indices), value in values.items()}
+    names = {name for name, _ in values}  # A family keeps its mark only beside a symbol of the same letter.
+    named = {
+        shown(name.replace(FAMILY, FAMILY * (name.removesuffix(FAMILY) in names)), indices): value
+        for (name, indices), value in values.items()
+    }
     return {name: show(value) for name, value in sorted(named.items())[:MAX_VALUES]}
 
 
