@@ -1,9 +1,15 @@
+import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+import typer
 from checking import findings
+
+from studycli.cli import EXAMPLES, app
 
 ROOT = Path(__file__).parent.parent
 
@@ -30,3 +36,37 @@ def test_the_example_of_givens_is_verified_and_turns_on_its_cards():
     example = block("docs/givens.md", "markdown")
     assert [finding.verdict for finding in findings(example)] == ["verified", "stated", "verified", "stated"]
     assert sum(finding.is_refuted for finding in findings(example.replace("^{-1}", "").replace("(-", "("))) == 2
+
+
+@pytest.mark.parametrize("example", [example for examples in EXAMPLES.values() for example in examples])
+def test_an_example_in_the_help_runs(studycli, tmp_path, example):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "Maths.md").write_text("Q: Expand $(a+b)^2$.\nA: $(a+b)^2 = a^2 + 2ab + b^2$\n")
+    (tmp_path / "lecture.md").write_text("# Groups\n\nA group whose operation commutes is called **abelian**.\n")
+    assert studycli(*shlex.split(example)).returncode == 0
+
+
+def test_the_help_shows_examples_and_the_manual_names_every_option(studycli):
+    manual = (ROOT / "docs" / "cli.md").read_text("utf-8")
+    for name, command in typer.main.get_command(app).commands.items():
+        assert f"`studycli {name} " in manual and f"studycli {name} " in command.epilog
+        options = {option for parameter in command.params for option in parameter.opts if option.startswith("-")}
+        assert not {option for option in options if not re.search(rf"`{option}[ `]", manual)}
+    assert "studycli quiz notes --mode type" in studycli("quiz", "--help").stdout
+
+
+def test_every_link_between_the_pages_leads_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
+            assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], page.name
+
+
+def test_the_shell_completes_commands():
+    words = {"_STUDYCLI_COMPLETE": "complete_bash", "COMP_WORDS": "studycli c", "COMP_CWORD": "1"}
+    program = "from studycli.cli import app; app(prog_name='studycli')"
+    done = subprocess.run([sys.executable, "-c", program], env=os.environ | words, capture_output=True, text=True)
+    assert done.stdout.split() == ["check", "cards", "compare"]

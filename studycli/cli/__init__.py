@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable, Iterable
 from typing import Annotated
 
 import typer
@@ -14,10 +15,32 @@ from studycli.cli import cards, check, compare, draft, export, pin, quiz, stats
 from studycli.source import StudyError
 from studycli.ui.streams import prepare_streams
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (check.check, cards.cards, quiz.quiz, export.export, stats.stats, draft.draft, pin.pin):
-    app.command()(command)
-app.command(context_settings=compare.SETTINGS)(compare.compare)
+# Each command, with the examples that its help ends in.
+EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
+    check.check: ("check notes", "check notes -v", "check notes --strict --format github"),
+    cards.cards: ("cards notes", "cards notes --format json"),
+    quiz.quiz: ("quiz notes", "quiz notes --deck Maths --cram", "quiz notes --mode type"),
+    export.export: ("export notes -o maths.apkg",),
+    stats.stats: ("stats notes", "stats notes --deck Maths"),
+    draft.draft: ("draft lecture.md -o deck.md",),
+    pin.pin: ("pin notes",),
+    compare.compare: ("compare '(1 + x)^2' 'x^2 + 2x + 1'",),
+}
+
+
+def _epilog(examples: Iterable[str]) -> str:
+    """Typer joins lines unless a blank one parts them."""
+    return "\n\n".join(["Examples:", *(f"studycli {example}" for example in examples)])
+
+
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    epilog=_epilog(EXAMPLES[command][0] for command in (check.check, quiz.quiz, export.export)),
+)
+for command, examples in EXAMPLES.items():
+    settings = compare.SETTINGS if command is compare.compare else None
+    app.command(epilog=_epilog(examples), context_settings=settings)(command)
 
 
 def _print_version(wanted: bool) -> None:

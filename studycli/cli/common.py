@@ -150,11 +150,12 @@ def refuted_cards(documents: Sequence[Document]) -> dict[CardId, list["Claim"]]:
     return {card.id: refuted[card.note] for document in documents for card in document.cards if card.note in refuted}
 
 
-def warn_and_word(claims: Sequence["Claim"]) -> list[str]:
+def warn_and_word(claims: Sequence["Claim"], is_quiet: bool = False) -> list[str]:
     """Warn of a card's refuted claims, and word them for showing with the card."""
     from studycli.ui.console import warn
     from studycli.ui.formulas import to_unicode
     from studycli.ui.report import notice
 
-    warn(f"{claim.file}:{claim.line}: this card is refuted: {claim.finding.reason}" for claim in claims)
+    if not is_quiet:
+        warn(f"{claim.file}:{claim.line}: this card is refuted: {claim.finding.reason}" for claim in claims)
     return [notice(claim.finding, " ".join(to_unicode(claim.latex).split())) for claim in claims]

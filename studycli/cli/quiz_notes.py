@@ -1,5 +1,6 @@
 """The notes behind a quiz. A file is worked on only once one of its cards needs it."""
 
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -25,7 +26,9 @@ class QuizNotes:
         self._macros = cache(lambda file: definitions_in(documents[file].macros))
         self._refuted = cache(lambda file: refuted_cards([documents[file]]))
         self._exercises = cache(lambda file: self._exercises_in(documents[file]))
-        self._findings = cache(lambda file, card: warn_and_word(self._refuted(file).get(card, ())))
+        # On one screen, the warning would only repeat the finding below it.
+        is_quiet = sys.stdout.isatty() and sys.stderr.isatty()
+        self._findings = cache(lambda file, card: warn_and_word(self._refuted(file).get(card, ()), is_quiet))
 
     def _exercises_in(self, document: Document) -> "Exercises":
         from studycli.study.exercises import Exercises
