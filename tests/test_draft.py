@@ -75,13 +75,6 @@ def test_what_makes_a_card(text, front, back):
             "What is the formula for the mean flux, $m$?",
             "a / b",
         ),
-        ("## Damping\nIt has the following form:\n$$A = e^{-b t}$$", "Damping: What is the formula for $A$?", "-b t"),
-        (
-            "## Caps\nWe use\n$$\\mathrm{clip}(x) = \\min(x, 1)$$",
-            "What is the formula for $\\mathrm{clip}(x)$?",
-            "min(x, 1)",
-        ),
-        ("Go on.\n$$y = c$$\nSo\n$$z = a b \\label{k}$$\nSee \\eqref{k}.", "What is the formula for $z$?", "a b$$"),
         ("If $X$ is finite, then\n$$S(X) = \\log n$$", "If $X$ is finite, what is $S(X)$?", "log n"),
         ("We then meet the *drag force*:\n$$F = c v$$", "What is the drag force?", "$$F = c v$$"),
         (
@@ -97,8 +90,22 @@ def test_what_makes_a_card(text, front, back):
         ),
         ("If $X$ is a coin, then:\n\n* $m = p$,\n* $v = p q$.", "If $X$ is a coin, what are $m$ and $v$?", "p q"),
         ("A graph is bipartite iff all cycles are even.", "A graph is bipartite if and only if …", "All cycles"),
-        ("The overall complexity is $O(n^2)$.", "What is the time complexity?", "$O(n^2)$"),
-        ("When $n = 0$, we say that a list is *empty*.", "When is a list empty?", "$n = 0$"),
+        ("When $s$ has no items, we say that a list $s$ is *empty*.", "When is a list $s$ empty?", "no items"),
+        (
+            "We reach the polar form. The wave speed now is\n$$v = a b$$",
+            "In the polar form, what is the wave speed?",
+            "a b",
+        ),
+        (
+            "So\n$$y = a + r_i$$\nwhere the fitted errors are\n$$r_i = y_i - a$$",
+            "With $y = a + r_i$, what are the fitted errors?",
+            "y_i - a",
+        ),
+        (
+            "Let $g(x) = (x+1)^2$.\n$$g(x) = (x+1)^2 = x^2 + 2x + 1 = x(x+2) + 1$$",
+            "Show that $g(x) = x(x+2) + 1$.",
+            "x^2 + 2x",
+        ),
         (
             "The idea of caching is to keep costly answers for later calls.",
             "What is the key idea of caching?",
@@ -140,7 +147,16 @@ def test_each_named_row_of_a_display_is_a_card():
         "# Descent\n## Steps\nFor example, take\n$$x \\leftarrow x - a y$$",
         "# Waves\n## Damping\nIf the medium is thin, we compute it as follows:\n$$A_t = A_0 e^{-b t}$$",
         "# Paths\n## Counting\nWe obtain the formula\n$$d[n] = d[n-1] + d[m]$$",
-        "# Sorting\n## Merge sort\nEach merge has a complexity of $O(n)$.",
+        "# Waves\n## Damping\nIt has the following form:\n$$A = e^{-b t}$$",
+        "# Waves\nWe keep the mean flux $m$. Where the sources are apart then\n$$m = a + b$$",
+        "# Waves\nWhen the medium is thin we get the *drag force*, and this is\n$$F = c v$$",
+        "The coin is fair. Then the expected gain is\n$$G = a / 2$$",
+        "We pick some $r > 1$ at will. The scaled residue is defined as\n$$s = x r$$",
+        "# Stiff systems\nStiff systems are a much more delicate matter than others.",
+        "One benefit of caching is that slow disks stay idle during repeated reads.",
+        "When $n = 0$, we say that a list is *empty*.",
+        "# Weights\n- All weights are equal, i.e., $w_i = 1 / m$.",
+        "$$P(A) \\approx h q(x)$$\nThis is called the local density.",
         "So far so good.\n$$y = 3 x^2$$\nThen\n$$\\int_0^1 3x^2 \\, dx = 1.$$",
         "$$\\int_0^1 h(x) \\, dx = 1$$",
     ],
@@ -200,6 +216,33 @@ def test_a_question_has_the_definition_that_it_takes_to_answer_it():
 def test_a_reused_letter_does_not_bring_its_old_meaning():
     found = cards("## One\nLet $m = a + b$.\n## Two\nLet $m = a b$.\n## Three\nThe kinetic energy is\n$$E = m v^2$$")
     assert list(found.values()) == ["$$E = m v^2$$"]
+
+
+@pytest.mark.parametrize(
+    ("before", "where"),
+    [
+        ("We weigh the rest mass $m$.", "\nwhere $m$ is the rest mass."),
+        ("There is a damped model where we introduce $m$.", "\nwhere $m$ comes from the damped model."),
+    ],
+)
+def test_a_letter_is_explained_as_the_text_did(before, where):
+    assert list(cards(f"{before} The kinetic energy is\n$$E = m v^2$$").values()) == [f"$$E = m v^2$${where}"]
+
+
+def test_a_verb_is_not_taken_for_a_name():
+    found = cards("We pick, or let the rival pick $x$. The kinetic energy is\n$$E = m x^2$$")
+    assert list(found.values()) == ["$$E = m x^2$$"]
+
+
+def test_a_term_is_asked_once_in_a_deck():
+    first = "## Graphs\nA graph with no cycles is called a **forest**.\n"
+    second = "## Storage\nA union of disjoint rooted trees is called a **forest**."
+    assert len(cards(second)) == len(cards(first + second)) == 1
+
+
+def test_a_key_idea_has_what_is_added_to_it():
+    [back] = cards("# Caching\nKey idea. Keep each answer.\n\nMoreover, old answers can go.\n\nTea is served.").values()
+    assert back == "Keep each answer.\nMoreover, old answers can go."
 
 
 def test_latex_that_would_not_typeset_is_reported_and_not_taught():

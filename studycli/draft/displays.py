@@ -37,7 +37,11 @@ _WORKING = english.pattern(
     |(?:substitut|plugg|rearrang|simplify|divid|multiply|expand|combin|apply|solv|rewrit)ing
     |rewrite|rewritten|as before|see that|shows?|mentioned)\b"""
 )
-_LABEL = re.compile(r"(?:\\label\{|:eqlabel:`|\{#)([^}`\s]+)")
+_CONDITION = english.pattern(
+    r"""\b(?:if(?! we use)|when(?:ever)?|provided|assum(?:e|ing)|suppose|unless|otherwise|as long as
+    |in (?:this|that|the \w+) case)\b[^,:]*|[^,:]+(?=,? then[,:]?$)"""
+)
+_CHAT = english.pattern(r"\blet(?:'s| us)\b")
 # How many sentences back the name of a formula may stand.
 REACH = 6
 MAX_LATEX = 450
@@ -86,13 +90,6 @@ class Display:
     def is_working(self) -> bool:
         return bool(_WORKING.search(self.caption))
 
-    @property
-    def is_cited(self) -> bool:
-        """Whether it has a label that the text uses."""
-        text, (start, end) = self.lecture.source.text, self.formula.span
-        label = _LABEL.search(text[start:end]) or _LABEL.match(text[end : end + 100].lstrip())
-        return bool(label and text.count(label[1]) > 1)
-
     @cached_property
     def qualified(self) -> str | None:
         """It and the conditions that follow it, or None if the sentence goes another way."""
@@ -102,7 +99,10 @@ class Display:
         tail = re.sub(r"^here\b", "where", tail)
         if tail and not QUALIFIER.match(tail) and not _ASIDE.match(tail):
             return None
-        tail = tail if QUALIFIER.match(tail) else ""
+        if not QUALIFIER.match(tail):
+            if _CONDITION.search(tail):
+                return None
+            tail = ""
         if markup.formulas_in(shorter := _AFTERTHOUGHT.sub("", tail)):
             tail = shorter
         if tail.startswith("where") and not set(markup.symbols_in(tail)[:1]) <= set(markup.symbols_in(shown)):
@@ -117,9 +117,22 @@ class Display:
         if (answer := answer or self.qualified) is None:
             return None
         given = setup(self.lecture, self.sentence, answer)
+        if _CHAT.search(given) or not self._keeps_conditions(given, f"{question} {answer}"):
+            return None
         # What a proof recalls is not about the theorem in the title.
         topic = Topic.NONE if self.sentence.role is Role.PROOF else Topic.SECTION
-        return Proposal(f"{given} {question}".strip(), answer, self.sentence, plain(subject), topic)
+        return Proposal(f"{given} {question}".strip(), answer, self.sentence, plain(subject), topic, is_excerpt=True)
+
+    def _keeps_conditions(self, given: str, card: str) -> bool:
+        """Whether the card says all that the formula was made to depend on. Without that it may be false."""
+        conditions = _CONDITION.findall(plain(self.caption))
+        if not given and self.earlier and re.match(r"Then\b|In (?:this|that) case", self.sentence.text):
+            conditions.append(self.earlier[0].body)
+        said, symbols_in = f"{given} {card}", self.lecture.markup.symbols_in
+        return all(
+            english.content(each) <= english.content(said) and {*symbols_in(each)} <= {*symbols_in(said)}
+            for each in conditions
+        )
 
     def named(self, name: str) -> Proposal | None:
         name = with_article(name)

@@ -66,13 +66,17 @@ class _Drafting:
         for proposal in chain.from_iterable(rule(self.lecture) for rule in RULES):
             keys = self._keys(proposal)
             if taken.isdisjoint(keys) and self._is_untainted(proposal):
-                card = self._proved(proposal) if proposal.needs_proof else self._card(self.symbols.explained(proposal))
+                card = self._proved(proposal) if proposal.needs_proof else self._explained(proposal)
                 if card and _is_fit(card) and taken.isdisjoint(sides := (card.front.lower(), card.back)):
                     taken.update(keys, sides)
                     yield card
 
+    def _explained(self, proposal: Proposal) -> DraftedCard | None:
+        proposal = self.symbols.explained(proposal)
+        return None if self.symbols.has_loose_letter(proposal) else self._card(proposal)
+
     def _keys(self, proposal: Proposal) -> set[object]:
-        """What no two cards may share: a displayed formula, a boxed statement, or a subject within a section."""
+        """What no two cards may share: a displayed formula, a boxed statement, a question or a subject."""
         displays = [each for each in self.markup.formulas_in(proposal.answer) if each.is_display]
         keys: set[object] = {*(each.span for each in displays), *("".join(each.bare.split()) for each in displays[:1])}
         if proposal.sentence.role in (Role.THEOREM, Role.DEFINITION, Role.TITLED):
@@ -80,7 +84,13 @@ class _Drafting:
         subject = frozenset(english.content(proposal.subject))
         # The formula in "the $L_1$ norm" is part of the name.
         subject |= {each.spelling for each in self.markup.formulas_in(re.sub(r"\S+$", "", proposal.subject))}
-        return keys | {(proposal.sentence.section, subject)} if subject else keys
+        section = proposal.sentence.section
+        keys.add((section, proposal.question))
+        if subject:
+            # Only a question that names its section can ask about a subject again.
+            is_local = proposal.topic is Topic.SECTION or proposal.needs_proof
+            keys |= {(section, subject), (section if is_local else None, subject)}
+        return keys
 
     def _card(self, proposal: Proposal) -> DraftedCard:
         answer, sentence = proposal.answer.strip(), proposal.sentence
@@ -130,12 +140,14 @@ class _Drafting:
         if not any(span.holds(link.start) for span in spans for link in self.verified):
             return None
         cards = dict.fromkeys(map(self._card, (proposal, self.symbols.posed(proposal))))
-        return next(filter(self._is_verified_alone, cards), None)
+        return next((card for card in cards if self._is_verified_alone(card, proposal.ends_in_notation)), None)
 
-    def _is_verified_alone(self, card: DraftedCard) -> bool:
+    def _is_verified_alone(self, card: DraftedCard, ends_in_notation: bool) -> bool:
         deck = self._read_back([card]).documents[0]
         answer = deck.source.text.index("\n", deck.source.text.index("[!question]"))
         verdicts = [claim.finding.verdict for claim in check_document(deck).claims if claim.span.start > answer]
+        if ends_in_notation and verdicts[-1:] == [Verdict.UNCHECKED]:
+            verdicts.pop()
         return Verdict.VERIFIED in verdicts and set(verdicts) <= {Verdict.VERIFIED, Verdict.STATED}
 
     def _text(self, cards: Sequence[DraftedCard]) -> str:

@@ -8,7 +8,6 @@ from functools import cached_property
 
 from studycli.draft import english
 from studycli.draft.blocks import GUESSED, Block, Role, Shape, label, read_blocks, without_number
-from studycli.draft.formulas import Formula
 from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, Markup, emphasised, harmless, plain
 from studycli.notes.library import Document
 
@@ -19,7 +18,6 @@ _NOTICES = english.pattern(
     |next (?:time|week|lecture)|to-?do|grading|office hours)$"""
 )
 _EXERCISES = english.pattern(rf"{_MORE}(?:homework|assignments?|exercises?|questions?|problems|quiz)(?: \d+)?$")
-_CORE = english.pattern(r"(?:the |formal )?(?:algorithm|model|method|definition|formulas?|formulation)")
 _NO_SUBJECT = english.pattern(r"\b(?:\d{4}|examples|lecture|notes|introduction|overview|summary)\b")
 _ORNAMENT = english.pattern(
     r"""^(?:.{0,30}?\b(?:lecture|week|chapter|unit|part|lesson|session|class|notes) \w{1,4} ?[-–—:.,|]+
@@ -35,6 +33,7 @@ _CARRIES_ON = re.compile(r"(?:where|with (?:the )?constraints?|subject to|such t
 _COMMON_ENDING = re.compile(
     r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness|sis|opy|ogy|ism|ate|ure)s?$"
 )
+_VERB = re.compile(r"\b(?:[Ww]e|to|can|will|would|must) ([a-z]+)")
 _END_OF_PROOF = re.compile(r"[□∎■]|\bQ\.?E\.?D\b|\\qed\b|\\(?:black)?square\W*$|\\Box\W*$")
 _MAX_STATEMENT_PARAGRAPHS = 8
 # No good card comes of a longer sentence, and patterns would be slow on it.
@@ -56,7 +55,7 @@ class Section:
     @cached_property
     def topic(self) -> str:
         """Its title, if that names a subject."""
-        title = _ORNAMENT.sub("", without_number(self.title)).strip()
+        title = _ORNAMENT.sub("", without_number(self.title)).strip(" .")
         title = title.partition(": ")[0] if self.level == 1 else title
         is_phrase = english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12)
         if (
@@ -67,15 +66,6 @@ class Section:
         ):
             return ""
         return title.capitalize() if title.isupper() and len(title) > 5 else title
-
-    @property
-    def is_core(self) -> bool:
-        """Whether its title only says that it is the heart of the section that it is in."""
-        return bool(_CORE.fullmatch(without_number(self.title)))
-
-    @cached_property
-    def displayed(self) -> list["Sentence"]:
-        return [sentence for sentence in self.sentences if sentence.has_display]
 
     @cached_property
     def roles(self) -> Counter[Role]:
@@ -174,9 +164,10 @@ class Lecture:
         written = {word for sentence in self.sentences for word in re.findall(r"\b[a-z]+\b", sentence.text)}
         return {*written, *map(english.stem, written), *english.SMALL_WORDS, *english.VAGUE_WORDS}
 
-    def is_set_off(self, formula: Formula) -> bool:
-        """Whether the author has put it in a quote, to make it stand out."""
-        return self.source.line_at(formula.span.start) in self.quoted_lines
+    @cached_property
+    def verbs(self) -> set[str]:
+        """The words that the lecture uses as verbs, at least once."""
+        return {word for sentence in self.sentences for word in _VERB.findall(sentence.text)}
 
     def subject(self, sentence: Sentence) -> str:
         """The nearest heading that says more than "Algorithm" or "Properties", if it names one thing."""

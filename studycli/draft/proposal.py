@@ -40,6 +40,10 @@ class Proposal:
     topic: Topic = Topic.SECTION
     # It is kept only if the checker verifies it from what the card itself shows.
     needs_proof: bool = False
+    # Its last step only uses notation that the question explains in words, which the checker cannot read.
+    ends_in_notation: bool = False
+    # The formula is taken out of its prose, so the card has to explain the letters that the prose did.
+    is_excerpt: bool = False
 
     @property
     def stands_alone(self) -> bool:
@@ -99,7 +103,7 @@ def gloss(lecture: Lecture, sentence: Sentence) -> str:
 
 def ask(name: str, setting: str = "", is_definition: bool = False) -> str:
     """The question for a name, after any clause that says when it applies."""
-    name = re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), re.sub(r"^[Oo]ur\b", "the", plain(name)))
+    name = re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), re.sub(r"\b[Oo]ur\b", "the", plain(name)))
     verb = "are" if english.is_plural(name) else "is"
     question = f"how {verb} {name} defined?" if is_definition else f"what {verb} {name}?"
     return english.capitalised(f"{setting.strip(' ,')}, {question}" if setting else question)

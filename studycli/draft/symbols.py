@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -11,7 +11,7 @@ from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture, Section, Sentence
-from studycli.draft.markup import DISPLAY, INLINE, MATHS, Markup, plain
+from studycli.draft.markup import DISPLAY, INLINE, MATHS, plain
 from studycli.draft.proposal import Proposal, is_teaching
 
 _PHRASE = r"(?P<phrase>(?:the|an?) [^,.;:()]+?)(?=[,.;:]| and (?:let )?" + INLINE + "|$)"
@@ -30,8 +30,15 @@ _GLOSSES = [
 _STIPULATES = english.pattern(r"\b(?:let|suppose|where|define[sd]?|denote[sd]?|write|set|with)\b[^,]*$")
 # These say what kind of thing a symbol is, but not what it stands for.
 _KINDS = frozenset({"real", "rational", "integer", "positive", "random", "given", "range", "interval"})
+_FILLERS = frozenset({"given", "associated", "corresponding", "required", "same", "new"})
+_INTRODUCES = english.pattern(
+    rf"\b(?:an?|the) (?P<place>[\w -]+?),? (?:where|in which) we introduce (?P<symbol>{INLINE})"
+)
+# Variables, indices, counts and constants, which a reader takes as they come.
+_CUSTOMARY = frozenset("xyzXYtijknNedfpπ")
 # In sentences.
 NEAR = 8
+IN_MIND = 24
 MAX_CARRIED = 4
 MAX_DEFINITION = 170
 
@@ -44,20 +51,31 @@ class Meaning:
     definition: Formula | None = None
 
 
-def glosses(markup: Markup, text: str) -> Iterator[tuple[str, str]]:
+def glosses(lecture: Lecture, text: str) -> Iterator[tuple[str, str]]:
     """Each formula that a text names, as in "the step size $h$" or "$h$ is the step size", with that name."""
     for found in (found for gloss in _GLOSSES for found in gloss.finditer(plain(text))):
-        formula, phrase = markup.formulas[found["symbol"]], found["phrase"].replace(" following ", " ")
+        formula, phrase = lecture.markup.formulas[found["symbol"]], found["phrase"].replace(" following ", " ")
         is_apposed = found.end("phrase") + 1 == found.start("symbol")
-        if is_apposed and (english.head(phrase) != phrase or english.is_plural(phrase)):
+        if is_apposed and not _is_label(lecture, phrase):
             continue
         if formula.signs in ("", "∈", ">") and english.is_noun_phrase(phrase, 12) and english.telling(phrase) - _KINDS:
             yield found["symbol"], re.sub("^our ", "the ", phrase[0].lower() + phrase[1:])
 
 
+def _is_label(lecture: Lecture, phrase: str) -> bool:
+    """Whether the words before a symbol name it. One word says too little, and a verb takes it as its object."""
+    is_simple = english.head(phrase) == phrase and not english.is_plural(phrase)
+    is_full = len(english.content(phrase) - _FILLERS) > 1
+    return is_simple and is_full and phrase.split()[-1] not in lecture.verbs - english.VAGUE_WORDS
+
+
+def _letters(formulas: Iterable[Formula]) -> set[str]:
+    return {symbol.partition("_")[0] for formula in formulas for symbol in formula.symbols}
+
+
 class Symbols:
     def __init__(self, lecture: Lecture, tainted: Container[Formula]) -> None:
-        self._markup, self._tainted = lecture.markup, tainted
+        self._lecture, self._markup, self._tainted = lecture, lecture.markup, tainted
         self._meanings: dict[str, list[Meaning]] = defaultdict(list)
         # The first sentence to use each symbol, in each section and, under None, in the lecture.
         self._first_use: dict[tuple[str, Section | None], Sentence] = {}
@@ -73,10 +91,13 @@ class Symbols:
             is_stipulated = formula.is_display or _STIPULATES.search(sentence.text[: found.start()])
             if is_stipulated and (definition := formula.definition):
                 yield definition.symbols[0], Meaning(sentence, self._markup.add(definition.inline), formula)
-        for symbol, phrase in glosses(self._markup, sentence.text):
+        for symbol, phrase in glosses(self._lecture, sentence.text):
             if (name := self._markup.formulas[symbol].subject).is_name:
                 verb = "are" if english.is_plural(phrase) else "is"
                 yield name.symbols[0], Meaning(sentence, f"{symbol} {verb} {phrase}")
+        for found in _INTRODUCES.finditer(plain(sentence.text)):
+            if (name := self._markup.formulas[found["symbol"]]).is_name and english.is_name(found["place"]):
+                yield name.symbols[0], Meaning(sentence, f"{found['symbol']} comes from the {found['place']}")
 
     def _meaning(self, symbol: str, sentence: Sentence) -> Meaning | None:
         """Letters are reused, so a meaning is trusted only if it came with the letter and has had no rival since."""
@@ -110,6 +131,19 @@ class Symbols:
         word = "where" if re.search(f"{DISPLAY}[.]?$", answer) else "Here"
         return replace(proposal, answer=f"{answer}\n{word} {english.joined(clauses)}.")
 
+    def has_loose_letter(self, proposal: Proposal) -> bool:
+        """Whether the answer uses a letter that the text has just had to introduce, and that the card does not."""
+        markup, sentence = self._markup, proposal.sentence
+        shown = markup.formulas_in(proposal.answer)
+        if not proposal.is_excerpt or shown[0].is_problem:
+            return False
+        equations = [each for each in shown if each is shown[0] or each.definition]
+        told = [side for each in equations for side in (each.subject, *each.lefts) if side is not each]
+        told += [each for each in shown if each not in equations] + markup.formulas_in(proposal.question)
+        loose = _letters(equations) - _letters(told) - _CUSTOMARY
+        nearby = markup.formulas_in("".join(each.text for each in (sentence, *self._lecture.before(sentence, IN_MIND))))
+        return not loose.isdisjoint(each.symbols[0].partition("_")[0] for each in nearby if each.subject.is_name)
+
     def posed(self, proposal: Proposal) -> Proposal:
         """With the definitions that it takes to work out the answer, in the question."""
         clauses = [meaning.text for meaning in self._wanted(proposal, proposal.question) if meaning.definition]
@@ -127,5 +161,11 @@ class Symbols:
             meaning
             for meaning in meanings
             if meaning and meaning.definition not in self._tainted and meaning.definition not in shown
-            if len(self._markup.one_line(meaning.text)) < MAX_DEFINITION
+            if len(self._markup.one_line(meaning.text)) < MAX_DEFINITION and self._is_shown(meaning, shown)
         ][:MAX_CARRIED]
+
+    def _is_shown(self, meaning: Meaning, shown: list[Formula]) -> bool:
+        """Symbols are looked up without their superscripts, but what is said of `y^{(i)}` is not said of `y`."""
+        spelling = self._markup.formulas_in(meaning.text)[0].subject.spelling
+        indexed = re.match(r"[^(]+\^\(\w+\)", spelling)
+        return not indexed or any(indexed[0] in each.spelling for each in shown)

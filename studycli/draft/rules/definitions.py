@@ -17,7 +17,7 @@ _ALIASES = rf"(?: {INLINE})?(?: \([^()]*\)|,? (?:or|also (?:called|known as)) (?
 _OF = r"(?P<of> (?:of|for|between|on|in) [^,:;]{1,70}?)?"
 _IS = r"""(?:(?:is|are) (?:defined (?:as|to be|by)|(?:simply |just )?(?=an? |the |any |one that )
     |(?=(?:\S+ ){1,3}(?:that|which|whose) ))
-    |(?:(?P<used>is|are) used (?=to|for)|refers? to|means|denotes|consists? of)\b
+    |(?:refers? to|means|denotes|consists? of)\b
     |(?:occurs?|arises?|happens?) when|(?P<does>(?:measures|quantif(?:y|ies)|stores|counts|determines|controls
     |describes|specifies|represents) ))"""
 _CALLED = r"(?:(?:often|also|sometimes|then|\w+ly) )?(?:called|known as|termed|referred to as)"
@@ -37,7 +37,7 @@ _HOLDS_IF = english.pattern(rf"{_SETTING}{_HOLDS},? (?:iff?|when|whenever|provid
 _IF_HOLDS = english.pattern(rf"(?:if|when) [^;:]+?,? (?:then )?(?=we (?:will )?say|[^,]+ said to be){_HOLDS}(?:[.;]|$)")
 _APPOSED = english.pattern(
     rf"""(?P<article>\b(?:an?|the) )?(?P<term>{TERM})(?: {INLINE})?
-    (?:, i\.e\.,? |, that is, |, | ?(?:—|---) ?|, which is |, or )
+    (?:, i\.e\.,? |, that is, | ?(?:—|---) ?)
     (?P<meaning>(?:an?|the) (?:(?!, \w+ing |—|---|;|, and ).)+)"""
 )
 _GLOSSARY = english.pattern(
@@ -51,7 +51,7 @@ _IN_BRACKETS = english.pattern(
 _OPINION = english.pattern(
     r"""(?:\S+ ){0,3}?(?:important|popular|useful|common|powerful|simplest|most|best|key|good|great|crucial|essential
     |classic|another|core|central|worst|reasonable|alternative|generali[sz]ation|extension|famous|fundamental
-    |well-known|interesting|example|same
+    |well-known|interesting|example|same|more|less|topic|subject|witness|subtle|tricky|difficult|hard|easy|elegant
     |bit|lot|little|very|main|only|first|next|reason|nice|big|bedrock|backbone|basis|cornerstone|foundation|heart|workhorse)
     \b(?! (?:that|which|whose))"""
 )
@@ -97,6 +97,8 @@ def _term_first(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     if len(english.words(found["meaning"])) < 4 and not re.search(MATHS, found["meaning"]):
         return None
+    if re.search(r"\b(?:except that|something|a generali[sz]ation of)\b", found["meaning"]):
+        return None
     if found["of"] and not english.is_noun_phrase(plain(term) + found["of"]):
         return None
     if OPEN not in term:
@@ -105,7 +107,9 @@ def _term_first(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         is_heading = english.content(term) in map(english.content, parts)
         is_heading = is_heading and sentence in sentence.section.sentences[:5] and not found["does"]
         is_heading = is_heading and "useful" not in found["meaning"]
-        is_generic = (found["article"] or "").lower().startswith("a") and _GENUS.match(found["meaning"])
+        is_generic = (
+            (found["article"] or "").lower().startswith("a") and not found["of"] and _GENUS.match(found["meaning"])
+        )
         is_defined = " defined " in found[0][: found.start("meaning")] and "as follows" not in found[0]
         is_defined = is_defined and not sentence.has_display
         is_proper = found["does"] and found["article"] and term[0].isupper()
@@ -116,8 +120,16 @@ def _term_first(lecture: Lecture, sentence: Sentence) -> Proposal | None:
             Role.EXAMPLE,
         ):
             return None
+    if english.content(term) <= english.content(found["setting"] or ""):
+        return None
     question = ask(_named(lecture, found) + (found["of"] or ""), found["setting"] or "")
-    return _quoted(lecture, sentence, f"{question[:-1]} used for?" if found["used"] else question, term)
+    proposal = _quoted(lecture, sentence, question, term)
+    # What a thing does is no definition, if the sentence before has said what it is.
+    for earlier in lecture.before(sentence) if found["does"] else ():
+        if proposal and plain(term) in plain(earlier.text) and re.search(MATHS, earlier.text):
+            answer = f"{english.capitalised(earlier.body)} {proposal.answer.strip()}"
+            return replace(proposal, answer=answer) if is_whole(earlier.body) else None
+    return proposal
 
 
 def _term_last(lecture: Lecture, sentence: Sentence) -> Proposal | None:
@@ -125,6 +137,8 @@ def _term_last(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     if not found or not english.is_term(term := found["term"]):
         return None
     meaning = found["meaning"]
+    if re.fullmatch(rf"(?i)the \w+ {INLINE}", meaning) or re.search(r"\w \([a-z ]+\)(?:$| \w+ which)", meaning):
+        return None  # Mere notation, or the parts of an example.
     if "," in meaning and ", and " in sentence.body[found.end() :]:
         return None  # A run of names for the parts of an example.
     is_explained = (len(english.content(meaning)) > 1 and len(english.words(meaning)) > 4) or any(
@@ -173,8 +187,14 @@ def _holds_if(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     is_defining = OPEN in term or found["said"] or sentence.role is Role.DEFINITION or "we say" in found[0].lower()
     thing = plain(found["thing"])
     is_generic = re.match(r"(?i)an? ", thing) and not (sentence.role or found["article"] or found["of"] or " " in term)
-    is_defining = is_defining or (is_generic and " if " in sentence.text and not term.endswith("ed"))
+    is_defining = is_defining or (
+        is_generic and " if " in sentence.text and "only if" not in sentence.text and not term.endswith("ed")
+    )
     if not is_defining or not (english.is_noun_phrase(thing) or re.fullmatch(INLINE, thing)):
+        return None
+    # "The vectors" are some at hand, and letters mean nothing unless the thing has them too.
+    has_loose_letters = found.re is _IF_HOLDS and re.search(MATHS, found[0]) and not re.search(MATHS, thing)
+    if has_loose_letters or re.fullmatch(r"(?i)(?:the|a certain) \w+", thing):
         return None
     verb = "is" if re.match(r"(?i)an? ", thing) else found["verb"]
     question = f"When {verb} {thing[0].lower()}{thing[1:]} {_named(lecture, found)}{found['of'] or ''}?"
@@ -193,9 +213,6 @@ def _apposed(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     if len(re.findall(r"\b[A-Z]", term)) > 2 or _OPINION.match(meaning):
         return None  # The title of a work, or praise.
-    # After a bare comma, a list or a new clause is as likely as a description.
-    if found.start("meaning") - found.end("term") == len(", ") and "," in meaning:
-        return None
     return Proposal(ask(_named(lecture, found)), english.closed(meaning), sentence, term, Topic.LECTURE)
 
 

@@ -1,4 +1,4 @@
-"""Facts that are stated in passing: a property with its formula, a criterion, a running time."""
+"""Facts that are stated in passing: a property with its formula, or a criterion."""
 
 import re
 from collections.abc import Iterator
@@ -14,19 +14,10 @@ _RESTATED = english.pattern(
     rf"""(?P<claim>(?P<subject>[^,:]+?) (?:is|are) (?!an? |the )[^:]+?)(?:,? i\.e\.,?|, that is,?|:)
     [ ](?P<answer>(?P<formula>{MATHS})(?:,? (?:for|where|if) .+|\.?))"""
 )
+_QUANTIFIED = english.pattern(r"(?:all|each|every|some|no|both|exactly|one)\b")
 _THEN = english.pattern(r"(?P<case>if [^:]+?),? then:")
 _ROW = re.compile(r"(?P<rule>[^&]*&[^&]+?)\s*&&\s*\\text\w*\{\s*(?P<name>[\w '-]+?)\s*\}\W*")
 _CRITERION = english.pattern(r"(?:[^:]+: )?(?P<claim>[^:,]+?),? (?:if and only if|iff) (?P<condition>[^:;]+)")
-_COST = english.pattern(
-    rf"""\b(?P<name>(?:(?:time|space|memory) )?complexity|running time|runtime|asymptotic behaviou?r)
-    (?: of (?:the|this) (?:\w+ )?(?:algorithm|method|approach|solution))?
-    [ ](?:is|of|becomes|will be)(?: thus| therefore| then)? (?P<answer>(?P<formula>{MATHS})(?:,? where .+|\.?))$"""
-)
-_RUNS_IN = english.pattern(
-    rf"""^(?:the|this) (?:\w+ )?(?:algorithm|method) (?P<name>runs|works|takes)(?: in)?
-    [ ](?P<answer>(?P<formula>{INLINE})(?: time| operations)?(?:,? where .+|\.))$"""
-)
-_OVERALL = english.pattern(r"\b(?:total|overall|final|algorithm|method)\b|^the (?:time )?complexity")
 _PERSONAL = english.pattern(
     rf"\b(?:we|you|our|us|let|example|following|follows|also|then|since|because|other)\b|{CODE}"
 )
@@ -35,7 +26,7 @@ _PERSONAL = english.pattern(
 def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         if sentence.role is None:
-            proposals = (rule(lecture, sentence) for rule in (_restated, _listed, _criterion, _cost))
+            proposals = (rule(lecture, sentence) for rule in (_restated, _listed, _criterion))
             yield from (each for each in proposals if each and each.stands_alone)
             yield from _rows(lecture, sentence)
 
@@ -48,6 +39,8 @@ def _restated(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     formula = lecture.markup.formulas[found["formula"]]
     is_in_words = not re.search(DISPLAY, claim) and not any(each.signs for each in lecture.markup.formulas_in(claim))
     is_about = sentence.marker or english.telling(found["subject"]) <= english.content(lecture.subject(sentence))
+    # "All weights are equal" is a case, and its own formula.
+    is_about = is_about and not _QUANTIFIED.match(claim)
     is_stated = formula.signs and formula.is_general and len(formula.symbols) > 1
     if not is_about or not is_in_words or not is_stated or len(english.words(claim)) > 25 or not is_whole(claim):
         return None
@@ -64,19 +57,6 @@ def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     question = f"Complete the statement: {english.capitalised(claim)} if and only if …"
     return Proposal(question, english.closed(found["condition"]), sentence)
-
-
-def _cost(lecture: Lecture, sentence: Sentence) -> Proposal | None:
-    """The cost of the algorithm that the headings name, and not of one of its steps."""
-    found = _COST.search(plain(sentence.body)) or _RUNS_IN.match(plain(sentence.body))
-    if not found or not _OVERALL.search(plain(sentence.body)[: found.start("answer")]):
-        return None
-    if not re.match(r"(?:\\math\w+\W*)?O\b|\\Theta", lecture.markup.formulas[found["formula"]].bare):
-        return None
-    if not (subject := lecture.subject(sentence)) or "O(" in lecture.markup.one_line(subject):
-        return None
-    name = "space complexity" if re.match("space|memory", found["name"]) else "time complexity"
-    return Proposal(f"What is the {name}?", found["answer"], sentence, name)
 
 
 def _listed(lecture: Lecture, sentence: Sentence) -> Proposal | None:

@@ -23,8 +23,8 @@ _PUTS_OFF = english.pattern(
 )
 _BECAUSE = english.pattern(r"(?P<subject>.+?) (?P<verb>is|are|can|must) (?P<rest>[^,;:]+?),? (?P<reason>because .+)")
 _ASPECT = english.pattern(
-    r"""(?P<article>the|an?|one)(?: of the)?(?: (?:main|key|basic|core|central|general|major|primary|biggest))?
-    [ ](?P<aspect>idea|intuition|goal|purpose|advantage|benefit|disadvantage|drawback|downside|limitation|difference)s?
+    r"""the(?: (?:main|key|basic|core|central|general|major|primary|biggest))?
+    [ ](?P<aspect>idea|intuition|goal|purpose|advantage|benefit|disadvantage|drawback|downside|limitation|difference)
     (?: (?P<link>of|behind|between) (?P<name>[^,:;]+?))? is(?:,? that,?|(?= to )|:) (?P<answer>.+)"""
 )
 _COUNTS = ["two", "three", "four", "five"]
@@ -76,8 +76,7 @@ def _aspect(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
         is_opening = aspect == "idea" and sentence in sentence.section.sentences[:4]
         name = lecture.in_running_text(lecture.subject(sentence)) if is_opening else ""
     if english.is_name(name, 9) and len(english.telling(found["answer"]) - english.content(name)) > 3:
-        article = "the" if found["article"].lower() == "the" else "one"
-        asked = f"{article} {'key idea' if aspect == 'idea' else aspect} {found['link'] or 'of'} {name}"
+        asked = f"the {'key idea' if aspect == 'idea' else aspect} {found['link'] or 'of'} {name}"
         yield Proposal(f"What is {asked}?", english.closed(found["answer"]), sentence, asked, Topic.LECTURE)
 
 

@@ -8,12 +8,12 @@ from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.displays import Display, results
 from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CLOSE, INLINE, OPEN, TERM, plain
+from studycli.draft.markup import CLOSE, DISPLAY, INLINE, OPEN, TERM, plain
 from studycli.draft.proposal import QUALIFIER, Proposal, ask, is_teaching, is_whole, setup, state, with_article
 
 # A setting says when the formula holds, and a reason can be left out.
-_SETTING = r"""(?:(?P<case>in this case),? )?
-    (?:(?:(?P<setting>(?:for(?! example| instance)|given|if|when|in|with|under|(?!using|according)\w+ing) .+?)
+_SETTING = r"""(?:(?:
+    (?P<setting>(?:for(?! example| instance)|given|if|when|in|with|under|(?!using|according)\w+ing) .+?)
     |(?:since|because|as we|by|using|according to) .+?)(?:,| then|, then|, so|, thus) )??
     (?:(?:we (?:can )?(?:have|see|find|get|know|conclude)|recall|it follows) that )?"""
 _ADVERB = r"(?: (?:then|now|thus|therefore|simply|just|also|usually|often|formally|typically|similarly|explicitly))?"
@@ -56,6 +56,8 @@ _NAMED_AFTER = english.pattern(
     rf"""[ ,]*(?:(?:which|this(?: (?!is)\w+)?) )?(?=is |{_CALLED})(?:is (?:also )?)?(?P<called>{_CALLED} )?
     (?P<name>(?:the|an?|\S+['’]s?) [^,.;:]+)(?:, which (?P<more>[^.;]+))?[.,]?$"""
 )
+_FORM = english.pattern(r"\b(?:the|our) (?P<name>(?:[\w-]+ ){1,3}?(?:form|formulation))\b")
+_WHERE_NAMED = english.pattern(rf"[ ,]*where (?P<name>(?:the|our) [\w -]+) (?:is|are) (?P<formula>{DISPLAY})\.?")
 _IN_LINE = english.pattern(
     rf"{_SETTING}{_NAME} {_IS} (?P<answer>(?P<formula>{INLINE})(?:,? (?:where|for all|with) .+|\.))$"
 )
@@ -71,7 +73,7 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
 
 def _displayed(lecture: Lecture) -> Iterator[Proposal]:
     for display in results(lecture):
-        rules = [_subject, _label, _object, _marked, _sequel, _in_words]
+        rules = [_subject, _label, _object, _marked, _sequel, _in_words, _in_tail]
         if display.sentence.role is Role.PROOF:
             # A proof's own quantities mean nothing outside it, but it may recall a general fact.
             rules = [_subject] if display.formula.signs else []
@@ -110,11 +112,34 @@ def _subject(display: Display) -> Proposal | None:
     # "The mean of X" depends on what X was.
     objects = markup.symbols_in("".join(re.findall(rf"\b(?:of|for|to|on|at|and) ({INLINE})", name)))
     is_anchored = is_certain or set(objects) <= {*markup.symbols_in(context), *display.formula.symbols}
-    is_full = is_full and (is_certain or not found["case"])
     if not is_full or not is_anchored or " then " in setting or ("corresponding" in name and not context):
+        return None
+    if len(display.formula.sides) > 3 and not is_certain:
+        return None  # It is worked out for the case at hand.
+    # If it has had another form, the question must say which is wanted.
+    is_recast = re.search(r"\bnow\b", display.lead[found.end("name") :]) and not setting and not is_defined
+    if is_recast and not (setting := _form(display)):
         return None
     is_law = english.names_result(name) and not setting
     return display.asked(state(name) if is_law else ask(name, setting, is_defined), name)
+
+
+def _form(display: Display) -> str:
+    """The setting that the text has last named, as in "in the dual form"."""
+    names = (found["name"] for each in display.earlier for found in _FORM.finditer(plain(each.text)))
+    return next((f"in the {name}" for name in names if english.is_name(name)), "")
+
+
+def _in_tail(display: Display) -> Proposal | None:
+    """A second formula with a name of its own, as in "... where the residuals are ..."."""
+    found = _WHERE_NAMED.fullmatch(display.tail)
+    if not found or display.is_working or display.sentence.role or len(english.content(name := found["name"])) < 2:
+        return None
+    second = Display(display.lecture, display.sentence, display.start + 1 + found.start("formula"))
+    if not english.is_name(name) or not second.formula.introduces:
+        return None
+    setting = f"{_form(display)}, with {display.lecture.markup.add(display.formula.inline)}"
+    return second.asked(ask(name, setting), name)
 
 
 def _in_words(display: Display) -> Proposal | None:
@@ -203,21 +228,22 @@ def _sequel(display: Display) -> Proposal | None:
             continue
         is_heading = english.content(name) == english.content(display.sentence.section.topic)
         is_marked = found["called"] or OPEN in name or english.names_result(name) or is_heading
-        if is_marked and (proposal := display.named(name)):
+        # Unless it is a law, the formula has to give the thing, and not only mention it.
+        is_given = english.names_result(name) or display.formula.lefts or display.formula.introduces
+        if is_marked and is_given and (proposal := display.named(name)):
             more = english.closed(f"it {found['more']}") if found["more"] and is_whole(found["more"]) else ""
             return replace(proposal, answer=f"{proposal.answer}\n{more}")
     return None
 
 
 def _in_line(lecture: Lecture, sentence: Sentence) -> Proposal | None:
-    """As in "The running time of merge sort is $...$". The name has to be full, since nothing else marks it out."""
+    """As in "The period is defined as $...$". A formula in running text is seldom a result unless it is marked so."""
     found = _IN_LINE.match(sentence.body)
     if not found or not english.is_noun_phrase(name := found["name"]) or not is_whole(sentence.body):
         return None
     formula = lecture.markup.formulas[found["formula"]]
     known, is_equation = english.telling(name), bool(formula.lefts)
-    is_full = len(known) > 1 and (found["how"] or " of " in name)
-    is_full = is_full or (is_equation and known and (found["how"] == "defined" or OPEN in name))
+    is_full = known and (found["how"] == "defined" or OPEN in name) and (is_equation or len(known) > 1)
     is_full = is_full and set(lecture.markup.symbols_in(name)) <= set(formula.symbols if found["how"] else ())
     question = f"{setup(lecture, sentence, found['answer'])} {ask(name, found['setting'] or '')}".strip()
     proposal = Proposal(question, found["answer"], sentence, plain(name))
@@ -233,7 +259,7 @@ def _labelled_line(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     if not found or not english.is_name(label := plain(found["name"])) or not is_whole(found["answer"]):
         return None
     formula, name = lecture.markup.formulas[found["formula"]], with_article(lecture.in_running_text(label))
-    is_marked = english.names_result(name) or OPEN in found["name"] or (sentence.marker and formula.signs == "=")
+    is_marked = english.names_result(name) or (OPEN in found["name"] and formula.signs == "=")
     if not formula.signs or not formula.is_general or not is_marked:
         return None
     return Proposal(state(name) if english.names_result(name) else ask(name), found["answer"], sentence, name)

@@ -39,7 +39,7 @@ _CONDITIONAL = english.pattern(
     r"(?P<both>.+ if and only if) .+|(?P<given>(?:.+\. )?if .+?|(?:let|suppose|assume) .+?),? then,? (?P<claim>.+)"
 )
 _DESCRIBED = english.pattern(rf"(?P<name>the .+?) (?:is|are) (?:equal to|given by|an?|the) .*{DISPLAY}")
-_INTERPRET = english.pattern(r"(?:(?:we|you|one) can )?(?:interpret|think of) (?P<name>.+?) as (?=an? |the )")
+_ADDS = english.pattern(r"(?:furthermore|moreover|in addition),")
 _FACTS = english.pattern(r"\b(?:properties|rules|facts|identities|laws)\b")
 # Longer hypotheses make a question that takes more reading than its answer.
 MAX_HYPOTHESES = 330
@@ -56,7 +56,6 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
             yield from _unnamed(lecture, sentence, sentence.text)
         if sentence.role not in (Role.PROOF, Role.EXAMPLE):
             yield from _stated(lecture, sentence)
-            yield from _interpreted(lecture, sentence)
 
 
 def _whole_text(box: Box) -> str:
@@ -87,7 +86,9 @@ def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
         yield asked
     elif text and english.telling(name):
         # A statement in words that its name already says leaves nothing to ask.
-        if len(english.telling(text) - english.content(name)) > 3 or lecture.markup.formulas_in(text):
+        if (
+            english.is_noun_phrase(name) and len(english.telling(text) - english.content(name)) > 3
+        ) or lecture.markup.formulas_in(text):
             yield Proposal(_by_name(name, text, is_own=bool(box.name)), text, box.sentences[0], name, topic)
     elif text:
         yield from _unnamed(lecture, box.sentences[0], text)
@@ -167,7 +168,8 @@ def _definition(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     ]
     name = re.sub(r"(?i)^(?:the )?definition of ", "", box.name) or " and ".join(dict.fromkeys(terms))
     if text and name and (box.name or len(terms) < 3):
-        question = state(name) if "definition" in name.lower() else f"Define **{lecture.in_running_text(name)}**."
+        term = lecture.in_running_text(re.sub(r"^(?:An?|The) ", "", name))
+        question = state(name) if "definition" in name.lower() else f"Define **{term}**."
         yield Proposal(question, text, box.sentences[0], name, Topic.LECTURE)
 
 
@@ -190,6 +192,7 @@ def _idea(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     sentences = with_list(lecture, first) + [
         each for each in box.sentences[1:2] if not first.has_display and not each.marker
     ]
+    sentences += [each for each in lecture.after(sentences[-1]) if _ADDS.match(each.text) and is_whole(each.text)]
     if (
         subject
         and not english.dangles(re.split(DISPLAY, first.text)[0])
@@ -216,20 +219,6 @@ def _stated(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
         text = f"{setup(lecture, sentence, claim)} {english.capitalised(claim)}{gloss(lecture, sentence)}"
         if is_whole(text.strip()) and not re.search(r"\d\d", lecture.markup.one_line(claim)):
             yield Proposal(state(name), text, sentence, name, Topic.LECTURE)
-
-
-def _interpreted(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
-    found = _INTERPRET.match(sentence.body)
-    is_in_passing = found and found.start() and not re.search(r"which (?:states|says|asserts)", found[0])
-    if (
-        found
-        and not is_in_passing
-        and english.is_noun_phrase(name := found["name"])
-        and english.telling(name)
-        and is_whole(sentence.body)
-    ):
-        answer = english.closed(f"as {sentence.body[found.end() :]}")
-        yield Proposal(f"How can {plain(name)} be interpreted?", answer, sentence, topic=Topic.LECTURE)
 
 
 _BOXES = {Role.THEOREM: _theorem, Role.DEFINITION: _definition, Role.TITLED: _titled, Role.IDEA: _idea}

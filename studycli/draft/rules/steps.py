@@ -92,9 +92,21 @@ def _plain_step(display: Display) -> Proposal | None:
     for count, (before, after) in enumerate(pairwise(sides), 1):
         if before.tree and after.tree and (operation := _operation(before.tree, after.tree)):
             given = setup(display.lecture, display.sentence, display.text)
+            if after is not display.formula.sides[-1]:
+                return _derivation(display, given)
             question = f"{given} From {_chain(display, *sides[:count])}, what comes next, on {operation}?".strip()
             return Proposal(question, _chain(display, before, after), display.sentence, "step", needs_proof=True)
     return None
+
+
+def _derivation(display: Display, given: str) -> Proposal | None:
+    """The point of a chain is its end, so a step on the way is asked with all the rest."""
+    first, *_, last = display.formula.sides
+    if not given or display.qualified is None:
+        return None
+    where = display.qualified[1:].strip(" .\n")
+    question = f"{given} Show that {_chain(display, first, last)}{', ' if where else ''}{where}."
+    return Proposal(question, display.text, display.sentence, "step", needs_proof=True, ends_in_notation=bool(where))
 
 
 def _operation(before: Node, after: Node) -> str | None:

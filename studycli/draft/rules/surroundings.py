@@ -18,14 +18,13 @@ _ANNOUNCED = english.pattern(
     r"\b(?:we(?:'ll| will)? (?:now )?(?:discuss|introduce|define|state)|satisfies) (?P<name>[\w' -]+)[.:]"
 )
 _GIVEN = r"(?:given|defined|written|computed|expressed) (?:as|by)(?: follows)?"
-_ONLY_LEADS = english.pattern(r"\bwe\b|following|satisfies$|then$")
 _INSTANCE = english.pattern(r"\b(?:let|suppose|consider|example|instance)\b")
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
     for display in results(lecture):
         if display.sentence.role is not Role.PROOF and (display.formula.signs or display.formula.is_problem):
-            rules = (_problem,) if display.formula.is_problem else (_pronoun, _heading, _set_off, _announced)
+            rules = (_problem,) if display.formula.is_problem else (_pronoun, _heading, _announced)
             proposals = (rule(display) for rule in rules)
             yield from (each for each in proposals if each and each.stands_alone)
 
@@ -68,16 +67,7 @@ def _heading(display: Display) -> Proposal | None:
     is_its_subject = re.match(rf"(?i)(?:the )?{re.escape(topic)} (?:of|for) .* (?:{_GIVEN})[:,]?$", plain(display.lead))
     if is_its_subject:
         return display.quoted(question, topic)
-    if first is section.sentences[0] and not display.lead:
-        return display.asked(question, topic)
-    return display.quoted(question, topic) if is_early and is_mentioned and formula.introduces else None
-
-
-def _set_off(display: Display) -> Proposal | None:
-    """A formula that the author has put in a quote, after a sentence that says it in words."""
-    caption = plain(display.caption).rstrip(":. ")
-    is_caption = english.telling(caption) and 5 < len(english.words(caption)) < 25 and not _ONLY_LEADS.search(caption)
-    return display.by_left_side(caption) if is_caption and display.lecture.is_set_off(display.formula) else None
+    return display.asked(question, topic) if first is section.sentences[0] and not display.lead else None
 
 
 def _announced(display: Display) -> Proposal | None:
