@@ -200,6 +200,8 @@ def test_what_holds_by_construction_is_not_verified(note):
         (r"expect $\cos 0 = 1$", "uses nothing"),
         (r"- expect kernel -", "no function of two points"),
         (r"given $m$ is an integer; solve $\max_m m$ s.t. $2m \le 7$", "a finite set"),
+        (r"given $2 < d = k / 3$", "not used"),
+        (r"solve $\min_x (x - 9^{9^{9^9}})^2$", "limit"),
         (r"end given", "no given is in force"),
     ],
 )

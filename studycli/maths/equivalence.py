@@ -10,10 +10,11 @@ from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
 from studycli.maths import points
 from studycli.maths.arithmetic import Value
+from studycli.maths.budget import Budget
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Bound, Context, Declaration, Trait, head_name
 from studycli.maths.errors import Clash, Undecided, Undefined
-from studycli.maths.evaluate import Budget, Key
+from studycli.maths.evaluate import Key
 from studycli.maths.names import letter, references, shown
 from studycli.maths.optima import over_two_values
 from studycli.maths.points import Point

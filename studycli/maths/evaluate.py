@@ -21,8 +21,6 @@ from studycli.maths.names import shown
 from studycli.maths.shapes import Size
 from studycli.maths.slots import Slot
 
-__all__ = ["COMPARE", "Budget", "Evaluator", "Key", "Values"]
-
 MAX_TERMS = 20_000
 # So many can be multiplied first and paid for afterwards.
 _FEW_FACTORS = 4

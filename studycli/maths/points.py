@@ -14,7 +14,6 @@ import numpy as np
 
 from studycli.latex.tree import Node
 from studycli.maths.arithmetic import Arithmetic, Value, floats
-from studycli.maths.budget import MAX_LENGTH as MAX_LENGTH
 from studycli.maths.budget import Budget, require_length
 from studycli.maths.context import Declaration, Trait
 from studycli.maths.errors import Undecided, Undefined

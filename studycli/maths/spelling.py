@@ -36,7 +36,7 @@ def _form(node: Node) -> str:
 
 
 def with_plain_events(node: Node) -> Node:
-    """One way to write the events of a probability: `P(B, A)` becomes `P(A ∩ B)`, and `|` becomes `∣`."""
+    """One way to write the events of a probability: `P(B, A)` becomes `P(A ∩ B)`."""
     args = [with_plain_events(arg) for arg in node.args]
     for place in range(1, len(args)) if node.op is Op.PRODUCT else ():
         event = args[place]
@@ -45,7 +45,7 @@ def with_plain_events(node: Node) -> Node:
         if comma and event.op is Op.BRACKET and marks in ({comma}, {"∪"}):
             members = sorted(event.args, key=repr)
             args[place] = make(Op.BRACKET, *members, text=f"({marks.pop() * (len(members) - 1)})")
-    return Node(node.op, tuple(args), node.text.replace("|", "∣") if node.op is Op.BRACKET else node.text, node.span)
+    return Node(node.op, tuple(args), node.text, node.span)
 
 
 class Spelling:

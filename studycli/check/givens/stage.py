@@ -73,8 +73,9 @@ class Stage:
         earlier = (self.comments[number] for number in reversed(range(count)))
         return next((each.span.end for each in earlier if any(c.keyword == "expect" for c in each.clauses)), 0)
 
-    def mentions_in(self, span: Span) -> list[Mention]:
-        return self.passages.mentions[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.end)]
+    def mentions_in(self, span: Span, last: int | None = None) -> list[Mention]:
+        start, end = (bisect_left(self._starts, edge) for edge in span)
+        return self.passages.mentions[max(start, end - (last or end)) : end]
 
     def _read(self, comment: Comment) -> Iterator[_Entry]:
         sampled: dict[str, _Entry] = {}
@@ -168,7 +169,7 @@ class Stage:
         sections = self.passages.document.sections
         opening = min((comment.span.start for comment in self._in_force(offset)), default=offset)
         section = bisect_right(sections, min(opening, offset), key=lambda marker: marker.start)
-        earlier = self.mentions_in(Span(sections[section - 1].start if section else 0, offset))[-MAX_LOOKBACK:]
+        earlier = self.mentions_in(Span(sections[section - 1].start if section else 0, offset), MAX_LOOKBACK)
         near = self.neighbours(offset)
         definitions: dict[str, list[Definition]] = defaultdict(list)
         for mention in dict.fromkeys((*(m for m in reversed(earlier) if m in near), *near, *reversed(earlier))):
@@ -252,15 +253,12 @@ def _free_sizes(givens: Sequence[Given]) -> list[Given]:
 
 def _unsatisfiable(givens: Sequence[Given], setting: Setting) -> str | None:
     """Why no instance gives these their values, if none does."""
-    valued = (
-        given for given in givens if isinstance(given, Solved) or (isinstance(given, Sampled) and not given.is_function)
-    )
+    solved = [given for given in givens if isinstance(given, Solved)]
+    sampled = [given for given in givens if isinstance(given, Sampled) and not given.is_function]
     # A problem's value will do, even if several points attain it.
-    keys = [
-        key
-        for given in valued
-        for key in (given.keys[-1:] if isinstance(given, Solved) and given.value else given.keys)
-    ]
+    needed: dict[Given, tuple[str, ...]] = {given: given.keys for given in sampled}
+    needed |= {given: given.keys[-1:] if given.value else given.keys for given in solved}
+    keys = [key for given, own in needed.items() for key in own if setting.providers[key] is given]
     conditions = [given for given in setting.givens if isinstance(given, Required) and given.line <= givens[0].line]
     if not any(isinstance(given, (Required, Solved)) for given in givens):
         conditions = []

@@ -10,8 +10,9 @@ import numpy as np
 from studycli.latex.notation import CONVERSES
 from studycli.latex.tree import Node, Op, items
 from studycli.maths.arithmetic import Value, floats
+from studycli.maths.budget import Budget
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import Budget, Evaluator, Key
+from studycli.maths.evaluate import Evaluator, Key
 from studycli.maths.model import Model
 from studycli.maths.points import Point
 from studycli.maths.rounding import APPROXIMATION, literal

@@ -8,9 +8,9 @@ import numpy as np
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number, whole_number
+from studycli.maths.budget import Budget
 from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
-from studycli.maths.evaluate import Budget
 from studycli.maths.model import Evidence, build_model
 from studycli.maths.names import shown
 from studycli.maths.setting.evaluator import InstancePoint, SettingEvaluator
@@ -23,7 +23,7 @@ from studycli.maths.survey import implied_ranks
 if TYPE_CHECKING:
     from studycli.maths.setting.instances import Instance
 
-WORK_PER_INSTANCE = 1_500_000
+WORK_PER_INSTANCE = 400_000
 _NOTHING_VISIBLE = Context()
 
 

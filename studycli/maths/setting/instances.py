@@ -9,12 +9,13 @@ import numpy as np
 from studycli.latex.tree import Node, Op, number
 from studycli.maths import points
 from studycli.maths.arithmetic import Value, floats
+from studycli.maths.budget import MAX_LENGTH
 from studycli.maths.context import Context, Declaration, Rank
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined, Unusable
 from studycli.maths.linear import collapsed
 from studycli.maths.model import Model
 from studycli.maths.names import Ref
-from studycli.maths.points import MAX_LENGTH, Point, uniforms
+from studycli.maths.points import Point, uniforms
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import (
     Given,

@@ -164,7 +164,7 @@ def _at_points(evaluator: "SettingEvaluator", level: _Level, work: Callable[[], 
         try:
             with evaluator.binding(level.assignment(batched(points))):
                 return unbatched(work(), len(points))
-        except (ArithmeticError, TypeError, ValueError, AttributeError) as error:
+        except (ZeroDivisionError, FloatingPointError, TypeError, ValueError, AttributeError) as error:
             raise Undecided("the problem is neither linear nor quadratic") from error
         finally:
             evaluator.arithmetic = outer

@@ -14,7 +14,7 @@ from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.latex.typed_answer import printed, read_answer
-from studycli.maths.evaluate import Budget
+from studycli.maths.budget import Budget
 from studycli.maths.slips import Slip
 from studycli.study.exercises.key import Key, added_constant, growth_of, read_given
 from studycli.study.exercises.marking import Marker

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from studycli.latex.tree import Node, Op, make, mentions, number
 from studycli.latex.typed_answer import Answer
+from studycli.maths.budget import Budget
 from studycli.maths.equivalence import SAME, Comparer, Comparison, Likeness
-from studycli.maths.evaluate import Budget
 from studycli.maths.names import letter, reference, references
 from studycli.maths.rearranging import links, relations
 from studycli.maths.rounding import literal

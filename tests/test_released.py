@@ -1,0 +1,52 @@
+"""What a release has stored must open in every later one. Add to this file, and change nothing in it."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from studycli.store import database
+
+MIGRATIONS = Path(database.__file__).with_name("migrations")
+NOTES = """TARGET DECK: Kept
+
+Q: What is the area of a triangle?
+A: Half its base times its height
+
+C: A square has [four] sides and [two] diagonals.
+"""
+# The first card was reviewed with a typo in it, so its id is no hash of what it asks now.
+ROWS = """
+INSERT INTO files VALUES (:file, 'an old stamp', NULL);
+INSERT INTO former_wordings VALUES
+    ('03dd5c57a4e0c516', 'What is the area of a triangel?', 'Half its base times its height');
+INSERT INTO notes VALUES
+    ('03dd5c57a4e0c516', :file, 'Kept', 'What is the area of a triangle?', 'Half its base times its height', 1);
+INSERT INTO exports VALUES ('03dd5c57a4e0c516', 'an old digest', 'Kept', 0, '1', :file, 1700000000, 0);
+INSERT INTO reviews VALUES (1, '03dd5c57a4e0c516-1', 1700000000, 4, 'recall', 0, 2, NULL, 8.2956, 1.0, 1700625600, 0);
+INSERT INTO reviews VALUES (2, 'f39a85b0f163b723-1', 1700000000, 3, 'recall', 0, 1, 1, 2.3065, 2.1181, 1700000600, 0);
+INSERT INTO holds VALUES ('f39a85b0f163b723-2', NULL)
+"""
+
+
+def test_the_first_schema_is_as_it_was_released():
+    texts = "".join((MIGRATIONS / name).read_text("utf-8") for name in ("1_history.sql", "2_notes.sql"))
+    assert hashlib.sha256(texts.encode()).hexdigest()[:16] == "9f40c09dd0ba989d"
+
+
+def test_a_store_of_the_first_schema_keeps_its_ids_and_history(studycli, tmp_path):
+    notes, store = tmp_path / "kept.md", tmp_path / "old.db"
+    notes.write_text(NOTES)
+    with closing(sqlite3.connect(store)) as old, old:
+        old.executescript("".join((MIGRATIONS / name).read_text("utf-8") for name in ("1_history.sql", "2_notes.sql")))
+        old.executescript("PRAGMA application_id = 0x53545544; PRAGMA user_version = 2")
+        for row in ROWS.split(";"):
+            old.execute(row, {"file": os.fsencode(notes.resolve())})
+    assert studycli("export", notes, "-o", "kept.apkg", "--db", store).returncode == 0
+    cards, stats = (
+        json.loads(studycli(name, notes, "--format", "json", "--db", store).stdout) for name in ("cards", "stats")
+    )
+    assert [card["id"] for card in cards["cards"]] == ["03dd5c57a4e0c516-1", "f39a85b0f163b723-1", "f39a85b0f163b723-2"]
+    assert (stats["reviews"], stats["due"], stats["suspended"]) == (2, 2, 1)
