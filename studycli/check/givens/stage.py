@@ -219,15 +219,17 @@ class Stage:
         """To be asked once every claim has been judged."""
         used = set(self._used)
         for comment, entries in self._entries.items():
-            is_used = any(given in used for entry in entries for given in entry.givens)
-            for entry in filter(lambda entry: entry.givens, entries):
-                if reason := _unsatisfiable(entry.givens, self.setting(comment.span.start)):
-                    yield entry.span, f"this cannot be met: {reason}"
-                    break
-                if used.isdisjoint(entry.givens) and not (is_used and isinstance(entry.givens[0], Required)):
-                    yield entry.span, f"{entry.name if is_used else 'this comment'} is not used by any claim"
-                    if not is_used:
-                        break
+            giving, setting = [entry for entry in entries if entry.givens], self.setting(comment.span.start)
+            reasons = ((entry.span, _unsatisfiable(entry.givens, setting)) for entry in giving)
+            idle = [entry for entry in giving if used.isdisjoint(entry.givens)]
+            if unmet := next(((span, f"this cannot be met: {reason}") for span, reason in reasons if reason), None):
+                yield unmet
+            elif idle and idle == giving:
+                yield idle[0].span, "this comment is not used by any claim"
+            else:
+                # A condition is at work in every instance.
+                named = (entry for entry in idle if not isinstance(entry.givens[0], Required))
+                yield from ((entry.span, f"{entry.name} is not used by any claim") for entry in named)
 
 
 def _stretches(sectional: Sequence[Comment]) -> tuple[list[int], list[list[Comment]]]:

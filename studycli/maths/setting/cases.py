@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from studycli.latex.tree import Op
-from studycli.maths.arithmetic import Value
+from studycli.maths.arithmetic import TOO_LARGE_FOR_FLOATS, Value
 from studycli.maths.errors import BREAKDOWNS, Undecided, Undefined, Unusable
 from studycli.maths.evaluate import Key
 from studycli.maths.setting.evaluator import SettingEvaluator
@@ -47,7 +47,7 @@ def in_instances(
         except Unusable as error:
             reason = str(error)
         except (Undefined, OverflowError) as error:
-            undefined, reason = undefined + 1, str(error) or "a number in it is too large"
+            undefined, reason = undefined + 1, str(error) if isinstance(error, Undefined) else TOO_LARGE_FOR_FLOATS
         except BREAKDOWNS as error:
             raise Undecided(f"it could not be computed ({type(error).__name__})") from error
         else:
