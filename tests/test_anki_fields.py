@@ -22,6 +22,7 @@ FIELDS = Fields(definitions_in(MACROS), lambda target: target if target.endswith
         ("$$a$$\nb", "\\[a\\]\nb"),
         ("    $x$", r"\(x\)"),
         ("$5 or $6, `$x$`", "$5 or $6, <code>$x$</code>"),
+        ("$20, not 8$, is $8 mod 3$ or $2==2$", r"$20, not 8$, is \(8 mod 3\) or \(2==2\)"),
         (r"`\(x\)`", "<code>&#92;(x&#92;)</code>"),
         ("one\ntwo", "one<br>\ntwo"),
         ("H<sub>2</sub>O<br><b>x</b>", "H<sub>2</sub>O<br><b>x</b>"),

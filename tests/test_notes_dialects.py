@@ -3,6 +3,7 @@
 import pytest
 
 SR = "#flashcards\n\n"
+DUE = "<!--SR:!2032-06-01,9,250-->"
 
 
 def block(*lines):
@@ -108,6 +109,21 @@ EXAMPLES = {
     "a formula wraps on one card": (SR + "q::$a +\nb$", [("q", "$a +\nb$")]),
     "a colour is an answer": (SR + "red::#ff0000\nstate:: #done", [("red", "#ff0000")]),
     "a sign is no block": (SR + "q::> 5\nr::- 3\ns::-3", [("q", "\\> 5"), ("r", "\\- 3"), ("s", "-3")]),
+    "schedule on the separator": (f"q\n? {DUE}\na", [("q", "a")]),
+    "scheduled below an answer": (f"Q: q\nA: a\n\nr::b\ns::c\n{DUE}", [("q", "a"), ("r", "b"), ("s", "c")]),
+    "scheduled right below an answer": (f"Q: q\nA: a\nr::b {DUE}", [("q", "a"), ("r", "b")]),
+    "scheduled highlight": (f"Q: q\nA: a\n\nr ==b==\n{DUE}", [("q", "a"), ("r [...]", "r b")]),
+    "an option in brackets": ("Q: q\nB) y\nC: [z]\nA: C\nC: r [b]", [("q\nB) y\nC: [z]", "C"), ("r [...]", "r b")]),
+    "deleted block": (block("Basic", "q", "Back: a", "DELETE", "<!--ID: 17-->"), []),
+    "deleted answer": ("Q: q\nA: a\nDELETE\n<!--ID: 17-->\n\nQ: r\nA:\nDELETE", [("r", "DELETE")]),
+    "another is deleted": (block("Basic", "q", "Back: a") + "DELETE\n<!--ID: 17-->", [("q", "a")]),
+    "highlights as curly clozes": (
+        block("Cloze", "==2:a::h== ==c2|b== ==2:$c::d$=="),
+        [("[h] [...] [...]", "a b $c::d$")],
+    ),
+    "an answer about tags": ("Q: q\nA: HTML Tags: b, i", [("q", "HTML Tags: b, i")]),
+    "prices in highlights": (SR + "==$2== or ==4$==", [("[...] or 4$", "$2 or 4$"), ("$2 or [...]", "$2 or 4$")]),
+    "prices in a cloze": ("{{c1::$2}} or {{c1::4$}}", [("[...] or [...]", "$2 or 4$")]),
     "a list of one": ("Q: q\nA:\n- a", [("q", "- a")]),
 }
 
@@ -173,6 +189,9 @@ def test_a_comment_is_unseen_and_belongs_to_the_card_above(read, template, diale
         ("START\nBasic\nq\n\n" + block("Basic", "r", "Back: b"), "1: this `START` has no `END`"),
         ("\n" + block("Basic", "q", "back a"), "2: this card has no answer"),
         (block("Basic", "Back: a"), "1: this card has no question"),
+        (block("Front: q", "Back: a"), "1: this card has no note type"),
+        (block("q?", "Back: a"), "1: this card has no note type"),
+        ("q::a\n#flashcards/x\n\nr::b\n#flashcards/y", "5: a deck tag holds for the cards below it"),
         (block("Cloze", "text"), "1: this card has no deletion"),
         ("STARTI [Basic] q Back: a", "1: this `STARTI` has no `ENDI`"),
         ("q #fc\na\n<!--ID: 17-->", "3: this Anki id is on no card"),
@@ -219,3 +238,15 @@ def test_stray_percent_signs_do_not_hide_what_is_between_two_cards(read):
 
 def test_noncharacters_are_not_taken_for_the_marks_of_a_deletion(read):
     assert [card.front for card in read("C: [a] \ufdd05\ufdd0 \ufdd1").cards] == ["[...] \ufffd5\ufffd \ufffd"]
+
+
+@pytest.mark.parametrize("text", [block("Basic", "q", "Back: a", "TAGS: x y"), "Q: q\nA: a Tags: #x #y\n<!--ID: 17-->"])
+def test_tags_are_no_part_of_the_answer(read, text):
+    (card,) = read(text).cards
+    assert (card.back, card.tags) == ("a", ("x", "y"))
+
+
+def test_a_schedule_may_follow_the_deck_tag_below_its_card(read):
+    first, second = read(f"#flashcards/x\nq::a #t\n#flashcards/y {DUE}\n\nr::b").cards
+    assert (first.back, first.deck, first.schedule.due.year) == ("a #t", "flashcards::x", 2032)
+    assert (second.deck, second.tags, second.schedule) == ("flashcards::y", (), None)

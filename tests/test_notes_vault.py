@@ -135,3 +135,9 @@ def test_macros_come_from_the_vault_the_collection_and_the_file(vault):
     vault.write("a/macros.tex", "\\pair (#1, #2)")
     macros = vault("$\\def\\C{c}$ `\\def\\No{n}`", name="a/n.md").documents[0].macros
     assert macros.split() == ["\\def\\A{a}", "\\newcommand{\\pair}[2]{(#1,", "#2)}", "$\\def\\C{c}$"]
+
+
+def test_blocks_in_an_ignored_file_are_no_cards(vault):
+    text = "START\nCloze\n{{c1::fill in}}\nEND\n\nSTART\nBasic\nBack:\nEND"
+    assert sides(vault(text, name="Forms/n.md", IGNORED_FILE_GLOBS=["Forms/**"])) == []
+    assert len(vault(text, IGNORED_FILE_GLOBS=["Forms/**"]).cards) == 1

@@ -11,6 +11,7 @@ from studycli.cards import Cloze, Deletion
 from studycli.notes.obsidian import ADDRESS_MASK, Edit, without_addresses
 from studycli.notes.page import CLOSE_SIGN, OPEN_SIGN, Page
 from studycli.notes.scan import Kind, Region
+from studycli.notes.settings import HIGHLIGHTS
 from studycli.source import Span
 
 # Anki's own limit on the cards of a note.
@@ -18,7 +19,8 @@ MAX_DELETIONS = 500
 MAX_NESTING = 10
 
 _ANKI_OPENER = re.compile(r"\{\{[cC](?P<numbers>\d{1,3}(?:,\d{1,3}){0,9})::")
-_CURLY_OPENER = re.compile(r"\{\{?(?:c?(?P<numbers>\d{1,3})(?::(?!:)|\|))?")
+_NUMBER = re.compile(r"c?(?P<numbers>\d{1,3})(?::(?!:)|\|)")
+_CURLY_OPENER = re.compile(rf"\{{\{{?(?:{_NUMBER.pattern})?")
 _BRACE_TOKEN = re.compile(r"\\[{}\\]|[{}]|::")
 _BRACKET_TOKEN = re.compile(r"\\.|[\[\]]")
 # A callout's type, a footnote, Anki's own LaTeX tags, and a task's box.
@@ -69,6 +71,18 @@ def curly(page: Page, span: Span, besides: Sequence[Mark] = ()) -> list[Mark]:
     """Obsidian_to_Anki's `{x}`, `{2:x}` and `{c2|x}`. Braces within a deletion are text."""
     view = without_marks(without_addresses(span.of(page.masked)), span.start, besides)
     return _braced(view, span.start, _CURLY_OPENER)[0]
+
+
+def highlighted(page: Page, span: Span, besides: Sequence[Mark] = ()) -> list[Mark]:
+    """Obsidian_to_Anki's `==x==`, which takes a number and a hint as `{2:x::hint}` does."""
+    marks = []
+    for opener, closer, numbers, hint in templated(page, span, [HIGHLIGHTS], besides):
+        if not numbers and (number := _NUMBER.match(page.masked, opener.end, closer.start - 1)):
+            opener, numbers = Span(opener.start, number.end()), tuple(filter(None, [int(number[1])]))
+        if not hint and (cut := page.masked.find("::", opener.end + 1, closer.start)) >= 0:
+            closer, hint = Span(cut, closer.end), Span(cut + 2, closer.start)
+        marks.append(Mark(opener, closer, numbers, hint))
+    return marks
 
 
 def _braced(view: str, offset: int, opener: re.Pattern[str]) -> tuple[list[Mark], list[int]]:

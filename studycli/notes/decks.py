@@ -30,11 +30,15 @@ class Decks:
         for tag in page.directives.deck_tags:
             line = page.line_at(tag.span.start)
             opens_card = line.number in first_lines and 0 < tag.span.end <= line.start
-            (self._own if opens_card else self._holding)[line.span.start if tag.span.end else -1].append(tag.name)
+            # Tags with a schedule after them have joined the line above.
+            start = max(line.span.start, page.masked.rfind("\n", line.span.start, tag.span.start) + 1)
+            (self._own if opens_card else self._holding)[start if tag.span.end else -1].append(tag.name)
             if line.span.end in page.directives.line_ends and tag.span.end:
-                lines_of_tags[line.number] = line.content
+                lines_of_tags[line.number] = page.masked[start : line.span.end]
         self._file_tags += TAG.findall(" ".join(lines_of_tags.values()))
         self._starts = sorted(self._holding)
+        if entries and len(self._starts) > 1 and entries[-1].span.start < self._starts[-1] <= entries[-1].span.end + 1:
+            page.warn(self._starts[-1], "a deck tag holds for the cards below it, and this one has none")
 
     def _by_place(self) -> str:
         """The file's folder within an Obsidian vault, or else its stem."""

@@ -95,7 +95,11 @@ class Page:
             if Kind.COMMENT in masked:
                 content = masked.replace(Kind.COMMENT, "").strip()
                 closes = bisect_left(closers, start) < bisect_left(closers, end)
+                closes = closes and content not in (self.spaced.multiline, self.spaced.multiline_two_way)
                 depth = depth if content else 0
+                # The plugin writes a card's schedule after a line of deck tags directly below it.
+                if closes and not content and lines and lines[-1].content and not lines[-1].closes:
+                    is_free = True
             if not content and Kind.COMMENT in masked and is_free and lines and not lines[-1].is_blank:
                 above = lines[-1]
                 lines[-1] = above._replace(span=Span(above.span.start, end), closes=closes or above.closes)

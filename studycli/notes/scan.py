@@ -107,6 +107,11 @@ _SURE_NEXT_CARD = re.compile(r"\nEND[ \t]*\n|\nQ: .*\n+A: ")
 _NEXT_CARD = re.compile(r"\nEND[ \t]*\n|\n[QC]: ")
 _SETTING = re.compile(r"\s*(?:given|expect|waive)\b", re.IGNORECASE)
 _MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|\}\}|==|::| [<>=] $|,? [^\W\d_]{2})")
+# What lies between the signs of `$10, or 5$`: two amounts, with words or the edges of two deletions between them.
+_TWO_PRICES = re.compile(
+    r"[\d.,]*\d(?:[\]*]*[,;.]?(?: (?!(?:mod|div|xor|log|ln|exp|sin|cos|tan) )[^\W\d_]{2,},?)+ [\[*]*"
+    r"|==\W[^=]*==|\}\}[^{}]*\{\{c\d+::)\d[\d.,]*"
+)
 _LETTER_AND_OPERATOR = re.compile(r"\d*[a-zA-Z](?: ?\+ ?| - |\()\w")
 _BRACKET_END = re.compile(rf"\\[()]|{BLANK_LINE.pattern}")
 _DISPLAY_END = {"$$": re.compile(r"\$\$"), "\\[": re.compile(r"\\\]|\\(?<!\\\\)\[")}
@@ -264,9 +269,13 @@ def _doubled(text: str, opener: re.Match[str], limit: int) -> Region | None:
 
 def _dollar(text: str, opener: re.Match[str], limit: int) -> Region | None:
     start = opener.end()
+    if text.startswith(("==", "}}"), start) and text[start - 2 : start - 1].isdigit():
+        return None  # A price ends a deletion.
     if found := _INLINE_BODY.match(text, start, limit):
         end = found.end()
         body, after = text[start : end - 1], text[end : end + 1]
+        if body[0].isdigit() and _TWO_PRICES.fullmatch(body):
+            return None
         is_tight = body == body.strip() and not after.isdigit()
         # After an odd number of backticks, the dollar sign found is within code.
         if (is_tight or _is_padded(body, after)) and body.count("`") % 2 == 0:

@@ -61,7 +61,10 @@ class BlockSettings:
     ignored: tuple[str, ...] = ()
 
     def covers(self, note: PurePosixPath) -> bool:
-        return note.is_relative_to(self.scanned_folder.strip("/")) and not _matches(note, self.ignored)
+        return note.is_relative_to(self.scanned_folder.strip("/")) and not self.ignores(note)
+
+    def ignores(self, note: PurePosixPath) -> bool:
+        return _matches(note, self.ignored)
 
 
 @dataclass(frozen=True)

@@ -45,11 +45,11 @@ def read_cards(page: Page, dialect: str | None) -> Found:
                     page.claim(entry.span)
     # Half a card may have been a whole one to a later reader.
     starts = {page.line_at(entry.span.start).number for entry in found.entries}
-    for half in halves:
+    for half in blocks.still_wanted(page, halves):
         if (line := page.line_at(half.span.start)).number not in starts or line.span.start != half.span.start:
             page.warn(half.span.start, f"this card has no {half.lack}, so it is left out")
     warn_of_near_misses(page, found.entries, is_dialect_given=bool(dialect))
-    found.entries.sort(key=lambda entry: entry.span)
+    found.entries = sorted(blocks.still_wanted(page, found.entries), key=lambda entry: entry.span)
     return found
 
 

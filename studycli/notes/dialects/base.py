@@ -17,7 +17,10 @@ from studycli.source import Span
 CARD_TAG = re.compile(
     rf"(?<![^\s{Kind.COMMENT}])#(?:flash)?card(?P<reverse>[-/]reversed?)?(?P<tags>(?: +{TAG.pattern}){{0,50}})$"
 )
-_TAIL = re.compile(r"Tags:(?: (?P<tags>.*))?|ID: (?P<id>\d{1,20})")
+TAGS_LABELS = ("Tags: ", "TAGS: ")
+_TAIL = re.compile(r"(?:Tags|TAGS):(?: (?P<tags>.*))?|ID: (?P<id>\d{1,20})")
+# Within a line, only `#` tells tags from an answer about tags.
+_TRAILING_TAGS = re.compile(rf"(?<!:) (?:Tags|TAGS):(?P<tags>(?: +{TAG.pattern}){{1,50}})$")
 _INLINE_TAIL = re.compile(r"(?<!\S)(?:Tags: (?P<tags>.*?))? ?(?:ID: (?P<id>\d{1,20}))?$")
 # After `A:` or `::`, the answer `- 3` or `> 5` is no list or quote, as it would be on a line of its own.
 _BLOCK_SIGN = re.compile(r"(?:[-+*] |#+ |>).+|[-*_]{3,}")
@@ -42,9 +45,12 @@ class Entry:
     deck: str | None = None
     anki_id: str | None = None
     dialect: str = ""
+    lacks_type: bool = False
 
     @property
     def lack(self) -> str | None:
+        if self.lacks_type:
+            return "note type, such as `Basic`, on its first line"
         if not self.front:
             return "question"
         if self.cloze:
@@ -118,6 +124,12 @@ def tail_lines(page: Page, lines: Sequence[Line], is_block: bool = False) -> Tai
         if found:
             tags, anki_id = (*split_tags(found["tags"]), *tags), found["id"] or anki_id
         last -= 1
+    if (
+        last
+        and "#" in lines[last].content
+        and (found := _TRAILING_TAGS.search(page.masked, *page.trim(lines[last].span)))
+    ):
+        return Tail(found.start(), (*split_tags(found["tags"]), *tags), anki_id)
     return Tail(lines[last].span.end, tags, anki_id)
 
 

@@ -10,6 +10,7 @@ from studycli.notes.page import Page
 from studycli.source import Span
 
 _NOTE_TYPE = re.compile(r"\s*\[([^\]]*)\]")
+_FIELD_OR_SENTENCE = re.compile(r": |[:?.]$")
 
 
 def read(page: Page) -> Found:
@@ -31,9 +32,29 @@ def read(page: Page) -> Found:
     if settings.begin_inline in page.text:
         found.entries += [entry for run in page.runs() for line in run for entry in _inline(page, types, line)]
     for line in page.lines if settings.delete_line in page.text else ():
-        if line.content == settings.delete_line and line.closes and page.is_free(line):
+        if _deletes(page, line) and page.is_free(line):
             page.claim(line.span)
     return found
+
+
+def still_wanted(page: Page, entries: list[Entry]) -> list[Entry]:
+    """Without the notes that the plugin is told to ignore or delete."""
+    if page.blocks.ignores(page.path_in_folder):
+        entries = [entry for entry in entries if entry.dialect != "blocks"]
+    if page.blocks.delete_line in page.text:
+        entries = [entry for entry in entries if not _is_deleted(page, entry)]
+    return entries
+
+
+def _is_deleted(page: Page, entry: Entry) -> bool:
+    first, last = page.line_at(entry.span.start), page.line_at(entry.span.end)
+    # Below an `END` or an id, the mark is for some other note.
+    is_open = entry.dialect != "blocks" and not last.closes
+    return any(_deletes(page, line) for line in page.lines[first.number + 1 : last.number + 1 + is_open])
+
+
+def _deletes(page: Page, line: Line) -> bool:
+    return line.closes and line.content == page.blocks.delete_line
 
 
 def _end(lines: Sequence[Line], marker: str) -> int | None:
@@ -46,7 +67,9 @@ def _block(page: Page, types: NoteTypes, lines: Sequence[Line]) -> Entry:
     inner = [line for line in lines[1:-1] if line.content] or [lines[0]]
     note_type, tail = inner[0].content, tail_lines(page, inner, is_block=True)
     fields = types.split_lines(note_type, inner[1:], tail.text_end)
-    return tail.add_to(types.entry(note_type, span_of(lines), fields, lines[0].quote_depth))
+    entry = types.entry(note_type, span_of(lines), fields, lines[0].quote_depth)
+    entry.lacks_type = bool(entry.lack and _FIELD_OR_SENTENCE.search(note_type))
+    return tail.add_to(entry)
 
 
 def _inline(page: Page, types: NoteTypes, line: Line) -> Iterator[Entry]:

@@ -11,7 +11,6 @@ from studycli.notes.lines import Line, paragraphs, span_of
 from studycli.notes.obsidian import Edit
 from studycli.notes.page import Page
 from studycli.notes.scan import Kind
-from studycli.notes.settings import HIGHLIGHTS
 from studycli.source import Span
 
 # Only a type's name tells what its cards are, and Anki translates the names of its own.
@@ -120,7 +119,7 @@ class NoteTypes:
         if page.blocks.curly_clozes or not marks:
             marks += clozes.curly(page, text, marks)
         if page.blocks.highlight_clozes or not marks:
-            marks += clozes.templated(page, text, [HIGHLIGHTS], marks)
+            marks += clozes.highlighted(page, text, marks)
         return marks
 
     def _add_frozen(self, note_type: str, entry: Entry, sides: list[str], further: dict[str, str]) -> None:

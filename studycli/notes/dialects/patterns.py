@@ -6,7 +6,7 @@ from functools import cache
 from math import prod
 from typing import TYPE_CHECKING
 
-from studycli.notes.dialects.base import Entry, Found, Tail, inline_tail, tail_lines
+from studycli.notes.dialects.base import TAGS_LABELS, Entry, Found, Tail, inline_tail, tail_lines
 from studycli.notes.dialects.note_types import NoteTypes
 from studycli.notes.lines import Line
 from studycli.notes.page import Page
@@ -100,7 +100,7 @@ class _View:
         page, start = self._page, line.span.start
         if line.is_blank or not page.is_free(line):
             return [("", Span(start, start))]
-        if line.content.startswith("Tags: "):
+        if line.content.startswith(TAGS_LABELS):
             return [(_COMMENT, Span(start, start))]
         end = page.trim(line.span).end if line.content else start + len(line.span.of(page.text).split("\n")[0].rstrip())
         marks = page.text[start : min(line.start, end)] if line.quote_depth else ""
@@ -125,7 +125,7 @@ class _View:
         if span.end >= page.trim(last.span).end:
             tail = inline_tail(page, Span(max(last.start, span.start) + 1, span.end))
             below = page.lines[last.number + 1 : last.number + 2]
-            if below and not last.closes and below[0].content.startswith("Tags: "):
+            if below and not last.closes and below[0].content.startswith(TAGS_LABELS):
                 tail, last = Tail(span.end, tail_lines(page, [last, *below]).tags), below[0]
             span = Span(span.start, last.span.end)
         span = Span(first.span.start if span.start == first.start else span.start, span.end)

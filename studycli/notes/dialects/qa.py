@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from studycli.notes import clozes
+from studycli.notes.dialects import one_line, spaced
 from studycli.notes.dialects.base import Entry, Found, make_entry, marks_itself, tail_lines
 from studycli.notes.lines import Line, paragraphs, span_of, without_blank_end
 from studycli.notes.obsidian import Edit
@@ -19,7 +20,7 @@ _ESCAPED_BRACKET = re.compile(r"(?<!\\)\\(?=[\[\]])")
 def read(page: Page) -> Found:
     found = Found()
     for run in page.runs() if "Q:" in page.masked or "C:" in page.masked else ():
-        starts = [index for index, line in enumerate(run) if _marker(line) in ("Q", "C")]
+        starts = _starts(run)
         # The level of the heading that each line is under.
         levels = [0]
         for line in run:
@@ -43,10 +44,28 @@ def _marker(line: Line) -> str | None:
     return found[1] if found else None
 
 
+def _starts(run: Sequence[Line]) -> list[int]:
+    """The lines that may open a card. A `C:` between a question and its answer is an option to choose from."""
+    starts, question = list[int](), None
+    for index, marker in enumerate(map(_marker, run)):
+        if marker in ("Q", "C"):
+            starts.append(index)
+        if marker == "Q":
+            question = len(starts)
+        elif marker == "A" and question:
+            del starts[question:]
+            question = None
+    return starts
+
+
 def _extent(page: Page, lines: Sequence[Line], level: int) -> Sequence[Line]:
     """A card runs over blank lines, but not past a rule, into the next section or into another kind of card."""
     answer = next((line.number for line in lines if _marker(line) == "A"), lines[0].number)
-    others = {each[0].number for each in paragraphs(lines) if each[0].number > answer and marks_itself(page, each)}
+    others = {each[0].number for each in paragraphs(lines) if each[0].number > answer and _is_card(page, each)}
+    if page.is_spaced:
+        others |= {
+            line.number for line in lines if line.number > answer and line.closes and one_line.separator(page, line)
+        }
     for index, (above, line) in enumerate(pairwise(lines), 1):
         is_rule = line.content == "---" and not line.quote_depth and line.number > answer
         if is_rule or above.closes or line.number in others or 0 < line.heading_level <= level:
@@ -55,6 +74,11 @@ def _extent(page: Page, lines: Sequence[Line], level: int) -> Sequence[Line]:
     while (lines := without_blank_end(lines))[-1].heading_level:
         lines = lines[:-1]
     return lines
+
+
+def _is_card(page: Page, lines: Sequence[Line]) -> bool:
+    """An answer may hold `::` or a highlight, but a schedule below one shows a card of its own."""
+    return marks_itself(page, lines) or (page.is_spaced and lines[-1].closes and spaced.holds_card(page, lines))
 
 
 def _question(page: Page, lines: Sequence[Line]) -> Entry:

@@ -44,10 +44,10 @@ def _question(page: Page, lines: Sequence[Line]) -> Sequence[Line]:
 def _is_apart(page: Page, lines: Sequence[Line]) -> bool:
     """Whether a paragraph is something of its own, and so no part of the card beside it."""
     last = lines[-1]
-    return bool(last.heading_level or last.closes or RULE.fullmatch(last.content)) or _holds_card(page, lines)
+    return bool(last.heading_level or last.closes or RULE.fullmatch(last.content)) or holds_card(page, lines)
 
 
-def _holds_card(page: Page, lines: Sequence[Line]) -> bool:
+def holds_card(page: Page, lines: Sequence[Line]) -> bool:
     return bool(paragraph.marks(page, span_of(lines))) or any(one_line.separator(page, line) for line in lines)
 
 
@@ -57,7 +57,7 @@ def _runs_on(page: Page, last: Line, following: Sequence[Line], answer: Sequence
     if page.spaced.end_marker:
         return True
     is_wanted = following[0].is_set_off or not (answer or following[0].heading_level)
-    return is_wanted and not _holds_card(page, following)
+    return is_wanted and not holds_card(page, following)
 
 
 def _entry(page: Page, question: Sequence[Line], separator: Line, answer: Sequence[Line]) -> Entry:
