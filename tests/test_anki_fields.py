@@ -69,6 +69,7 @@ def test_tables_and_code():
         ("5% + \\text{a % b} % hidden\n+ 1", r"5\% + \text{a % b}  + 1"),
         (r"\href{javascript:x}{y}\require{html}\style{top:0}{z}", "{y}{z}"),
         (r"\loop \href{a}{b}", r"\loop \backslash href{a}{b}"),
+        (r"\floor*{x}\abs[\Big]{y}\R*{z}", r"\left\lfloor x\right\rfloor\left|y\right|\mathbb{R}*{z}"),
         (r"\bbox[position:fixed]{x}", r"\bbox{x}"),
     ],
 )

@@ -310,3 +310,20 @@ def test_a_note_that_a_warning_may_hide_has_not_vanished(export, page):
     assert "vanished" not in export()
     edit(page, "> [!question]- What is seven eights?", "")
     assert "1 note" in export()
+
+
+def test_a_definition_is_applied_or_reported(export, page, collection):
+    preamble = r"\DeclarePairedDelimiter{\set}{\{}{\}} \let\a\alpha \let\unused\beta \def\b{\b} \newenvironment{m}{}{}"
+    Path("vault/preamble.sty").write_text(preamble)
+    page.write_text("Q: $\\set*{x}$\nA: $\\a + \\a$ $\\b$\n$\\begin{m}1\\end{m}$\n")
+    reported = re.findall(r":(\d): your definition of `(.*?)`", export())
+    assert reported == [("2", r"\a"), ("2", r"\b"), ("3", r"\begin{m}")]
+    assert questions(collection) == [r"\(\left\{ x\right\}\)"]
+
+
+def test_an_embed_keeps_its_size_and_a_missing_one_its_name(export, page, collection):
+    Path("vault/a b.png").write_bytes(b"image")
+    page.write_text("Q: ![[a b.png]] ![[a b.png|plot|40x30]]\nA: ![[a b.png|70]]\n![[no such é.png]]\n", "utf-8")
+    assert ":3: `no such é.png` is not found" in export()
+    sizes = re.findall(r'<img src="[^"]*"([^>]*)>', "".join(notes(collection)[0].fields))
+    assert sizes == [' alt=""', ' width="40" height="30" alt="plot"', ' width="70" alt=""']

@@ -207,7 +207,7 @@ def test_a_comment_is_unseen_and_belongs_to_the_card_above(read, template, diale
         ("- Q: q\n  A: a", "1: this is no card: `Q:`"),
         ("q\n？\na", "2: this is no card: only an ASCII"),
         ("%%\n" + block("Basic", "q", "Back: a") + "%%", "1: this comment holds a card"),
-        ("---\ntags: [a]\ntitle: b: c\n---", "1: the front matter is ignored, with any deck or tags in it: mapping"),
+        ("---\ntags: [a]\ntitle: b: c\n---", "1: only the deck and tags of the front matter are read: mapping"),
         ("q #card", "1: this card has no answer"),
         ("a\n{{c1::b}", "2: this cloze is never closed"),
         ("q\n?\na\nr\n?\nb", "5: a second separator"),
@@ -250,3 +250,14 @@ def test_a_schedule_may_follow_the_deck_tag_below_its_card(read):
     first, second = read(f"#flashcards/x\nq::a #t\n#flashcards/y {DUE}\n\nr::b").cards
     assert (first.back, first.deck, first.schedule.due.year) == ("a #t", "flashcards::x", 2032)
     assert (second.deck, second.tags, second.schedule) == ("flashcards::y", (), None)
+
+
+def test_a_fault_elsewhere_in_the_front_matter_loses_no_card(read):
+    (card,) = read("---\nday: {{today}}\ntags:\n- flashcards\ndeck: D\n---\nq::a").cards
+    assert card.deck == "D"
+
+
+@pytest.mark.parametrize("key", ["tags", "FILE TAGS"])
+def test_each_item_of_a_list_is_one_tag(read, key):
+    (card,) = read(f"---\n{key}:\n  - set theory\n  - null\n  - '#a #b'\n---\nQ: q\nA: a").cards
+    assert card.tags == ("set_theory", "a", "b")

@@ -89,7 +89,7 @@ class Fields:
             return image[0]
         name = self._pack(target) if target else None
         if name is None:
-            return f'<span class="missing">{html.escape(target[:200] or "image")}</span>'
+            return f'<span class="missing">{html.escape(target.replace("%20", " ")[:200] or "image")}</span>'
         if name.endswith(SOUNDS):
             return f"{Kind.DISPLAY}{name}{Kind.DISPLAY}"
         return _SOURCE.sub(f' src="{name}"', image[0], count=1)

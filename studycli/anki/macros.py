@@ -1,5 +1,8 @@
 """Commands that notes use and Anki's MathJax lacks, or must not be given."""
 
+import re
+from collections.abc import Mapping
+
 from studycli.latex.tokens import Macro, macro
 
 _SETS = {"R": "R RR Reals reals", "N": "N NN natnums", "Z": "Z ZZ", "Q": "Q QQ", "C": "C CC Complex", "E": "E EE"}
@@ -67,3 +70,21 @@ COMMON = {f"\\{name}": macro(body, body.count("#")) for name, body in _LACKING.i
 BRACED = {f"\\{name}": braced for name, braced in _BRACED.items()}
 # Whatever is left of these after expansion is broken up. `\def` could put a name together again.
 UNSAFE = r"(?:href|require|style|class|cssId|data|mmlToken|def)(?![a-zA-Z])"
+
+_GROUP = r"\{((?:\\.|[^{}\\]){0,80})\}"
+_PAIRED = re.compile(rf"\\DeclarePairedDelimiter\s*\{{?(\\[a-zA-Z]+)\}}?\s*{_GROUP}\s*{_GROUP}")
+_UNSUPPORTED = re.compile(
+    r"\\(?:let|[gex]def|(?:New|Renew|Declare)DocumentCommand|DeclareRobustCommand|DeclarePairedDelimiterX?)"
+    r"\*?\s*\{?(\\[a-zA-Z]+)|\\(?:re)?newenvironment\s*(\{[a-zA-Z]+\*?\})"
+)
+
+
+def with_delimiters_defined(latex: str) -> str:
+    """Spell each `\\DeclarePairedDelimiter` as a definition that can be expanded."""
+    return _PAIRED.sub(r"\\newcommand{\1}[1]{\\left\2 #1\\right\3}", latex)
+
+
+def unapplied(latex: str, macros: Mapping[str, Macro]) -> set[str]:
+    """The commands and `\\begin{name}`s that a text defines in a way that is not expanded, or by themselves."""
+    names = {command or f"\\begin{name}" for command, name in _UNSUPPORTED.findall(latex)}
+    return names - macros.keys() | {name for name, defined in macros.items() if name in defined.body}

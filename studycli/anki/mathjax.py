@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 
 from studycli.anki import cloze
-from studycli.anki.macros import BRACED, COMMON, UNSAFE
+from studycli.anki.macros import BRACED, COMMON, UNSAFE, with_delimiters_defined
 from studycli.latex.tokens import LatexError, Macro, expand, tokenise
 
 _COMMAND = re.compile(r"\\[a-zA-Z]+|\\.?|%", re.DOTALL)
 _REWRITTEN = ("%", "\\", "\\newcommand", "\\renewcommand", "\\providecommand", "\\def", "\\DeclareMathOperator")
+_SIZED = re.compile(r"(\\[a-zA-Z]+)(?:\*|\[\\[bB]igg?\])(?=\s*\{)")
 _UNSAFE = re.compile(rf"\\(?={UNSAFE})")
 # Both take CSS in brackets.
 _STYLED = re.compile(r"(\\(?:bbox|unicode))\s*\[[^\]]*[:;(][^\]]*\]")
@@ -29,6 +30,8 @@ class MathJax:
         """What it cannot read it leaves for MathJax to report. Cloze marks pass through."""
         if "math}" in latex:
             latex = _NO_ENVIRONMENT.sub("", latex)
+        if "\\DeclarePaired" in latex:
+            latex = with_delimiters_defined(latex)
         if has_cloze := cloze.END in latex:
             latex = cloze.placed(latex)
         if has_cloze or not self._rewritten.isdisjoint(_COMMAND.findall(latex)):
@@ -39,7 +42,14 @@ class MathJax:
             latex = _STYLED.sub(r"\1", latex)
         return _UNSAFE.sub(lambda _: "\\backslash ", latex).strip("\n")
 
+    def _unsized(self, call: re.Match[str]) -> str:
+        """`\\ceil*{x}` and `\\ceil[\\big]{x}` choose a size, which `\\left` does by itself."""
+        called = self._macros.get(call[1])
+        is_paired = called and called.arity == 1 and called.default is None and called.body[:1] == ("\\left",)
+        return call[1] if is_paired else call[0]
+
     def _expanded(self, latex: str) -> str:
+        latex = _SIZED.sub(self._unsized, latex)
         try:
             tokens = tokenise(_TEXT.sub(lambda text: text[0].replace("%", _PERCENT_IN_TEXT), latex))
         except LatexError:

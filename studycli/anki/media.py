@@ -17,17 +17,17 @@ _SCRIPT = re.compile(rb"<(?:\w+:)?(?:script|iframe|embed|object)\b|\son[a-z]+\s*
 
 class Media:
     def __init__(self) -> None:
-        self._names: dict[Path, str] = {}
+        self.names: dict[Path, str] = {}
 
     @property
     def files(self) -> dict[str, Path]:
-        return {name: path for path, name in self._names.items()}
+        return {name: path for path, name in self.names.items()}
 
     def add(self, path: Path) -> str:
         """A file's name in Anki. All media shares one folder there, so the name is a hash of the content."""
-        if path not in self._names:
-            self._names[path] = f"studycli-{hashlib.sha256(_content(path)).hexdigest()[:24]}{path.suffix.lower()}"
-        return self._names[path]
+        if path not in self.names:
+            self.names[path] = f"studycli-{hashlib.sha256(_content(path)).hexdigest()[:24]}{path.suffix.lower()}"
+        return self.names[path]
 
 
 def _content(path: Path) -> bytes:

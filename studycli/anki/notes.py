@@ -2,19 +2,26 @@
 
 import hashlib
 import re
+from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import unquote
 
 from studycli.anki.fields import Fields, plain
+from studycli.anki.macros import unapplied, with_delimiters_defined
 from studycli.anki.media import Media
 from studycli.cards import Note, NoteId, NoteKind
 from studycli.latex.tokens import definitions_in
 from studycli.notes.library import Document
+from studycli.notes.obsidian import image_sizes
 from studycli.source import Problem, StudyError
 
 REFUTED_TAG = "studycli::refuted"
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_UNSIZED_IMAGE = re.compile(r'<img src="([^"]*)"(?![^>]* width=)')
+_COMMAND = re.compile(r"\\begin\{[^{}]*\}|\\[a-zA-Z]+")
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class AnkiNote:
 
 
 class Converter:
-    """Collects the notes of a package, their media, and warnings of media that is left out."""
+    """Collects the notes of a package, their media, and warnings of what is left out."""
 
     def __init__(self, notices: Mapping[NoteId, Sequence[str]]) -> None:
         """`notices` holds what the checker refuted on each note."""
@@ -59,16 +66,33 @@ class Converter:
                 left_out[target] = str(error)
             return None
 
-        fields = Fields(definitions_in(document.macros), pack)
+        latex = with_delimiters_defined(document.macros)
+        macros = definitions_in(latex)
+        fields, undefined = Fields(macros, pack), unapplied(latex, macros)
         contexts: dict[str | None, str] = {None: ""}
         for note in notes:
             if note.section not in contexts:
                 contexts[note.section] = fields.text(note.section or "")
-            self.notes.append(self._convert(note, fields, contexts[note.section]))
-            for target, reason in left_out.items():
+            converted = self._convert(note, fields, contexts[note.section])
+            has_images = any("<img" in field for field in converted.fields)
+            self.notes.append(_with_sizes(converted, document, self.media.names) if has_images else converted)
+            if undefined:
+                self._warn_of_macros(document, note, undefined)
+            for address, reason in left_out.items():
+                # Markdown's renderer percent-encodes an address.
+                target = address if address in note.span.of(document.source.text) else unquote(address)
                 offset = max(note.span.start, document.source.text.find(target, *note.span))
                 self.warnings.append(document.source.problem(offset, f"`{target[:200]}` {reason}, so it is left out"))
             left_out.clear()
+
+    def _warn_of_macros(self, document: Document, note: Note, undefined: set[str]) -> None:
+        """Each is reported where a file first uses it, and then taken out of `undefined`."""
+        for region in document.scan.within(note.span):
+            for used in _COMMAND.finditer(document.scan.text, *region.inner) if region.is_maths else ():
+                if used[0] in undefined:
+                    undefined.remove(used[0])
+                    message = f"your definition of `{used[0]}` is not applied in Anki; use a plain `\\newcommand`"
+                    self.warnings.append(document.source.problem(used.start(), message))
 
     def _convert(self, note: Note, fields: Fields, context: str) -> AnkiNote:
         extra = [f"**{name}:**{chr(10) if chr(10) in text else ' '}{text}" for name, text in note.fields]
@@ -82,6 +106,20 @@ class Converter:
         rest = ("".join(map(fields.text, extra)), context, "<br>".join(map(plain, notices)), "", plain(note.id))
         tags = [*filter(None, map(_tag, note.tags)), *[REFUTED_TAG] * bool(notices)]
         return AnkiNote(note, _UNPRINTABLE.sub("\ufffd", note.deck), sides + rest, tuple(tags), cards)
+
+
+def _with_sizes(note: AnkiNote, document: Document, names: Mapping[Path, str]) -> AnkiNote:
+    """Give each image the size that its embed has in the notes."""
+    sizes = defaultdict[str, deque[list[str]]](deque)
+    for target, size in image_sizes(document.scan.masked, note.origin.span):
+        if (path := document.find_media(target)) and path in names:
+            sizes[names[path]].append(size)
+
+    def sized(image: re.Match[str]) -> str:
+        size = sizes[image[1]].popleft() if sizes[image[1]] else []
+        return image[0] + "".join(f' {name}="{value}"' for name, value in zip(("width", "height"), size, strict=False))
+
+    return replace(note, fields=tuple(_UNSIZED_IMAGE.sub(sized, field) for field in note.fields))
 
 
 def _tag(tag: str) -> str:

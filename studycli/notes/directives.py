@@ -35,6 +35,10 @@ class Directives:
         self.line_ends: set[int] = set()
         self.decks = self._values(_DECK_LINE, BlockSettings.deck_line, settings.blocks.deck_line)
         listed = self._values(_TAGS_LINE, BlockSettings.tags_line, settings.blocks.tags_line)
+        # A YAML list is the front matter's to read.
+        listed = [
+            line for line in listed if line.start >= front_matter.end or not front_matter.tags or line.name[0] != "-"
+        ]
         self.tags = [*front_matter.tags, *(tag for line in listed for tag in split_tags(line.name))]
         if front_matter.deck:
             self.decks = [

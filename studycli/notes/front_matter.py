@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +10,14 @@ from studycli.notes.scan import plain_spaces
 from studycli.source import Problem, Source
 
 _BLOCK = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_OUR_ENTRY = re.compile(
+    r"^(?:(?:target |cards-)?deck|(?:file )?tags?) *:.*\n(?:[ \t-].*\n|\n)*", re.IGNORECASE | re.MULTILINE
+)
 _OURS = re.compile(r"deck|tags?\b|name *=", re.IGNORECASE)
 # A card between two rules looks like YAML.
 _CARD = re.compile(r"\s*[QC]:|[ \t]*\n(?:\s*+#.*\n)*\s*+[^:\n]*::")
 _FIRST_KEY = re.compile(r"(?:\s*+#.*\n)*\s*+[\w\"' -]++[ \t]*(?P<sign>[:=])")
+_SPACE_IN_TAG = re.compile(r"(?<=[^\s,]) +(?=[^\s,#])")
 # A lone dash is the bullet of a list.
 _TAG = re.compile(r"(?!-(?!\S))[^\s,#]+")
 
@@ -32,19 +37,25 @@ def read_front_matter(source: Source) -> FrontMatter:
         return FrontMatter()
     if not _OURS.search(block[2]):
         return FrontMatter(block.end())  # YAML is slow to parse, and this has nothing for us.
+    fields, problem = None, None
     try:
         fields = tomllib.loads(block[2]) if key["sign"] == "=" else _yaml(block[2])
     except (ValueError, RecursionError) as error:
-        message = f"the front matter is ignored, with any deck or tags in it: {error}"
-        return FrontMatter(block.end(), problem=source.problem(block.start(1), message))
+        # A template's `{{date}}`, or a colon in the title, should not cost the file its cards.
+        with suppress(ValueError):
+            fields = _yaml("".join(_OUR_ENTRY.findall(block[2])))
+        if not fields:
+            message = f"the front matter is ignored, with any deck or tags in it and cards that need them: {error}"
+            return FrontMatter(block.end(), problem=source.problem(block.start(1), message))
+        problem = source.problem(block.start(1), f"only the deck and tags of the front matter are read: {error}")
     if not isinstance(fields, dict):
         return FrontMatter()
     fields = {str(name).lower(): value for name, value in fields.items()}
     # hashcards names its decks in TOML. In YAML, a name is more often a person's or the note's.
     names = ("deck", "target deck", "cards-deck", *["name"] * (key["sign"] == "="))
     deck = next((value for name in names if isinstance(value := fields.get(name), str) and value), None)
-    tags = [tag for name in ("tags", "tag", "file tags") for tag in split_tags(fields.get(name))]
-    return FrontMatter(block.end(), deck, tuple(tags))
+    tags = [tag for name in ("tags", "tag", "file tags") for tag in _tags(fields.get(name))]
+    return FrontMatter(block.end(), deck, tuple(tags), problem)
 
 
 def _yaml(text: str) -> Any:
@@ -58,6 +69,13 @@ def _yaml(text: str) -> Any:
         line = mark and text[mark.index - mark.column :].partition("\n")[0].strip()
         problem = getattr(error, "problem", None) or "it is not valid YAML"
         raise ValueError(f"{problem} in `{line[:80]}`" if line else problem) from error
+
+
+def _tags(value: object) -> list[str]:
+    """Each item of a list is one tag, unless `#` or a comma parts it."""
+    if isinstance(value, list):
+        value = [_SPACE_IN_TAG.sub("_", item) for item in value if isinstance(item, str)]
+    return [tag for tag in split_tags(value) if tag not in ("null", "~")]
 
 
 def split_tags(value: object) -> tuple[str, ...]:

@@ -31,6 +31,17 @@ def without_addresses(masked: str) -> str:
     return _ADDRESS.sub(lambda found: ADDRESS_MASK * len(found[0]), masked)
 
 
+def image_sizes(masked: str, span: Span) -> Iterator[tuple[str, list[str]]]:
+    """Each embedded file, with its width and height as far as they are given.
+
+    A card's text leaves them out, so that resizing an image does not change the card's id.
+    """
+    for link in _WIKI_LINK.finditer(masked, *span):
+        if link["embed"] and _ATTACHMENT.search(target := link["target"].strip()):
+            size = _SIZE.search(link["alias"] or "")
+            yield target, re.findall(r"\d+", size[0]) if size else []
+
+
 def link_edits(text: str, masked: str, span: Span) -> Iterator[Edit]:
     """Turn wiki links into their text, and embedded files into Markdown images."""
     for link in _WIKI_LINK.finditer(masked, *span):
