@@ -22,6 +22,7 @@ from studycli.maths.names import reference, references, shown
 from studycli.maths.rounding import literal
 from studycli.maths.setting.givens import OPTIMAL, Defined
 from studycli.maths.setting.keys import provided
+from studycli.notes.scan import Kind
 
 _EVALUATED = COMPARISONS.replace("≡", "") + "∈∉⪰≻"
 _SLIGHT = ("sign", "exponent", "bracket", "transpose")
@@ -220,7 +221,8 @@ class LinkInSetting:
 
     @property
     def _stands_alone(self) -> bool:
-        return sum(bool(other.signs) for other in self.mention.sentence.mentions) == 1
+        relations = sum(bool(other.signs) for other in self.mention.sentence.mentions)
+        return relations == 1 or self.mention.region.kind is Kind.DISPLAY
 
     @property
     def _is_plainly_asserted(self) -> bool:
