@@ -229,6 +229,63 @@ def test_a_letter_is_explained_as_the_text_did(before, where):
     assert list(cards(f"{before} The kinetic energy is\n$$E = m v^2$$").values()) == [f"$$E = m v^2$${where}"]
 
 
+@pytest.mark.parametrize(
+    ("text", "good", "poor"),
+    [
+        ("## Ward's theorem\nIts LEAD is this one:\n$$a b > c$$", "statement", "hypothesis"),
+        ("**Theorem (Ward).** Let $G$ be a finite groupLEAD.", ", then $G$ has a chief series", ""),
+        (
+            "## Ward's method\nThe recurrence LEAD\n$$u_{n+1} = u_n + h$$",
+            "goes on with",
+            "starts with",
+        ),
+        ("## Ward's method\nThe recurrence has\n$$u_{n+1} = u_{n+2} LEAD$$", "+ h", "= 0"),
+        ('!!! note "Spectral LEAD"\n    One has\n    $$r = a + b$$', "gap", "approach"),
+        ('!!! note "Spectral gap"\n    One has\n    $$r = a + b$$\n    LEAD', "", "Roots move. " * 4),
+        ("> If the roots of $q$ are the LEAD, then the spline fits smoothly.", "knots of a spline", "knots $t_i$"),
+        ("- $m$ is a divisor of $n$ if and only if LEAD.", "no remainder is left", "$n \\bmod m = 0$"),
+        ("Sort the edges of LEAD by rising weight. We call this the *greedy order*.", "a graph", "$G$"),
+        ("LEADSort the graph edges by rising weight. We call this the *greedy order*.", "", "2. "),
+        (
+            "LEAD\n\nA *trial plot* is a field that receives the fertiliser.",
+            "Crops need fertiliser.",
+            "Imagine that you sell a fertiliser.",
+        ),
+    ],
+)
+def test_a_card_is_left_out_if_it_is_partial_or_leans_on_its_place(text, good, poor):
+    assert cards(text.replace("LEAD", good))
+    assert not cards(text.replace("LEAD", poor))
+
+
+def test_a_quoted_theorem_keeps_what_it_supposes():
+    [front] = cards("> Suppose $G$ is a finite graph. If all degrees are even, then a closed tour exists.")
+    assert "Suppose $G$ is a finite graph. If all degrees are even" in front
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "The formal expression of *kinetic energy* is",
+        "Arguably the easiest to measure is the *kinetic energy*, which is defined as",
+    ],
+)
+def test_filler_is_on_neither_side(lead):
+    [(front, back)] = cards(f"{lead}\n$$E = m v^2$$").items()
+    assert (front.replace(" the ", " "), back) == ("What is kinetic energy?", "$$E = m v^2$$")
+
+
+@pytest.mark.parametrize(("body", "is_carried"), [("g(t)", True), ("\\tilde{g}(t)", False)])
+def test_a_letter_is_not_explained_by_an_accented_stranger(body, is_carried):
+    [back] = cards(f"Write $v = {body}$.\n## Energy\nThe kinetic energy is\n$$E = m v^2$$").values()
+    assert (body in back) == is_carried
+
+
+def test_a_question_names_the_variant_that_its_answer_holds_for():
+    found = cards("There is a damped model where we introduce $m$. The kinetic energy is\n$$E = m v^2$$")
+    assert list(found) == ["What is the kinetic energy? Use the damped model."]
+
+
 def test_a_verb_is_not_taken_for_a_name():
     found = cards("We pick, or let the rival pick $x$. The kinetic energy is\n$$E = m x^2$$")
     assert list(found.values()) == ["$$E = m x^2$$"]

@@ -24,6 +24,13 @@ def test_the_deck_goes_to_stdout_and_messages_to_stderr(studycli, lecture):
     assert "drafted 1 card" in run.stderr
 
 
+@pytest.mark.parametrize("command", [["draft"], ["export", "-o", "deck.apkg"]])
+def test_what_is_too_large_to_check_is_warned_of_with_its_line(studycli, lecture, command):
+    lecture.write_text(f"{LECTURE}\n$${'(' * 300}x{')' * 300} = x$$\n", encoding="utf-8")
+    [warning] = [line for line in studycli(*command, lecture.name).stderr.splitlines() if "the limit of" in line]
+    assert "lecture.md:9: " in warning
+
+
 def test_the_printed_deck_is_utf_8_whatever_the_locale(studycli, lecture):
     lecture.write_text("A space is *Fréchet* if each ε-ball is closed.", encoding="utf-8")
     run = studycli("draft", lecture, env={"LC_ALL": "C", "PYTHONIOENCODING": "ascii"})

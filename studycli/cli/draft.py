@@ -37,7 +37,7 @@ def draft(
     if library.cards:
         _tell(f"{file}: it has {plural(len(library.cards), 'card')} already; only the rest of it is drafted")
     drafted = draft_deck(library.documents[0])
-    warn([*library.warnings, *drafted.left_out])
+    warn([*library.warnings, *drafted.warnings])
     if not drafted.cards:
         _tell(f"{file}: {_NOTHING}, so there is no deck")
     elif output:
@@ -74,7 +74,7 @@ def _add_draft(library: Library, lecture: Document) -> None:
     from studycli.ui.console import plural, warn
 
     path, drafted = lecture.source.path, draft_deck(lecture)
-    warn(drafted.left_out)
+    warn(drafted.warnings)
     if not drafted.cards:
         _tell(f"{path}: it has no cards, and drafting {_NOTHING}")
         return

@@ -17,6 +17,7 @@ from studycli.draft.markup import DISPLAY, ELSEWHERE
 from studycli.draft.proposal import Proposal, Topic
 from studycli.draft.rules import RULES
 from studycli.draft.symbols import Symbols
+from studycli.maths.errors import PAST_LIMIT
 from studycli.notes.library import Document, Library
 from studycli.source import Problem, Source
 
@@ -33,6 +34,12 @@ class Draft:
     cards: tuple[DraftedCard, ...]
     # Formulas that are wrong or in doubt, each with the reason and any repair.
     left_out: tuple[Problem, ...]
+    # Where the notes went past a limit of the checker.
+    past_limits: tuple[Problem, ...]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return sorted((*self.past_limits, *self.left_out), key=lambda problem: problem.line or 0)
 
 
 def draft_deck(document: Document) -> Draft:
@@ -43,7 +50,9 @@ class _Drafting:
     def __init__(self, document: Document) -> None:
         self.document, self.lecture = document, Lecture(document)
         self.markup = self.lecture.markup
-        claims = check_document(document).claims
+        report = check_document(document)
+        claims = report.claims
+        self.past_limits = tuple(warning for warning in report.warnings if PAST_LIMIT in warning.message)
         self.verified = [claim.span for claim in claims if claim.finding.verdict is Verdict.VERIFIED]
         refuted = [claim for claim in claims if claim.finding.is_refuted]
         self.tainted = tainted_formulas(self.lecture, refuted)
@@ -56,7 +65,7 @@ class _Drafting:
         while cards and (failing := self._failing(cards)):
             cards = [card for card in cards if card not in failing]
         left_out = sorted(dict.fromkeys(self.left_out), key=lambda problem: problem.line or 0)
-        return Draft(self._text(cards) if cards else "", tuple(cards), tuple(left_out))
+        return Draft(self._text(cards) if cards else "", tuple(cards), tuple(left_out), self.past_limits)
 
     def _problem(self, line: int, reason: str) -> Problem:
         return Problem(str(self.document.source.path), line, f"left out, since {reason}")

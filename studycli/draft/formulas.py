@@ -183,6 +183,11 @@ class Formula:
         return len(row) == 1 or (row[1].kind is Kind.FENCE and not re.search(r"[-+/|∣]|^\W*\d+\W*$", spelling(row[1:])))
 
     @property
+    def is_accented(self) -> bool:
+        """Whether it starts with a letter under a hat, a bar or the like."""
+        return bool(self._row) and self._row[0].kind is Kind.ACCENT
+
+    @property
     def introduces(self) -> bool:
         """Whether it says what its first symbol is."""
         return self.signs.startswith(tuple("=≔∼∈←")) and self.subject is not self and self.subject.is_name

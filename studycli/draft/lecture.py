@@ -34,6 +34,7 @@ _COMMON_ENDING = re.compile(
     r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness|sis|opy|ogy|ism|ate|ure)s?$"
 )
 _VERB = re.compile(r"\b(?:[Ww]e|to|can|will|would|must) ([a-z]+)")
+_STORY = english.pattern(r"(?:imagine|(?:suppose|say) (?:that )?(?:you|we)|(?:for|as an) example)\b")
 _END_OF_PROOF = re.compile(r"[□∎■]|\bQ\.?E\.?D\b|\\qed\b|\\(?:black)?square\W*$|\\Box\W*$")
 _MAX_STATEMENT_PARAGRAPHS = 8
 # No good card comes of a longer sentence, and patterns would be slow on it.
@@ -168,6 +169,24 @@ class Lecture:
     def verbs(self) -> set[str]:
         """The words that the lecture uses as verbs, at least once."""
         return {word for sentence in self.sentences for word in _VERB.findall(sentence.text)}
+
+    def story_words(self, sentence: Sentence) -> set[str]:
+        """The words of a sentence that first came up in an example, earlier in its section."""
+        homes = ((word, self._first_uses.get(word, sentence)) for word in english.content(sentence.text))
+        return {
+            word
+            for word, home in homes
+            if home is not sentence and home.section is sentence.section and home.paragraph in self._stories
+        }
+
+    @cached_property
+    def _first_uses(self) -> dict[str, Sentence]:
+        return {word: sentence for sentence in reversed(self.sentences) for word in english.content(sentence.text)}
+
+    @cached_property
+    def _stories(self) -> set[int]:
+        """The paragraphs that tell of an example."""
+        return {each.paragraph for each in self.sentences if each.role is Role.EXAMPLE or _STORY.match(each.body)}
 
     def subject(self, sentence: Sentence) -> str:
         """The nearest heading that says more than "Algorithm" or "Properties", if it names one thing."""

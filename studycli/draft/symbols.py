@@ -49,6 +49,8 @@ class Meaning:
     # As a clause after "where".
     text: str
     definition: Formula | None = None
+    # The variant of the subject that the symbol belongs to, such as "damped model".
+    variant: str = ""
 
 
 def glosses(lecture: Lecture, text: str) -> Iterator[tuple[str, str]]:
@@ -71,6 +73,14 @@ def _is_label(lecture: Lecture, phrase: str) -> bool:
 
 def _letters(formulas: Iterable[Formula]) -> set[str]:
     return {symbol.partition("_")[0] for formula in formulas for symbol in formula.symbols}
+
+
+def _is_helpful(meaning: Meaning) -> bool:
+    """An instance explains nothing, and nor does a mere renaming to an accented letter, which wants explaining too."""
+    if not (formula := meaning.definition):
+        return True
+    body = formula.sides[-1]
+    return not formula.is_particular and not (body.is_name and body.is_accented)
 
 
 class Symbols:
@@ -97,7 +107,8 @@ class Symbols:
                 yield name.symbols[0], Meaning(sentence, f"{symbol} {verb} {phrase}")
         for found in _INTRODUCES.finditer(plain(sentence.text)):
             if (name := self._markup.formulas[found["symbol"]]).is_name and english.is_name(found["place"]):
-                yield name.symbols[0], Meaning(sentence, f"{found['symbol']} comes from the {found['place']}")
+                text = f"{found['symbol']} comes from the {found['place']}"
+                yield name.symbols[0], Meaning(sentence, text, variant=found["place"])
 
     def _meaning(self, symbol: str, sentence: Sentence) -> Meaning | None:
         """Letters are reused, so a meaning is trusted only if it came with the letter and has had no rival since."""
@@ -118,14 +129,14 @@ class Symbols:
 
     def explained(self, proposal: Proposal) -> Proposal:
         """With a "where" clause after the answer, for the symbols that the card does not explain."""
-        clauses = [
-            meaning.text
-            for meaning in self._wanted(proposal, proposal.answer)
-            if not (meaning.definition and meaning.definition.is_particular)
-        ]
-        answer = proposal.answer.strip()
+        meanings = [each for each in self._wanted(proposal, proposal.answer) if _is_helpful(each)]
+        clauses, answer = [meaning.text for meaning in meanings], proposal.answer.strip()
         if not clauses or not re.search(DISPLAY, answer):
             return proposal
+        # The answer holds for one variant only, so the question has to say which.
+        for meaning in meanings:
+            if not english.content(meaning.variant) <= english.content(proposal.question):
+                proposal = replace(proposal, question=f"{proposal.question} Use the {meaning.variant}.")
         if re.search(rf"(?:{DISPLAY}|\n)\s*where [^.\n]*(?<!{DISPLAY})\.$", answer):
             return replace(proposal, answer=f"{answer[:-1]}; {english.joined(clauses)}.")
         word = "where" if re.search(f"{DISPLAY}[.]?$", answer) else "Here"

@@ -58,6 +58,8 @@ _OPINION = english.pattern(
 _GENUS = english.pattern(rf" ?an? (?:[\w-]+ ){{1,4}}?(?:{INLINE} )?(?:that|which|in which|where|whose|such that)\b")
 _ABSTRACT = english.pattern(r" ?the (?:[\w-]+ ){1,2}(?:of|by which|at which|needed|required)\b(?: \S+){4}")
 _RELATIVE = english.pattern(r",| (?:that|whose|where|when|(?:\w+ )?(?:which|what)) ")
+_OBJECT = english.pattern(rf"\b(?:{'|'.join(sorted(english.PREPOSITIONS))}) ({INLINE})")
+_AT_HAND = english.pattern(r"\b(?:the|this|these) (\w+)(?=[,.;]|$)")
 _LEANS = english.pattern(r"^(?:since|because|if)\b|\b(?:it|they|them|like|and so on)\b")
 
 
@@ -76,6 +78,9 @@ def _quoted(lecture: Lecture, sentence: Sentence, question: str, term: str) -> P
     rest = passage(with_list(lecture, sentence)[1:])
     text = f"{english.capitalised(sentence.body)}\n{rest}" if rest else english.capitalised(sentence.body)
     if not is_whole(text) or re.search(r"(?i)\bfor (?:example|instance)\b", text[:20]):
+        return None
+    at_hand = english.telling(" ".join(_AT_HAND.findall(plain(text)))) - english.content(term)
+    if not at_hand.isdisjoint(lecture.story_words(sentence)):
         return None
     for following in lecture.after(sentence):
         if re.fullmatch(rf"{DISPLAY}\.?", following.text) and lecture.markup.formulas[following.text[0]].introduces:
@@ -175,7 +180,10 @@ def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
             continue
         question = f"What is meant by {_named(lecture, found)}?"
         is_full = len(english.telling(sentence.text)) > 3 and not _LEANS.search(sentence.body)
-        if is_full and (proposal := _quoted(lecture, sentence, question, term)):
+        # A step of a procedure means little without the others, and "of $f$" does not say what f is.
+        letters = lecture.markup.formulas_in("".join(_OBJECT.findall(sentence.text)))
+        is_local = sentence.marker[:1].isdigit() or any(each.is_name for each in letters)
+        if is_full and not is_local and (proposal := _quoted(lecture, sentence, question, term)):
             return replace(proposal, answer=f"{proposal.answer} {following.text}")
     return None
 

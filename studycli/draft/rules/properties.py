@@ -55,6 +55,8 @@ def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     if not is_whole(f"{claim} {found['condition']}") or not (english.telling(claim) or sentence.marker):
         return None
+    if re.match(rf"{INLINE} (?:is|are) ", claim) and not english.content(found["condition"]):
+        return None  # A remark about bare letters can be put into symbols in many ways.
     question = f"Complete the statement: {english.capitalised(claim)} if and only if …"
     return Proposal(question, english.closed(found["condition"]), sentence)
 

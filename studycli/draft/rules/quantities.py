@@ -14,6 +14,7 @@ _ITERATES = english.pattern(r"\b(?:updat|iterat|algorithm|method|recur[rs]i|recu
 _CASE = english.pattern(r"(?P<case>(?:if|when|for) [^:;]+?)(?:,? then|,)?(?: we (?:have|get|obtain)(?: that)?)?[:,]?")
 # A case that speaks of things at hand, or has a second clause.
 _LOCAL = english.pattern(r"\b(?:we|you|it|the)\b|, \w+ \w+ ")
+_STARTS = english.pattern(r"\b(?:(?:start|begin)\w* (?:with|from|at|values?)|initial\w*|base cases?)\b[^,]*$")
 _PRIMED = re.compile(r"\w'(?!\()")
 # In sentences.
 NAME_REACH = 12
@@ -65,6 +66,8 @@ def _update(display: Display) -> Proposal | None:
     formula, words = display.formula, f"{display.sentence.section.title} {display.caption}"
     if not formula.is_update or not display.lecture.subject(display.sentence) or formula.is_table:
         return None
+    if _STARTS.search(display.caption) or (formula.sides and not formula.sides[-1].symbols):
+        return None  # These are its starting values.
     # A primed letter stands for another formula, which holds the point of the method.
     if not _ITERATES.search(words) or _PRIMED.search(formula.spelling):
         return None

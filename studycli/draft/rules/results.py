@@ -56,6 +56,12 @@ _NAMED_AFTER = english.pattern(
     rf"""[ ,]*(?:(?:which|this(?: (?!is)\w+)?) )?(?=is |{_CALLED})(?:is (?:also )?)?(?P<called>{_CALLED} )?
     (?P<name>(?:the|an?|\S+['’]s?) [^,.;:]+)(?:, which (?P<more>[^.;]+))?[.,]?$"""
 )
+# The thing itself is asked for, and not "the formal expression of" it.
+_FILLER = english.pattern(
+    r"""^the (?:(?:mathematical|formal|precise|symbolic) (?:illustration|expression|formulation|representation
+    |description|statement|definition|form|formula)|definition) (?:of|for) """
+)
+_TALK = english.pattern(r"\b(?:we|you|there is|perhaps|arguably|simplest|easiest|most (?:common|popular|important))\b")
 _FORM = english.pattern(r"\b(?:the|our) (?P<name>(?:[\w-]+ ){1,3}?(?:form|formulation))\b")
 _WHERE_NAMED = english.pattern(rf"[ ,]*where (?P<name>(?:the|our) [\w -]+) (?:is|are) (?P<formula>{DISPLAY})\.?")
 _IN_LINE = english.pattern(
@@ -98,7 +104,7 @@ def naming_lead(display: Display) -> re.Match[str] | None:
 
 def _subject(display: Display) -> Proposal | None:
     found, sentence, markup = naming_lead(display), display.sentence, display.lecture.markup
-    if not found or not (known := english.telling(name := found["name"])):
+    if not found or not (known := english.telling(name := _FILLER.sub("", found["name"]))):
         return None
     setting, is_defined = found["setting"] or "", (found["how"] or "").startswith("define")
     context = setup(display.lecture, sentence, display.text) + setting
@@ -205,7 +211,7 @@ def _marked(display: Display) -> Proposal | None:
     if re.search(r"(?i)\b(?:if|when|otherwise)\b", display.lead):
         return quoted
     # The author's talk adds nothing to the formula, but a definition in words does.
-    is_talk = re.search(r"(?i)\b(?:we|you|there is)\b", display.lead) and not re.search(r"defined as \w", rest)
+    is_talk = _TALK.search(display.lead) and not re.search(r"defined as \w", rest)
     return (None if is_talk else quoted) or display.asked(question, name)
 
 

@@ -7,7 +7,7 @@ from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.displays import Display
 from studycli.draft.lecture import Box, Lecture, Sentence
-from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, plain
+from studycli.draft.markup import CLOSE, DISPLAY, INLINE, MATHS, OPEN, TERM, plain
 from studycli.draft.proposal import (
     SETUP,
     Proposal,
@@ -39,10 +39,16 @@ _CONDITIONAL = english.pattern(
     r"(?P<both>.+ if and only if) .+|(?P<given>(?:.+\. )?if .+?|(?:let|suppose|assume) .+?),? then,? (?P<claim>.+)"
 )
 _DESCRIBED = english.pattern(rf"(?P<name>the .+?) (?:is|are) (?:equal to|given by|an?|the) .*{DISPLAY}")
+_SUPPOSES = english.pattern(r"\b(?:let|suppose|assume)\b")
+# As in "are the knots $t_i$", which does not say of what.
+_UNPLACED = english.pattern(rf"\b(?:is|are) the \w+(?: {INLINE})?[,.]")
 _ADDS = english.pattern(r"(?:furthermore|moreover|in addition),")
+_HEADLINE = english.pattern(r"\b(?:approach|view(?:point)?|perspective|interpretation|discussion|details|aside)$")
 _FACTS = english.pattern(r"\b(?:properties|rules|facts|identities|laws)\b")
 # Longer hypotheses make a question that takes more reading than its answer.
 MAX_HYPOTHESES = 330
+# In sentences. A longer box under a mere title is a digression.
+MAX_TITLED = 4
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
@@ -53,9 +59,17 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         is_listed = sentence.marker and _FACTS.search(sentence.section.title)
         if sentence.role is None and (is_listed or sentence.line in lecture.quoted_lines) and is_whole(sentence.text):
-            yield from _unnamed(lecture, sentence, sentence.text)
+            yield from _unnamed(lecture, sentence, _with_suppositions(lecture, sentence))
         if sentence.role not in (Role.PROOF, Role.EXAMPLE):
             yield from _stated(lecture, sentence)
+
+
+def _with_suppositions(lecture: Lecture, sentence: Sentence) -> str:
+    """An "If ..." or "Then ...", after what its own paragraph has supposed."""
+    goes_on = not sentence.marker and re.match(r"(?:If|Then)\b", sentence.text)
+    earlier = reversed(lecture.before(sentence, 2)) if goes_on else ()
+    supposed = [each.text for each in earlier if each.paragraph == sentence.paragraph and _SUPPOSES.search(each.text)]
+    return " ".join([*supposed, sentence.text])
 
 
 def _whole_text(box: Box) -> str:
@@ -79,6 +93,8 @@ def _borrowed_name(lecture: Lecture, box: Box) -> str:
 
 def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     name, text = lecture.in_running_text(box.name or _borrowed_name(lecture, box)), _whole_text(box)
+    if all(re.match(r"(?i)(?:let|suppose|assume) (?!.*(?:[,;:]|\bthen\b))", each.text) for each in box.sentences):
+        return  # The conclusion is outside the box.
     topic = Topic.LECTURE if box.name else Topic.NONE
     if text and english.is_noun_phrase(name) and english.names_result(name):
         yield Proposal(state(name), text, box.sentences[0], name, topic)
@@ -120,7 +136,7 @@ def _unnamed(lecture: Lecture, first: Sentence, text: str) -> Iterator[Proposal]
             f"{given} {'What' if given.endswith('.') else 'what'} {wanted} {lecture.markup.add(formula.sides[0])}?"
         )
         yield Proposal(question, found["claim"], first, topic=Topic.LECTURE)
-    elif len(english.telling(given)) > 1:
+    elif len(english.telling(given)) > 1 and not _UNPLACED.search(given):
         question = f"Complete the theorem: {given} {'Then' if given.endswith('.') else 'then'} …"
         yield Proposal(question, english.closed(found["claim"]), first)
 
@@ -178,10 +194,11 @@ def _titled(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     text = passage(box.sentences)
     is_about = english.telling(box.name) <= english.content(text) or re.search(DISPLAY, text)
     is_term = english.is_noun_phrase(box.name.replace(",", ""), 6) and english.telling(box.name)
+    is_digression = len(box.sentences) > MAX_TITLED or _HEADLINE.search(english.head(box.name))
     if english.names_result(box.name):
         yield from _theorem(lecture, box)
     elif "definition" in box.name.lower() or (
-        is_term and is_about and re.search(MATHS, text) and not SETUP.match(text)
+        is_term and is_about and not is_digression and re.search(MATHS, text) and not SETUP.match(text)
     ):
         yield from _definition(lecture, box)
 

@@ -19,6 +19,7 @@ _ANNOUNCED = english.pattern(
 )
 _GIVEN = r"(?:given|defined|written|computed|expressed) (?:as|by)(?: follows)?"
 _INSTANCE = english.pattern(r"\b(?:let|suppose|consider|example|instance)\b")
+_HYPOTHESIS = english.pattern(r"\b(?:conditions?|hypothes[ie]s|assumptions?|requires?|requirements?)\b")
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
@@ -62,7 +63,9 @@ def _heading(display: Display) -> Proposal | None:
     is_given = english.telling(topic) <= english.content(display.lead) and re.search(f"{_GIVEN}:?$", display.lead)
     is_opening = is_early and (is_mentioned or not display.lead or not formula.introduces)
     if english.names_result(topic) and (is_given or is_opening):
-        return display.named(topic)
+        # What a theorem asks for is not what it concludes.
+        is_partial = _HYPOTHESIS.search(display.lead) and not _HYPOTHESIS.search(topic)
+        return None if is_partial else display.named(topic)
     question = f"What is the formula for {topic}?"
     is_its_subject = re.match(rf"(?i)(?:the )?{re.escape(topic)} (?:of|for) .* (?:{_GIVEN})[:,]?$", plain(display.lead))
     if is_its_subject:
