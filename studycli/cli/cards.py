@@ -1,4 +1,5 @@
-from studycli.cli.common import Database, Dialect, Format, FormatOption, Paths, finish, read_notes
+from studycli.cli.common import finish, read_notes
+from studycli.cli.options import Database, Dialect, Format, FormatOption, Paths
 
 
 def cards(paths: Paths, format: FormatOption = Format.TEXT, dialect: Dialect = None, db: Database = None) -> None:

@@ -1,57 +1,21 @@
-"""Options and steps that the commands share."""
+"""Steps that the commands share: read the notes, check them, and exit."""
 
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
 from studycli.cards import CardId, Note, NoteId
 from studycli.cli.draft import add_drafts
-from studycli.notes.dialects import DIALECTS
 from studycli.notes.library import Document, Library, load
 from studycli.source import StudyError
 
 if TYPE_CHECKING:
     from studycli.check.claims import Claim, FileReport
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
-def _known_dialect(name: str | None) -> str | None:
-    if name is not None and name not in DIALECTS:
-        raise typer.BadParameter(f"choose from {', '.join(DIALECTS)}")
-    return name
-
-
-Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH", readable=False, help="Files of notes, or folders to search for them.")
-]
-Dialect = Annotated[
-    str | None,
-    typer.Option(
-        callback=_known_dialect,
-        metavar="|".join(DIALECTS),
-        help="How cards are written, if it is not to be recognised per file.",
-    ),
-]
-FormatOption = Annotated[Format, typer.Option("--format", help="Text to read, or JSON for programs.")]
-Database = Annotated[
-    Path | None,
-    typer.Option(
-        "--db",
-        envvar="STUDYCLI_DB",
-        metavar="FILE",
-        help="The history file. By default it is in your user data folder.",
-    ),
-]
 
 
 @contextmanager

@@ -4,16 +4,8 @@ from typing import Annotated
 
 import typer
 
-from studycli.cli.common import (
-    Database,
-    Dialect,
-    Paths,
-    finish,
-    read_notes,
-    refuted_notes,
-    require_cards,
-    warn_and_word,
-)
+from studycli.cli.common import finish, read_notes, refuted_notes, require_cards, warn_and_word
+from studycli.cli.options import Database, Dialect, Paths
 from studycli.source import StudyError
 
 

@@ -1,4 +1,5 @@
-from studycli.cli.common import Database, Dialect, Paths, finish, read_notes
+from studycli.cli.common import finish, read_notes
+from studycli.cli.options import Database, Dialect, Paths
 from studycli.source import StudyError
 
 

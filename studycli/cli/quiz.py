@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from studycli.cli.common import Database, Dialect, Paths, finish, read_notes, require_cards
+from studycli.cli.common import finish, read_notes, require_cards
+from studycli.cli.options import Database, Dialect, Paths
 from studycli.study.modes import Mode
 
 Deck = Annotated[str | None, typer.Option(metavar="D", help="Only this deck and its subdecks.")]

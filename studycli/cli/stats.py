@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
-from studycli.cli.common import Database, Dialect, Format, FormatOption, Paths, finish, read_notes
+from studycli.cli.common import finish, read_notes
+from studycli.cli.options import Database, Dialect, Format, FormatOption, Paths
 from studycli.cli.quiz import Deck, Tag
 
 

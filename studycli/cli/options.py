@@ -1,0 +1,43 @@
+"""The arguments and options that several commands take."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from studycli.notes.dialects import DIALECTS
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def _known_dialect(name: str | None) -> str | None:
+    if name is not None and name not in DIALECTS:
+        raise typer.BadParameter(f"choose from {', '.join(DIALECTS)}")
+    return name
+
+
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH", readable=False, help="Files of notes, or folders to search for them.")
+]
+Dialect = Annotated[
+    str | None,
+    typer.Option(
+        callback=_known_dialect,
+        metavar="|".join(DIALECTS),
+        help="How cards are written, if it is not to be recognised per file.",
+    ),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="Text to read, or JSON for programs.")]
+Database = Annotated[
+    Path | None,
+    typer.Option(
+        "--db",
+        envvar="STUDYCLI_DB",
+        metavar="FILE",
+        help="The history file. By default it is in your user data folder.",
+    ),
+]
