@@ -15,7 +15,7 @@ from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.statements import is_relation
 from studycli.latex.symbols import unstyled
 from studycli.latex.tokens import MAX_NESTING, LatexError, too_deep
-from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, make, mentions, product, whole_number
+from studycli.latex.tree import EMPTY, NOWHERE, Node, Op, make, mentions, product, sum_of, whole_number
 from studycli.source import Span
 
 SLASH = ambiguity("`a/bc` read as (a/b)c")
@@ -105,7 +105,7 @@ class Parser:
             *limits, last = terms[-1].args
             if self.reading.other(BAR_REACH):
                 return make(Op.EVALUATED, *limits, make(Op.ADD, *terms[:-1], last), span=terms[-1].span)
-        return _sum(terms)
+        return sum_of(terms)
 
     def signed(self, operand: Callable[[], Node]) -> Node:
         signs: list[Atom] = []
@@ -133,7 +133,7 @@ class Parser:
         elif reach < len(terms) and self.reading.other(LATER_TERMS):
             reach = len(terms)
         self.position = ends[reach - 1]
-        return _sum(terms[:reach])
+        return sum_of(terms[:reach])
 
     def term(self, takes_bar: bool = True) -> Node:
         node, previous = self.factors(), None
@@ -356,10 +356,6 @@ _COMPOUNDS: dict[Kind, Callable[[Parser, Atom], Node]] = {
     Kind.ROOT: Parser._root,
     Kind.ACCENT: Parser._accent,
 }
-
-
-def _sum(terms: list[Node]) -> Node:
-    return terms[0] if len(terms) == 1 else make(Op.ADD, *terms)
 
 
 def _bare(sign: Atom) -> Atom:

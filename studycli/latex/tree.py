@@ -131,6 +131,10 @@ def make(op: Op, *args: Node, text: str = "", span: Span = NOWHERE) -> Node:
     return Node(op, args, text, span)
 
 
+def sum_of(terms: list[Node]) -> Node:
+    return terms[0] if len(terms) == 1 else make(Op.ADD, *terms)
+
+
 def product(factors: list[Node]) -> Node:
     return factors[0] if len(factors) == 1 else make(Op.PRODUCT, *factors)
 

@@ -16,13 +16,13 @@ from studycli.maths.context import Bound, Context, Declaration, Trait, head_name
 from studycli.maths.errors import Clash, Undecided, Undefined
 from studycli.maths.evaluate import Key
 from studycli.maths.names import letter, references, shown
-from studycli.maths.optima import over_two_values
 from studycli.maths.points import Point
 from studycli.maths.results import Result, Status
 from studycli.maths.rounding import show
 from studycli.maths.slips import negated
 from studycli.maths.testing import run
 from studycli.maths.trial import Agreement, Link, Sample, Trial
+from studycli.maths.two_values import over_two_values
 
 WORK = 400_000
 MAX_VALUES = 8

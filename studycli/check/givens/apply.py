@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from studycli.check.claims import ClaimKind, Finding, Verdict, stated, unchecked
 from studycli.check.givens.comments import Clause, Comment, Malformed
 from studycli.check.givens.expectations import Expectation, read_expectation, subjects
+from studycli.check.givens.links import LinkInSetting, is_evaluable
 from studycli.check.givens.logic import Demand
 from studycli.check.givens.problems import problem_in
 from studycli.check.givens.properties import Subject
 from studycli.check.givens.stage import Stage
-from studycli.check.givens.statements import LinkInSetting, is_evaluable
 from studycli.check.passages import Mention, Passages
 from studycli.check.sides import Posed, Side
 from studycli.latex.tokens import LatexError

@@ -10,8 +10,8 @@ from functools import cached_property
 
 from studycli.check import cues
 from studycli.check.givens.comments import Clause, Comment, Malformed, comments
-from studycli.check.givens.givens import free_size, merged, read_given, read_solve
 from studycli.check.givens.problems import Problem, problem_in, read_side
+from studycli.check.givens.reading import free_size, merged, read_given, read_solve
 from studycli.check.passages import Mention, Passages, Sentence
 from studycli.check.scope import read_facts
 from studycli.check.sides import Side

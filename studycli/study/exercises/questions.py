@@ -14,7 +14,7 @@ from studycli.latex.tokens import LatexError, Macro
 from studycli.latex.tree import EMPTY, Node, Op, number
 from studycli.maths.equivalence import Comparer
 from studycli.maths.names import references
-from studycli.maths.optima import over_two_values
+from studycli.maths.two_values import over_two_values
 from studycli.notes.scan import Kind, scan
 from studycli.source import Span
 from studycli.study.exercises.grading import Outcome, grade

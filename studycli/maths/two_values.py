@@ -1,6 +1,6 @@
 """Give a `max` or `min` within a formula a value, by letting its variable range over two arbitrary values."""
 
-from studycli.latex.tree import Node, Op, make, mentions, substitute
+from studycli.latex.tree import Node, Op, make, mentions, substitute, sum_of
 from studycli.maths.names import plain
 
 # Letters that no notes use.
@@ -10,8 +10,7 @@ _OPEN_TO_THE_RIGHT = (Op.PRODUCT, Op.DOT, Op.NEGATE)
 
 def over_two_values(tree: Node) -> Node:
     """`r + max_a Q(a)` becomes `r + max(Q(p), Q(q))`. One that has constraints or an `arg` is left as it is."""
-    terms = _terms(tree)
-    return terms[0] if len(terms) == 1 else make(Op.ADD, *terms)
+    return sum_of(_terms(tree))
 
 
 def _terms(node: Node) -> list[Node]:
@@ -35,6 +34,6 @@ def _terms(node: Node) -> list[Node]:
     if alike != {variable}:
         return [node]
     reach = max((count for count, term in enumerate(terms, 1) if mentions(term, variable)), default=1)
-    body = make(Op.ADD, *terms[:reach]) if reach > 1 else terms[0]
+    body = sum_of(terms[:reach])
     values = (substitute(body, variable, candidate) for candidate in _CANDIDATES)
     return [make(Op.FUNCTION, *values, text=node.text), *terms[reach:]]
