@@ -94,6 +94,9 @@ class Case:
         own = {letter(name) for name in trial.names}
         return bool(own) and own <= named and not (self.is_condition or trial.has_open_function or trial.has_data)
 
+    def unread_restriction(self) -> str | None:
+        return self.scope.unread_restriction(self.mention, list(self.link.sides))
+
     def homes(self, trial: Trial) -> list[Mention]:
         """Where the definitions that a trial used stand."""
         return [self.scope.homes[found] for found in trial.definitions if found in self.scope.homes]

@@ -27,7 +27,7 @@ _UNIT_RATIOS = (60, 3600, 24, 7, 12, 365, 8, 180 / math.pi, 2**10, 2**20, 2**30,
 
 
 def excuse(case: Case, tried: list[Attempt]) -> str | None:
-    if reason := case.scope.setting(case.mention, list(case.link.sides)):
+    if reason := case.unread_restriction():
         return reason
     # The first is with the notes' definitions. The refutation may have come from the one without.
     results = [each.result for each in tried if each.result and each.result.failed]

@@ -54,6 +54,6 @@ def _slip(case: Case, result: Result, premises: list[Condition]) -> Finding | No
         case.link.left in sides and not all(mentions(side, case.link.left) for side in sides)
         for sides in (premise.relation.args for premise in premises)
     )
-    if is_parallel or cues.is_denied(case.mention) or case.scope.setting(case.mention, list(case.link.sides)):
+    if is_parallel or cues.is_denied(case.mention) or case.unread_restriction():
         return None
     return findings.refuted(result, repair)

@@ -210,7 +210,7 @@ class Scope:
                 merged[ref.key] = declared.over(merged[ref.key]) if ref.key in merged else declared
         return merged
 
-    def setting(self, mention: Mention, trees: list[Node]) -> str | None:
+    def unread_restriction(self, mention: Mention, trees: list[Node]) -> str | None:
         """Why the notes may mean more than the checker has understood, if they may."""
         own = letters(trees)
         for facts in self.around(mention, ADJACENT):
