@@ -249,7 +249,7 @@ class Layout:
         return [Atom(Kind.TABLE, "", self._since(token), tuple(rows))]
 
     def _environment(self, token: Token) -> list[Atom]:
-        name = "".join(part.text for part in self.stream.argument()).rstrip("*")
+        name = self.stream.argument_text().rstrip("*")
         if name not in symbols.LINE_ENVIRONMENTS and name not in symbols.TABLES:
             raise LatexError(f"unknown environment `{name}`", self._since(token), malformed=True)
         for _ in range(symbols.LINE_ENVIRONMENTS.get(name, name.endswith("array"))):
@@ -269,7 +269,7 @@ class Layout:
                 raise LatexError(f"`\\end{{{name}}}` is missing", token.span, malformed=True)
             body.append(self.stream.take())
             depth += (body[-1].text == "\\begin") - (body[-1].text == "\\end")
-        if "".join(part.text for part in self.stream.argument()).rstrip("*") != name:
+        if self.stream.argument_text().rstrip("*") != name:
             raise LatexError(f"`\\end{{{name}}}` is missing", token.span, malformed=True)
         return body[:-1]
 

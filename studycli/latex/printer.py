@@ -7,7 +7,6 @@ from studycli.latex.tree import EMPTY, Node, Op, number
 
 _COMMANDS = {glyph: name for name, glyph in reversed((symbols.LETTERS | symbols.SIGNS).items())}
 _COMMANDS = {glyph: name for glyph, name in _COMMANDS.items() if glyph not in "*<>:.[]|"}
-_ACCENTS = {mark: name for name, mark in reversed(symbols.ACCENTS.items())}
 _FONTS = {font: name for name, font in reversed(symbols.FONTS.items())}
 _INFIX = {Op.DOT: r"\cdot", Op.CROSS: r"\times", Op.HADAMARD: r"\odot", Op.KRONECKER: r"\otimes"}
 _INFIX |= {Op.COMPOSE: r"\circ", Op.MODULO: r"\bmod"}
@@ -25,8 +24,8 @@ def sign(glyph: str) -> str:
 
 
 def _symbol(name: str) -> str:
-    if name[-1] in _ACCENTS:
-        return f"{_ACCENTS[name[-1]]}{{{_symbol(name[:-1])}}}"
+    if name[-1] in symbols.ACCENT_COMMANDS:
+        return f"{symbols.ACCENT_COMMANDS[name[-1]]}{{{_symbol(name[:-1])}}}"
     if len(name) > 1:
         return rf"\mathrm{{{name.strip()}}}"
     plain, font = sign(symbols.unstyled(name)), symbols.font_of(name)

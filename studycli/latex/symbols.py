@@ -89,6 +89,8 @@ ACCENTS = table("""
     \u0308:ddot \u030c:check \u0306:breve \u0301:acute \u0300:grave \u030a:mathring \u20d6:overleftarrow
     \u0332:underline \u0338:cancel,bcancel,xcancel
 """)
+# An accent is written with the first of its commands.
+ACCENT_COMMANDS = {mark: name for name, mark in reversed(ACCENTS.items())}
 
 # Widths in eighteenths of an em.
 SPACES = {"\\,": 3, "\\:": 4, "\\>": 4, "\\;": 5, "\\ ": 6, "\\\n": 6, "\\\t": 6, "~": 6, "\\space": 6}

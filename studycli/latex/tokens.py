@@ -92,6 +92,9 @@ class TokenStream:
         """One token, or the contents of a pair of braces."""
         return self.until("}") if self.accept("{") else [self.take()]
 
+    def argument_text(self) -> str:
+        return "".join(token.text for token in self.argument())
+
     def optional(self) -> list[Token] | None:
         return self.until("]") if self.accept("[") else None
 
@@ -146,7 +149,7 @@ def _definition(definer: str, stream: TokenStream) -> Mapping[str, Macro]:
         return tuple(token.text for token in tokens or ())
 
     stream.accept("*")
-    name = "".join(texts(stream.argument())).strip()
+    name = stream.argument_text().strip()
     if not name.startswith("\\"):
         raise LatexError(f"`{definer}` needs a command name", stream.last, malformed=True)
     if definer == "\\DeclareMathOperator":

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from studycli.latex import symbols
 from studycli.latex import typed_words as words
 from studycli.latex.readings import Reading, ambiguity
+from studycli.latex.symbols import ACCENT_COMMANDS
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import NOWHERE
 from studycli.latex.typed_names import ACCENT_SUFFIX, Vocabulary
@@ -16,7 +17,6 @@ PLUS_THEN_MINUS = ambiguity("`+-` read as two signs")
 MAX_LENGTH = 1000
 MAX_DEPTH = 25
 
-_ACCENT_COMMANDS = {mark: name for name, mark in reversed(symbols.ACCENTS.items())}
 _SIGN = re.compile("|".join(map(re.escape, words.SIGNS)))
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
 _LETTERS = re.compile("[A-Za-z]+")
@@ -44,7 +44,7 @@ def _without_unicode_forms(text: str) -> str:
     for mark, forms in words.SCRIPTS.items():
         text = re.sub(f"[{''.join(forms)}]+", mark + r"{\g<0>}", text).translate(str.maketrans(forms))
     text = "".join(map(_plain_character, text)).replace("′", "'")
-    return re.sub(f"(.)([{''.join(_ACCENT_COMMANDS)}])", lambda m: f"{{{_ACCENT_COMMANDS[m[2]]}{{{m[1]}}}}}", text)
+    return re.sub(f"(.)([{''.join(ACCENT_COMMANDS)}])", lambda m: f"{{{ACCENT_COMMANDS[m[2]]}{{{m[1]}}}}}", text)
 
 
 def _plain_character(character: str) -> str:
@@ -52,7 +52,7 @@ def _plain_character(character: str) -> str:
     if kind.startswith("<fraction>"):
         return r"\frac{" + usual.replace("⁄", "}{") + "}"
     is_restyled = kind.startswith("<") and not symbols.font_of(character) and character not in "ℓ…∬∭"
-    if is_restyled or (character.isalpha() and usual[-1] in _ACCENT_COMMANDS):
+    if is_restyled or (character.isalpha() and usual[-1] in ACCENT_COMMANDS):
         return usual
     return "" if unicodedata.category(character) == "Cf" else symbols.LOOKALIKES.get(character, character)
 

@@ -89,6 +89,11 @@ def references(node: Node) -> list[Ref]:
     return [found for arg in node.args for found in references(arg)]
 
 
+def name_nodes(*trees: Node) -> list[Node]:
+    """The nodes that are names, each with its indices left on it."""
+    return [name for tree in trees for name in ([tree] if reference(tree) else name_nodes(*tree.args))]
+
+
 def subjects(node: Node) -> list[Ref]:
     """The names in a list such as `x, y`, or none if it holds anything else. A run with dots is a family."""
     found = [reference(entry) for entry in items(node) if entry.op is not Op.DOTS]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from studycli.latex.tree import EMPTY, Node, Op, items, number, whole_number
+from studycli.latex.tree import BINDERS, EMPTY, Node, Op, items, number, whole_number
 from studycli.maths.context import Rank
 from studycli.maths.errors import Clash, Undecided
 from studycli.maths.linear import chain
@@ -352,7 +352,7 @@ _RULES: dict[Op, Callable[[Shapes, Node], Shape]] = {
     Op.MATRIX: Shapes._matrix,
     Op.CASES: Shapes._cases,
     Op.RELATION: Shapes._each,
-    **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED, Op.LET), Shapes._binder),
+    **dict.fromkeys(BINDERS, Shapes._binder),
     Op.DERIVATIVE: Shapes._derivative,
     Op.OPTIMUM: Shapes._optimum,
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from studycli.latex.printer import to_latex
 from studycli.latex.tree import BINDERS, EMPTY, NOWHERE, Node, Op, number, substitute, whole_number
-from studycli.maths.names import INDEX_LETTERS, reference
+from studycli.maths.names import INDEX_LETTERS, name_nodes, reference
 from studycli.source import Span
 
 
@@ -55,7 +55,7 @@ _PARTNERS |= {"tan": "cot", "sec": "csc", "floor": "ceil", "ceil": "floor", "arc
 def slips(tree: Node, neighbour: Node = EMPTY) -> Iterator[Slip]:
     """Every slip of a parsed tree, the commonest kinds first. `neighbour` lends its symbols."""
     nodes = [node for whole in (tree, neighbour) for node in whole.walk()]
-    symbols = list(dict.fromkeys(_names(tree) + _names(neighbour)))
+    symbols = list(dict.fromkeys(name_nodes(tree, neighbour)))
     indices = list(dict.fromkeys(n for n in nodes if n.op is Op.SYMBOL and n.text in INDEX_LETTERS))
     sites = list(_sites(tree, EMPTY, 0, (), symbols, indices))
     repeated = []
@@ -81,10 +81,6 @@ def replaced(tree: Node, path: Sequence[int], new: Node) -> Node:
     args = list(tree.args)
     args[path[0]] = replaced(args[path[0]], path[1:], new)
     return tree.with_args(*args)
-
-
-def _names(node: Node) -> list[Node]:
-    return [node] if reference(node) else [name for arg in node.args for name in _names(arg)]
 
 
 def _sites(

@@ -31,6 +31,6 @@ def annotations(report: Report) -> Iterator[str]:
     for each in report.shortfalls or ():
         card = [f"card: {' '.join(each.question.split())}"] if each.question else []
         yield _command("error", each.file, (each.line, each.line), "Strict", each.reason, *card)
-    for slip in (slip for slip in report.planted or () if slip.fate != "noticed"):
+    for slip in report.missed:
         yield _command("notice", slip.file, (slip.line, slip.line), f"Slip {slip.fate}", slip.slip, slip.latex)
     yield from (line.plain for line in summary_lines(report))

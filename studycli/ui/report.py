@@ -28,6 +28,10 @@ class Report:
     shortfalls: Sequence["Shortfall"] | None = None
     planted: Sequence["Planted"] | None = None
 
+    @property
+    def missed(self) -> list["Planted"]:
+        return [slip for slip in self.planted or () if slip.fate != "noticed"]
+
 
 def as_json(report: Report) -> dict[str, object]:
     def entry(claim: Claim) -> dict[str, object]:
@@ -61,7 +65,7 @@ def print_report(report: Report, sources: Mapping[str, Source], verbose: bool) -
         out.print(Text("\n").join(lines), soft_wrap=True)
     for shortfall in report.shortfalls or ():
         _print_shortfall(shortfall)
-    for slip in (slip for slip in report.planted or () if slip.fate != "noticed"):
+    for slip in report.missed:
         place = (f"{slip.file}:{slip.line}: ", "bold")
         out.print(
             styled(place, (f"{slip.fate}: ", "bold yellow"), f"{slip.slip}\n", (f"    {slip.latex}", "dim")),

@@ -6,7 +6,7 @@ from math import prod
 
 from studycli.latex.tree import Node, Op, items, number, substitute
 from studycli.maths.errors import OverBudget
-from studycli.maths.names import Ref, reference, references
+from studycli.maths.names import Ref, name_nodes, reference, references
 from studycli.maths.resolve import MAX_NODES
 from studycli.maths.setting.givens import key_of
 
@@ -23,14 +23,10 @@ def with_variables(problem: Node, is_unknown: Callable[[Ref], bool]) -> Node:
     if not named:
         indices = {index for ref in references(constraints) + references(body) for index in ref.indices}
         found = {
-            key_of(ref): node for node in _names(body, constraints) if (ref := reference(node)) and is_unknown(ref)
+            key_of(ref): node for node in name_nodes(body, constraints) if (ref := reference(node)) and is_unknown(ref)
         }
         named = [node for node in found.values() if node not in indices]
     return problem.bare.with_args(names.with_args(*named), constraints, body)
-
-
-def _names(*trees: Node) -> Iterator[Node]:
-    return (name for tree in trees for name in ([tree] if reference(tree) else _names(*tree.args)))
 
 
 def variables(problem: Node) -> list[Ref]:

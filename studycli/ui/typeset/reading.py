@@ -155,13 +155,13 @@ class _Display(Layout):
         return [_table(MATRIX, "c", body, token.span)]
 
     def _begin(self, token: Token) -> list[Atom]:
-        name = "".join(part.text for part in self.stream.argument()).rstrip("*")
+        name = self.stream.argument_text().rstrip("*")
         if name not in _LINES and name not in _BRACKETS:
             raise LatexError(f"unknown environment `{name}`", token.span)
         columns = _COLUMNS.get(name, "rl" if name in _LINES else "c")
         if name in ("array", "subarray", "tabular"):
             self.stream.optional()
-            given = re.sub(r"\{[^{}]*\}|[^lcr|]", "", "".join(part.text for part in self.stream.argument()))
+            given = re.sub(r"\{[^{}]*\}|[^lcr|]", "", self.stream.argument_text())
             columns = given if given.strip("|") else columns
         elif name.startswith("align") and name.endswith("at"):
             self.stream.argument()
