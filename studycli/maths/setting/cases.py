@@ -72,8 +72,8 @@ def cases(formula: Formula, setting: Setting) -> Iterator[Case]:
         found, last = [], evaluator.trees[-1]
         has_sides = last.op is Op.RELATION and len(last.text) == 1 and last.text != "∈"
         for indices in evaluator.each_case():
-            truths = tuple(map(evaluator.truth, evaluator.trees))
             sides = tuple(map(evaluator, last.args)) if has_sides else ()
+            truths = (*map(evaluator.truth, evaluator.trees[:-1]), evaluator.truth(last, sides))
             found.append(Case(evaluator.point.instance, indices, truths, sides, evaluator.point.symbols))
         return found
 

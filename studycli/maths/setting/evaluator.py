@@ -92,8 +92,8 @@ class SettingEvaluator(Evaluator):
             raise Undefined("a condition is too close to call")
         return truth
 
-    def truth(self, condition: Node) -> bool | None:
-        """None if rounding leaves it in doubt."""
+    def truth(self, condition: Node, sides: Sequence[Value] = ()) -> bool | None:
+        """None if rounding leaves it in doubt. `sides` are the values of a relation's, if they are known."""
         if condition.op in (Op.LIST, Op.EMPTY):
             truths = [self.truth(part) for part in condition.args]
             if condition.text and None not in truths:
@@ -106,7 +106,7 @@ class SettingEvaluator(Evaluator):
             element = self(condition.args[0])
             return any(compare(element, "=", self(member)) for member in items(condition.args[1]))
         else:
-            sides = [self(side) for side in condition.args]
+            sides = sides or [self(side) for side in condition.args]
             slack = max(_last_digit(side) for side in condition.args)
             truths = [compare(sides[i], sign, sides[i + 1], slack) for i, sign in enumerate(condition.text)]
         return False if False in truths else None if None in truths else True
