@@ -1,7 +1,7 @@
 """Parsed trees, made ready to be evaluated in the instances of a setting."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +11,7 @@ from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.budget import Budget
 from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
-from studycli.maths.model import Evidence, build_model
+from studycli.maths.model import Evidence, Model, build_model
 from studycli.maths.names import shown
 from studycli.maths.setting.evaluator import InstancePoint, SettingEvaluator
 from studycli.maths.setting.givens import Defined, Given, Sampled
@@ -25,6 +25,18 @@ if TYPE_CHECKING:
 
 WORK_PER_INSTANCE = 400_000
 _NOTHING_VISIBLE = Context()
+
+
+@dataclass(frozen=True)
+class _Resolved:
+    trees: list[Node]
+    indices: dict[Node, range]
+    model: Model
+    # The key of each given value by its variable's name, and the shapes that those values had.
+    keys: dict[str, str]
+    shapes: dict[str, tuple[int, ...]]
+    # Of vectors that have no value.
+    lengths: dict[str, int]
 
 
 class Formula:
@@ -42,37 +54,37 @@ class Formula:
         self.indices: dict[Node, range] = {}
         # Whether any of its symbols is sampled, though the setting does not say so.
         self.draws_values = False
-        self._shapes: dict[str, tuple[int, ...]] | None = None
+        # By the whole numbers that were sampled, on which sizes and ranges depend.
+        self._resolved: dict[tuple[int, ...], _Resolved] = {}
 
     def at(self, instance: "Instance") -> SettingEvaluator:
         """Raises `Unusable` if the instance is of no use, and `Undecided` or `Clash` if none would be."""
-        shapes = {key: np.shape(instance.value(key)) for key in self._shapes or ()}
-        is_stale = shapes != self._shapes or instance.setting.has_counts
-        # Only the shapes tell how long an unknown vector is, and with that how far an index on it runs.
-        if is_stale and (lengths := self._resolve(instance, {})):
-            self._resolve(instance, lengths)
-        point = InstancePoint(self._model, instance, self._keys)
-        return SettingEvaluator(point, Budget(WORK_PER_INSTANCE), self.trees, self.indices)
+        known = self._resolved.get(instance.counts)
+        if known is None or any(np.shape(instance.value(key)) != shape for key, shape in known.shapes.items()):
+            known = self._resolve(instance, {})
+            # Only the shapes tell how long an unknown vector is, and with that how far an index on it runs.
+            known = self._resolved[instance.counts] = self._resolve(instance, known.lengths) if known.lengths else known
+        point = InstancePoint(known.model, instance, known.keys)
+        return SettingEvaluator(point, Budget(WORK_PER_INSTANCE), known.trees, known.indices)
 
     def require_values(self) -> None:
         if self.unknown:
             raise Undecided(f"`{self.unknown[0]}` has no value in the setting")
 
-    def _resolve(self, instance: "Instance", lengths: dict[str, int]) -> dict[str, int]:
-        """Gives the lengths that it has found out."""
+    def _resolve(self, instance: "Instance", lengths: dict[str, int]) -> _Resolved:
         resolver = SettingResolver(self.written, self.context, self.reading, instance, lengths)
         try:
             self.trees = [resolver.side(tree) for tree in self.written]
         finally:
             self._note_sources(resolver)
         self.indices = {index: values for tree in self.trees for index, values in resolver.free_indices(tree).items()}
-        self._keys, self._shapes = resolver.keys, None
-        self._fit(resolver, self._declarations(resolver))
-        self._shapes = {key: np.shape(instance.value(key)) for key in resolver.keys.values()}
+        model = self._fit(resolver, self._declarations(resolver))
+        shapes = {key: np.shape(instance.value(key)) for key in resolver.keys.values()}
         unsized = (name for name, declared in resolver.arrays.items() if not declared.sizes)
-        rows = {name: self._model.shapes.of_slot.get(name, SCALAR)[0] for name in unsized}
+        rows = {name: model.shapes.of_slot.get(name, SCALAR)[0] for name in unsized}
         given = {name: size.root.given for name, size in rows.items() if size and size.root.given}
-        return {name: length for name, size in given.items() if (length := whole_number(size))}
+        found = {name: length for name, size in given.items() if (length := whole_number(size))}
+        return _Resolved(self.trees, self.indices, model, resolver.keys, shapes, found)
 
     def _declarations(self, resolver: SettingResolver) -> Context:
         instance, own = resolver.instance, self.context.declarations
@@ -83,10 +95,10 @@ class Formula:
                 self.givens[given] = None
         instance.setting.used.update(self.givens)
         return Context(
-            declarations=declarations | {name: _declaration(instance, key) for name, key in self._keys.items()}
+            declarations=declarations | {name: _declaration(instance, key) for name, key in resolver.keys.items()}
         )
 
-    def _fit(self, resolver: SettingResolver, context: Context) -> None:
+    def _fit(self, resolver: SettingResolver, context: Context) -> Model:
         """Infer the shapes that are not given, and note which symbols nothing gives."""
         relations = [
             each if each.op in (Op.RELATION, Op.LIST) else Node(Op.RELATION, (each,), "≤") for each in self.trees
@@ -99,7 +111,7 @@ class Formula:
         functions = (given.target.family for given in self.givens if isinstance(given, Sampled))
         described = {*self.context.declarations, *functions, *(index.text for index in self.indices)}
         self.draws_values, self.unknown = bool(drawn), [shown(name) for name in drawn if name not in described]
-        self._model = build_model(relations or [Node(Op.LIST)], slots, evidence, context, self.reading)
+        return build_model(relations or [Node(Op.LIST)], slots, evidence, context, self.reading)
 
     def _calls(self, function: Sampled) -> bool:
         calls = (node.text for tree in self.trees for node in tree.walk() if node.op is Op.CALL)

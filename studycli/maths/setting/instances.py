@@ -45,7 +45,6 @@ class Setting:
         self.providers = {key: given for given in givens for key in given.keys}
         self.ranges = {given.index: given for given in givens if isinstance(given, Ranged)}
         self.is_random = any(isinstance(given, Sampled) for given in givens)
-        self.has_counts = any(isinstance(given, Sampled) and given.is_count for given in givens)
         self._instances: dict[int, Instance] = {}
         self._formulas: dict[Node, Formula] = {}
         self._earlier: dict[Solved, tuple[Setting, Formula]] = {}
@@ -102,6 +101,12 @@ class Instance:
         if isinstance(value, Unusable):
             raise value.with_traceback(None)
         return value
+
+    @cached_property
+    def counts(self) -> tuple[int, ...]:
+        """The whole numbers that are sampled. Looking at them here is no use of them."""
+        givens = self.setting.providers.values()
+        return tuple(self._sample(given) for given in givens if isinstance(given, Sampled) and given.is_count)
 
     def whole_number(self, tree: Node) -> int:
         formula = self.setting.formula(tree)
