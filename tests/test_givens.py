@@ -35,6 +35,11 @@ def outcome(text):
             r"y^{(n)} \mathbf{x}^{(n)}$",
             r"\mathbf{x}^{(n)}$",
         ),
+        (
+            SVM + "> [!question] Weights?\n> A sum over the points:\n> $$\\mathbf{w} = \\sum_n a_n y_n \\mathbf{x}_n$$",
+            " y_n",
+            "",
+        ),
         (SVM + r"$\sum_n a_n = 2 p^*$", "2 p", "p"),
         (SVM + r"$a_n (1 - y_n h(\mathbf{x}_n)) = 0$ for all $n$.", "1 - y", "1 + y"),
         (SVM + r"$a_n = 0$ <!-- expect for each $n$ where $y_n h(\mathbf{x}_n) > 1$ -->", "a_n = 0", "a_n > 0"),

@@ -226,12 +226,13 @@ class LinkInSetting:
 
     @property
     def _is_plainly_asserted(self) -> bool:
-        """Whether it rewrites a function, or no words set it another scene, or it gives a worked example's optimum."""
+        """Whether it rewrites a function, is displayed on a card, has no other scene, or gives an example's optimum."""
         head = definition(*self.sides)
         if self.found.formula.indices or self._is_condition:
             return False
         if head and head.parameters and self.posed.is_first:
             return True
         if self.test.setting.is_random:
-            return cues.sets_no_scene(self.mention) and not self.is_simple
+            is_answer = self.mention.card is not None and self.mention.region.kind is Kind.DISPLAY
+            return (is_answer or cues.sets_no_scene(self.mention)) and not self.is_simple
         return cues.sets_no_scene(self.mention) or any(OPTIMAL in ref.name for ref in references(self.sides[0]))
