@@ -217,7 +217,9 @@ def test_a_faulty_comment_is_reported_at_its_line(comment, message):
     assert not any(claim.finding.is_refuted for claim in checked.claims)
 
 
-@pytest.mark.parametrize("remark", ["Given time, rewrite this", "TODO check $x$", "end of part one", "ID: 17"])
+@pytest.mark.parametrize(
+    "remark", ["Given time, rewrite this", "TODO check $x$", "end of part one", "given-names table", "solve2", "ID: 17"]
+)
 def test_other_comments_are_left_alone(remark):
     assert not report(f"<!-- {remark} -->\n\n$2x = x + x$").warnings
 

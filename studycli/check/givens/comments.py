@@ -17,7 +17,7 @@ from studycli.source import Span
 KEYWORDS = ("given", "solve", "expect", "end")
 # A line that starts with one of these carries on the clause before it.
 _CONTINUING = frozenset(("subject", "s.t.", "with", "and", "for", "where", ","))
-_FIRST_WORD = re.compile(r"[\s-]*(?P<word>[^\W\d_]+)(?P<rest>.*)", re.DOTALL)
+_FIRST_WORD = re.compile(r"[\s-]*(?P<word>[^\W_]+(?:-[^\W_]+)*)(?P<rest>.*)", re.DOTALL)
 _TOKEN = re.compile(r"\\(?:eq)?ref\{[^}]*\}|s\.t\.|[^\W_]+(?:-[^\W_]+)*|[\n;]|[^\s.:-]")
 _UNCLOSED = re.compile(r"(?:%%|<!--)[\s-]*(given|solve|expect)\b")
 _HEADING_MARKS = re.compile(r" *(#*)")

@@ -129,7 +129,7 @@ def _in_words(mention: Mention) -> Node | None:
     """As in "maximise z = 3x + 2y", or `max 3x + 2y` with no variables under it."""
     first, last = solid(mention.statement.sides[0]), solid(mention.statement.sides[-1])
     is_signed = bool(first) and first[0].kind is Kind.WORD and first[0].text in OPTIMISERS
-    word = first[0].text if is_signed else mention.sentence.items[mention.position - 1]
+    word = first[0].text if is_signed else ["", *mention.sentence.items][mention.position]
     if not isinstance(word, str) or word not in OPTIMISERS or mention.signs not in ("", "="):
         return None
     with suppress(LatexError):
