@@ -1,26 +1,32 @@
 """Random expressions against sympy, as an independent reference."""
 
+from random import Random
+
+import pytest
 import sympy
 from checking import verdicts
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
 
-leaves = st.sampled_from([*sympy.symbols("a b t"), *map(sympy.Integer, (1, 2, 3, -2))])
-expressions = st.recursive(
-    leaves,
-    lambda inner: st.one_of(
-        st.tuples(inner, inner).map(lambda pair: pair[0] + pair[1]),
-        st.tuples(inner, inner).map(lambda pair: pair[0] * pair[1]),
-        st.tuples(inner, leaves).map(lambda pair: pair[0] / pair[1]),
-        inner.map(lambda part: (part + 1) ** 2),
-        inner.map(lambda part: (part - 2) ** 3),
-        inner.map(lambda part: 1 / (part**2 + 1)),
-        inner.map(lambda part: sympy.sqrt(part**2 + 2)),
-        st.tuples(st.sampled_from([sympy.sin, sympy.cos, sympy.exp]), inner).map(lambda pair: pair[0](pair[1])),
-    ),
-    max_leaves=6,
-)
-seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+LEAVES = [*sympy.symbols("a b t"), *map(sympy.Integer, (1, 2, 3, -2))]
+# A function's argument stays small, since sympy would expand sin(1000 a) into a polynomial of that degree.
+FORMS = [
+    lambda part, leaf: part() + part(),
+    lambda part, leaf: part() * part(),
+    lambda part, leaf: part() / leaf(),
+    lambda part, leaf: (part() + 1) ** 2,
+    lambda part, leaf: (part() - 2) ** 3,
+    lambda part, leaf: 1 / (part() ** 2 + 1),
+    lambda part, leaf: sympy.sqrt(part() ** 2 + 2),
+    lambda part, leaf: sympy.sin(leaf() + leaf()),
+    lambda part, leaf: sympy.cos(leaf() * leaf()),
+    lambda part, leaf: sympy.exp(leaf() - leaf()),
+]
+seeded = pytest.mark.parametrize("seed", range(60))
+
+
+def drawn(random, depth=3):
+    if depth == 0 or random.random() < 0.15:
+        return random.choice(LEAVES)
+    return random.choice(FORMS)(lambda: drawn(random, depth - 1), lambda: drawn(random, 0))
 
 
 def verdict(left, right):
@@ -31,23 +37,22 @@ def verdict(left, right):
 
 
 @seeded
-@given(expressions)
-def test_an_expansion_is_verified_and_so_never_refuted(expression):
+def test_an_expansion_is_verified_and_so_never_refuted(seed):
+    expression = drawn(Random(seed))
     assert verdict(expression, sympy.expand(expression, trig=True)) == "verified"
 
 
 @seeded
-@given(expressions, expressions, st.sampled_from([1, sympy.Rational(1, 7), sympy.Rational(-1, 1000)]))
-def test_a_form_that_differs_is_never_verified(expression, extra, size):
-    point = dict(zip(sympy.symbols("a b t"), (0.37, -1.21, 0.83), strict=True))
-    assume(abs(extra.subs(point)) > 1e-3)
+def test_a_form_that_differs_is_never_verified(seed):
+    random, point = Random(seed), dict(zip(LEAVES, (0.37, -1.21, 0.83), strict=False))
+    expression, size = drawn(random), random.choice([1, sympy.Rational(1, 7), sympy.Rational(-1, 1000)])
+    extra = next(each for each in iter(lambda: drawn(random, 2), None) if abs(each.subs(point)) > 1e-3)
     assert verdict(expression, sympy.expand(expression + size * extra)) != "verified"
 
 
 @seeded
-@given(expressions)
-def test_a_derivative_is_never_refuted(expression):
+def test_a_derivative_is_never_refuted(seed):
     t = sympy.Symbol("t")
-    whole = expression * t
+    whole = drawn(Random(seed)) * t
     sides = (sympy.latex(side, mul_symbol="dot") for side in (whole, whole.diff(t)))
     assert "refuted" not in verdicts("$\\frac{{d}}{{dt}} \\left[{}\\right] = {}$".format(*sides))
