@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from studycli.check.passages import Mention, Sentence
+from studycli.check.passages import Mention, Sentence, wording
 
 
 class Role(Enum):
@@ -125,7 +125,7 @@ def _roles(sentence: Sentence) -> dict[int, Role]:
 @lru_cache(maxsize=512)
 def role_of(mention: Mention) -> Role:
     role = _roles(mention.sentence)[mention.position]
-    rest = " ".join(item if isinstance(item, str) else "$" for item in mention.sentence.items[mention.position + 1 :])
+    rest = wording(mention.sentence.items[mention.position + 1 :])
     # "... = 0 has two solutions", "... holds only if x = 0".
     return Role.SOUGHT if _QUALIFIED.match(rest) else role
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -34,6 +34,11 @@ _PROSE = re.compile(
 )
 
 
+def wording(items: Iterable["str | Mention"]) -> str:
+    """A run of a sentence as text, with a $ for each statement."""
+    return " ".join(item if isinstance(item, str) else "$" for item in items)
+
+
 @dataclass(eq=False)
 class Sentence:
     number: int
@@ -49,7 +54,7 @@ class Sentence:
     @cached_property
     def text(self) -> str:
         """In lower case, with a $ for each statement."""
-        return " ".join(item if isinstance(item, str) else "$" for item in self.items)
+        return wording(self.items)
 
     @property
     def mentions(self) -> Iterator["Mention"]:

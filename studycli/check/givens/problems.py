@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product, takewhile
 
-from studycli.check.passages import Mention, Sentence
+from studycli.check.passages import Mention, Sentence, wording
 from studycli.check.sides import Side
 from studycli.latex.atoms import Kind, solid
 from studycli.latex.notation import OPTIMISERS
@@ -149,7 +149,7 @@ def problem_in(mention: Mention) -> Problem | None:
     if not found:
         return None
     (side, tree), rest = found[-1], _following(mention)
-    words = " ".join(item if isinstance(item, str) else "$" for item in rest)
+    words = wording(rest)
     is_announced = bool(_SUBJECT_TO.match(words))
     if heading and not is_announced:
         return None

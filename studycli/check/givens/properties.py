@@ -114,9 +114,10 @@ class Subject:
 
     def _kernel(self, expected: IsKernel) -> Finding | None:
         tree = self.side.read(Reading())
-        points = expected.points or self._points(tree)
+        own = self._points(tree)
+        points = expected.points or own
         is_mentioned = {ref.name for ref in references(tree)} >= {ref.name for p in points for ref in references(p)}
-        if not points or not (expected.side or is_mentioned or self._points(tree)):
+        if not points or not (expected.side or is_mentioned or own):
             return None
         trees = [tree, Node(Op.RELATION, points, "=")]
         if (features := expected.features) is None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from studycli.check import declarations
 from studycli.check.givens.comments import Clause, Malformed, sides
 from studycli.check.givens.problems import Problem, problem_in
-from studycli.check.passages import Mention
+from studycli.check.passages import Mention, wording
 from studycli.latex.notation import COMPARISONS, DEFINING
 from studycli.latex.printer import to_latex
 from studycli.latex.tree import Node, Op, items, number
@@ -56,13 +56,9 @@ def read_given(clause: Clause) -> Iterator[tuple[Mention, Given]]:
         yield from ((mention, given) for given in found)
 
 
-def _after(mention: Mention) -> str:
-    return " ".join(item if isinstance(item, str) else "$" for item in mention.sentence.items[mention.position :])
-
-
 def _givens(mention: Mention) -> Iterator[Given]:
     trees, signs, line = sides(mention), mention.signs, mention.line
-    if not signs and _KERNEL.match(_after(mention)):
+    if not signs and _KERNEL.match(wording(mention.sentence.items[mention.position :])):
         yield from (given for head in items(trees[0]) for given in _kernel(head, line))
         return
     declared, restricted = declarations.in_words(mention)

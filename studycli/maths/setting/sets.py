@@ -55,7 +55,7 @@ def membership(resolver: "Resolver", relation: Node, scope: "Scope") -> Node:
         members = members.args[0]  # What is asked of a number is asked of each entry of a vector.
     if members.op is Op.BRACKET and members.has(Op.DOTS):
         members = members.with_args(*map(number, run(members)))
-    is_listed = members.op is Op.BRACKET and not members.text[1:-1].strip(",") and not members.has(Op.DOTS)
+    is_listed = members.op is Op.BRACKET and not members.text[1:-1].strip(",")
     if (conditions := _conditions(members, element)) is not None:
         inside = Node(Op.LIST, tuple(resolver.resolve(condition, scope) for condition in conditions))
     elif is_listed and members.text[0] == "{":
