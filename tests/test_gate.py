@@ -8,7 +8,8 @@ import yaml
 from studycli.check.document import check_document
 from studycli.check.strict import shortfalls
 from studycli.notes.library import load
-from studycli.notes.scan import Kind, scan
+from studycli.notes.regions import Kind
+from studycli.notes.scan import scan
 
 ROOT = Path(__file__).parent.parent
 CARDS = r"""> [!question] Expand the square.

@@ -10,7 +10,8 @@ from studycli.anki.mathjax import MathJax
 from studycli.anki.media import SOUNDS
 from studycli.cards import Cloze
 from studycli.latex.tokens import Macro
-from studycli.notes.scan import Kind, Region, scan
+from studycli.notes.regions import Kind, Region
+from studycli.notes.scan import scan
 
 # U+001F parts Anki's fields, and one in a field fails the whole import. The others are our own masks.
 _RESERVED = re.compile(f"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff{''.join(Kind)}]")

@@ -9,7 +9,7 @@ import pyromark
 
 from studycli.anki.cloze import MARK
 from studycli.notes.lines import without_lone_marker
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 
 FORMULA = re.compile(rf"{Kind.INLINE}(\d+){Kind.INLINE}")
 

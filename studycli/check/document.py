@@ -23,7 +23,7 @@ from studycli.maths.model import OBJECTIVE
 from studycli.maths.resolve import UNSOLVED
 from studycli.maths.trial import Link
 from studycli.notes.library import Document
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.source import Span
 
 # These join two things without saying anything that could be true or false.

@@ -18,7 +18,7 @@ from studycli.latex.superscripts import interpreter
 from studycli.latex.tokens import LatexError, definitions_in
 from studycli.latex.tree import Node
 from studycli.notes.library import Document
-from studycli.notes.scan import Kind, Region
+from studycli.notes.regions import Kind, Region
 from studycli.source import Span
 
 # In words and statements. Each statement looks over its sentence, so a longer one is cut in two.

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from studycli.check.claims import FileReport
 from studycli.notes.library import Document
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -11,7 +11,7 @@ from studycli.latex.atoms import Kind, solid
 from studycli.latex.layout import lay_out
 from studycli.latex.tokens import LatexError
 from studycli.notes.library import Document
-from studycli.notes.scan import Region
+from studycli.notes.regions import Region
 from studycli.source import Span
 
 NOTHING_VERIFIED = "nothing on it is verified"

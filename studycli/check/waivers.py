@@ -8,7 +8,7 @@ from dataclasses import replace
 from studycli.check.claims import ClaimIndex, ClaimKind, FileReport, Finding, Verdict
 from studycli.check.passages import Passages
 from studycli.check.strict import has_maths
-from studycli.notes.scan import Kind, Region
+from studycli.notes.regions import Kind, Region
 from studycli.source import Span
 
 _WAIVER = re.compile(r"\s*waive\b\s*:?(?P<reason>.*)", re.IGNORECASE | re.DOTALL)

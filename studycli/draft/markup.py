@@ -6,7 +6,7 @@ import unicodedata
 from studycli.draft.formulas import Formula, tidy
 from studycli.latex.tokens import definitions_in
 from studycli.notes.library import Document
-from studycli.notes.scan import Kind, Region
+from studycli.notes.regions import Kind, Region
 from studycli.source import Problem, StudyError
 
 # Private-use characters. Each of the two planes numbers the formulas of its kind.

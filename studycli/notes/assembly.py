@@ -9,7 +9,7 @@ from studycli.notes.decks import Decks, in_force
 from studycli.notes.dialects.base import Entry, Found
 from studycli.notes.directives import Marker
 from studycli.notes.page import Page, Stamp
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.notes.stamps import read_schedules
 from studycli.source import Span
 

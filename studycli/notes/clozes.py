@@ -10,7 +10,7 @@ from typing import NamedTuple
 from studycli.cards import Cloze, Deletion
 from studycli.notes.obsidian import ADDRESS_MASK, Edit, without_addresses
 from studycli.notes.page import CLOSE_SIGN, OPEN_SIGN, Page
-from studycli.notes.scan import Kind, Region
+from studycli.notes.regions import Kind, Region
 from studycli.notes.settings import HIGHLIGHTS
 from studycli.source import Span
 

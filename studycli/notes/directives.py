@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from studycli.notes.front_matter import FrontMatter, split_tags
 from studycli.notes.obsidian import ONLY_TAGS, TAG, without_addresses
-from studycli.notes.scan import Kind, Scan
+from studycli.notes.regions import Kind, Scan
 from studycli.notes.settings import BlockSettings, Settings
 from studycli.source import Span
 

@@ -13,7 +13,7 @@ from studycli.notes.dialects import read_cards
 from studycli.notes.directives import Marker
 from studycli.notes.folder import Folder, Folders
 from studycli.notes.page import Page
-from studycli.notes.scan import Scan
+from studycli.notes.regions import Scan
 from studycli.source import Problem, Source, StudyError
 
 SUFFIXES = (".md", ".markdown", ".txt")

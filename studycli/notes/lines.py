@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.source import Span
 
 BULLET = re.compile(r"(?:[-*+]|\d+[.)])[ \t]+(?:\[[ xX]\] +)?")

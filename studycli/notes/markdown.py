@@ -8,7 +8,8 @@ from functools import cache
 from markdown_it import MarkdownIt
 
 from studycli.notes.lines import without_lone_marker
-from studycli.notes.scan import Kind, Region, scan
+from studycli.notes.regions import Kind, Region
+from studycli.notes.scan import scan
 
 _PLACE = re.compile(f"{Kind.INLINE}(\\d+){Kind.INLINE}")
 

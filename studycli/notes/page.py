@@ -14,7 +14,8 @@ from studycli.notes.folder import Folder
 from studycli.notes.front_matter import read_front_matter
 from studycli.notes.lines import Line
 from studycli.notes.obsidian import Edit, link_edits
-from studycli.notes.scan import Kind, plain_spaces, scan
+from studycli.notes.regions import Kind
+from studycli.notes.scan import plain_spaces, scan
 from studycli.notes.settings import BlockSettings, SpacedSettings
 from studycli.notes.stamps import STAMP
 from studycli.source import Problem, Source, Span

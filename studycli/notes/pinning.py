@@ -16,7 +16,7 @@ from studycli.notes.dialects.base import Entry
 from studycli.notes.library import Document
 from studycli.notes.obsidian import Edit
 from studycli.notes.page import Page
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.notes.stamps import pin_text
 from studycli.source import Problem, Source, Span, StudyError
 

@@ -11,7 +11,8 @@ from studycli.latex.layout import lay_out
 from studycli.latex.statements import Words, statements
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node
-from studycli.notes.scan import Kind, Region, scan
+from studycli.notes.regions import Kind, Region
+from studycli.notes.scan import scan
 from studycli.source import Span
 
 KEYWORDS = ("given", "solve", "expect", "end")

@@ -22,7 +22,7 @@ from studycli.maths.names import reference, references, shown
 from studycli.maths.rounding import literal
 from studycli.maths.setting.givens import OPTIMAL, Defined
 from studycli.maths.setting.keys import provided
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 
 _EVALUATED = COMPARISONS.replace("≡", "") + "∈∉⪰≻"
 _SLIGHT = ("sign", "exponent", "bracket", "transpose")

@@ -11,7 +11,7 @@ from studycli.notes.front_matter import split_tags
 from studycli.notes.lines import BULLET, HEADING_MARKS, Line
 from studycli.notes.obsidian import TAG, Edit, without_addresses
 from studycli.notes.page import UNSEEN, Page
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.source import Span
 
 CARD_TAG = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from studycli.notes.dialects import plain
 from studycli.notes.dialects.base import Entry
 from studycli.notes.page import Page
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 
 # What a line that is on no card starts with, and what would make it one.
 _LINES = (

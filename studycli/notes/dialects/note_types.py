@@ -10,7 +10,7 @@ from studycli.notes.dialects.base import Entry, make_entry, tags_in
 from studycli.notes.lines import Line, paragraphs, span_of
 from studycli.notes.obsidian import Edit
 from studycli.notes.page import Page
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.source import Span
 
 # Only a type's name tells what its cards are, and Anki translates the names of its own.

@@ -9,7 +9,7 @@ from studycli.notes.dialects.base import Entry, Found
 from studycli.notes.directives import Marker
 from studycli.notes.lines import RULE, Line
 from studycli.notes.page import Page
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.source import Span
 
 _VERBS = (

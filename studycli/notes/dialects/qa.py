@@ -10,7 +10,7 @@ from studycli.notes.dialects.base import Entry, Found, make_entry, marks_itself,
 from studycli.notes.lines import Line, paragraphs, span_of, without_blank_end
 from studycli.notes.obsidian import Edit
 from studycli.notes.page import Page
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.source import Span
 
 _MARKER = re.compile(r"([QABC]):(?![:/]|\\\w)")

@@ -13,7 +13,7 @@ from studycli.latex.tokens import Macro, definitions_in
 from studycli.latex.tree import BINDERS, Node, Op
 from studycli.maths.names import plain, references
 from studycli.notes.library import Document
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.study.exercises.choice import Choice, make_choice
 from studycli.study.exercises.grading import Grade, Outcome, grade
 from studycli.study.exercises.key import Key, added_constant

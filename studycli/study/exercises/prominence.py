@@ -6,7 +6,7 @@ from studycli.check import cues
 from studycli.check.passages import Mention
 from studycli.latex.notation import DEFINING, ORDERS
 from studycli.maths.names import references
-from studycli.notes.scan import Kind
+from studycli.notes.regions import Kind
 from studycli.study.exercises.key import growth_of, is_label
 from studycli.study.exercises.sheet import Sheet, formulas
 

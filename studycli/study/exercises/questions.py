@@ -15,7 +15,8 @@ from studycli.latex.tree import EMPTY, Node, Op, number
 from studycli.maths.equivalence import Comparer
 from studycli.maths.names import references
 from studycli.maths.two_values import over_two_values
-from studycli.notes.scan import Kind, scan
+from studycli.notes.regions import Kind
+from studycli.notes.scan import scan
 from studycli.source import Span
 from studycli.study.exercises.grading import Outcome, grade
 from studycli.study.exercises.key import Key, growth_of, has_subject, is_label, read_key, sides_of, split_unit

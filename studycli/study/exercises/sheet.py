@@ -14,7 +14,8 @@ from studycli.latex.typed_answer import printed
 from studycli.maths.context import Context, Rank, Trait
 from studycli.maths.equivalence import settled
 from studycli.notes.library import Library
-from studycli.notes.scan import Region, scan
+from studycli.notes.regions import Region
+from studycli.notes.scan import scan
 from studycli.source import Source, Span
 
 _MATRICES = re.compile("matri[xc]|linear ?algebra", re.IGNORECASE)
