@@ -12,7 +12,7 @@ from studycli.cards import Cloze, Deletion, Note, NoteKind
 from studycli.notes.library import Library
 from studycli.source import Source, Span
 from studycli.study.exercises import Exercises
-from studycli.study.exercises.grading import compare
+from studycli.study.grading import compare
 from studycli.ui.formulas import to_unicode
 
 

@@ -10,10 +10,11 @@ import pytest
 from checking import findings, report, verdicts
 
 from studycli.check import attempts, passages
-from studycli.latex import parser, tokens, typed, typed_answer
+from studycli.latex import parser, tokens
 from studycli.latex.tokens import LatexError
+from studycli.latex.typed import answer, translation
 from studycli.maths import arithmetic, budget, calculus, evaluate, linear, repair, resolve, results, testing
-from studycli.study.exercises.grading import compare
+from studycli.study.grading import compare
 
 DOCUMENTED = {
     "Characters in a formula": tokens.MAX_FORMULA_LENGTH,
@@ -36,11 +37,11 @@ DOCUMENTED = {
     "Steps to confirm": results.CONFIRMATION_WORK,
     "Steps to look": repair.WORK,
     "Words": passages.MAX_SENTENCE,
-    "Characters in an answer": typed.MAX_LENGTH,
-    "Levels of brackets and scripts": typed.MAX_DEPTH,
-    "Relations": typed_answer.MAX_PARTS,
-    "Formulas": 2 * typed_answer.MAX_PARTS,
-    "Signs": typed_answer.MAX_SIGNS,
+    "Characters in an answer": translation.MAX_LENGTH,
+    "Levels of brackets and scripts": translation.MAX_DEPTH,
+    "Relations": answer.MAX_PARTS,
+    "Formulas": 2 * answer.MAX_PARTS,
+    "Signs": answer.MAX_SIGNS,
 }
 
 

@@ -10,7 +10,7 @@ import pytest
 from rich.cells import cell_len
 
 from studycli.ui.formulas import Maths, to_unicode
-from studycli.ui.spelling import unbold
+from studycli.ui.letterforms import unbold
 from studycli.ui.typeset.breaking import joined
 
 # Each symbol as it is written, as Unicode shows it, and as ASCII does. No drawing or spelled name uses any of them.

@@ -15,7 +15,7 @@ def compare(
 ) -> None:
     """Grade an answer as the quiz does. Exits 0 if it is the same, 1 if it differs, 2 if it cannot be read."""
     from studycli.latex.tokens import LatexError
-    from studycli.study.exercises import grading
+    from studycli.study import grading
     from studycli.ui.console import err, out
     from studycli.ui.grades import render_grade
 

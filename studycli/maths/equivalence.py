@@ -12,7 +12,7 @@ from studycli.maths import points
 from studycli.maths.arithmetic import Value
 from studycli.maths.budget import Budget
 from studycli.maths.canonical import canonical, ordered
-from studycli.maths.context import Bound, Context, Declaration, Trait, head_name
+from studycli.maths.context import Bound, Context, Declaration, head_name
 from studycli.maths.errors import Clash, Undecided, Undefined
 from studycli.maths.evaluate import Key
 from studycli.maths.names import letter, references, shown
@@ -69,46 +69,8 @@ def values_of(values: Mapping[Key, Value]) -> dict[str, str]:
     return dict(sorted(named.items())[:MAX_VALUES]) | ({"…": ""} if len(named) > MAX_VALUES else {})
 
 
-def settled(trees: Iterable[Node], context: Context) -> Context:
-    """Declare the arrays and functions of some formulas, so that what they are compared with cannot change them."""
-    trees = [side for tree in trees for side in (tree.args if tree.op is Op.RELATION else [tree])]
-    trees = [_objective(tree) for tree in trees]
-    is_algebra = context.speaks_of_matrices or any(_shows_matrices(node) for tree in trees for node in tree.walk())
-    context = replace(context, speaks_of_matrices=is_algebra)
-    for tree in trees:
-        with suppress(*NO_MEANING):
-            trial = Trial(Link(tree, "=", tree), context, Reading(), Budget(WORK))
-            plain_calls = {
-                node.text
-                for node in trial.left.walk()
-                if node.op is Op.CALL and not any(a.has(Op.ADD) for a in node.args)
-            }
-            found = dict(context.declarations)
-            for slot in trial.model.slots:
-                rank = trial.model.ranks[slot.key] or None
-                if slot.key in plain_calls:
-                    traits = slot.declared.traits | {Trait.FUNCTION}
-                    found[slot.key.partition("(")[0]] = replace(slot.declared, rank=rank, traits=traits)
-                elif rank and not slot.is_function and slot.key not in trial.model.shapes.wholes:
-                    found[slot.key] = replace(slot.declared, rank=rank)
-            context = replace(context, declarations=found)
-    return context
-
-
-def _objective(node: Node) -> Node:
-    return _objective(node.bare.args[2]) if node.bare.op is Op.OPTIMUM else node
-
-
-def _shows_matrices(node: Node) -> bool:
-    """Nobody writes `B^{-1} A` of numbers."""
-    if node.op in (Op.TRANSPOSE, Op.MATRIX):
-        return True
-    inverts = any(part.op is Op.POWER and part.args[1].op is Op.NEGATE for part in (node, *node.args))
-    return (
-        node.op in (Op.PRODUCT, Op.POWER)
-        and inverts
-        and sum(len(r.name) == 1 and r.name.isupper() for r in references(node)) > 1
-    )
+def objective_of(node: Node) -> Node:
+    return objective_of(node.bare.args[2]) if node.bare.op is Op.OPTIMUM else node
 
 
 def _gram_factors(tree: Node) -> set[str]:
@@ -203,7 +165,7 @@ class Comparer:
         """The objective alone will do, and minimising f is maximising -f."""
         variables, constraints, body = expected.args
         if given.op is not Op.OPTIMUM:
-            return UNLIKE if head_name(_objective(body)) else self.expressions(body, given)
+            return UNLIKE if head_name(objective_of(body)) else self.expressions(body, given)
         names = [{letter(ref.name) for ref in references(each)} for each in (variables, given.args[0])]
         if all(names) and names[0] != names[1]:
             return Comparison(Likeness.UNLIKE, "it optimises over other variables")

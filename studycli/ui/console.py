@@ -11,7 +11,8 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Span, Text
 
-from studycli.ui.spelling import BOLD_LETTERS, is_unicode, respellings, spell, unbold
+from studycli.ui.ascii import is_unicode, respellings, spell
+from studycli.ui.letterforms import BOLD_LETTERS, unbold
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _BOLD_RUN = re.compile(f"((?:[{BOLD_LETTERS}][\u0300-\u036f\u20d0-\u20ff]*)+)")
@@ -19,7 +20,7 @@ _CUT_SHORT = re.compile(".{0,2}…")
 
 
 class Terminal(Console):
-    """A console that shows any text on any stream: see `spelling`. Bold letters, which few fonts have, get a style."""
+    """A console that shows any text on any stream: see `ascii`. Bold letters, which few fonts have, get a style."""
 
     def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
         if isinstance(renderable, Text):

@@ -9,7 +9,7 @@ from studycli.ui.formulas import to_unicode
 from studycli.ui.sides import one_line
 
 if TYPE_CHECKING:
-    from studycli.study.exercises import Grade
+    from studycli.study.grading import Grade
 
 # With a longer one among them, each value has a line of its own.
 _LONG_VALUE = 36

@@ -33,7 +33,7 @@ class Asker:
     obey: Callable[[str], None]
 
     def type(self, exercise: "Typed") -> bool:
-        from studycli.study.exercises import Outcome
+        from studycli.study.grading import Outcome
 
         screen.hints(("Type", "the answer"), ("Enter", "give up"), (":u", "undo"), (":q", "stop"), ("?", "keys"))
         tries: list[str] = []

@@ -10,10 +10,10 @@ from rich.style import Style
 
 from studycli.latex.tokens import Macro
 from studycli.notes.markdown import parser, shield
+from studycli.ui.ascii import spell
 from studycli.ui.console import safe
 from studycli.ui.formulas import to_unicode
 from studycli.ui.prose import CODE, Prose
-from studycli.ui.spelling import spell
 from studycli.ui.typeset.boxes import EMPTY, Box, beside, column, from_the_top, text
 from studycli.ui.typeset.breaking import Piece, wrap
 

@@ -19,7 +19,8 @@ def prepare_streams() -> None:
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    from studycli.ui.spelling import spell, unbold
+    from studycli.ui.ascii import spell
+    from studycli.ui.letterforms import unbold
 
     assert isinstance(error, UnicodeEncodeError)
     return unbold(spell(error.object[error.start : error.end])), error.end

@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["studycli"]):
     from studycli.latex.tokens import LatexError
     from studycli.notes.library import Library
     from studycli.source import Source
-    from studycli.study.exercises.grading import compare
+    from studycli.study.grading import compare
     from studycli.ui.formulas import Maths
 
 SLOW_SECONDS = 5

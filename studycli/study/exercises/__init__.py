@@ -15,14 +15,14 @@ from studycli.maths.names import plain, references
 from studycli.notes.library import Document
 from studycli.notes.regions import Kind
 from studycli.study.exercises.choice import Choice, make_choice
-from studycli.study.exercises.grading import Grade, Outcome, grade
-from studycli.study.exercises.key import Key, added_constant
 from studycli.study.exercises.questions import Question, question_of
-from studycli.study.exercises.setting import CardSetting
 from studycli.study.exercises.sheet import Sheet
 from studycli.study.exercises.spot import make_spot
+from studycli.study.grading import Grade, grade
+from studycli.study.grading.key import Key, added_constant
+from studycli.study.grading.setting import CardSetting
 
-__all__ = ["Choice", "Exercises", "Grade", "Outcome", "Typed"]
+__all__ = ["Choice", "Exercises", "Typed"]
 
 
 @dataclass(frozen=True)

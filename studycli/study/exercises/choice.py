@@ -13,13 +13,13 @@ from typing import NamedTuple
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
-from studycli.latex.typed_answer import printed, read_answer
+from studycli.latex.typed.answer import printed, read_answer
 from studycli.maths.budget import Budget
 from studycli.maths.slips import Slip
-from studycli.study.exercises.key import Key, added_constant, growth_of, read_given
-from studycli.study.exercises.marking import Marker
-from studycli.study.exercises.mistakes import Mistakes, cleaned, described, letters
 from studycli.study.exercises.questions import Question
+from studycli.study.grading.key import Key, added_constant, growth_of, read_given
+from studycli.study.grading.marking import Marker
+from studycli.study.mistakes import Mistakes, cleaned, described, letters
 
 MAX_SLIPS = 18
 # Best-looking to worst. Many a key looks good in every square, so the other keys make up for them.

@@ -7,8 +7,8 @@ from studycli.check.passages import Mention
 from studycli.latex.notation import DEFINING, ORDERS
 from studycli.maths.names import references
 from studycli.notes.regions import Kind
-from studycli.study.exercises.key import growth_of, is_label
 from studycli.study.exercises.sheet import Sheet, formulas
+from studycli.study.grading.key import growth_of, is_label
 
 EQUALS = "=≈≡" + DEFINING
 # So many words may stand before a formula that still opens the answer: "It is", "By the chain rule,".

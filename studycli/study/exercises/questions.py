@@ -18,11 +18,11 @@ from studycli.maths.two_values import over_two_values
 from studycli.notes.regions import Kind
 from studycli.notes.scan import scan
 from studycli.source import Span
-from studycli.study.exercises.grading import Outcome, grade
-from studycli.study.exercises.key import Key, growth_of, has_subject, is_label, read_key, sides_of, split_unit
 from studycli.study.exercises.prominence import EQUALS, key_statement
-from studycli.study.exercises.setting import CardSetting
 from studycli.study.exercises.sheet import Sheet, formulas
+from studycli.study.grading import Outcome, grade
+from studycli.study.grading.key import Key, growth_of, has_subject, is_label, read_key, sides_of, split_unit
+from studycli.study.grading.setting import CardSetting
 
 BOX = r"\boxed{?}"
 _NUMBER = re.compile(r"\s*([-−]?\d+(?:[.,]\d+)*%?)\.?\s*")

@@ -10,9 +10,9 @@ from studycli.check.scope import Scope, read_facts
 from studycli.latex.atoms import span_of
 from studycli.latex.tokens import LatexError, Macro, expand, tokenise
 from studycli.latex.tree import Node, Op, make, number
-from studycli.latex.typed_answer import printed
+from studycli.latex.typed.answer import printed
 from studycli.maths.context import Context, Rank, Trait
-from studycli.maths.equivalence import settled
+from studycli.maths.settling import settled
 from studycli.notes.library import Library
 from studycli.notes.regions import Region
 from studycli.notes.scan import scan

@@ -8,15 +8,16 @@ from studycli.check.passages import Mention
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, substitute
-from studycli.latex.typed_answer import printed
+from studycli.latex.typed.answer import printed
 from studycli.maths.context import Context
-from studycli.maths.equivalence import Comparer, settled
+from studycli.maths.equivalence import Comparer
+from studycli.maths.settling import settled
 from studycli.maths.slips import Slip
 from studycli.study.exercises.choice import Choice
-from studycli.study.exercises.key import is_label, read_given
-from studycli.study.exercises.mistakes import Mistakes, cleaned, described
-from studycli.study.exercises.setting import CardSetting
 from studycli.study.exercises.sheet import Sheet
+from studycli.study.grading.key import is_label, read_given
+from studycli.study.grading.setting import CardSetting
+from studycli.study.mistakes import Mistakes, cleaned, described
 
 MIN_STEPS = 2
 MAX_STEPS = 9

@@ -1,6 +1,6 @@
 """Signs that grow with what they hold: brackets, rules, radicals, braces and frames."""
 
-from studycli.ui.spelling import spell
+from studycli.ui.ascii import spell
 from studycli.ui.typeset.boxes import Box, annotated, beside, column, stack, text
 
 # The top, the filling, the middle and the bottom, in Unicode and in ASCII.

@@ -8,7 +8,7 @@ from itertools import pairwise
 from rich.style import Style
 
 from studycli.latex.atoms import Atom, Kind, Row, solid
-from studycli.ui.spelling import is_unicode, spell
+from studycli.ui.ascii import is_unicode, spell
 from studycli.ui.typeset.boxes import text
 from studycli.ui.typeset.breaking import Cost, Piece, after, as_text, enclosed, nested, piece
 from studycli.ui.typeset.forms import (

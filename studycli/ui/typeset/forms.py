@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from studycli.latex.atoms import Atom, Kind, Row, solid, spelling
-from studycli.ui.spelling import SUBSCRIPTS, SUPERSCRIPTS, unbold
+from studycli.ui.letterforms import SUBSCRIPTS, SUPERSCRIPTS, unbold
 from studycli.ui.typeset.spacing import BIG_OPERATORS, OPENERS, Item, Role, items_of, takes_limits
 
 _ABOVE = SUPERSCRIPTS | {"⊤": "ᵀ", "′": "′", "*": "*", "∘": "°", "†": "†"}

@@ -8,16 +8,16 @@ from studycli.latex.atoms import Kind, every_atom
 from studycli.latex.layout import lay_out
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
-from studycli.latex.typed import translate
-from studycli.latex.typed_answer import Answer
-from studycli.latex.typed_names import Vocabulary
+from studycli.latex.typed.answer import Answer
+from studycli.latex.typed.names import Vocabulary
+from studycli.latex.typed.translation import translate
 from studycli.maths.equivalence import NO_MEANING, Comparison, Likeness
 from studycli.maths.repair import Repair, find_repair
 from studycli.maths.spelling import Spelling
-from studycli.study.exercises.key import OTHER_READINGS, Key, read_given, read_key, without_unit
-from studycli.study.exercises.marking import Marker
-from studycli.study.exercises.mistakes import described, is_natural
-from studycli.study.exercises.objections import objection
+from studycli.study.grading.key import OTHER_READINGS, Key, read_given, read_key, without_unit
+from studycli.study.grading.marking import Marker
+from studycli.study.grading.objections import objection
+from studycli.study.mistakes import described, is_natural
 
 
 class Outcome(StrEnum):

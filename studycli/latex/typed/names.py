@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from studycli.latex import symbols
-from studycli.latex import typed_words as words
 from studycli.latex.tree import Node, Op
+from studycli.latex.typed import words
 
 ACCENT_SUFFIX = re.compile(rf"[_-]?({'|'.join(words.ACCENTS)})(?![a-z(])")
 _LONGEST_WORD = 20

@@ -6,24 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from studycli.latex import symbols
-
-
-def _pairs(entries: str) -> dict[str, str]:
-    """Read entries that are a character and then what stands for it."""
-    return {entry[0]: entry[1:] for entry in entries.split()}
-
-
-SUPERSCRIPTS = _pairs("""
-    0⁰ 1¹ 2² 3³ 4⁴ 5⁵ 6⁶ 7⁷ 8⁸ 9⁹ +⁺ −⁻ =⁼ (⁽ )⁾ aᵃ bᵇ cᶜ dᵈ eᵉ fᶠ gᵍ hʰ iⁱ jʲ kᵏ lˡ mᵐ nⁿ oᵒ pᵖ rʳ sˢ tᵗ uᵘ vᵛ wʷ
-    xˣ yʸ zᶻ Aᴬ Bᴮ Dᴰ Eᴱ Gᴳ Hᴴ Iᴵ Jᴶ Kᴷ Lᴸ Mᴹ Nᴺ Pᴾ Rᴿ Tᵀ Uᵁ Wᵂ
-""")
-SUBSCRIPTS = _pairs("0₀ 1₁ 2₂ 3₃ 4₄ 5₅ 6₆ 7₇ 8₈ 9₉ +₊ −₋ =₌ (₍ )₎ aₐ eₑ hₕ iᵢ jⱼ kₖ lₗ mₘ nₙ oₒ pₚ rᵣ sₛ tₜ uᵤ vᵥ xₓ")
-# The ranges of bold Latin letters, Greek letters and digits, for a regular expression.
-BOLD_LETTERS = "𝐀-𝐳𝚨-𝛡𝟎-𝟗"
+from studycli.ui.letterforms import SUBSCRIPTS, SUPERSCRIPTS, pairs
 
 _COMMANDS = symbols.LETTERS | symbols.SIGNS | symbols.RARE_SIGNS | symbols.ACCENTS
 # A sign goes by the name of its first command, unless there is a better spelling here.
-_NAMES = {glyph: command[1:] for command, glyph in reversed(_COMMANDS.items())} | _pairs("""
+_NAMES = {glyph: command[1:] for command, glyph in reversed(_COMMANDS.items())} | pairs("""
     −- ±+/- ∓-/+ ·* ÷/ ≤<= ≥>= ≠!= ≈~= ∼~ ≪<< ≫>> ≔:= ≕=: →-> ←<- ↔<-> ⇒=> ⇐<== ⇔<=> ↦|-> ∣| ∥|| ‖|| ⊢|- ⊨|=
     …... ⋯... ⋮: ⋱`. ⟨< ⟩> ⌊|_ ⌋_| ⌈|^ ⌉^| ⟦[[ ⟧]] ′' ″'' ∞inf ∧and ∨or ¬not ∩intersect ∪union ∖\\ ⊕(+) ⊗(x) ⊙(.)
     √sqrt ∛cbrt ∜root4 ½(1/2) ¼(1/4) ¾(3/4) °deg •* ‘' ’' “" ”" „" «<< »>> ‹< ›> –- —-- ‐- ‑- ✓ok ✔ok ✗x ✘x ⚠! ⏎Enter
@@ -36,15 +23,10 @@ _UNIT = re.compile(
         "".join(SUPERSCRIPTS.values()), "".join(SUBSCRIPTS.values()), "".join(symbols.ACCENTS.values()), "𝐀-𝐳𝟎-𝟗"
     )
 )
-_BOLD = re.compile(f"[{BOLD_LETTERS}]")
 
 
 def is_unicode(encoding: str) -> bool:
     return encoding.startswith("utf")
-
-
-def unbold(text: str) -> str:
-    return _BOLD.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
 
 
 def spell(text: str, encoding: str = "ascii") -> str:

@@ -5,8 +5,8 @@ import pytest
 from rich.text import Text
 
 from studycli.latex import symbols
+from studycli.ui.ascii import spell
 from studycli.ui.console import Terminal
-from studycli.ui.spelling import spell
 
 LOCALES = [
     {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},

@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 
 from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
-from studycli.latex.typed_answer import tidied
+from studycli.latex.typed.answer import tidied
 from studycli.maths.conventions import FUNCTION_LETTERS
 from studycli.maths.names import INDEX_LETTERS, plain, reference, references
 from studycli.maths.slips import Slip, slips

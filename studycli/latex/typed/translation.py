@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterable
 
 from studycli.latex import symbols
-from studycli.latex import typed_words as words
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.symbols import ACCENT_COMMANDS
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import NOWHERE
-from studycli.latex.typed_names import ACCENT_SUFFIX, Vocabulary
+from studycli.latex.typed import words
+from studycli.latex.typed.names import ACCENT_SUFFIX, Vocabulary
 
 SHORT_EXPONENT = ambiguity("only the first factor taken into the exponent of `e`")
 PLUS_THEN_MINUS = ambiguity("`+-` read as two signs")

@@ -1,10 +1,10 @@
 """Answers that are neither right nor wrong. The learner is told why, and asked again."""
 
 from studycli.latex.tree import EMPTY, Node, Op, substitute
-from studycli.latex.typed_answer import Answer
+from studycli.latex.typed.answer import Answer
 from studycli.maths.names import letter, plain, references, shown
-from studycli.study.exercises.key import is_label
-from studycli.study.exercises.marking import Marker
+from studycli.study.grading.key import is_label
+from studycli.study.grading.marking import Marker
 
 
 def objection(marker: Marker, answer: Answer, is_equal: bool) -> str | None:

@@ -11,15 +11,16 @@ from studycli.latex.readings import Reading, readings
 from studycli.latex.superscripts import interpreter
 from studycli.latex.tokens import MAX_FORMULA_LENGTH, LatexError
 from studycli.latex.tree import EMPTY, Node, Op
-from studycli.latex.typed import translate
-from studycli.latex.typed_answer import Answer, read_answer
-from studycli.latex.typed_names import Vocabulary
+from studycli.latex.typed.answer import Answer, read_answer
+from studycli.latex.typed.names import Vocabulary
+from studycli.latex.typed.translation import translate
 from studycli.maths.context import Context
 from studycli.maths.conventions import CONSTANT_NAMES, GROWTH_ORDERS
-from studycli.maths.equivalence import Comparer, settled
+from studycli.maths.equivalence import Comparer
 from studycli.maths.names import reference
+from studycli.maths.settling import settled
 from studycli.maths.spelling import with_plain_events
-from studycli.study.exercises.setting import CardSetting
+from studycli.study.grading.setting import CardSetting
 
 OTHER_READINGS = 3
 # A unit is upright, and is set off from its number by a space.
