@@ -156,7 +156,7 @@ def is_near_miss(case: Case, repair: Repair, trial: Trial) -> bool:
         return not (is_altered or trial.one_sided or cues.changes_the_problem(case.mention))
     if repair.is_trivial or slip.tree.size == 1 or (trial.definitions and mended.is_rewording and not trial.is_closed):
         return False
-    if mended.is_rewording and min(side.size for side in trial.link.sides) < MIN_REWRITE_SIZE:
+    if min(side.size for side in trial.link.sides) < MIN_REWRITE_SIZE and mended.is_rewording:
         return False  # x(1 - x) = 0 is an edit from x - x = 0.
     if case.reach(mended) > max(ADJACENT, case.reach(trial)):
         return False

@@ -52,7 +52,7 @@ class Atom:
 
 
 Row = tuple[Atom, ...]
-_BLANKS = (Kind.SPACE, Kind.TAB, Kind.BREAK)
+_BLANKS = frozenset((Kind.SPACE, Kind.TAB, Kind.BREAK))
 
 
 def span_of(row: Row) -> Span:
@@ -62,9 +62,9 @@ def span_of(row: Row) -> Span:
 def every_atom(row: Row) -> Iterator[Atom]:
     for atom in row:
         yield atom
-        for inner in (*atom.parts, atom.sub, atom.sup):
-            if inner:
-                yield from every_atom(inner)
+        if atom.parts or atom.sub or atom.sup:
+            for inner in (*atom.parts, atom.sub, atom.sup):
+                yield from every_atom(inner) if inner else ()
 
 
 def split(row: Row, kind: Kind, signs: str = "") -> list[Row]:
@@ -84,9 +84,12 @@ def is_solid(atom: Atom) -> bool:
 
 def solid(row: Row) -> Row:
     """A row without its spacing and alignment marks."""
-    return tuple([atom for atom in row if atom.kind not in _BLANKS])
+    for atom in row:
+        if atom.kind in _BLANKS:
+            return tuple(filter(is_solid, row))
+    return row
 
 
 def spelling(row: Row | None) -> str:
     """The characters of a row, run together: for names and labels."""
-    return "".join(atom.text.strip() + "".join(map(spelling, (*atom.parts, atom.sub, atom.sup))) for atom in row or ())
+    return "".join([atom.text.strip() for atom in every_atom(row)]) if row else ""

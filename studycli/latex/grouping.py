@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from studycli.latex import notation
 from studycli.latex.atoms import Atom, Kind, Row, is_solid, solid, spelling
@@ -25,27 +26,31 @@ def group(row: Row) -> Row:
     grouped = _group(row)
     level: Sequence[Atom] = grouped
     for _ in range(MAX_NESTING + 1):
-        level = [inner for atom in level for part in (*atom.parts, atom.sub, atom.sup) for inner in part or ()]
+        level = [inner for atom in level for part in (*atom.parts, atom.sub, atom.sup) if part for inner in part]
         if not level:
             return grouped
     raise too_deep(level[0].span)
 
 
 def _group(row: Row) -> Row:
-    if len(row) == 1 and row[0].kind in (Kind.LETTER, Kind.NUMBER):
-        return (_group_within(row[0]),)
-    return _fences(_runs(_names(tuple(map(_group_within, row)))))
+    """A pass is made only if the row has atoms of the kinds that it works on."""
+    row = tuple([_group_within(atom) if atom.parts or atom.sub or atom.sup else atom for atom in row])
+    kinds = {atom.kind for atom in row}
+    if Kind.WORD in kinds or Kind.TEXT in kinds:
+        row = _names(row)
+    row = _runs(row) if len(row) > 1 else row
+    return _fences(row) if Kind.SIGN in kinds else row
 
 
 def _group_within(atom: Atom) -> Atom:
-    if not (atom.parts or atom.has_scripts):
-        return atom
     sub, sup = (script and _group(script) for script in (atom.sub, atom.sup))
     return Atom(atom.kind, atom.text, atom.span, tuple(map(_group, atom.parts)), sub, sup, atom.style, atom.remark)
 
 
-def _joined(atoms: Row | list[Atom], kind: Kind, text: str) -> Atom:
-    return replace(atoms[-1], kind=kind, text=text, span=atoms[0].span.join(atoms[-1].span), style="")
+def _joined(atoms: Row | list[Atom], kind: Kind, text: str, parts: tuple[Row, ...] = ()) -> Atom:
+    """It takes the scripts of the last."""
+    last = atoms[-1]
+    return Atom(kind, text, atoms[0].span.join(last.span), parts, last.sub, last.sup, "", last.remark)
 
 
 def _names(row: Row) -> Row:
@@ -53,13 +58,12 @@ def _names(row: Row) -> Row:
     atoms: list[Atom] = []
     for atom in row:
         name = atom.text.replace(" ", "") if atom.kind in (Kind.WORD, Kind.TEXT) else ""
-        before = solid(tuple(atoms[-2:]))
-        if name in ("min", "max") and before and before[-1].text.strip() == "arg":
+        if name in ("min", "max") and (before := solid(tuple(atoms[-2:]))) and before[-1].text.strip() == "arg":
             while atoms.pop() is not before[-1]:
                 continue
             atoms.append(replace(_joined([before[-1], atom], Kind.WORD, f"arg{name}"), sub=atom.sub or before[-1].sub))
         elif name in notation.FUNCTIONS or name in notation.OPTIMISERS or name == "mod":
-            atoms.append(replace(atom, kind=Kind.WORD, text=name))
+            atoms.append(_joined([atom], Kind.WORD, name))
         elif atom.kind is Kind.WORD and re.fullmatch("d[a-z]", name):
             atoms += [Atom(Kind.LETTER, "d", atom.span), replace(atom, kind=Kind.LETTER, text=name[1], style="")]
         else:
@@ -76,8 +80,6 @@ def _character(atom: Atom) -> str:
 
 
 def _runs(row: Row) -> Row:
-    if len(row) < 2:
-        return row
     text = "".join(map(_character, row))
     atoms: list[Atom] = []
     position = start = 0
@@ -87,7 +89,7 @@ def _runs(row: Row) -> Row:
             kind = _RUN_KINDS[run.lastgroup or ""]
             if kind is Kind.WORD and not _is_applied(row, run.end(), run[0]):
                 continue
-            if kind is Kind.NUMBER and _is_pair(text, run):
+            if kind is Kind.NUMBER and (len(run[0]) == 1 or _is_pair(text, run)):
                 continue
             word = notation.LIGATURES.get(run[0], run[0].replace("\0", ","))
             atoms += [*row[position : run.start()], _joined(row[run.start() : run.end()], kind, word)]
@@ -123,29 +125,30 @@ def _fences(row: Row) -> Row:
     stack: list[list[Atom]] = [[]]
     for atom in row:
         opener = stack[-1][0] if len(stack) > 1 else None
-        is_null = atom.kind is Kind.SIGN and not atom.text
-        if atom.is_sign(_OPENERS) and not atom.has_scripts:
+        if atom.kind is not Kind.SIGN:
+            stack[-1].append(atom)
+        elif atom.is_sign(_OPENERS) and not atom.has_scripts:
             stack.append([atom])
             if len(stack) > MAX_NESTING:
                 raise too_deep(atom.span)
         elif opener and atom.is_sign(notation.BRACKETS[opener.text]):
             inner = stack.pop()
             stack[-1].append(_fence(opener, _bars(tuple(inner[1:])), atom))
-        elif opener and is_null and opener.text == "{" and stack[-1][-1].kind is Kind.TABLE:
+        elif opener and not atom.text and opener.text == "{" and stack[-1][-1].kind is Kind.TABLE:
             inner = stack.pop()
             stack[-1].append(_fence(opener, tuple(inner[1:]), atom))
         else:
             stack[-1].append(atom)
     # A bracket with no partner stays a sign, and spoils only the side that it stands in.
-    return _bars(tuple(atom for level in stack for atom in level))
+    return _bars(tuple(chain(*stack)))
 
 
 def _fence(opener: Atom, inner: Row, closer: Atom) -> Atom:
-    return replace(_joined([opener, closer], Kind.FENCE, opener.text + closer.text), parts=(inner,))
+    return _joined([opener, closer], Kind.FENCE, opener.text + closer.text, (inner,))
 
 
 def _bars(row: Row) -> Row:
-    if not any(atom.kind is Kind.SIGN and atom.text in ("|", "‖", "") for atom in row):
+    if {"|", "‖", ""}.isdisjoint([atom.text for atom in row if atom.kind is Kind.SIGN]):
         return row
     attempts = [_paired(_doubled(row)), _paired(row)]
     return min(attempts, key=lambda paired: sum(atom.is_sign("|‖") for atom in paired))

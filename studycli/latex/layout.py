@@ -26,6 +26,8 @@ def lay_out(text: str, offset: int = 0, macros: dict[str, Macro] | None = None) 
 
 
 class Layout:
+    """An atom is changed only here, while it is being laid out."""
+
     def __init__(self, tokens: list[Token], font: str = "", depth: int = 0) -> None:
         self.stream, self.font, self.depth = TokenStream(tokens), font, depth
         self.atoms: list[Atom] = []
@@ -80,13 +82,12 @@ class Layout:
         earlier = getattr(base, field) or ()
         if earlier and not is_prime and spelling(earlier).strip("′"):
             raise LatexError(f"a double `{token.text}` needs braces", token.span, malformed=True)
-        span = base.span.join(self.stream.last)
         if base.style == "brace":
-            self.atoms.append(replace(base, remark=script, span=span, style=""))
-        elif field == "sub":
-            self.atoms.append(replace(base, sub=script, span=span))
+            base.remark, base.style = script, ""
         else:
-            self.atoms.append(replace(base, sup=(*earlier, *script), span=span))
+            setattr(base, field, script if field == "sub" else (*earlier, *script))
+        base.span = base.span.join(self.stream.last)
+        self.atoms.append(base)
 
     def _base(self, field: str, token: Token) -> Atom:
         """Take back what a script hangs on: a braced group if it is whole in itself, else the last atom."""
@@ -125,7 +126,7 @@ class Layout:
             return Atom(Kind.WORD, text[1:], token.span)
         if text in symbols.SPACES:
             return Atom(Kind.SPACE, " " * symbols.SPACES[text], token.span)
-        if text.startswith(("\\", "#")):
+        if text[0] in "\\#":
             return Atom(Kind.UNKNOWN, text, token.span)
         if text in "0123456789":
             kind = Kind.LETTER if self.font in ("bold", "double") else Kind.NUMBER
@@ -137,8 +138,7 @@ class Layout:
     def _braces(self, token: Token) -> list[Atom]:
         inner = self._inner(self.stream.until("}"))
         if len(inner) == 1:
-            style = "tight" if inner[0].is_sign(",") else inner[0].style
-            return [replace(inner[0], span=self._since(token), style=style)]
+            inner[0].span, inner[0].style = self._since(token), "tight" if inner[0].is_sign(",") else inner[0].style
         return list(inner)
 
     def _stray(self, token: Token) -> list[Atom]:

@@ -64,8 +64,7 @@ class Parser:
         return self.atoms[index] if index < len(self.atoms) else None
 
     def at(self, signs: str) -> bool:
-        atom = self.peek()
-        return atom is not None and atom.is_sign(signs)
+        return self.position < len(self.atoms) and self.atoms[self.position].is_sign(signs)
 
     def take(self) -> Atom:
         atom = self.peek()
@@ -78,6 +77,8 @@ class Parser:
         return _bare(self.take())
 
     def inner(self, row: Row | None) -> Node:
+        if row and len(row) == 1 and row[0].kind in (Kind.NUMBER, Kind.LETTER) and not row[0].has_scripts:
+            return self._primary(row[0])  # Most scripts and arguments are one symbol.
         return EMPTY if row is None else Parser(row, self.reading, self).whole()
 
     def whole(self) -> Node:
@@ -209,7 +210,8 @@ class Parser:
             is_assignment = any(part.is_sign("=") for part in atom.sub)
             if atom.text in ("|", "[]", "()") and (atom.sup or is_assignment) and operators.is_bar(atom):
                 return operators.evaluated(self, self.inner(atom.parts[0]), atom)
-        return self.scripted(self._primary(atom), atom)
+        node = self._primary(atom)
+        return self.scripted(node, atom) if atom.has_scripts else node
 
     def scripted(self, node: Node, atom: Atom) -> Node:
         if atom.sub is not None:
@@ -375,8 +377,10 @@ def _marked(node: Node, sign: Atom) -> Node:
 
 def _base_span(atom: Atom) -> Span:
     """An atom's span, short of its scripts where the source shows where they start."""
-    starts = [script[0].span.start for script in (atom.sub, atom.sup) if script]
-    return Span(atom.span.start, max(atom.span.start + 1, min(starts) - 1)) if starts else atom.span
+    if not (atom.sub or atom.sup):
+        return atom.span
+    first = min(script[0].span.start for script in (atom.sub, atom.sup) if script)
+    return Span(atom.span.start, max(atom.span.start + 1, first - 1))
 
 
 def _is_mixed(whole: Node, part: Node) -> bool:

@@ -20,7 +20,7 @@ class Words:
     span: Span
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Relation:
     sign: str
     span: Span
@@ -28,7 +28,7 @@ class Relation:
     remark: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Statement:
     """`sides` is one longer than `relations`. A chain that continues another has an empty first side."""
 
@@ -201,8 +201,8 @@ def _chain(row: Row) -> Statement:
     sides: list[list[Atom]] = [[]]
     relations = []
     for index, atom in enumerate(row):
-        is_last = index + 1 == len(row) or is_relation(row[index + 1])
-        if atom.kind is Kind.FENCE and is_last and (found := _modulus((atom,))):
+        ends_side = atom.kind is Kind.FENCE and (index + 1 == len(row) or is_relation(row[index + 1]))
+        if ends_side and (found := _modulus((atom,))):
             modulus = found
         elif is_congruence and atom.text == "mod" and not _relates(row[index:]):
             modulus = row[index + 1 :]

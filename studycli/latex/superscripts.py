@@ -13,6 +13,8 @@ def interpreter(sides: Sequence[Node], primed_names: Container[str]) -> Callable
 
     `primed_names` are the letters that the notes show alone with a prime, as symbols in their own right.
     """
+    if not any(side.has(Op.TRANSPOSE, Op.PRIME) for side in sides):
+        return as_parsed
     nodes = [node for side in sides for node in side.walk()]
     t_is_power = _T in nodes
     has_primed_index = any(node.op is Op.SUM and node.args[0].op is Op.PRIME for node in nodes)
@@ -27,7 +29,11 @@ def interpreter(sides: Sequence[Node], primed_names: Container[str]) -> Callable
             return Node(Op.TRANSPOSE, args, span=node.span)
         return node.with_args(*args)
 
-    return rewrite if t_is_power or prime_transposes else lambda node: node
+    return rewrite if t_is_power or prime_transposes else as_parsed
+
+
+def as_parsed(node: Node) -> Node:
+    return node
 
 
 def _has_prime_before_array(node: Node) -> bool:

@@ -43,19 +43,21 @@ class Macro:
 
 
 # A percent sign after a number is meant as one, though TeX would start a comment there.
-_TOKEN = re.compile(r"(?P<comment>(?<![\d.])(?<!\d )%.*)|\\[a-zA-Z]+|\\[\s\S]|#\d|\s+|.")
+_TOKEN = re.compile(r"(?P<comment>(?<![\d.])(?<!\d )%.*)|(?P<space>\s+)|(?P<other>\\[a-zA-Z]+|\\[\s\S]|#\d|.)")
 _DEFINERS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\def", "\\DeclareMathOperator")
+_DEFINER = re.compile(f"({'|'.join(map(re.escape, _DEFINERS))})(?![a-zA-Z])")
 
 
 def tokenise(text: str, offset: int = 0) -> list[Token]:
     if len(text) > MAX_FORMULA_LENGTH:
         message = f"the formula is longer than the limit of {MAX_FORMULA_LENGTH:,} characters"
         raise LatexError(message, Span(offset, offset + 1), malformed=True)
-    return [
-        Token(" " if found[0].isspace() else found[0], Span(offset + found.start(), offset + found.end()))
-        for found in _TOKEN.finditer(text)
-        if not found.lastgroup
-    ]
+    tokens = []
+    for comment, space, other in _TOKEN.findall(text):
+        start, offset = offset, offset + len(other or space or comment)
+        if not comment:
+            tokens.append(Token(other or " ", Span(start, offset)))
+    return tokens
 
 
 def macro(body: str, arity: int = 0) -> Macro:
@@ -101,8 +103,9 @@ class TokenStream:
     def until(self, closer: str) -> list[Token]:
         opened, depth, tokens = self.last, 0, list[Token]()
         while self._stack:
-            token = self.take()
+            token = self._stack.pop()
             if token.text == closer and depth == 0:
+                self.last = token.span
                 return tokens
             depth += (token.text == "{") - (token.text == "}")
             tokens.append(token)
@@ -135,7 +138,7 @@ def expand(tokens: list[Token], *known: dict[str, Macro]) -> list[Token]:
 def definitions_in(text: str) -> dict[str, Macro]:
     """The macros that a text defines, in a formula or outside one."""
     macros: dict[str, Macro] = {}
-    _, *pieces = re.split("(" + "|".join(map(re.escape, _DEFINERS)) + r")(?![a-zA-Z])", text)
+    _, *pieces = _DEFINER.split(text)
     for definer, following in zip(pieces[::2], pieces[1::2], strict=True):
         try:
             macros |= _definition(definer, TokenStream(tokenise(following[:MAX_DEFINITION_LENGTH])))

@@ -1,6 +1,6 @@
 """The expression tree. The parser, the evaluator and the slip generator all work on this one type."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -75,26 +75,24 @@ class Node:
     def at(self, span: Span) -> "Node":
         return Node(self.op, self.args, self.text, span)
 
-    def walk(self) -> Iterator["Node"]:
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            if node.args:
-                stack += node.args[::-1]
+    def walk(self) -> list["Node"]:
+        """Itself and all below it, in the order in which they are written."""
+        nodes = [self]
+        for arg in self.args:
+            nodes += arg.walk() if arg.args else (arg,)
+        return nodes
 
     def has(self, *ops: Op) -> bool:
-        stack = [self]
-        while stack:
-            node = stack.pop()
+        queue = [self]
+        for node in queue:
             if node.op in ops:
                 return True
-            stack += node.args
+            queue += node.args
         return False
 
     @property
     def size(self) -> int:
-        return 1 + sum([arg.size for arg in self.args]) if self.args else 1
+        return len(self.walk())
 
     def is_deeper_than(self, limit: int) -> bool:
         level: Sequence[Node] = self.args
@@ -125,10 +123,12 @@ BINDERS = (Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED, Op.LET)
 
 def make(op: Op, *args: Node, text: str = "", span: Span = NOWHERE) -> Node:
     """A node that spans its arguments too."""
+    start, end = span
     for arg in args:
-        if arg.span.end:
-            span = span.join(arg.span) if span.end else arg.span
-    return Node(op, args, text, span)
+        first, last = arg.span
+        if last:
+            start, end = first if first < start or not end else start, last if last > end else end
+    return Node(op, args, text, Span(start, end))
 
 
 def sum_of(terms: list[Node]) -> Node:

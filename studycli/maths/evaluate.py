@@ -25,9 +25,16 @@ MAX_TERMS = 20_000
 # So many can be multiplied first and paid for afterwards.
 _FEW_FACTORS = 4
 Key = tuple[str, tuple[int, ...]]
-COMPARE: dict[str, Callable[[Value, Value], Value]] = {
+_COMPARE: dict[str, Callable[[Value, Value], Value]] = {
     "<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "=": operator.eq, "≠": operator.ne,
 }  # fmt: skip
+_SIGNS = "".join(_COMPARE)
+
+
+def relates(left: Value, sign: str, right: Value) -> bool:
+    """With no allowance for rounding. Arrays compare entry by entry, and differ if any entry does."""
+    outcome = _COMPARE[sign](left, right)
+    return bool((outcome.any() if sign == "≠" else outcome.all()) if isinstance(outcome, ndarray) else outcome)
 
 
 class Values(Protocol):
@@ -53,36 +60,41 @@ class Evaluator:
         self._open_sums = 0
 
     def __call__(self, node: Node) -> Value:
-        """Raises `Undefined` if there is no value at this point, or `OverflowError` if it is out of range."""
+        return self.each(node)[0]
+
+    def each(self, *nodes: Node) -> list[Value]:
+        """Raises `Undefined` if one has no value at this point, or `OverflowError` if it is out of range."""
+        values = []
         try:
             with np.errstate(all="raise", under="ignore"):
-                value = self.value(node)
+                for node in nodes:
+                    values.append(value := self.value(node))
+                    if (value != value).any() if isinstance(value, ndarray) else value != value:
+                        raise Undefined("the value is indeterminate")
         except (FloatingPointError, OverflowError) as error:
             raise OverflowError(TOO_LARGE if self._cost > 1 else TOO_LARGE_FOR_FLOATS) from error
         except (ArithmeticError, ValueError, TypeError, IndexError, np.linalg.LinAlgError) as error:
             raise Undefined(DIVIDES_BY_ZERO if isinstance(error, ZeroDivisionError) else NO_VALUE) from error
-        if (value != value).any() if is_array(value) else value != value:
-            raise Undefined("the value is indeterminate")
-        return value
+        return values
 
     def value(self, node: Node) -> Value:
-        self.budget.left -= self._cost
-        if self.budget.left < 0:
-            self.budget.spend(0)
+        budget = self.budget
+        budget.left -= self._cost
+        if budget.left < 0:
+            budget.spend(0)
         value = _RULES[node.op](self, node)
         kind = type(value)
         if kind is not float and (value.bit_length() >= 64 if kind is int else kind is ndarray):
-            self.budget.spend(work(value))
+            budget.spend(work(value))
         return value
 
     def holds(self, condition: Node) -> bool:
         if condition.op in (Op.LIST, Op.EMPTY):
             return all(map(self.holds, condition.args))
-        if condition.op is not Op.RELATION or set(condition.text) - set(COMPARE):
+        if condition.op is not Op.RELATION or condition.text.strip(_SIGNS):
             raise Undecided("a condition in it cannot be evaluated")
-        sides = [self.value(side) for side in condition.args]
-        outcomes = (COMPARE[sign](*sides[i : i + 2]) for i, sign in enumerate(condition.text))
-        return all(np.any(o) if s == "≠" else np.all(o) for o, s in zip(outcomes, condition.text, strict=True))
+        sides = self._values(condition)
+        return all(map(relates, sides, condition.text, sides[1:]))
 
     def _with(self, key: Key, value: Value, body: Node) -> Value:
         outer = self._bound.get(key)
@@ -118,7 +130,10 @@ class Evaluator:
 
     def _place(self, node: Node) -> tuple[Slot, Key, list[int | None]]:
         """The slot and key that hold a variable's value, and the indices of the entry within it."""
-        slot, indices = self.model.owner(node), self._indices(node.args)
+        slot = self.model.owner(node)
+        if not node.args:
+            return slot, (slot.name, ()), []
+        indices = self._indices(node.args)
         outer = tuple(index for index in indices[: slot.arity] if index is not None)
         return slot, (slot.name, outer), indices[slot.arity :]
 
@@ -144,7 +159,7 @@ class Evaluator:
         return linear.entry(self._held(slot, place), within) if within else self._held(slot, place)
 
     def _values(self, node: Node) -> list[Value]:
-        return list(map(self.value, node.args))
+        return [self.value(arg) for arg in node.args]
 
     def _add(self, node: Node) -> Value:
         total = self.value(node.args[0])
@@ -154,8 +169,11 @@ class Evaluator:
         return total
 
     def _product(self, node: Node) -> Value:
-        factors = list(map(self.value, node.args))
-        if ndarray in map(type, factors):
+        factors, has_array = [], False
+        for factor in node.args:
+            factors.append(value := self.value(factor))
+            has_array |= type(value) is ndarray
+        if has_array:
             self.budget.spend(4 * len(factors))
             return linear.chain(factors, partial(self._times, node.op), linear.extent)
         if len(factors) > _FEW_FACTORS:

@@ -45,7 +45,7 @@ class Model:
         return [slot.key for slot in symbols if not self.ranks[slot.key]]
 
     def free(self, tree: Node) -> frozenset[str]:
-        return frozenset(self.owner(node).key for node in tree.walk() if is_free(node))
+        return frozenset([self.owner(node).key for node in tree.walk() if is_free(node)])
 
 
 @dataclass(frozen=True)
@@ -146,10 +146,10 @@ def _changes(loose: list[Slot], bases: list[dict[str, Rank]]) -> Iterator[dict[s
 
 
 def _ask_about_domains(model: Model, relation: Node, reading: Reading) -> None:
-    is_periodic = any(node.text in _PERIODIC for node in relation.walk())
     counts = [slot for slot in model.slots if slot.key in COUNTING_LETTERS and not slot.is_integer]
     counts = [slot for slot in counts if slot.declared.rank is None and not model.ranks[slot.key]]
-    if counts and is_periodic and reading.other(WHOLE_NUMBERS, ", ".join(slot.key for slot in counts)):
+    is_periodic = counts and any(node.text in _PERIODIC for node in relation.walk())
+    if is_periodic and reading.other(WHOLE_NUMBERS, ", ".join(slot.key for slot in counts)):
         for slot in counts:
             slot.is_integer = True
     matrices = [slot for slot in model.slots if model.ranks[slot.key] is Rank.MATRIX]

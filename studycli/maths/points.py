@@ -71,7 +71,6 @@ class Point:
         self.slots: dict[Key, Slot] = {}
         # Whether values were moved to meet an equation, and so are right to rounding only.
         self.is_solved = False
-        self._roots = list(dict.fromkeys(size.root for size in model.shapes.sizes))
         self._lengths: dict[Size, int] = {}
         self._measuring: set[Size] = set()
 
@@ -111,7 +110,7 @@ class Point:
 
     def _usual_length(self, root: Size) -> int:
         """Neighbouring sizes differ, so that a missing transpose shows."""
-        return _LENGTHS[(self._roots.index(root) + self.seed) % len(_LENGTHS)]
+        return _LENGTHS[(self.model.shapes.roots.index(root) + self.seed) % len(_LENGTHS)]
 
     def call(self, slot: Slot, arguments: list[Value], arithmetic: Arithmetic) -> Value:
         """A random smooth function: positive, except where values may be negative."""
@@ -138,7 +137,8 @@ class Point:
         return total
 
     def _draw(self, slot: Slot, seed: str) -> Value:
-        rows, columns = map(self.length, self.model.shapes.of_slot.get(slot.key, SCALAR))
+        shape = self.model.shapes.of_slot.get(slot.key, SCALAR)
+        rows, columns = (1, 1) if shape == SCALAR else map(self.length, shape)
         if rows * columns == 1:
             return self._scalar(slot, *uniforms(seed, 3))
         draws = iter(uniforms(seed, 3 * rows * columns))
@@ -175,7 +175,7 @@ class Point:
         return complex(value, round(height, 2))
 
     def _integer(self, slot: Slot, place: float) -> int:
-        for root in self._roots:
+        for root in self.model.shapes.roots:
             if root.given and is_free(root.given) and root.given.text == slot.key:
                 length = self._usual_length(root)
                 if slot.declared.admits(length) and not slot.declared.traits - {Trait.INTEGER}:

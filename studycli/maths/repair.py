@@ -139,7 +139,6 @@ class _Screen:
         point = Point(self.trial.model, self.sample.point.seed, self.sample.point.regime)
         point.values |= self.sample.point.values
         self.value = self.trial.evaluator(point)
-        self.has_arrays = any(self.trial.model.ranks.values()) or Op.MATRIX in self.trial.ops
         self.sizes = [side.size for side in failed.link.sides]
 
     def _value(self, side: int, tree: Node) -> Value:
@@ -151,7 +150,7 @@ class _Screen:
             return None
 
     def passes(self, side: int, slip: Slip) -> bool:
-        if slip.kind in ("transpose", "order") and not self.has_arrays and slip.old.op is not Op.BINOMIAL:
+        if slip.kind in ("transpose", "order") and not self.trial.has_arrays and slip.old.op is not Op.BINOMIAL:
             return False
         value = self._value(side, slip.tree)
         if value is None:

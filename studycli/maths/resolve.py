@@ -34,7 +34,7 @@ UNSOLVED = "an optimisation problem is solved only in a setting; add `<!-- expec
 MAX_NODES = 5000
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Scope:
     """The names bound around a node, and the definitions being expanded there."""
 
@@ -76,8 +76,8 @@ class Resolver:
 
     def resolve(self, node: Node, scope: Scope) -> Node:
         key = None if scope.expanding else (id(node), scope.depth, *scope.names)
-        if key in self._resolved:
-            return self._resolved[key][1]
+        if known := self._resolved.get(key):
+            return known[1]
         self._count(1)
         rule = self.rule(node.op)
         result = rule(self, node, scope) if rule else self.inside(node, scope)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from studycli.latex.tree import BINDERS, EMPTY, Node, Op, items, number, whole_number
 from studycli.maths.context import Rank
@@ -74,12 +75,17 @@ class Shapes:
             self.sizes.append(known := Size(given))
         return known
 
+    @cached_property
+    def roots(self) -> list[Size]:
+        """The sizes that differ. To be asked once inference is done."""
+        return list(dict.fromkeys(size.root for size in self.sizes))
+
     @property
     def sizes_vary(self) -> bool:
         return any(size.root.given is None for size in self.sizes)
 
     def of(self, node: Node) -> Shape:
-        return _RULES.get(node.op, Shapes._scalar)(self, node)
+        return SCALAR if node.op is Op.NUMBER else _RULES.get(node.op, Shapes._scalar)(self, node)
 
     def unify(self, first: Size | None, second: Size | None) -> bool:
         if first is None or second is None:
@@ -93,8 +99,8 @@ class Shapes:
         return True
 
     def same(self, first: Shape, second: Shape) -> bool:
-        fits = [(a is None) == (b is None) for a, b in zip(first, second, strict=True)]
-        return all(fits) and self.unify(first[0], second[0]) and self.unify(first[1], second[1])
+        fits = (first[0] is None) == (second[0] is None) and (first[1] is None) == (second[1] is None)
+        return fits and self.unify(first[0], second[0]) and self.unify(first[1], second[1])
 
     def relate(self, relation: Node) -> None:
         if relation.op is Op.LIST:
@@ -111,6 +117,8 @@ class Shapes:
 
     def settle(self) -> None:
         """Let indices show the sizes that nothing else has fixed."""
+        if not self._indexings:
+            return
         for index, size in self._indexings:
             if index.op is Op.VARIABLE and "#" in index.text:
                 self.unify(size, self.extents.setdefault(shown(index.text), size))
@@ -209,6 +217,8 @@ class Shapes:
 
     def _product(self, node: Node) -> Shape:
         shapes = [self.of(factor) for factor in node.args]
+        if set(shapes) == {SCALAR}:
+            return SCALAR
         return chain(shapes, lambda a, b: self._multiply(a, b, node), lambda s: (bool(s[0]), bool(s[1])))
 
     def _divide(self, node: Node) -> Shape:

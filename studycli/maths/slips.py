@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from studycli.latex.printer import to_latex
 from studycli.latex.tree import BINDERS, EMPTY, NOWHERE, Node, Op, number, substitute, whole_number
@@ -26,8 +27,7 @@ class Slip:
         return change + " throughout" * self.everywhere
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     """A node, where it stands, and the symbols that the rest of the claim offers."""
 
     node: Node

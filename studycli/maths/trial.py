@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from studycli.maths.calculus import magnitude
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Condition, Context, Trait
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import COMPARE, Evaluator
+from studycli.maths.evaluate import Evaluator, relates
 from studycli.maths.linear import is_array
 from studycli.maths.model import OBJECTIVE, Evidence, build_model
 from studycli.maths.names import shown
@@ -31,6 +31,7 @@ from studycli.maths.survey import implied_ranks
 
 # What resolving and fitting shapes cost, in steps per node.
 _PREPARING = 20
+_DRAWS_INSIDE_CONDITIONS = 16
 DIGITS = 50
 CALCULUS_DIGITS = 32
 CALCULUS = (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
@@ -60,8 +61,7 @@ class Agreement(Enum):
     UNSURE = auto()
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     point: Point
     left: Value
     right: Value
@@ -92,7 +92,7 @@ class Trial:
         budget.spend(self._prepared_for)
         self.ops = {node.op for node in nodes}
         has_complex = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
-        self.is_complex = has_complex or any(node.op is Op.CONSTANT and node.text == "i" for node in nodes)
+        self.is_complex = has_complex or (Op.CONSTANT in self.ops and Node(Op.CONSTANT, text="i") in nodes)
         if self.is_complex and not has_complex and link.sign in ORDERS:
             raise Undecided("complex numbers have no order")
         self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
@@ -107,6 +107,8 @@ class Trial:
 
     def _conditions(self) -> tuple[list[Condition], list[Node]]:
         """The conditions that bear on the link's symbols, directly or through one another."""
+        if not self.context.conditions:
+            return [], []
         names = {node.text for side in self.written for node in side.walk() if is_free(node)}
         candidates = []
         for condition in self.context.conditions:
@@ -130,7 +132,13 @@ class Trial:
     def resolve(self, side: Node) -> Node:
         return self._comparable(self.resolver.side(side))
 
+    @property
+    def has_arrays(self) -> bool:
+        return Op.MATRIX in self.ops or any(self.model.ranks.values())
+
     def is_array(self, node: Node) -> bool:
+        if not self.has_arrays:
+            return False
         ranked = (part for part in node.walk() if is_free(part) and self.model.ranks.get(self.model.slots.of(part).key))
         return node.has(Op.MATRIX) or any(self.model.owner(part) is self.model.slots.of(part) for part in ranked)
 
@@ -182,8 +190,10 @@ class Trial:
 
     def point(self, seed: int, regime: Regime) -> Point:
         """Raises `Undefined` if no point inside the conditions turns up."""
+        if not self.conditions:
+            return Point(self.model, seed, regime)
         solves = any(condition.text == "=" for condition in self.conditions)
-        for attempt in reversed(range(16 if self.conditions and not solves else 1)):
+        for attempt in reversed(range(1 if solves else _DRAWS_INSIDE_CONDITIONS)):
             point = Point(self.model, seed + 1000 * attempt, regime)
             try:
                 constraints.satisfy(point, self.conditions, lambda: self.evaluator(point))  # noqa: B023
@@ -229,7 +239,7 @@ class Trial:
 
     def _sample(self, point: Point, is_precise: bool) -> Sample:
         value = self.evaluator(point, is_precise)
-        left, right = value(self.left), value(self.right)
+        left, right = value.each(self.left, self.right)
         return Sample(point, left, right, self.compare(left, right, value), is_precise)
 
     def compare(self, left: Value, right: Value, value: Evaluator) -> Agreement:
@@ -274,7 +284,7 @@ class Trial:
         if sign != "≠" and self.is_complex and (np.any(np.imag(left)) or np.any(np.imag(right))):
             raise Undefined("complex numbers have no order")
         if gap > (tolerances.NOISE if self.is_numerical else tolerances.FINE_NOISE):
-            holds = sign == "≠" or bool(np.all(COMPARE[sign](left.real, right.real)))
+            holds = sign == "≠" or relates(left.real, sign, right.real)
         else:
             holds = sign in "≤≥"
         return Agreement.HOLDS if holds else Agreement.FAILS
@@ -312,7 +322,7 @@ def _gap(left: Value, right: Value) -> Any:
 
 
 def _antiderivative_variable(sides: Sequence[Node]) -> Node | None:
-    variables = {variable for side in sides for variable in _open_integrals(side)}
+    variables = {variable for side in sides if side.has(Op.INTEGRAL) for variable in _open_integrals(side)}
     if len(variables) > 1:
         raise Undecided("its antiderivatives are in different variables")
     variable = next(iter(variables), None)
