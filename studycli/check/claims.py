@@ -52,7 +52,7 @@ def unchecked(reason: str, guilty: Span | None = None) -> Finding:
     return Finding(Verdict.UNCHECKED, reason, guilty=guilty)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Claim:
     """One link of a chain. Its lines are those of the sign and the side that follows."""
 

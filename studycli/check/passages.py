@@ -1,20 +1,21 @@
 """A document as a run of sentences, made of words and of the statements in its formulas."""
 
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import NamedTuple
 
 from studycli.cards import Card
 from studycli.check.claims import Claim, ClaimKind, Finding
 from studycli.latex.atoms import Kind as AtomKind
-from studycli.latex.atoms import every_atom, spelling
+from studycli.latex.atoms import Row, every_atom, spelling
 from studycli.latex.layout import lay_out
 from studycli.latex.parser import parse, unreadable
-from studycli.latex.readings import Reading
+from studycli.latex.readings import Question, Reading
 from studycli.latex.statements import Statement, Words, statements
-from studycli.latex.superscripts import interpreter
+from studycli.latex.superscripts import as_parsed, interpreter
 from studycli.latex.tokens import LatexError, definitions_in
 from studycli.latex.tree import Node
 from studycli.notes.library import Document
@@ -36,10 +37,11 @@ _PROSE = re.compile(
 
 def wording(items: Iterable["str | Mention"]) -> str:
     """A run of a sentence as text, with a $ for each statement."""
-    return " ".join(item if isinstance(item, str) else "$" for item in items)
+    return " ".join([item if isinstance(item, str) else "$" for item in items])
 
 
-@dataclass(eq=False)
+# A file's sentences and statements are all held at once, so both are kept small.
+@dataclass(eq=False, slots=True)
 class Sentence:
     number: int
     items: list["str | Mention"] = field(default_factory=list)
@@ -51,7 +53,7 @@ class Sentence:
     # A displayed formula belongs to the paragraph that leads up to it.
     paragraph: int = 0
 
-    @cached_property
+    @property
     def text(self) -> str:
         """In lower case, with a $ for each statement."""
         return wording(self.items)
@@ -61,7 +63,22 @@ class Sentence:
         return (item for item in self.items if isinstance(item, Mention))
 
 
-@dataclass(eq=False)
+class Parsed(NamedTuple):
+    """A side as it is usually read, with the ambiguities that were met on the way."""
+
+    tree: Node | LatexError
+    asked: tuple[Question, ...]
+
+
+def _parsed(row: Row) -> Parsed:
+    reading = Reading()
+    try:
+        return Parsed(parse(row, reading), tuple(reading.asked))
+    except LatexError as error:
+        return Parsed(error.with_traceback(None), tuple(reading.asked))
+
+
+@dataclass(eq=False, slots=True)
 class Mention:
     """A statement in its place."""
 
@@ -74,30 +91,34 @@ class Mention:
     card: Card | None
     line: int
     primed_names: set[str]
+    signs: str = field(init=False)
+    _parsed: tuple[Parsed, ...] = ()
     # Settled when the sides are parsed, and applied to any other reading of them.
-    interpret: Callable[[Node], Node] = field(default=lambda tree: tree)
+    _interpret: Callable[[Node], Node] = as_parsed
 
-    @cached_property
-    def parsed(self) -> list[tuple[Node | LatexError, Reading]]:
-        """Each side as it is usually read, with the ambiguities that were met on the way."""
-        sides: list[tuple[Node | LatexError, Reading]] = []
-        for row in self.statement.sides:
-            reading = Reading()
-            try:
-                sides.append((parse(row, reading), reading))
-            except LatexError as error:
-                sides.append((error, reading))
-        if any(isinstance(side, Node) and side.args for side, _ in sides):
-            self.interpret = interpreter([side for side, _ in sides if isinstance(side, Node)], self.primed_names)
-        return [(self.interpret(side) if isinstance(side, Node) else side, reading) for side, reading in sides]
+    def __post_init__(self) -> None:
+        self.signs = "".join([relation.sign[0] for relation in self.statement.relations])
 
-    @cached_property
+    @property
+    def parsed(self) -> tuple[Parsed, ...]:
+        """Not before it is asked for, since what a prime means depends on the whole document."""
+        if not self._parsed:
+            sides = list(map(_parsed, self.statement.sides))
+            self._interpret = interpreter([tree for tree, _ in sides if isinstance(tree, Node)], self.primed_names)
+            self._parsed = tuple(Parsed(self._interpret(t) if isinstance(t, Node) else t, asked) for t, asked in sides)
+        return self._parsed
+
+    @property
     def trees(self) -> list[Node | None]:
-        return [side if isinstance(side, Node) else None for side, _ in self.parsed]
+        return [tree if isinstance(tree, Node) else None for tree, _ in self.parsed]
 
-    @cached_property
-    def signs(self) -> str:
-        return "".join(relation.sign[0] for relation in self.statement.relations)
+    def read(self, side: int, reading: Reading) -> Node:
+        """Raises `LatexError` if the side cannot be read that way."""
+        tree, asked = self.parsed[side]
+        if isinstance(tree, LatexError) or not reading.picks.keys().isdisjoint(asked):
+            return self._interpret(parse(self.statement.sides[side], reading))
+        reading.asked |= dict.fromkeys(asked)
+        return tree
 
 
 class Passages:
@@ -170,7 +191,7 @@ class Passages:
             if (self._ends_paragraph and not after_display) or (after_display and text[0].isupper()):
                 self._new_sentence()
             self._ends_paragraph = False
-            self.sentences[-1].items.append(text.lower())
+            self.sentences[-1].items.append(sys.intern(text.lower()))
         elif kind == "end":
             current.items += ["?"] if text in "?？" else []
             self._new_sentence(current.lead)

@@ -5,21 +5,20 @@ from dataclasses import dataclass
 from studycli.check.objectives import Objective, objective
 from studycli.check.passages import Mention
 from studycli.latex.atoms import span_of
-from studycli.latex.parser import parse
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node
 from studycli.source import Span
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Side:
     mention: Mention
     index: int
 
     @property
     def tree(self) -> Node | LatexError:
-        return self.mention.parsed[self.index][0]
+        return self.mention.parsed[self.index].tree
 
     @property
     def span(self) -> Span:
@@ -31,14 +30,10 @@ class Side:
         return objective(self.tree) if isinstance(self.tree, Node) else None
 
     def read(self, reading: Reading) -> Node:
-        tree, usual = self.mention.parsed[self.index]
-        if isinstance(tree, Node) and not any(question in usual.asked for question in reading.picks):
-            reading.asked |= usual.asked
-            return tree
-        return self.mention.interpret(parse(self.mention.statement.sides[self.index], reading))
+        return self.mention.read(self.index, reading)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Posed:
     """A link, and where it stands in its chain."""
 
