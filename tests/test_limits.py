@@ -13,7 +13,10 @@ from studycli.check import attempts, passages
 from studycli.latex import parser, tokens
 from studycli.latex.tokens import LatexError
 from studycli.latex.typed import answer, translation
-from studycli.maths import arithmetic, budget, calculus, evaluate, linear, repair, resolve, results, testing
+from studycli.maths import repair
+from studycli.maths.meaning import resolve
+from studycli.maths.trials import results, testing
+from studycli.maths.values import arithmetic, budget, calculus, evaluate, linear
 from studycli.study.grading import compare
 
 DOCUMENTED = {

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from studycli.check.givens.stage import Stage
 from studycli.check.passages import Passages
 from studycli.maths.errors import Unusable
-from studycli.maths.programme import Programme, solve
+from studycli.maths.setting.programme import Programme, solve
 from studycli.notes.library import load
 
 DECK = Path(__file__).parent.parent / "decks" / "svm.md"

@@ -8,15 +8,15 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Op
-from studycli.maths.arithmetic import TOO_LARGE
-from studycli.maths.budget import Budget
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.names import INDEX_LETTERS
-from studycli.maths.proof import prove
-from studycli.maths.results import Result, Status
-from studycli.maths.testing import PATIENCE, run
-from studycli.maths.trial import Link, Trial
+from studycli.maths.trials.proof import prove
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.testing import PATIENCE, run
+from studycli.maths.trials.trial import Link, Trial
+from studycli.maths.values.arithmetic import TOO_LARGE
+from studycli.maths.values.budget import Budget
 
 WORK_PER_READING = 80_000
 # Of the other readings, how many to try in the hope of verifying, and how many before refuting.

@@ -23,10 +23,10 @@ from studycli.latex.symbols import unstyled
 from studycli.latex.tree import Node, Op, number
 from studycli.maths.context import Context, head_name
 from studycli.maths.names import reference
-from studycli.maths.points import uniforms
-from studycli.maths.results import Status
 from studycli.maths.slips import Slip, slips
-from studycli.maths.trial import Link
+from studycli.maths.trials.points import uniforms
+from studycli.maths.trials.results import Status
+from studycli.maths.trials.trial import Link
 from studycli.notes.library import Document, Library
 from studycli.source import Source, Span
 

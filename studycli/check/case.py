@@ -14,10 +14,10 @@ from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Op
 from studycli.maths.context import Context, head_name
 from studycli.maths.conventions import DERIVATIVE_MARKS
-from studycli.maths.model import OBJECTIVE
+from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import Ref, letter, reference, references
-from studycli.maths.rounding import literal
-from studycli.maths.trial import CALCULUS, Link, Trial
+from studycli.maths.trials.trial import CALCULUS, Link, Trial
+from studycli.maths.values.rounding import literal
 
 OPERATORS = (*CALCULUS, Op.SUM, Op.BIG_PRODUCT, Op.BINOMIAL)
 

@@ -11,12 +11,12 @@ from studycli.check.passages import Mention
 from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
-from studycli.maths.budget import Budget
 from studycli.maths.context import Bound, Context, Declaration, Rank, Trait
 from studycli.maths.errors import Clash, Undecided, Undefined
 from studycli.maths.names import BAR, Ref, references, subjects
-from studycli.maths.points import POSITIVE
-from studycli.maths.trial import Link, Trial
+from studycli.maths.trials.points import POSITIVE
+from studycli.maths.trials.trial import Link, Trial
+from studycli.maths.values.budget import Budget
 
 Declared = list[tuple[Ref, Declaration]]
 

@@ -19,9 +19,9 @@ from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import definition, head_name
 from studycli.maths.errors import BREAKDOWNS, PAST_LIMIT
-from studycli.maths.model import OBJECTIVE
-from studycli.maths.resolve import UNSOLVED
-from studycli.maths.trial import Link
+from studycli.maths.meaning.model import OBJECTIVE
+from studycli.maths.meaning.resolve import UNSOLVED
+from studycli.maths.trials.trial import Link
 from studycli.notes.library import Document
 from studycli.notes.regions import Kind
 from studycli.source import Span

@@ -9,12 +9,12 @@ from studycli.check.case import OPERATORS, Case
 from studycli.check.cues import Role
 from studycli.check.scope import ADJACENT
 from studycli.latex.tree import EMPTY, Op, mentions
-from studycli.maths.model import OBJECTIVE
+from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import INDEX_LETTERS, references
 from studycli.maths.repair import Repair
-from studycli.maths.results import Result, Status
-from studycli.maths.rounding import literal
-from studycli.maths.trial import Trial
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.trial import Trial
+from studycli.maths.values.rounding import literal
 
 # In nodes. Smaller sides than this are as likely to be an equation to solve.
 MIN_REWRITE_SIZE = 5

@@ -16,10 +16,10 @@ from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.context import Condition
 from studycli.maths.conventions import CONSTANT_NAMES, IMAGINARY_LETTERS, IMPLICIT_FUNCTIONS, WEIGHT_LETTERS
-from studycli.maths.model import SYMMETRIC
+from studycli.maths.meaning.model import SYMMETRIC
 from studycli.maths.names import BAR, letter, reference
-from studycli.maths.results import Result, Status
-from studycli.maths.trial import CALCULUS
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.trial import CALCULUS
 
 MAX_EQUATIONS = 5
 # Ratios between common units, besides the powers of ten: time, angle, bits and bytes.

@@ -2,12 +2,12 @@
 
 from studycli.check.claims import Finding, Verdict
 from studycli.maths.errors import Clash
-from studycli.maths.model import OBJECTIVE
+from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import shown
 from studycli.maths.repair import Repair
-from studycli.maths.results import Result
-from studycli.maths.rounding import show
-from studycli.maths.trial import Link
+from studycli.maths.trials.results import Result
+from studycli.maths.trials.trial import Link
+from studycli.maths.values.rounding import show
 from studycli.source import Span
 
 NO_RANGE = "an approximation whose range is not given"

@@ -16,16 +16,16 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.parser import LATER_TERMS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Op
-from studycli.maths.arithmetic import NOT_REAL
-from studycli.maths.calculus import DIVERGES
-from studycli.maths.calls import GROWTH
 from studycli.maths.conventions import SPECIAL_FUNCTIONS
 from studycli.maths.errors import Clash
-from studycli.maths.model import OBJECTIVE
+from studycli.maths.meaning.calls import GROWTH
+from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import reference, references, wholes
-from studycli.maths.results import Result, Status
-from studycli.maths.rounding import literal
-from studycli.maths.trial import Link
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.trial import Link
+from studycli.maths.values.arithmetic import NOT_REAL
+from studycli.maths.values.calculus import DIVERGES
+from studycli.maths.values.rounding import literal
 
 
 def judge(case: Case) -> Finding:

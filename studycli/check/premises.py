@@ -9,7 +9,7 @@ from studycli.check.scope import ADJACENT, letters
 from studycli.latex.tree import mentions
 from studycli.maths.context import Condition
 from studycli.maths.repair import find_repair
-from studycli.maths.results import Result, Status
+from studycli.maths.trials.results import Result, Status
 
 MAX_PREMISES = 3
 

@@ -11,17 +11,17 @@ from studycli.check.scope import ADJACENT, NEAR, WITHIN_REACH, letters
 from studycli.latex.notation import CONVERSES, ORDERS
 from studycli.latex.parser import FIRST_TERM
 from studycli.latex.tree import Op
-from studycli.maths import points
-from studycli.maths.arithmetic import NOT_REAL
-from studycli.maths.calculus import DIVERGES
 from studycli.maths.conventions import COUNTING_LETTERS
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, Clash
-from studycli.maths.model import OBJECTIVE
+from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import INDEX_LETTERS
 from studycli.maths.repair import find_repair
-from studycli.maths.results import Result, Status
-from studycli.maths.rounding import literal
-from studycli.maths.trial import Trial
+from studycli.maths.trials import points
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.trial import Trial
+from studycli.maths.values.arithmetic import NOT_REAL
+from studycli.maths.values.calculus import DIVERGES
+from studycli.maths.values.rounding import literal
 
 _SYMBOL_KINDS = ("symbol", "index", "bound", "factor", "term", "lost term", "lost factor")
 

@@ -12,8 +12,8 @@ from studycli.latex.atoms import Kind, every_atom
 from studycli.latex.notation import DEFINING, ORDERS
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import Condition, Context, Declaration, Definition, Rank, definition, head_name
+from studycli.maths.meaning.survey import implied_ranks
 from studycli.maths.names import Ref, letter, reference, references
-from studycli.maths.survey import implied_ranks
 
 # Distances, in sentences. A letter is soon reused, and a value or a bound is dropped sooner than a formula.
 ADJACENT = 2

@@ -11,10 +11,10 @@ from studycli.check.findings import NO_RANGE
 from studycli.latex.notation import ORDERS
 from studycli.latex.tree import Op
 from studycli.maths.context import Trait, head_name
-from studycli.maths.model import OBJECTIVE
+from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import reference
-from studycli.maths.results import Status
-from studycli.maths.trial import CALCULUS, Trial
+from studycli.maths.trials.results import Status
+from studycli.maths.trials.trial import CALCULUS, Trial
 
 
 def _restates_definition(case: Case, trial: Trial) -> bool:

@@ -8,21 +8,21 @@ from itertools import islice
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
-from studycli.maths import points
-from studycli.maths.arithmetic import Value
-from studycli.maths.budget import Budget
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Bound, Context, Declaration, head_name
 from studycli.maths.errors import Clash, Undecided, Undefined
-from studycli.maths.evaluate import Key
 from studycli.maths.names import letter, references, shown
-from studycli.maths.points import Point
-from studycli.maths.results import Result, Status
-from studycli.maths.rounding import show
 from studycli.maths.slips import negated
-from studycli.maths.testing import run
-from studycli.maths.trial import Agreement, Link, Sample, Trial
+from studycli.maths.trials import points
+from studycli.maths.trials.points import Point
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.testing import run
+from studycli.maths.trials.trial import Agreement, Link, Sample, Trial
 from studycli.maths.two_values import over_two_values
+from studycli.maths.values.arithmetic import Value
+from studycli.maths.values.budget import Budget
+from studycli.maths.values.evaluate import Key
+from studycli.maths.values.rounding import show
 
 WORK = 400_000
 MAX_VALUES = 8

@@ -9,12 +9,12 @@ import numpy as np
 
 from studycli.latex.notation import CONVERSES, ORDERS
 from studycli.latex.tree import Node, Op, make
-from studycli.maths import constraints, points
 from studycli.maths.context import Condition, Trait
 from studycli.maths.equivalence import NO_MEANING, SAME, UNLIKE, Comparer, Comparison, Likeness, values_at
 from studycli.maths.errors import DIVIDES_BY_ZERO, Undefined
-from studycli.maths.evaluate import Key
-from studycli.maths.points import Point
+from studycli.maths.trials import constraints, points
+from studycli.maths.trials.points import Point
+from studycli.maths.values.evaluate import Key
 
 _REGIMES = (points.POSITIVE, points.SIGNED, points.NEGATIVE, points.SMALL, points.LARGE, points.WIDE)
 _POINTS = 12

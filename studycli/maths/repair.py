@@ -11,17 +11,17 @@ import numpy as np
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
-from studycli.maths.arithmetic import Value
-from studycli.maths.budget import Budget
-from studycli.maths.calculus import magnitude
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.names import reference, references
-from studycli.maths.points import Point
-from studycli.maths.results import Result, Status
 from studycli.maths.slips import Slip, negated, replaced, signed, slips
-from studycli.maths.testing import run
-from studycli.maths.trial import Agreement, Link, Trial
+from studycli.maths.trials.points import Point
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.testing import run
+from studycli.maths.trials.trial import Agreement, Link, Trial
+from studycli.maths.values.arithmetic import Value
+from studycli.maths.values.budget import Budget
+from studycli.maths.values.calculus import magnitude
 
 WORK = 70_000
 # What it costs to resolve an edited side, in evaluation steps per node.

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
-from studycli.maths.budget import Budget
 from studycli.maths.context import Context, Trait
 from studycli.maths.equivalence import NO_MEANING, WORK, objective_of
 from studycli.maths.names import references
-from studycli.maths.trial import Link, Trial
+from studycli.maths.trials.trial import Link, Trial
+from studycli.maths.values.budget import Budget
 
 
 def settled(trees: Iterable[Node], context: Context) -> Context:

@@ -8,8 +8,8 @@ from studycli.latex.superscripts import interpreter
 from studycli.latex.symbols import unstyled
 from studycli.latex.tree import EMPTY, Node, Op, make, mentions, number, product, substitute
 from studycli.maths.conventions import FUNCTION_LETTERS
+from studycli.maths.meaning.survey import unwrap
 from studycli.maths.names import ARROW, INDEX_LETTERS, is_bold, reference, references
-from studycli.maths.survey import unwrap
 
 _VARIANTS = str.maketrans({"ϑ": "θ", "ℓ": "l", "ς": "σ", ARROW: None})
 _PROBABILITIES = ("P", "p", "pr")

@@ -9,9 +9,9 @@ from random import Random
 from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
 from studycli.latex.typed.answer import tidied
 from studycli.maths.conventions import FUNCTION_LETTERS
+from studycli.maths.meaning.survey import unwrap
 from studycli.maths.names import INDEX_LETTERS, plain, reference, references
 from studycli.maths.slips import Slip, slips
-from studycli.maths.survey import unwrap
 
 MAX_SIZE = 150
 MAX_TRIED = 120

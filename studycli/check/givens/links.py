@@ -19,9 +19,9 @@ from studycli.latex.tree import Node, Op, number
 from studycli.maths.context import Definition, definition
 from studycli.maths.errors import Clash
 from studycli.maths.names import reference, references, shown
-from studycli.maths.rounding import literal
 from studycli.maths.setting.givens import OPTIMAL, Defined
 from studycli.maths.setting.keys import provided
+from studycli.maths.values.rounding import literal
 from studycli.notes.regions import Kind
 
 _EVALUATED = COMPARISONS.replace("≡", "") + "∈∉⪰≻"

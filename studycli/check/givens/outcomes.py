@@ -12,13 +12,10 @@ from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op, mentions
-from studycli.maths.arithmetic import Value
 from studycli.maths.canonical import canonical
 from studycli.maths.context import Context, head_name
 from studycli.maths.errors import Clash, Undecided
-from studycli.maths.evaluate import Key
 from studycli.maths.names import shown
-from studycli.maths.rounding import show
 from studycli.maths.setting.cases import Case, cases
 from studycli.maths.setting.evaluator import APART
 from studycli.maths.setting.formula import Formula
@@ -26,6 +23,9 @@ from studycli.maths.setting.givens import FAMILY, Sampled, Solved
 from studycli.maths.setting.instances import Setting
 from studycli.maths.setting.variables import free_variables
 from studycli.maths.slips import negated, signed, slips
+from studycli.maths.values.arithmetic import Value
+from studycli.maths.values.evaluate import Key
+from studycli.maths.values.rounding import show
 from studycli.source import Span
 
 MAX_READINGS = 6

@@ -15,16 +15,16 @@ from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
-from studycli.maths.arithmetic import floats
 from studycli.maths.context import Rank
 from studycli.maths.errors import Clash, Undecided
 from studycli.maths.names import is_bold, references, shown
-from studycli.maths.rounding import show
 from studycli.maths.setting.cases import in_instances
 from studycli.maths.setting.evaluator import SettingEvaluator, compare
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import Defined, Sampled
 from studycli.maths.setting.kernels import Degrees, TwoPoints, count_monomials, kernel_fault, monomial_fault
+from studycli.maths.values.arithmetic import floats
+from studycli.maths.values.rounding import show
 
 
 @dataclass

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from studycli.latex.tree import Op
-from studycli.maths.arithmetic import TOO_LARGE_FOR_FLOATS, Value
 from studycli.maths.errors import BREAKDOWNS, Undecided, Undefined, Unusable
-from studycli.maths.evaluate import Key
 from studycli.maths.setting.evaluator import SettingEvaluator
 from studycli.maths.setting.formula import WORK_PER_INSTANCE, Formula
 from studycli.maths.setting.instances import Instance, Setting
+from studycli.maths.values.arithmetic import TOO_LARGE_FOR_FLOATS, Value
+from studycli.maths.values.evaluate import Key
 
 T = TypeVar("T")
 # So many, that a case which comes up half the time is next to never missed. Costly formulas make do with the second.

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from studycli.latex.tree import EMPTY, Node, Op, number
-from studycli.maths import calls
 from studycli.maths.errors import Undecided
+from studycli.maths.meaning import calls
+from studycli.maths.meaning.resolve import Resolver, Scope
 from studycli.maths.names import Ref, reference, references
-from studycli.maths.resolve import Resolver, Scope
 from studycli.maths.setting.givens import OPTIMAL
 from studycli.maths.setting.variables import free_variables
 

@@ -9,15 +9,15 @@ import numpy as np
 
 from studycli.latex.notation import CONVERSES
 from studycli.latex.tree import Node, Op, items
-from studycli.maths.arithmetic import Value, floats
-from studycli.maths.budget import Budget
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import Evaluator, Key
-from studycli.maths.model import Model
-from studycli.maths.points import Point
-from studycli.maths.rounding import APPROXIMATION, literal
+from studycli.maths.meaning.model import Model
+from studycli.maths.meaning.slots import Slot
 from studycli.maths.setting.optimum import Optimum, optimum
-from studycli.maths.slots import Slot
+from studycli.maths.trials.points import Point
+from studycli.maths.values.arithmetic import Value, floats
+from studycli.maths.values.budget import Budget
+from studycli.maths.values.evaluate import Evaluator, Key
+from studycli.maths.values.rounding import APPROXIMATION, literal
 
 if TYPE_CHECKING:
     from studycli.maths.setting.instances import Instance

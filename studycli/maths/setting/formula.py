@@ -8,17 +8,17 @@ import numpy as np
 
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number, whole_number
-from studycli.maths.budget import Budget
 from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
-from studycli.maths.model import Evidence, Model, build_model
+from studycli.maths.meaning.model import Evidence, Model, build_model
+from studycli.maths.meaning.shapes import SCALAR
+from studycli.maths.meaning.slots import Slots
+from studycli.maths.meaning.survey import implied_ranks
 from studycli.maths.names import shown
 from studycli.maths.setting.evaluator import InstancePoint, SettingEvaluator
 from studycli.maths.setting.givens import Defined, Given, Sampled
 from studycli.maths.setting.resolver import SettingResolver
-from studycli.maths.shapes import SCALAR
-from studycli.maths.slots import Slots
-from studycli.maths.survey import implied_ranks
+from studycli.maths.values.budget import Budget
 
 if TYPE_CHECKING:
     from studycli.maths.setting.instances import Instance

@@ -7,15 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from studycli.latex.tree import Node, Op, number
-from studycli.maths import points
-from studycli.maths.arithmetic import Value, floats
-from studycli.maths.budget import MAX_LENGTH
 from studycli.maths.context import Context, Declaration, Rank
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined, Unusable
-from studycli.maths.linear import collapsed
-from studycli.maths.model import Model
+from studycli.maths.meaning.model import Model
+from studycli.maths.meaning.shapes import Shapes
+from studycli.maths.meaning.slots import Slots
 from studycli.maths.names import Ref
-from studycli.maths.points import Point, uniforms
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import (
     Given,
@@ -28,8 +25,11 @@ from studycli.maths.setting.givens import (
     spoken,
 )
 from studycli.maths.setting.optimum import Optimum, optimum
-from studycli.maths.shapes import Shapes
-from studycli.maths.slots import Slots
+from studycli.maths.trials import points
+from studycli.maths.trials.points import Point, uniforms
+from studycli.maths.values.arithmetic import Value, floats
+from studycli.maths.values.budget import MAX_LENGTH
+from studycli.maths.values.linear import collapsed
 
 MAX_DRAWS = 200
 # A problem that is nearly infeasible has a huge solution, and few of its digits are right.

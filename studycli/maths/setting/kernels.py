@@ -8,12 +8,12 @@ from itertools import combinations_with_replacement, islice
 import numpy as np
 
 from studycli.latex.tree import Op
-from studycli.maths.arithmetic import Value
 from studycli.maths.errors import OverBudget, Undecided, Undefined
-from studycli.maths.linear import is_array
-from studycli.maths.programme import Array
-from studycli.maths.rounding import show
 from studycli.maths.setting.evaluator import APART, SAME, SettingEvaluator
+from studycli.maths.setting.programme import Array
+from studycli.maths.values.arithmetic import Value
+from studycli.maths.values.linear import is_array
+from studycli.maths.values.rounding import show
 
 GRAM_POINTS = 7
 MAX_FITTED = 300

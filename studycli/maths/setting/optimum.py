@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from studycli.latex.tree import Node, Op, number
-from studycli.maths.arithmetic import Value
-from studycli.maths.batches import batched, batches, unbatched
 from studycli.maths.errors import OverBudget, Undecided, Unusable
-from studycli.maths.linear import collapsed, extent
-from studycli.maths.programme import (
+from studycli.maths.meaning.shapes import SCALAR
+from studycli.maths.setting.batches import batched, batches, unbatched
+from studycli.maths.setting.programme import (
     NOISE,
     Array,
     Programme,
@@ -24,7 +23,8 @@ from studycli.maths.programme import (
     under_pieces,
     without_inner,
 )
-from studycli.maths.shapes import SCALAR
+from studycli.maths.values.arithmetic import Value
+from studycli.maths.values.linear import collapsed, extent
 
 if TYPE_CHECKING:
     from studycli.maths.setting.evaluator import SettingEvaluator

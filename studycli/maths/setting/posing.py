@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from studycli.latex.tree import Node, Op, number
 from studycli.maths.context import UNDECLARED, Trait
 from studycli.maths.errors import Undecided
+from studycli.maths.meaning.resolve import Scope
 from studycli.maths.names import Ref, shown
-from studycli.maths.resolve import Scope
 from studycli.maths.setting import sets
 from studycli.maths.setting.givens import Defined, Sampled, Solved, is_family, key_of
 from studycli.maths.setting.keys import provided, spellings

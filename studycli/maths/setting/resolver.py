@@ -11,9 +11,10 @@ from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Node, Op, number
 from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
+from studycli.maths.meaning.resolve import UNEXPANDED, Resolver, Scope
+from studycli.maths.meaning.resolve import Rule as ResolvingRule
+from studycli.maths.meaning.survey import Survey
 from studycli.maths.names import ABOVE, Ref, is_bold, shown
-from studycli.maths.resolve import UNEXPANDED, Resolver, Scope
-from studycli.maths.resolve import Rule as ResolvingRule
 from studycli.maths.setting import derivatives, posing, sets
 from studycli.maths.setting.givens import FAMILY, OPTIMAL, Defined, Sampled, Solved, is_family
 from studycli.maths.setting.keys import fonts, own_keys, provided, spellings
@@ -21,7 +22,6 @@ from studycli.maths.setting.variables import (
     outside_problems,
     unrolled,
 )
-from studycli.maths.survey import Survey
 
 if TYPE_CHECKING:
     from studycli.maths.setting.instances import Instance, Setting

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from studycli.latex.tree import EMPTY, Node, Op, items, number, substitute, whole_number
 from studycli.maths.errors import Undecided
+from studycli.maths.meaning.survey import unwrap
 from studycli.maths.names import reference
-from studycli.maths.survey import unwrap
 
 if TYPE_CHECKING:
-    from studycli.maths.resolve import Resolver, Scope
+    from studycli.maths.meaning.resolve import Resolver, Scope
 
 MAX_LISTED = 1000
 _SUCH_THAT = ":|∣"

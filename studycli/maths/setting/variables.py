@@ -6,8 +6,8 @@ from math import prod
 
 from studycli.latex.tree import Node, Op, items, number, substitute
 from studycli.maths.errors import OverBudget
+from studycli.maths.meaning.resolve import MAX_NODES
 from studycli.maths.names import Ref, name_nodes, reference, references
-from studycli.maths.resolve import MAX_NODES
 from studycli.maths.setting.givens import key_of
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from studycli.latex.tree import Node, Op, make, mentions, number
 from studycli.latex.typed.answer import Answer
-from studycli.maths.budget import Budget
 from studycli.maths.equivalence import SAME, Comparer, Comparison, Likeness
 from studycli.maths.names import letter, reference, references
 from studycli.maths.rearranging import links, relations
-from studycli.maths.rounding import literal
-from studycli.maths.trial import Sample
+from studycli.maths.trials.trial import Sample
+from studycli.maths.values.budget import Budget
+from studycli.maths.values.rounding import literal
 from studycli.study.grading.key import Key, added_constant, growth_of, is_label, sides_of
 
 # A rounded number must show this many digits.

@@ -7,7 +7,7 @@ import mpmath
 import numpy as np
 
 from studycli.latex.tree import Node, Op, number, whole_number
-from studycli.maths.arithmetic import Value
+from studycli.maths.values.arithmetic import Value
 
 APPROXIMATION = 0.05
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from numpy import ndarray
 
-from studycli.maths.arithmetic import Arithmetic, Value
 from studycli.maths.errors import OverBudget
+from studycli.maths.values.arithmetic import Arithmetic, Value
 
 MAX_LENGTH = 200
 # What an operation costs at high precision, in steps.

@@ -12,22 +12,22 @@ import numpy as np
 from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Node, Op, mentions, number
-from studycli.maths import constraints, tolerances
-from studycli.maths.arithmetic import TOO_LARGE, Value, floats, precise
-from studycli.maths.budget import Budget
-from studycli.maths.calculus import magnitude
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Condition, Context, Trait
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import Evaluator, relates
-from studycli.maths.linear import is_array
-from studycli.maths.model import OBJECTIVE, Evidence, build_model
+from studycli.maths.meaning.model import OBJECTIVE, Evidence, build_model
+from studycli.maths.meaning.resolve import Resolver
+from studycli.maths.meaning.slots import Slots, is_free
+from studycli.maths.meaning.survey import implied_ranks
 from studycli.maths.names import shown
-from studycli.maths.points import Point, Regime
-from studycli.maths.resolve import Resolver
-from studycli.maths.rounding import APPROXIMATION, rounded_literals
-from studycli.maths.slots import Slots, is_free
-from studycli.maths.survey import implied_ranks
+from studycli.maths.trials import constraints, tolerances
+from studycli.maths.trials.points import Point, Regime
+from studycli.maths.values.arithmetic import TOO_LARGE, Value, floats, precise
+from studycli.maths.values.budget import Budget
+from studycli.maths.values.calculus import magnitude
+from studycli.maths.values.evaluate import Evaluator, relates
+from studycli.maths.values.linear import is_array
+from studycli.maths.values.rounding import APPROXIMATION, rounded_literals
 
 # What resolving and fitting shapes cost, in steps per node.
 _PREPARING = 20

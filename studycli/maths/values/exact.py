@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable
 
 from studycli.latex.tree import Node
-from studycli.maths.arithmetic import Arithmetic, Value
-from studycli.maths.budget import Budget
 from studycli.maths.errors import Undecided
-from studycli.maths.evaluate import Evaluator
-from studycli.maths.model import Model
-from studycli.maths.polynomials import Ratio
-from studycli.maths.shapes import Size
-from studycli.maths.slots import Slot
+from studycli.maths.meaning.model import Model
+from studycli.maths.meaning.shapes import Size
+from studycli.maths.meaning.slots import Slot
+from studycli.maths.values.arithmetic import Arithmetic, Value
+from studycli.maths.values.budget import Budget
+from studycli.maths.values.evaluate import Evaluator
+from studycli.maths.values.polynomials import Ratio
 
 WORK = 20_000
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from studycli.maths.arithmetic import Arithmetic, Value
 from studycli.maths.errors import Undefined
+from studycli.maths.values.arithmetic import Arithmetic, Value
 
 Function = Callable[[Value], Value]
 # Limits and slow series lose most of their digits to cancellation.

@@ -8,13 +8,13 @@ import numpy as np
 
 from studycli.latex.notation import ORDERS
 from studycli.latex.tree import Op, number
-from studycli.maths import points, tolerances
 from studycli.maths.errors import OverBudget, Undefined
-from studycli.maths.leeway import allow_rounding
-from studycli.maths.points import Regime
-from studycli.maths.results import Result, Status
-from studycli.maths.rounding import literal
-from studycli.maths.trial import Agreement, Sample, Trial
+from studycli.maths.trials import points, tolerances
+from studycli.maths.trials.leeway import allow_rounding
+from studycli.maths.trials.points import Regime
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.trial import Agreement, Sample, Trial
+from studycli.maths.values.rounding import literal
 
 _USUAL = (points.POSITIVE, points.NEGATIVE, points.LARGE, points.SMALL, points.SIGNED, points.SMALL_SIGNED)
 _EXTREME = (points.WIDE, points.TINY, points.VAST)

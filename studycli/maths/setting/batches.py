@@ -8,7 +8,7 @@ from typing import Any
 import mpmath
 import numpy as np
 
-from studycli.maths.arithmetic import Floats, Value
+from studycli.maths.values.arithmetic import Floats, Value
 
 
 def _lifted(operation: Callable[[Any, Any], Any], is_reflected: bool = False) -> Callable[["Batch", Value], Value]:

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from studycli.maths.budget import Budget
 from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.names import shown
-from studycli.maths.points import Point
-from studycli.maths.trial import Agreement, Sample, Trial
+from studycli.maths.trials.points import Point
+from studycli.maths.trials.trial import Agreement, Sample, Trial
+from studycli.maths.values.budget import Budget
 
 CONFIRMATION_WORK = 1_500_000
 

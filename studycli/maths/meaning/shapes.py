@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import TypeVar
 
 from studycli.latex.tree import BINDERS, EMPTY, Node, Op, items, number, whole_number
 from studycli.maths.context import Rank
 from studycli.maths.errors import Clash, Undecided
-from studycli.maths.linear import chain
+from studycli.maths.meaning.slots import Slot, Slots, is_free
 from studycli.maths.names import shown
-from studycli.maths.slots import Slot, Slots, is_free
 from studycli.source import Span
 
 
@@ -31,6 +31,22 @@ class Size:
 # None is a length of 1, so a scalar is (None, None) and a column is (Size, None).
 Shape = tuple[Size | None, Size | None]
 SCALAR: Shape = (None, None)
+T = TypeVar("T")
+
+
+def chain(factors: Sequence[T], times: Callable[[T, T], T], extent: Callable[[T], tuple[bool, bool]]) -> T:
+    """Multiply shapes or values. A row times a column is a scalar wherever it stands, as in `A x^T y`."""
+    scalars: list[T] = []
+    arrays: list[T] = []
+    for factor in factors:
+        if extent(factor) == (False, False):
+            scalars.append(factor)
+        elif not arrays or extent(factor) == (False, True):
+            arrays.append(factor)
+        else:
+            product = times(arrays.pop(), factor)
+            (arrays if any(extent(product)) else scalars).append(product)
+    return reduce(times, arrays + scalars)
 
 
 def describe(shape: Shape) -> str:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from studycli.latex.tree import Node
-from studycli.maths import linear
 from studycli.maths.context import Trait
 from studycli.maths.errors import Undefined
-from studycli.maths.evaluate import Evaluator, Key
-from studycli.maths.points import Point
+from studycli.maths.trials.points import Point
+from studycli.maths.values import linear
+from studycli.maths.values.evaluate import Evaluator, Key
 
 MAX_STEPS = 14
 _STEP = 1e-7

@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from studycli.latex.tree import Op
-from studycli.maths import exact
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.leeway import allow_rounding
-from studycli.maths.model import OBJECTIVE
-from studycli.maths.results import Result, Status
-from studycli.maths.trial import Agreement, Sample, Trial
+from studycli.maths.meaning.model import OBJECTIVE
+from studycli.maths.trials.leeway import allow_rounding
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.trial import Agreement, Sample, Trial
+from studycli.maths.values import exact
 
 _PROVABLE = {Op.RELATION, Op.NUMBER, Op.VARIABLE, Op.CONSTANT, Op.ADD, Op.NEGATE, Op.PRODUCT, Op.DOT, Op.CROSS}
 _PROVABLE |= {Op.DIVIDE, Op.POWER, Op.UNIT}
@@ -39,7 +39,7 @@ def _is_equal(trial: Trial) -> bool | None:
         with suppress(Undecided, Undefined):
             return exact.is_equal(trial.left, trial.right, trial.model)
         if trial.is_closed or not _has_unknown_exponent(trial):
-            from studycli.maths import symbolic  # Loading sympy takes longer than most checks do.
+            from studycli.maths.values import symbolic  # Loading sympy takes longer than most checks do.
 
             return symbolic.is_equal(trial.left, trial.right, trial.model)
     return None

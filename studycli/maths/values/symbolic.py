@@ -6,12 +6,12 @@ import numpy as np
 import sympy
 
 from studycli.latex.tree import Node, Op, whole_number
-from studycli.maths.arithmetic import Value
-from studycli.maths.budget import Budget
 from studycli.maths.errors import Undecided
-from studycli.maths.evaluate import Evaluator
-from studycli.maths.exact import WORK, Exact, Unknowns
-from studycli.maths.model import Model
+from studycli.maths.meaning.model import Model
+from studycli.maths.values.arithmetic import Value
+from studycli.maths.values.budget import Budget
+from studycli.maths.values.evaluate import Evaluator
+from studycli.maths.values.exact import WORK, Exact, Unknowns
 
 MAX_TERMS = 300
 MAX_EXPONENT = 100

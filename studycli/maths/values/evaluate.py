@@ -10,16 +10,16 @@ import numpy as np
 from numpy import ndarray
 
 from studycli.latex.tree import EMPTY, Node, Op
-from studycli.maths import calculus, functions, linear
-from studycli.maths.arithmetic import TOO_LARGE, TOO_LARGE_FOR_FLOATS, Arithmetic, Value, moderate, precise
-from studycli.maths.budget import SHORT, Budget, array_work, product_work, step_cost, work
 from studycli.maths.conventions import COUNTING_LETTERS
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, OverBudget, Undecided, Undefined
-from studycli.maths.linear import is_array
-from studycli.maths.model import Model
+from studycli.maths.meaning.model import Model
+from studycli.maths.meaning.shapes import Size, chain
+from studycli.maths.meaning.slots import Slot
 from studycli.maths.names import shown
-from studycli.maths.shapes import Size
-from studycli.maths.slots import Slot
+from studycli.maths.values import calculus, functions, linear
+from studycli.maths.values.arithmetic import TOO_LARGE, TOO_LARGE_FOR_FLOATS, Arithmetic, Value, moderate, precise
+from studycli.maths.values.budget import SHORT, Budget, array_work, product_work, step_cost, work
+from studycli.maths.values.linear import is_array
 
 MAX_TERMS = 20_000
 # So many can be multiplied first and paid for afterwards.
@@ -175,7 +175,7 @@ class Evaluator:
             has_array |= type(value) is ndarray
         if has_array:
             self.budget.spend(4 * len(factors))
-            return linear.chain(factors, partial(self._times, node.op), linear.extent)
+            return chain(factors, partial(self._times, node.op), linear.extent)
         if len(factors) > _FEW_FACTORS:
             self.budget.spend(product_work(factors))
         return math.prod(factors)

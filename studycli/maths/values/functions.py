@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 
-from studycli.maths import linear
-from studycli.maths.arithmetic import Arithmetic, Value
-from studycli.maths.budget import Budget, array_work, product_work, step_cost, whole_work
 from studycli.maths.errors import Undecided
+from studycli.maths.values import linear
+from studycli.maths.values.arithmetic import Arithmetic, Value
+from studycli.maths.values.budget import Budget, array_work, product_work, step_cost, whole_work
 
 _OF_SEVERAL: dict[str, Callable[..., Value]] = {"min": min, "max": max, "gcd": math.gcd, "lcm": math.lcm}
 _ZETA_COST = 40

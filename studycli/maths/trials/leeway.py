@@ -3,13 +3,13 @@
 import numpy as np
 
 from studycli.latex.tree import Op
-from studycli.maths.arithmetic import Value
-from studycli.maths.calculus import magnitude
 from studycli.maths.errors import Undefined
-from studycli.maths.evaluate import Evaluator
-from studycli.maths.results import Result, Status
-from studycli.maths.rounding import Literal, literal, rounded_literals, show
-from studycli.maths.trial import Sample, Trial
+from studycli.maths.trials.results import Result, Status
+from studycli.maths.trials.trial import Sample, Trial
+from studycli.maths.values.arithmetic import Value
+from studycli.maths.values.calculus import magnitude
+from studycli.maths.values.evaluate import Evaluator
+from studycli.maths.values.rounding import Literal, literal, rounded_literals, show
 
 _RIGHT = "computed, and right to the digits shown"
 

@@ -8,12 +8,12 @@ from studycli.latex.parser import MAX_DEPTH
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.symbols import unstyled
 from studycli.latex.tree import EMPTY, Node, Op, items, mentions, number, whole_number
-from studycli.maths import calls, dots
 from studycli.maths.context import UNDECLARED, Context, Definition, Trait
 from studycli.maths.conventions import IMAGINARY_LETTERS, ORIGIN, VARIABLE_LETTERS, conventional
 from studycli.maths.errors import OverBudget, Undecided
+from studycli.maths.meaning import calls, dots
+from studycli.maths.meaning.survey import Survey
 from studycli.maths.names import BAR, INDEX_LETTERS, Ref, is_bold, plain, reference, references, shown, wholes
-from studycli.maths.survey import Survey
 
 UNEXPANDED = ambiguity("`{}` not taken as defined")
 NOT_CONSTANT = ambiguity("`{}` read as a variable", likely=False)

@@ -9,9 +9,9 @@ from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context, Rank
 from studycli.maths.conventions import COUNTING_LETTERS, SYMMETRIC_LETTERS
 from studycli.maths.errors import Clash
+from studycli.maths.meaning.shapes import SCALAR, Shapes, describe
+from studycli.maths.meaning.slots import Slot, Slots, is_free, usual_rank
 from studycli.maths.names import is_bold, letter, shown
-from studycli.maths.shapes import SCALAR, Shapes, describe
-from studycli.maths.slots import Slot, Slots, is_free, usual_rank
 
 GRADIENT_LAYOUT = ambiguity("derivatives laid out the other way, as their transposes")
 AS_SCALARS = ambiguity("undeclared capitals read as numbers", likely=False)

@@ -1,18 +1,16 @@
 """Vectors and matrices. Every array is two-dimensional, and one with a single entry becomes a scalar."""
 
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Sequence
 from operator import mul
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
-from studycli.maths.arithmetic import Arithmetic, Value
-from studycli.maths.budget import require_length
 from studycli.maths.errors import Undecided, Undefined
+from studycli.maths.values.arithmetic import Arithmetic, Value
+from studycli.maths.values.budget import require_length
 
-T = TypeVar("T")
 MAX_CONDITION = 1e6
 MAX_POWER = 1000
 
@@ -27,21 +25,6 @@ def collapsed(array: Any) -> Value:
 
 def extent(value: Value) -> tuple[bool, bool]:
     return (value.shape[0] > 1, value.shape[1] > 1) if is_array(value) else (False, False)
-
-
-def chain(factors: Sequence[T], times: Callable[[T, T], T], extent: Callable[[T], tuple[bool, bool]]) -> T:
-    """Multiply shapes or values. A row times a column is a scalar wherever it stands, as in `A x^T y`."""
-    scalars: list[T] = []
-    arrays: list[T] = []
-    for factor in factors:
-        if extent(factor) == (False, False):
-            scalars.append(factor)
-        elif not arrays or extent(factor) == (False, True):
-            arrays.append(factor)
-        else:
-            product = times(arrays.pop(), factor)
-            (arrays if any(extent(product)) else scalars).append(product)
-    return reduce(times, arrays + scalars)
 
 
 def multiply(first: Value, second: Value) -> Value:

@@ -15,11 +15,11 @@ from studycli.maths.conventions import (
     VARIABLE_LETTERS,
 )
 from studycli.maths.errors import Undecided
+from studycli.maths.meaning.survey import unwrap
 from studycli.maths.names import Ref, letter, plain, reference, references, shown
-from studycli.maths.survey import unwrap
 
 if TYPE_CHECKING:
-    from studycli.maths.resolve import Resolver, Scope
+    from studycli.maths.meaning.resolve import Resolver, Scope
 
 AS_FACTOR = ambiguity("`{}` read as a factor", likely=False)
 AS_FUNCTION = ambiguity("`{}` read as a function", likely=False)

@@ -13,15 +13,15 @@ from typing import Any
 import numpy as np
 
 from studycli.latex.tree import Node
-from studycli.maths.arithmetic import Arithmetic, Value, floats
-from studycli.maths.budget import Budget, require_length
 from studycli.maths.context import Declaration, Trait
 from studycli.maths.errors import Undecided, Undefined
-from studycli.maths.evaluate import Evaluator, Key
-from studycli.maths.linear import collapsed, is_array
-from studycli.maths.model import Model
-from studycli.maths.shapes import SCALAR, Size
-from studycli.maths.slots import Slot, is_free
+from studycli.maths.meaning.model import Model
+from studycli.maths.meaning.shapes import SCALAR, Size
+from studycli.maths.meaning.slots import Slot, is_free
+from studycli.maths.values.arithmetic import Arithmetic, Value, floats
+from studycli.maths.values.budget import Budget, require_length
+from studycli.maths.values.evaluate import Evaluator, Key
+from studycli.maths.values.linear import collapsed, is_array
 
 _LENGTHS = (3, 2, 4, 5, 2, 3, 5, 4, 3, 4, 2)
 _PRIMES = (2, 3, 5, 7, 11, 13)

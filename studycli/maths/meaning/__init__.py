@@ -1,0 +1,1 @@
+"""What a parsed tree means: what each name stands for, and what shape it has."""
