@@ -22,8 +22,7 @@ class NoteKind(StrEnum):
     CLOZE = "cloze"
 
 
-@dataclass(frozen=True)
-class Deletion:
+class Deletion(NamedTuple):
     """A part of a cloze's text that card `number` hides. Several may share a number."""
 
     number: int
@@ -42,8 +41,7 @@ class Deletion:
         return f"{{[\\text{{{self.hint}}}]}}" if self.hint else "{[...]}"
 
 
-@dataclass(frozen=True)
-class Cloze:
+class Cloze(NamedTuple):
     """Markdown with no cloze marks in it, and its outermost deletions in order. Spans are offsets into `text`."""
 
     text: str
@@ -88,9 +86,13 @@ class Field(NamedTuple):
     name: str
     text: str
 
+    @property
+    def markdown(self) -> str:
+        gap = "\n" if "\n" in self.text else " "
+        return f"**{self.name}:**{gap}{self.text}"
 
-@dataclass(frozen=True)
-class StartingSchedule:
+
+class StartingSchedule(NamedTuple):
     """Where obsidian-spaced-repetition left a card. It gives either `ease`, or the FSRS fields after it."""
 
     due: date
@@ -105,41 +107,37 @@ class StartingSchedule:
 
 
 @dataclass(frozen=True)
-class Card:
-    """One thing to review. Its sides are Markdown, and `span` covers its whole note in the file."""
+class _Written:
+    """What a note and its cards have in common. `span` covers the whole note, and the sides are Markdown."""
 
-    id: CardId
-    note: NoteId
     file: Path
     line: int
     span: Span
     deck: str
     section: str | None
     tags: tuple[str, ...]
+    kind: NoteKind
+    cloze: Cloze | None
     front: str
     back: str
-    kind: NoteKind = NoteKind.BASIC
-    # Which of its note's cards it is: 2 is the reverse of a two-way note, and a cloze's is its deletion's.
-    number: int = 1
-    cloze: Cloze | None = None
-    schedule: StartingSchedule | None = None
 
 
 @dataclass(frozen=True)
-class Note:
+class Card(_Written):
+    """One thing to review."""
+
+    id: CardId
+    note: NoteId
+    # Which of its note's cards it is: 2 is the reverse of a two-way note, and a cloze's is its deletion's.
+    number: int
+    schedule: StartingSchedule | None
+
+
+@dataclass(frozen=True)
+class Note(_Written):
     """What the author wrote once. A cloze's `front` is its whole text, and its `back` any remark to show after it."""
 
     id: NoteId
-    file: Path
-    line: int
-    span: Span
-    deck: str
-    section: str | None
-    tags: tuple[str, ...]
-    front: str
-    back: str
-    kind: NoteKind = NoteKind.BASIC
-    cloze: Cloze | None = None
     # Fields of the note type beyond the first two. The cards show them below the answer.
     fields: tuple[Field, ...] = ()
     # The id stands in the file, so no other may be inherited.
@@ -151,22 +149,16 @@ class Note:
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
-        further = [f"**{name}:**{chr(10) if chr(10) in text else ' '}{text}" for name, text in self.fields]
+        shared = self.file, self.line, self.span, self.deck, self.section, self.tags, self.kind, self.cloze
+        further = [field.markdown for field in self.fields]
         return tuple(
             Card(
-                id=card_id(self.id, number),
-                note=self.id,
-                file=self.file,
-                line=self.line,
-                span=self.span,
-                deck=self.deck,
-                section=self.section,
-                tags=self.tags,
+                *shared,
                 front=front,
                 back="\n\n".join(filter(None, [back, *further])),
-                kind=self.kind,
+                id=card_id(self.id, number),
+                note=self.id,
                 number=number,
-                cloze=self.cloze,
                 schedule=self.schedules[index] if index < len(self.schedules) else None,
             )
             for index, (number, front, back) in enumerate(self._sides())

@@ -203,7 +203,7 @@ def test_the_key_of_a_cloze_is_its_deletion(hidden, in_maths):
         Deletion(2, Span(3, 7)),
     )
     cloze = Cloze(text, tuple(sorted(deletions, key=lambda deletion: deletion.span)))
-    formula, word = Note("n", Path("n.md"), 1, Span(0, 1), "d", None, (), text, "", NoteKind.CLOZE, cloze).cards
+    formula, word = Note(Path("n.md"), 1, Span(0, 1), "d", None, (), NoteKind.CLOZE, cloze, text, "", "n").cards
     exercises = Exercises(document(""), refuted=())
     exercise = exercises.typed(formula)
     assert "mc" not in exercise.prompt and r"\boxed{?}" in exercise.prompt

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 
 from studycli.anki import cloze, markup
 from studycli.anki.macros import UNSAFE
@@ -26,8 +27,8 @@ _LIVE_BACKSLASH = re.compile(
 _IMAGE = re.compile(rf"<img\b{_REST_OF_TAG}")
 _SOURCE = re.compile(r' src="([^"]*)"')
 _REMOTE = re.compile(r"https?://|data:image/(?:png|jpeg|gif|webp)[;,]", re.IGNORECASE)
-_SOUND = re.compile(f"{Kind.DISPLAY}([^{Kind.DISPLAY}]*){Kind.DISPLAY}")
-_PLACE = Kind.INLINE.value
+# One of these on each side marks the place of what is set aside.
+_FORMULA, _CODE, _SOUND = Kind.INLINE.value, Kind.CODE.value, Kind.DISPLAY.value
 
 
 class Fields:
@@ -36,6 +37,8 @@ class Fields:
     def __init__(self, macros: Mapping[str, Macro], pack: Callable[[str], str | None]) -> None:
         self._mathjax = MathJax(macros)
         self._pack = pack
+        # The symbols of a file come up again and again.
+        self._formula = cache(self._for_mathjax)
 
     def text(self, markdown: str) -> str:
         return _with_sounds(self._html(cloze.without_signs(markdown))) if markdown else ""
@@ -55,17 +58,19 @@ class Fields:
         markdown = _RESERVED.sub("", markdown)
         if "&#" in markdown:
             markdown = _NUMERIC_ENTITY.sub(_unless_reserved, markdown)
-        scanned, formulas, code = scan(markdown), list[str](), list[str]()
+        scanned = scan(markdown)
+        formulas: list[str] = []
+        code: list[str] = []
 
         def set_aside(region: Region) -> str:
             if region.is_maths:
                 latex = region.inner.of(scanned.text).strip()
                 before, latex, after = cloze.hoisted(latex) if cloze.END in latex else ("", latex, "")
                 formulas.append(self._formula(latex, region.kind is Kind.DISPLAY))
-                return f"{before}{_PLACE}{len(formulas) - 1}{_PLACE}{after}" if formulas[-1] else before + after
+                return f"{before}{_FORMULA}{len(formulas) - 1}{_FORMULA}{after}" if formulas[-1] else before + after
             if region.kind is Kind.CODE:
                 code.append(region.span.of(markdown))
-                return f"{Kind.CODE}{len(code) - 1}{Kind.CODE}"
+                return f"{_CODE}{len(code) - 1}{_CODE}"
             return "" if region.kind is Kind.COMMENT else region.span.of(markdown)
 
         rendered = markup.render(scanned.replace(set_aside, markdown), code)
@@ -75,7 +80,7 @@ class Fields:
         # A displayed formula ends its line itself.
         return _without_anki_tags(rendered.replace("\\]<br>", "\\]"))
 
-    def _formula(self, latex: str, is_display: bool) -> str:
+    def _for_mathjax(self, latex: str, is_display: bool) -> str:
         latex = html.escape(self._mathjax.convert(latex, is_display), quote=False)
         if not latex:
             return ""
@@ -92,7 +97,7 @@ class Fields:
         if name is None:
             return f'<span class="missing">{html.escape(target.replace("%20", " ")[:200] or "image")}</span>'
         if name.endswith(SOUNDS):
-            return f"{Kind.DISPLAY}{name}{Kind.DISPLAY}"
+            return f"{_SOUND}{name}{_SOUND}"
         return _SOURCE.sub(f' src="{name}"', image[0], count=1)
 
     def _hint(self, hint: str, closer: str) -> str:
@@ -128,7 +133,7 @@ def _without_cloze_syntax(converted: str) -> str:
 
 
 def _with_sounds(converted: str) -> str:
-    return _SOUND.sub(r"[sound:\1]", converted) if Kind.DISPLAY in converted else converted
+    return re.sub(f"{_SOUND}([^{_SOUND}]*){_SOUND}", r"[sound:\1]", converted) if _SOUND in converted else converted
 
 
 def _unless_reserved(entity: re.Match[str]) -> str:

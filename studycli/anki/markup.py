@@ -50,26 +50,26 @@ _HIGHLIGHT = re.compile(r"(?<![\w=])==(?=[^\s=])([^\n]{1,500}?)(?<=[^\s=])==(?![
 _LEADING_TAG = re.compile(rf"^(?=</?(?:{_INLINE.replace(' ', '|')})\b)", re.MULTILINE | re.IGNORECASE)
 _NOTHING = Kind.COMMENT
 _LINK_DEFINITION = re.compile(r"\[(?=[^\[\]\n]*\]:)")
-_LINE_END = re.compile(r"(?<=[^\n\\])\n(?=[^\n])")
+_LINE_END = re.compile(r"\n(?<=[^\n\\]\n)(?=[^\n])")
 _INDENT = re.compile(r"^[ \t]+(?![-*+] |\d+[.)] |[ \t])|\A[ \t]+", re.MULTILINE)
 _CODE = re.compile(rf"{Kind.CODE}(\d+){Kind.CODE}")
 # HTML with only these bare tags has nothing to clean.
 _OTHER_TAG = re.compile(r"<(?!/?(?:p|em|strong|del|ul|ol|li|code|blockquote)>|br />)")
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+_MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH)
 
 
 def render(markdown: str, code: list[str]) -> str:
     """`markdown` holds the index of each piece of `code` between two `Kind.CODE`."""
     text = _as_commonmark(markdown)
-
-    def to_html(text: str) -> str:
-        whole = _CODE.sub(lambda place: code[int(place[1])], text) if code else text
-        return pyromark.html(whole, options=_OPTIONS).replace(_NOTHING, "").strip()
-
-    rendered = to_html(text)
+    rendered = _to_html(text, code)
     if "<pre>" in rendered and rendered.count("<pre>") > sum(bool(re.match("(```|~~~).*\n", each)) for each in code):
-        rendered = to_html(_INDENT.sub("", text))  # Indenting makes no code: it is often a formula.
+        rendered = _to_html(_INDENT.sub("", text), code)  # Indenting makes no code: it is often a formula.
     return _cleaner().clean(rendered) if _OTHER_TAG.search(rendered) else rendered.replace("<br />", "<br>")
+
+
+def _to_html(text: str, code: list[str]) -> str:
+    whole = _CODE.sub(lambda place: code[int(place[1])], text) if code else text
+    return _MARKDOWN.html(whole).replace(_NOTHING, "").strip()
 
 
 def _as_commonmark(text: str) -> str:

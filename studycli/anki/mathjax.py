@@ -40,7 +40,7 @@ class MathJax:
             latex = _in_rows(latex, is_display)
         if "[" in latex:
             latex = _STYLED.sub(r"\1", latex)
-        return _UNSAFE.sub(lambda _: "\\backslash ", latex).strip("\n")
+        return "\\backslash ".join(_UNSAFE.split(latex)).strip("\n")
 
     def _unsized(self, call: re.Match[str]) -> str:
         """`\\ceil*{x}` and `\\ceil[\\big]{x}` choose a size, which `\\left` does by itself."""

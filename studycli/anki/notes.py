@@ -4,8 +4,8 @@ import hashlib
 import re
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from studycli.anki.fields import Fields, plain
@@ -24,8 +24,7 @@ _UNSIZED_IMAGE = re.compile(r'<img src="([^"]*)"(?![^>]* width=)')
 _COMMAND = re.compile(r"\\begin\{[^{}]*\}|\\[a-zA-Z]+")
 
 
-@dataclass(frozen=True)
-class AnkiNote:
+class AnkiNote(NamedTuple):
     origin: Note
     deck: str
     # In the order of its note type's.
@@ -74,7 +73,7 @@ class Converter:
             if note.section not in contexts:
                 contexts[note.section] = fields.text(note.section or "")
             converted = self._convert(note, fields, contexts[note.section])
-            has_images = any("<img" in field for field in converted.fields)
+            has_images = self.media.names and any("<img" in field for field in converted.fields)
             self.notes.append(_with_sizes(converted, document, self.media.names) if has_images else converted)
             if undefined:
                 self._warn_of_macros(document, note, undefined)
@@ -95,17 +94,19 @@ class Converter:
                     self.warnings.append(document.source.problem(used.start(), message))
 
     def _convert(self, note: Note, fields: Fields, context: str) -> AnkiNote:
-        extra = [f"**{name}:**{chr(10) if chr(10) in text else ' '}{text}" for name, text in note.fields]
+        extra = [field.markdown for field in note.fields]
         if note.cloze:
             sides: tuple[str, ...] = (fields.cloze(note.cloze),)
             cards, extra = tuple(note.cloze.numbers), [note.back, *extra]
         else:
             cards = (1, 2) if note.kind is NoteKind.TWO_WAY else (1,)
             sides = (fields.text(note.front), fields.text(note.back), "y" * (len(cards) - 1))
-        notices = self._notices.get(note.id, ())
-        rest = ("".join(map(fields.text, extra)), context, "<br>".join(map(plain, notices)), "", plain(note.id))
-        tags = [*filter(None, map(_tag, note.tags)), *[REFUTED_TAG] * bool(notices)]
-        return AnkiNote(note, _UNPRINTABLE.sub("\ufffd", note.deck), sides + rest, tuple(tags), cards)
+        tags, notice = tuple(filter(None, map(_tag, note.tags))), ""
+        if notices := self._notices.get(note.id):
+            tags, notice = (*tags, REFUTED_TAG), "<br>".join(map(plain, notices))
+        # An id is only letters, digits, dashes and underscores.
+        rest = ("".join(map(fields.text, extra)), context, notice, "", note.id)
+        return AnkiNote(note, _UNPRINTABLE.sub("\ufffd", note.deck), sides + rest, tags, cards)
 
 
 def _with_sizes(note: AnkiNote, document: Document, names: Mapping[Path, str]) -> AnkiNote:
@@ -119,7 +120,7 @@ def _with_sizes(note: AnkiNote, document: Document, names: Mapping[Path, str]) -
         size = sizes[image[1]].popleft() if sizes[image[1]] else []
         return image[0] + "".join(f' {name}="{value}"' for name, value in zip(("width", "height"), size, strict=False))
 
-    return replace(note, fields=tuple(_UNSIZED_IMAGE.sub(sized, field) for field in note.fields))
+    return note._replace(fields=tuple(_UNSIZED_IMAGE.sub(sized, field) for field in note.fields))
 
 
 def _tag(tag: str) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 
 from studycli.notes.dialects.base import Entry
 from studycli.notes.directives import Marker
@@ -25,7 +26,7 @@ class Decks:
         # By the start of their line: the deck tags that hold from there on, and those for one card.
         self._holding: dict[int, list[str]] = defaultdict(list)
         self._own: dict[int, list[str]] = defaultdict(list)
-        first_lines = {page.line_at(entry.span.start).number for entry in entries}
+        first_lines = {page.line_at(entry.span.start).number for entry in entries if page.directives.deck_tags}
         lines_of_tags = {}
         for tag in page.directives.deck_tags:
             line = page.line_at(tag.span.start)
@@ -60,7 +61,7 @@ class Decks:
 
 
 def in_force(markers: Sequence[Marker], offset: int) -> str | None:
-    index = bisect_right(markers, offset, key=lambda marker: marker.start)
+    index = bisect_right(markers, offset, key=attrgetter("start"))
     return markers[index - 1].name if index else None
 
 

@@ -74,8 +74,8 @@ class Directives:
             self.line_ends |= {found.start() + line.end() for line in re.finditer(".+", found[0])}
         # People put these lines in a comment, to keep them out of the reading view.
         openers = (*keywords, self._blocks.deck_line, self._blocks.tags_line)
-        for region in self._scan.regions:
-            if region.kind is Kind.COMMENT and (inner := region.inner.of(text).strip()).startswith(openers):
+        for region in self._scan.of_kind(Kind.COMMENT):
+            if (inner := region.inner.of(text).strip()).startswith(openers):
                 values += [Marker(region.span.start, found["value"]) for found in pattern.finditer(inner)]
         return sorted(value for value in values if value.name.strip())
 

@@ -21,6 +21,7 @@ class Folder:
         self.settings = read_settings(root) if is_vault else Settings()
         # A pattern of the user's that has failed is not tried on every further file.
         self.failed_patterns: set[str] = set()
+        self._preambles: dict[Path, str] = {}
 
     def relative(self, note: Path) -> PurePosixPath:
         """A note that is a link to somewhere outside counts as lying in the root."""
@@ -69,11 +70,14 @@ class Folder:
 
     def preamble(self, note: Path) -> str:
         """The definitions in each `preamble.sty` and `macros.tex` from the root down to a note, as LaTeX."""
-        above = [folder for folder in note.resolve().parents if folder.is_relative_to(self.root)]
-        return "\n".join(
-            _latex(folder / "preamble.sty") + _HASHCARDS_MACRO.sub(_as_definition, _latex(folder / "macros.tex"))
-            for folder in reversed(above)
-        )
+        here = Path(os.path.realpath(note)).parent
+        if here not in self._preambles:
+            above = [folder for folder in (here, *here.parents) if folder.is_relative_to(self.root)]
+            self._preambles[here] = "\n".join(
+                _latex(folder / "preamble.sty") + _HASHCARDS_MACRO.sub(_as_definition, _latex(folder / "macros.tex"))
+                for folder in reversed(above)
+            )
+        return self._preambles[here]
 
 
 class Folders:

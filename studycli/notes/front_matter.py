@@ -1,10 +1,8 @@
 """The YAML or TOML block at the top of a note."""
 
 import re
-import tomllib
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from studycli.notes.scan import plain_spaces
 from studycli.source import Problem, Source
@@ -22,8 +20,7 @@ _SPACE_IN_TAG = re.compile(r"(?<=[^\s,]) +(?=[^\s,#])")
 _TAG = re.compile(r"(?!-(?!\S))[^\s,#]+")
 
 
-@dataclass(frozen=True)
-class FrontMatter:
+class FrontMatter(NamedTuple):
     end: int = 0
     deck: str | None = None
     tags: tuple[str, ...] = ()
@@ -39,7 +36,7 @@ def read_front_matter(source: Source) -> FrontMatter:
         return FrontMatter(block.end())  # YAML is slow to parse, and this has nothing for us.
     fields, problem = None, None
     try:
-        fields = tomllib.loads(block[2]) if key["sign"] == "=" else _yaml(block[2])
+        fields = _toml(block[2]) if key["sign"] == "=" else _yaml(block[2])
     except (ValueError, RecursionError) as error:
         # A template's `{{date}}`, or a colon in the title, should not cost the file its cards.
         with suppress(ValueError):
@@ -56,6 +53,12 @@ def read_front_matter(source: Source) -> FrontMatter:
     deck = next((value for name in names if isinstance(value := fields.get(name), str) and value), None)
     tags = [tag for name in ("tags", "tag", "file tags") for tag in _tags(fields.get(name))]
     return FrontMatter(block.end(), deck, tuple(tags), problem)
+
+
+def _toml(text: str) -> Any:
+    import tomllib
+
+    return tomllib.loads(text)
 
 
 def _yaml(text: str) -> Any:

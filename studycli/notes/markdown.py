@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
@@ -22,14 +22,12 @@ def parser() -> MarkdownIt:
     return markdown.disable(["code", "reference"])
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(NamedTuple):
     latex: str
     is_display: bool
 
 
-@dataclass(frozen=True)
-class Shielded:
+class Shielded(NamedTuple):
     text: str
     formulas: list[Formula]
 

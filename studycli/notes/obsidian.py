@@ -8,7 +8,7 @@ from studycli.source import Span
 
 # A tag is not all digits, and may hold emoji and combining marks. Private-use characters are masks.
 _TAG_CHARACTER = r"[^\s!-,.:-@\[-^`{-~\ue000-\ue00f\u2010-\u2027\u3001-\u303f\uff01-\uff0f\uff1a-\uff20]"
-TAG = re.compile(rf"#(?<![^\s\ue001]#)(?!\d+(?!{_TAG_CHARACTER}))({_TAG_CHARACTER}+)")
+TAG = re.compile(rf"#(?<![^\s\ue001]#)(\d*+{_TAG_CHARACTER}+)")
 ONLY_TAGS = re.compile(rf"(?:{TAG.pattern}[ ,\t]*)+")
 _WIKI_LINK = re.compile(r"(?P<embed>!)?\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<alias>[^\[\]\n]*))?\]\]")
 _ATTACHMENT = re.compile(r"\.(?!md\b)[a-z][a-z\d]{1,4}(?:#.*)?$", re.IGNORECASE)

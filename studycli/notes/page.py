@@ -5,9 +5,9 @@ import textwrap
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from studycli.notes.directives import Directives, Marker
 from studycli.notes.folder import Folder
@@ -22,8 +22,7 @@ from studycli.source import Problem, Source, Span
 
 # Noncharacters, which stand for a cloze's marks while the text around them is tidied. No page holds one.
 OPEN_SIGN, CLOSE_SIGN = "\ufdd0", "\ufdd1"
-_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?P<title>\S(?:.*[^\s#])?#*)(?:[ \t]+#+)?[ \t]*$", re.MULTILINE)
-_QUOTE_MARKS = re.compile(r"[ \t>]*")
+_HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(?P<title>\S(?:.*[^\s#])?#*)(?:[ \t]+#+)?[ \t]*$", re.MULTILINE)
 UNSEEN = f" \t\n{Kind.COMMENT}"
 _AT_LINE_END = rf"(?=[ \t{Kind.COMMENT}]*$)"
 # As hidden as comments are: a block id, an Anki note id without its comment, and the callout around a schedule.
@@ -37,8 +36,7 @@ _COMMENT = re.compile(rf" {Kind.COMMENT}+(?= )|{Kind.COMMENT}")
 _CLOZE_PARAGRAPH = re.compile(r"^C:.*(?:\n(?![QA]:)[ \t]*\S.*)*", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Stamp:
+class Stamp(NamedTuple):
     """`kind` names a group of `STAMP`, and `span` is that of the value."""
 
     span: Span
@@ -58,7 +56,7 @@ class Page:
 
         scanned = scan(source.text, self.front_matter.end, list(_literals(self.text, self.blocks)))
         self.scan = scanned.hiding(Span(*found.span()) for found in _BOOKKEEPING.finditer(scanned.masked))
-        self._comments = [region.span for region in self.scan.regions if region.kind is Kind.COMMENT]
+        self._comments = [region.span for region in self.scan.of_kind(Kind.COMMENT)]
         self.stamps = [stamp for comment in self._comments if (stamp := self._stamp(comment))]
         self.directives = Directives(self.scan, self.front_matter, folder.settings)
         # Deck tags are left off the cards, but they are no comments to the checker.
@@ -84,28 +82,28 @@ class Page:
         return is_scheduled or settings.folders_are_decks or bool(self.directives.deck_tags)
 
     def _read_lines(self) -> None:
-        lines, start = self.lines, self.front_matter.end
+        lines, start, comment = self.lines, self.front_matter.end, Kind.COMMENT
         closers = [stamp.span.start for stamp in self.stamps if stamp.kind != "pin"]
         for masked in self.masked[start:].split("\n"):
             end = start + len(masked)
-            indent = len(masked) - len(masked.lstrip(UNSEEN))
-            content, depth, closes = masked.strip(), 0, False
-            if indent and (marks := _QUOTE_MARKS.match(self.text, start, end)):
-                depth = marks[0].count(">")
+            content, closes = masked.strip(), False
+            depth = self.text.count(">", start, end - len(masked.lstrip(" \t")))
             is_free = end not in self.directives.line_ends and (depth > 0 or content != self.spaced.end_marker)
-            if Kind.COMMENT in masked:
-                content = masked.replace(Kind.COMMENT, "").strip()
+            if comment in masked:
+                content = masked.replace(comment, "").strip()
                 closes = bisect_left(closers, start) < bisect_left(closers, end)
                 closes = closes and content not in (self.spaced.multiline, self.spaced.multiline_two_way)
                 depth = depth if content else 0
                 # The plugin writes a card's schedule after a line of deck tags directly below it.
                 if closes and not content and lines and lines[-1].content and not lines[-1].closes:
                     is_free = True
-            if not content and Kind.COMMENT in masked and is_free and lines and not lines[-1].is_blank:
+            if not content and comment in masked and is_free and lines and not lines[-1].is_blank:
                 above = lines[-1]
                 lines[-1] = above._replace(span=Span(above.span.start, end), closes=closes or above.closes)
             else:
-                lines.append(Line(len(lines), Span(start, end), content, start + indent, depth, closes))
+                lines.append(
+                    Line(len(lines), Span(start, end), content, end - len(masked.lstrip(UNSEEN)), depth, closes)
+                )
                 self._is_free.append(is_free)
             start = end + 1
 
@@ -121,12 +119,17 @@ class Page:
         return self._is_free[line.number]
 
     def claim(self, span: Span) -> None:
-        for number in range(self.line_at(span.start).number, self.line_at(span.end).number + 1):
-            self._is_free[number] = False
+        first, last = self.line_at(span.start).number, self.line_at(span.end).number
+        self._is_free[first : last + 1] = [False] * (last + 1 - first)
 
     def runs(self) -> Iterator[list[Line]]:
         """Each stretch of free lines."""
-        return (list(run) for is_free, run in groupby(self.lines, self.is_free) if is_free)
+        start = 0
+        for is_free, run in groupby(self._is_free):
+            end = start + len(list(run))
+            if is_free:
+                yield self.lines[start:end]
+            start = end
 
     def warn(self, offset: int, message: str) -> None:
         self._warnings.add((offset, message))
@@ -139,9 +142,9 @@ class Page:
     def headings(self) -> list[Marker]:
         """Those within a quote belong to a card or a remark, and start no section."""
         return [
-            Marker(found.start(), self.markdown(Span(*found.span("title"))))
-            for found in _HEADING.finditer(self.masked, self.front_matter.end)
-            if ">" not in self.text[found.start() : found.start("title")]
+            Marker(line.span.start, self.markdown(Span(*found.span("title"))))
+            for line in self.lines
+            if "#" in line.content and not line.quote_depth and (found := _HEADING.match(self.masked, *line.span))
         ]
 
     def trim(self, span: Span) -> Span:
@@ -161,7 +164,7 @@ class Page:
         if edits:
             text = _edited(self.text, span, edits)
         if quote_depth and ">" in text:
-            text = _outer_quote_marks(quote_depth).sub("", text)
+            text = _outer_quote_marks(quote_depth).sub("\n", f"\n{text}")[1:]
         if Kind.COMMENT in text:
             text = _COMMENT.sub("", _COMMENT_LINE.sub("", text))
         if "\n" in text:
@@ -174,7 +177,7 @@ class Page:
 
 @cache
 def _outer_quote_marks(depth: int) -> re.Pattern[str]:
-    return re.compile(rf"^(?:[ \t]*> ?){{1,{depth}}}", re.MULTILINE)
+    return re.compile(rf"\n(?:[ \t]*> ?){{1,{depth}}}")
 
 
 def _edited(text: str, span: Span, edits: list[Edit]) -> str:

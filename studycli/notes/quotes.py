@@ -6,30 +6,23 @@ from bisect import bisect_right
 BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 _CALLOUT = re.compile(r">[ \t]*\[![\w-]+[\]|]")
-_LOOK_BACK = 2000
 
 
 def without_quote_marks(text: str) -> str:
-    """Spaces take their place."""
-    return _MARKS.sub(_blanked, text)
-
-
-def _blanked(marks: re.Match[str]) -> str:
-    # Inside a displayed formula, a mark beyond those of its opening line means "greater than".
-    text, end = marks.string, marks.start()
-    start = max(0, end - _LOOK_BACK)
-    if not text.startswith("[!", marks.end()) and _is_within_display(text, start, end):
-        before = text[start:end].rpartition("\n\n")[2]
-        opening = _MARKS.match(before.rpartition("$$")[0].rpartition("\n")[2])
-        return marks[0].replace(">", " ", opening[0].count(">") if opening else 0)
-    return " " * len(marks[0])
-
-
-def _is_within_display(text: str, start: int, end: int) -> bool:
-    """Going by the text since the last callout or blank line."""
-    start = max(start, text.rfind("[!", start, end))
-    start = max(start, text.rfind("\n\n", start, end))
-    return text.count("$$", start, end) % 2 == 1
+    """Spaces take their place. Within a displayed formula, a mark beyond those of its first line is "greater than"."""
+    lines = text.split("\n")
+    display_depth: int | None = None
+    for number, line in enumerate(lines):
+        rest = line.lstrip(" \t>")
+        marks = line[: len(line) - len(rest)]
+        if "[!" in rest or not (rest or ">" in marks):
+            display_depth = None
+        if ">" in marks:
+            blanked = " " * len(marks) if display_depth is None else marks.replace(">", " ", display_depth)
+            lines[number] = blanked + rest
+        if rest.count("$$") % 2:
+            display_depth = marks.count(">") if display_depth is None else None
+    return "\n".join(lines)
 
 
 class Quotes:

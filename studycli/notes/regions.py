@@ -47,8 +47,10 @@ class Scan:
 
     @property
     def without_code(self) -> str:
-        code = tuple(region for region in self.regions if region.kind is Kind.CODE)
-        return Scan(self.text, code).replace(lambda _: "")
+        return filled(self.text, (region.span for region in self.of_kind(Kind.CODE)), "")
+
+    def of_kind(self, *kinds: Kind) -> list[Region]:
+        return [region for region in self.regions if region.kind in kinds]
 
     def within(self, span: Span) -> tuple[Region, ...]:
         """The regions that start in a span."""
@@ -73,12 +75,13 @@ class Scan:
     def replace(self, substitute: Callable[[Region], str], text: str | None = None) -> str:
         """Rewrite each region, in the scanned text or in another text with the same offsets."""
         text = self.text if text is None else text
-        parts, position = list[str](), 0
+        parts, position = [], 0
         for region in self.regions:
             start, end = region.span
-            parts += text[position:start], substitute(region)
+            parts += [text[position:start], substitute(region)]
             position = end
-        return "".join([*parts, text[position:]])
+        parts.append(text[position:])
+        return "".join(parts)
 
 
 def filled(text: str, spans: Iterable[Span], filler: str) -> str:

@@ -14,15 +14,19 @@ _Reader = Callable[[str, re.Match[str], int], Region | None]
 _NEARBY = 200
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
 _ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
+# Most formulas stay within a line, and have nothing in them that may be a price, code, a callout or further maths.
+_PLAIN = r"(?:[^$\\\n`!]++|\\(?!text|mbox|tag)[^$\n`!])++"
 # An empty group names each kind. A search is several times faster if every branch starts with a plain character.
 _OPENER = re.compile(
     rf"""```++(?=[^`\n]*$)(?P<fence>) | ~~~+(?P<tildes>) | ``*(?P<ticks>)
       | <!--(?P<comment>) | %%(?P<percents>)
+      | \$\$(?P<plain_display>{_PLAIN})\$\$ | \$(?![\s\d=}}:])(?P<plain_inline>{_PLAIN})(?<!\s)\$(?!\d)
       | \$\$(?P<display>) | \$(?!::)(?P<dollar>)
       | \\(?: begin\{{(?P<name>{_ENVIRONMENTS})\}}(?P<environment>)
             | \[(?P<square>) | \((?P<bracket>) | \\[(\[](?P<doubled>) | . )""",
     re.MULTILINE | re.VERBOSE,
 )
+_PLAIN_KINDS = {"plain_inline": Kind.INLINE, "plain_display": Kind.DISPLAY}
 # A list's bullet, or the name of a card's field.
 _BEFORE_FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +|\w[\w ]{0,30}: *)?")
 # A line that starts a card or its answer. A stray `$` or backtick does not pair with one beyond it.
@@ -65,11 +69,14 @@ def _regions(text: str, position: int, quotes: Quotes | None) -> Iterator[Region
     hopeless: set[tuple[_Reader, str, int]] = set()
     has_separators = "::" in text
     while opener := _OPENER.search(text, position):
-        position = opener.end()
-        if not (read := _READERS.get(opener.lastgroup)):
+        position, name = opener.end(), opener.lastgroup
+        if name in _PLAIN_KINDS:
+            yield Region(_PLAIN_KINDS[name], Span(opener.start(), position), Span(*opener.span(name)))
+            continue
+        if not (read := _READERS.get(name)):
             continue
         if read is _fence and not _BEFORE_FENCE.fullmatch(_line_before(text, opener.start())):
-            if opener.lastgroup == "tildes":
+            if name == "tildes":
                 continue
             read = _code_span
         limit = _limit(text, opener, read, quotes) if quotes else len(text)
@@ -191,7 +198,7 @@ def _dollar(text: str, opener: re.Match[str], limit: int) -> Region | None:
         body, after = text[start : end - 1], text[end : end + 1]
         if body[0].isdigit() and _TWO_PRICES.fullmatch(body):
             return None
-        is_tight = body == body.strip() and not after.isdigit()
+        is_tight = body == body.strip() and not after.isdecimal()
         # After an odd number of backticks, the dollar sign found is within code.
         if (is_tight or _is_padded(body, after)) and body.count("`") % 2 == 0:
             return _between(Kind.INLINE, opener, end - 1, end)

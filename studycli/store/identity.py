@@ -138,9 +138,11 @@ class Identities:
         repeats: dict[tuple[str, str], Iterator[int]] = defaultdict(count)
         for index in rest:
             note = self._notes[index]
-            shared = (id for id in originals.get(self._entries[index][1:], ()) if id not in here)
-            own = (note_id(note.deck, note.front, repeat) for repeat in repeats[note.deck, note.front])
-            self._ids[index] = id = next(shared, None) or next(id for id in own if id not in used)
+            shared = [id for id in originals.get(self._entries[index][1:], ()) if id not in here]
+            id = shared[0] if shared else note.id
+            while not shared and id in used:
+                id = note_id(note.deck, note.front, next(repeats[note.deck, note.front]))
+            self._ids[index] = id
             here.add(id)
             used.add(id)
 

@@ -44,7 +44,7 @@ def read_cards(page: Page, dialect: str | None) -> Found:
                 if not entry.lack:
                     page.claim(entry.span)
     # Half a card may have been a whole one to a later reader.
-    starts = {page.line_at(entry.span.start).number for entry in found.entries}
+    starts = {page.line_at(entry.span.start).number for entry in found.entries if halves}
     for half in blocks.still_wanted(page, halves):
         if (line := page.line_at(half.span.start)).number not in starts or line.span.start != half.span.start:
             page.warn(half.span.start, f"this card has no {half.lack}, so it is left out")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from studycli.cards import Cloze, Field
 from studycli.notes import clozes
@@ -65,8 +66,7 @@ class Found:
     sections: list[Marker] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Tail:
+class Tail(NamedTuple):
     """The `Tags:` and bare `ID:` that Obsidian_to_Anki allows at the end of a card, and where the text before ends."""
 
     text_end: int

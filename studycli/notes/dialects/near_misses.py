@@ -35,11 +35,10 @@ def warn_of_near_misses(page: Page, entries: Sequence[Entry], is_dialect_given: 
 def _warn_of_hidden_blocks(page: Page) -> None:
     """Obsidian_to_Anki reads them. One that it has synced is warned of in any dialect."""
     markers = {page.blocks.begin, page.blocks.end}
-    for region in page.scan.regions if page.blocks.begin in page.text else ():
-        if region.kind is Kind.COMMENT:
-            text = region.inner.of(page.scan.text)
-            if markers <= set(map(str.strip, text.split("\n"))) and "<!--ID:" not in text:
-                page.warn(region.span.start, "this comment holds a card, which is left out")
+    for region in page.scan.of_kind(Kind.COMMENT):
+        text = region.inner.of(page.scan.text)
+        if markers <= set(map(str.strip, text.split("\n"))) and "<!--ID:" not in text:
+            page.warn(region.span.start, "this comment holds a card, which is left out")
 
 
 def _warn_of_plain_cards(page: Page, entries: Sequence[Entry]) -> None:

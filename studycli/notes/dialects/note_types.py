@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from studycli.cards import Field
 from studycli.notes import clozes
@@ -127,7 +126,7 @@ class NoteTypes:
             if text := part and self._page.markdown(part):
                 if name == sides[0]:
                     entry.front += f"\n{text}"
-                    entry.cloze = entry.cloze and replace(entry.cloze, text=entry.front)
+                    entry.cloze = entry.cloze and entry.cloze._replace(text=entry.front)
                 elif name in sides:
                     entry.back += f"\n{text}"
                 else:
