@@ -1,11 +1,14 @@
 """Files, positions in them, and the errors that point at them."""
 
+import os
 from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 MAX_FILE_BYTES = 50_000_000
 
@@ -79,3 +82,18 @@ class Source:
 
     def problem(self, offset: int, message: str) -> Problem:
         return Problem(str(self.path), self.line_at(offset), message)
+
+
+@contextmanager
+def replacing(path: Path, last_check: Callable[[], None] = lambda: None) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, so that a failure or a crash leaves the old one."""
+    partial = path.parent / f".studycli-{os.urandom(8).hex()}.part"
+    try:
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        last_check()
+        partial.replace(path)  # Windows renames no file that is still open.
+    finally:
+        partial.unlink(missing_ok=True)

@@ -12,7 +12,7 @@ from anki.collection import Collection, ImportAnkiPackageRequest
 from typer.testing import CliRunner
 
 from studycli.cli import app
-from studycli.cli.common import refuted_cards
+from studycli.cli.checking import refuted_cards
 from studycli.source import StudyError
 
 GUIDS = ["studycli-7a4ee00767ac970d", "studycli-dc665dafa596ae7f"]

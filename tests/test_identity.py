@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from studycli.cli.common import read_notes
+from studycli.cli.loading import read_notes
 from studycli.notes.library import load
 from studycli.store import matching
 

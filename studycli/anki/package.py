@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 import json
-import os
 import sqlite3
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -16,7 +15,7 @@ import genanki
 from studycli.anki.note_type import BASIC, CLOZE, REVISED
 from studycli.anki.notes import AnkiNote
 from studycli.cards import NoteId
-from studycli.source import StudyError
+from studycli.source import StudyError, replacing
 
 # The -1 is "not yet synced". A card's zeros say that it is new, and its `due` is its place among the new.
 _ADD_NOTE = "INSERT INTO notes VALUES (?, ?, ?, ?, -1, ?, ?, ?, 0, 0, '')"
@@ -24,17 +23,9 @@ _ADD_CARD = "INSERT INTO cards VALUES (?, ?, ?, ?, ?, -1, 0, 0, ?, 0, 0, 0, 0, 0
 
 
 def save(notes: Sequence[AnkiNote], modified: Mapping[NoteId, int], media: Mapping[str, Path], path: Path) -> None:
-    """Write beside the target and then rename, so that a failure leaves the previous file whole."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        try:
-            with partial.open("wb") as file:
-                _zip(file, _collection(notes, modified), media)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(path) as file:
+            _zip(file, _collection(notes, modified), media)
     except OSError as error:
         raise StudyError(f"{path}: cannot write it: {error.strerror}") from error
 

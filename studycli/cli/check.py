@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from studycli.cli.common import check_documents, finish, read_notes
+from studycli.cli.checking import check_documents
+from studycli.cli.loading import finish, read_notes
 from studycli.cli.options import Database, Dialect, Paths
 from studycli.notes.library import Document
 

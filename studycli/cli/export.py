@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from studycli.cli.common import finish, read_notes, refuted_notes, require_cards, warn_and_word
+from studycli.cli.checking import refuted_notes, warn_and_word
+from studycli.cli.loading import finish, read_notes, require_cards
 from studycli.cli.options import Database, Dialect, Paths
 from studycli.source import StudyError
 

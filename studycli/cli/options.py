@@ -31,6 +31,8 @@ Dialect = Annotated[
         help="How cards are written, if it is not to be recognised per file.",
     ),
 ]
+Deck = Annotated[str | None, typer.Option(metavar="D", help="Only this deck and its subdecks.")]
+Tag = Annotated[str | None, typer.Option(metavar="T", help="Only cards with this tag.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="Text to read, or JSON for programs.")]
 Database = Annotated[
     Path | None,

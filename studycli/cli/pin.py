@@ -1,4 +1,4 @@
-from studycli.cli.common import finish, read_notes
+from studycli.cli.loading import finish, read_notes
 from studycli.cli.options import Database, Dialect, Paths
 from studycli.source import StudyError
 

@@ -3,12 +3,9 @@ from typing import Annotated
 
 import typer
 
-from studycli.cli.common import finish, read_notes, require_cards
-from studycli.cli.options import Database, Dialect, Paths
+from studycli.cli.loading import finish, read_notes, require_cards
+from studycli.cli.options import Database, Deck, Dialect, Paths, Tag
 from studycli.study.modes import Mode
-
-Deck = Annotated[str | None, typer.Option(metavar="D", help="Only this deck and its subdecks.")]
-Tag = Annotated[str | None, typer.Option(metavar="T", help="Only cards with this tag.")]
 
 
 def quiz(

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from studycli.cards import Card
-from studycli.cli.common import refuted_cards, warn_and_word
+from studycli.cli.checking import refuted_cards, warn_and_word
 from studycli.latex.tokens import Macro, definitions_in
 from studycli.notes.library import Document, Library
 from studycli.source import Source

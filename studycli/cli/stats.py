@@ -1,8 +1,7 @@
 from datetime import UTC, datetime
 
-from studycli.cli.common import finish, read_notes
-from studycli.cli.options import Database, Dialect, Format, FormatOption, Paths
-from studycli.cli.quiz import Deck, Tag
+from studycli.cli.loading import finish, read_notes
+from studycli.cli.options import Database, Deck, Dialect, Format, FormatOption, Paths, Tag
 
 
 def stats(

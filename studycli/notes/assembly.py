@@ -1,7 +1,7 @@
 """From what the dialects found on a page to notes, with a warning for all that looks like a missed card."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from studycli.cards import Note, NoteId, NoteKind, StartingSchedule, note_id
@@ -28,11 +28,6 @@ def assemble(page: Page, found: Found) -> list[Note]:
     return [_note(page, entry, decks, sections) for entry in found.entries if _fits(page, entry)]
 
 
-def stamps_on(page: Page, span: Span) -> list[Stamp]:
-    first, last = (bisect_left(page.stamps, edge, key=lambda stamp: stamp.span.start) for edge in span)
-    return page.stamps[first:last]
-
-
 def _fits(page: Page, entry: Entry) -> bool:
     text = entry.span.of(page.text)
     if len(text) <= MAX_CARD_LENGTH or len(_PASTED_IMAGE.sub("", text)) <= MAX_CARD_LENGTH:
@@ -43,7 +38,7 @@ def _fits(page: Page, entry: Entry) -> bool:
 
 def _note(page: Page, entry: Entry, decks: Decks, sections: Sequence[Marker]) -> Note:
     stamps: dict[str, Stamp] = {}
-    for stamp in stamps_on(page, entry.span) if page.stamps else ():
+    for stamp in page.stamps_on(entry.span) if page.stamps else ():
         if stamps.setdefault(stamp.kind, stamp) is not stamp:
             page.warn(stamp.span.start, f"a second {_STAMP_NAMES[stamp.kind]} on one card: two may have run together")
     anki_id = stamps["anki"].value if "anki" in stamps else entry.anki_id

@@ -1,15 +1,13 @@
-"""Find cloze marks in their several spellings, and make a `Cloze` of the text around them."""
+"""Find cloze marks in their several spellings."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
 from typing import NamedTuple
 
-from studycli.cards import Cloze, Deletion
-from studycli.notes.obsidian import ADDRESS_MASK, Edit, without_addresses
-from studycli.notes.page import CLOSE_SIGN, OPEN_SIGN, Page
+from studycli.notes.obsidian import ADDRESS_MASK, without_addresses
+from studycli.notes.page import Page
 from studycli.notes.regions import Kind, Region
 from studycli.notes.settings import HIGHLIGHTS
 from studycli.source import Span
@@ -112,7 +110,7 @@ def _braced(view: str, offset: int, opener: re.Pattern[str]) -> tuple[list[Mark]
 def _as_argument(page: Page, mark: Mark) -> Mark:
     """In `x^{{c1::10}}` the outer braces are also the formula's, so they stay."""
     start = mark.opener.start
-    if not (_in_maths(page, start) and _TAKES_ARGUMENT.search(page.text, max(0, start - 30), start)):
+    if not (page.is_maths(start) and _TAKES_ARGUMENT.search(page.text, max(0, start - 30), start)):
         return mark
     return mark._replace(opener=Span(start + 1, mark.opener.end), closer=Span(mark.closer.start, mark.closer.end - 1))
 
@@ -203,50 +201,3 @@ def without_marks(view: str, offset: int, marks: Sequence[Mark]) -> str:
             mark.closer.end - mark.opener.start
         )
     return "".join(characters)
-
-
-def _in_maths(page: Page, offset: int) -> bool:
-    return page.masked[offset] in (Kind.INLINE, Kind.DISPLAY)
-
-
-def build(page: Page, parts: Sequence[Span], marks: Sequence[Mark], depth: int, edits: Sequence[Edit]) -> Cloze:
-    """Deletions with no number take the lowest that are free, in order."""
-    marks = sorted(_with_padding(page, mark) for mark in marks)
-    # A mark's place in the list follows the opener, since tidying may drop a mark with the link that it is in.
-    signs = [Edit(mark.opener, f"{OPEN_SIGN}{index}{OPEN_SIGN}") for index, mark in enumerate(marks)]
-    signs += [Edit(mark.closer, CLOSE_SIGN) for mark in marks]
-    marked = "\n".join(filter(None, (page.markdown(part, depth, [*edits, *signs]) for part in parts)))
-    taken = {number for mark in marks for number in mark.numbers}
-    free = (number for number in count(1) if number not in taken)
-
-    text, outermost = "", list[Deletion]()
-    stack: list[tuple[Mark, int, tuple[int, ...], list[Deletion]]] = []
-    for piece in re.finditer(rf"{OPEN_SIGN}(\d+){OPEN_SIGN}|{CLOSE_SIGN}|[^{OPEN_SIGN}{CLOSE_SIGN}]+", marked):
-        if piece[1]:
-            mark = marks[int(piece[1])]
-            stack.append((mark, len(text), mark.numbers or (next(free),), []))
-        elif piece[0] != CLOSE_SIGN:
-            # Two pieces must not join into another command, as `\pi` and `r` would.
-            runs_on = piece[0][0].isalpha() and re.search(r"\\[a-zA-Z]+\Z", text[-30:])
-            text += f" {piece[0]}" if runs_on else piece[0]
-        elif stack:
-            mark, start, numbers, nested = stack.pop()
-            hint = " ".join(page.markdown(mark.hint, depth).split()) if mark.hint else None
-            for number in numbers if text[start:].strip() else ():
-                in_maths = _in_maths(page, mark.opener.start)
-                nested = [Deletion(number, Span(start, len(text)), hint or None, in_maths, tuple(nested))]
-            (stack[-1][3] if stack else outermost).extend(nested)
-    return Cloze(text, tuple(outermost))
-
-
-def _with_padding(page: Page, mark: Mark) -> Mark:
-    """Spaces just inside the marks go with them, unless they are all that parts two words."""
-    inner = page.text[mark.opener.end : mark.closer.start]
-    if not inner.strip():
-        return mark
-    (start, opened), (closed, end) = mark.opener, mark.closer
-    if not page.text[start - 1 : start].isalnum():
-        opened += len(inner) - len(inner.lstrip(" "))
-    if not page.text[end : end + 1].isalnum():
-        closed -= len(inner) - len(inner.rstrip(" "))
-    return mark._replace(opener=Span(start, opened), closer=Span(closed, end))

@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
@@ -62,10 +63,8 @@ class Folder:
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
         files = defaultdict(list)
-        for folder, subfolders, names in os.walk(self.root):
-            subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-            for name in names:
-                files[_folded(name)].append(Path(folder, name))
+        for path in visible_files(self.root):
+            files[_folded(path.name)].append(path)
         return files
 
     def preamble(self, note: Path) -> str:
@@ -104,6 +103,13 @@ class Folders:
     @property
     def problems(self) -> list[str]:
         return [problem for folder in self._by_root.values() for problem in folder.settings.problems]
+
+
+def visible_files(root: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
+    """Those in a folder and below it. Links to folders are not followed."""
+    for folder, subfolders, names in os.walk(root, onerror=on_error):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        yield from (Path(folder, name) for name in names if not name.startswith("."))
 
 
 def _folded(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from studycli.cards import Card, Note, NoteId, note_id
 from studycli.notes.assembly import assemble
 from studycli.notes.dialects import read_cards
 from studycli.notes.directives import Marker
-from studycli.notes.folder import Folder, Folders
+from studycli.notes.folder import Folder, Folders, visible_files
 from studycli.notes.page import Page
 from studycli.notes.regions import Scan
 from studycli.source import Problem, Source, StudyError
@@ -144,15 +144,10 @@ def load(paths: Iterable[Path], dialect: str | None = None, originals: Originals
     return library
 
 
-def _files(path: Path, errors: list[str]) -> Iterator[Path]:
+def _files(path: Path, errors: list[str]) -> list[Path]:
     def record(error: OSError) -> None:
         errors.append(f"{error.filename}: cannot read it: {error.strerror}")
 
     if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
-        yield path
-        return
-    for folder, subfolders, names in os.walk(path, onerror=record):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        for name in names:
-            if name.lower().endswith(SUFFIXES) and not name.startswith("."):
-                yield Path(folder, name)
+        return [path]
+    return [file for file in visible_files(path, record) if file.name.lower().endswith(SUFFIXES)]

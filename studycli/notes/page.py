@@ -147,6 +147,13 @@ class Page:
             if "#" in line.content and not line.quote_depth and (found := _HEADING.match(self.masked, *line.span))
         ]
 
+    def is_maths(self, offset: int) -> bool:
+        return self.masked[offset] in (Kind.INLINE, Kind.DISPLAY)
+
+    def stamps_on(self, span: Span) -> list[Stamp]:
+        first, last = (bisect_left(self.stamps, edge, key=lambda stamp: stamp.span.start) for edge in span)
+        return self.stamps[first:last]
+
     def trim(self, span: Span) -> Span:
         """Leave out the spaces and comments at both ends."""
         rest = span.of(self.masked).lstrip(UNSEEN)

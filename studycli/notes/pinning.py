@@ -3,14 +3,13 @@
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
 from studycli.cards import Note
-from studycli.notes.assembly import assemble, stamps_on
+from studycli.notes.assembly import assemble
 from studycli.notes.dialects import read_cards
 from studycli.notes.dialects.base import Entry
 from studycli.notes.library import Document
@@ -18,10 +17,11 @@ from studycli.notes.obsidian import Edit
 from studycli.notes.page import Page
 from studycli.notes.regions import Kind
 from studycli.notes.stamps import pin_text
-from studycli.source import Problem, Source, Span, StudyError
+from studycli.source import Problem, Source, Span, StudyError, replacing
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _BOM = "\ufeff"
+_CHANGED = "it has changed since it was read"
 
 
 def pin(document: Document) -> int:
@@ -37,7 +37,7 @@ def pin(document: Document) -> int:
     try:
         before = source.path.read_bytes()
         if _as_read(text := before.decode("utf-8", "replace")) != source.text:
-            raise _refusal(source, "it has changed since it was read")
+            raise _refusal(source, _CHANGED)
         pinned = "".join(_edited(text, source, edits))
         _verify(document, Source(source.path, _as_read(pinned)))
         _replace(source, before, pinned.encode("utf-8"))
@@ -64,7 +64,7 @@ def _edit(page: Page, entry: Entry, note: Note) -> Edit:
     To the plugins it is then an unseen part of that answer. On a line of its own, an HTML comment would end
     Obsidian_to_Anki's card early and make obsidian-spaced-repetition skip the next line.
     """
-    if copied := [stamp for stamp in stamps_on(page, entry.span) if stamp.kind == "pin"]:
+    if copied := [stamp for stamp in page.stamps_on(entry.span) if stamp.kind == "pin"]:
         return Edit(copied[0].span, note.id)
     # The separators of obsidian-spaced-repetition may be `--` or `->`. Anki would show a `%%` comment.
     is_for_anki = entry.dialect in ("blocks", "patterns")
@@ -112,25 +112,20 @@ def _verify(document: Document, pinned: Source) -> None:
 
 
 def _replace(source: Source, before: bytes, after: bytes) -> None:
-    """Swap in a finished copy, so that a crash leaves either the old file or the new."""
+    """With the same owner and permissions."""
     path = source.path.resolve()
     status = path.stat()
     if status.st_nlink > 1:
         raise _refusal(source, "it has other hard links, which would keep the old text")
     if not os.access(path, os.W_OK) or not status.st_mode & 0o222:
         raise _refusal(source, "it is read-only")
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=".studycli-")
-    copy = Path(name)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            if hasattr(os, "chown"):
-                os.chown(copy, status.st_uid, status.st_gid)
-            shutil.copystat(path, copy)  # Before writing, so that the time of the change is now.
-            file.write(after)
-            file.flush()
-            os.fsync(handle)
+
+    def refuse_if_changed() -> None:
         if path.read_bytes() != before:
-            raise _refusal(source, "it has changed since it was read")
-        copy.replace(path)
-    finally:
-        copy.unlink(missing_ok=True)
+            raise _refusal(source, _CHANGED)
+
+    with replacing(path, refuse_if_changed) as file:
+        if hasattr(os, "chown"):
+            os.chown(file.name, status.st_uid, status.st_gid)
+        shutil.copystat(path, file.name)  # Before writing, so that the time of the change is now.
+        file.write(after)

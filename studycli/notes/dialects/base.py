@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from studycli.cards import Cloze, Field
 from studycli.notes import clozes
+from studycli.notes.cloze_text import make_cloze
 from studycli.notes.directives import Marker
 from studycli.notes.front_matter import split_tags
 from studycli.notes.lines import BULLET, HEADING_MARKS, Line
@@ -104,7 +105,7 @@ def make_entry(
     if len(marks) > clozes.MAX_DELETIONS:
         page.warn(span.start, f"only the first {clozes.MAX_DELETIONS} deletions of a card are asked")
         marks = sorted(marks)[: clozes.MAX_DELETIONS]
-    cloze = clozes.build(page, parts, marks, depth, edits)
+    cloze = make_cloze(page, parts, marks, depth, edits)
     markup = [part for mark in marks for part in (mark.opener, mark.closer)] + [edit.span for edit in edits]
     return Entry(span, cloze.text, remark, text_end, cloze=cloze, markup=markup, tags=tags)
 

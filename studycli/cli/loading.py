@@ -1,0 +1,74 @@
+"""Read the notes for a command, report what is wrong with them, and exit accordingly."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+
+import typer
+
+from studycli.cards import Note
+from studycli.cli.draft import add_drafts
+from studycli.notes.library import Library, load
+from studycli.source import StudyError
+
+
+@contextmanager
+def _building_to_keep() -> Iterator[None]:
+    """Notes live as long as the program, and the collector would look them over again and again as they pile up."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@_building_to_keep()
+def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False) -> Library:
+    """Read notes, with the ids that they had before any edits. Only `to_study` creates or changes the store."""
+    from studycli.ui.console import warn
+
+    library = load(paths, dialect, partial(_originals, db))
+    warn(library.errors, "error")
+    warn(library.warnings)
+    if library.errors and not library.documents:
+        raise typer.Exit(2)
+    if not library.documents:
+        warn([f"no .md, .markdown or .txt file in {', '.join(map(str, paths))}"])
+    if to_study:
+        add_drafts(library, paths)
+    _keep_identities(library, db, to_study and any(document.notes for document in library.documents))
+    return library
+
+
+def _originals(db: Path | None, written: Sequence[Note]) -> list[Note]:
+    from studycli.store.database import connect
+    from studycli.store.originals import originals
+
+    with connect(db, create=False, verify=False) as database:
+        return list(originals(database, written))
+
+
+def _keep_identities(library: Library, db: Path | None, record: bool) -> None:
+    from studycli.store.database import connect, transaction
+    from studycli.store.identity import Identities
+
+    with connect(db, create=record) as database, transaction(database) if record else nullcontext():
+        identities = Identities(database, library)
+        if record:
+            identities.record()
+    library.rename(identities.changes())
+
+
+def require_cards(library: Library, paths: Sequence[Path], verb: str) -> None:
+    if not any(document.notes for document in library.documents):
+        raise StudyError(
+            f"no cards to {verb} in {', '.join(map(str, paths))}. Write `Q:` and `A:` lines or `> [!question] ...`"
+            " callouts. For unmarked questions and answers, pass --dialect plain, or headings if headings ask them."
+        )
+
+
+def finish(library: Library, found_fault: bool = False) -> None:
+    raise typer.Exit(2 if library.errors else int(found_fault))
