@@ -13,13 +13,15 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Op
 from studycli.maths.context import Context, head_name
-from studycli.maths.conventions import DERIVATIVE_MARKS
+from studycli.maths.conventions import CONSTANTS, DERIVATIVE_MARKS
 from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import Ref, letter, reference, references
 from studycli.maths.trials.trial import CALCULUS, Link, Trial
 from studycli.maths.values.rounding import literal
 
 OPERATORS = (*CALCULUS, Op.SUM, Op.BIG_PRODUCT, Op.BINOMIAL)
+# A number is meant as a constant's value if its first decimal is off by one at most.
+_NEAR_CONSTANT = 0.11
 
 
 @dataclass
@@ -60,9 +62,8 @@ class Case:
     @property
     def gives_constant(self) -> bool:
         """As `π = 3.14` does, unlike `π = 0.5` for a proportion."""
-        written = literal(self.link.right)
-        is_close = written and abs(written.value - {"π": 3.1, "e": 2.7}.get(self.link.left.text, 1e9)) < 0.11
-        return bool(is_close and self.link.left.op is Op.SYMBOL)
+        written, value = literal(self.link.right), self.link.left.op is Op.SYMBOL and CONSTANTS.get(self.link.left.text)
+        return bool(written and value and abs(written.value - round(value, 1)) < _NEAR_CONSTANT)
 
     @cached_property
     def head(self) -> Ref | None:

@@ -12,6 +12,7 @@ from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
 from studycli.maths.context import Bound, Context, Declaration, Rank, Trait
+from studycli.maths.conventions import CONSTANTS
 from studycli.maths.errors import Clash, Undecided, Undefined
 from studycli.maths.names import BAR, Ref, references, subjects
 from studycli.maths.trials.points import POSITIVE
@@ -82,7 +83,7 @@ _RESTRICTIONS = re.compile(
 @lru_cache(maxsize=1000)
 def constant(node: Node) -> float | None:
     """The value of a side with no symbols in it."""
-    if any(ref.name not in "πe" for ref in references(node)) or node.size > 20:
+    if any(ref.name not in CONSTANTS for ref in references(node)) or node.size > 20:
         return None
     try:
         trial = Trial(Link(node, "=", node), Context(), Reading(), Budget(2000))

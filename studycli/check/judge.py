@@ -16,7 +16,7 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.parser import LATER_TERMS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Op
-from studycli.maths.conventions import SPECIAL_FUNCTIONS
+from studycli.maths.conventions import CONSTANTS, SPECIAL_FUNCTIONS
 from studycli.maths.errors import Clash
 from studycli.maths.meaning.calls import GROWTH
 from studycli.maths.meaning.model import OBJECTIVE
@@ -64,7 +64,7 @@ def _defines_anew(case: Case) -> bool:
     if case.head is None or case.role is Role.GIVEN:
         return case.head is not None
     name = case.head.name
-    is_known = name in (*SPECIAL_FUNCTIONS, "e", "π") or not case.context.definitions.keys().isdisjoint(wholes(name))
+    is_known = name in (*SPECIAL_FUNCTIONS, *CONSTANTS) or not case.context.definitions.keys().isdisjoint(wholes(name))
     return not is_known and all(ref.name != name for ref in references(case.link.right))
 
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from studycli.cards import Card
 from studycli.check.claims import Claim, ClaimKind, Finding
 from studycli.latex.atoms import Kind as AtomKind
-from studycli.latex.atoms import Row, every_atom, spelling
+from studycli.latex.atoms import Row, every_atom, spelling, unreadable
 from studycli.latex.layout import lay_out
-from studycli.latex.parser import parse, unreadable
+from studycli.latex.parser import parse
 from studycli.latex.readings import Question, Reading
 from studycli.latex.statements import Statement, Words, statements
 from studycli.latex.superscripts import as_parsed, interpreter

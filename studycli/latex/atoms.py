@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from studycli.latex.tags import Tag
+from studycli.latex.tokens import LatexError
 from studycli.source import Span
 
 
@@ -93,3 +94,26 @@ def solid(row: Row) -> Row:
 def spelling(row: Row | None) -> str:
     """The characters of a row, run together: for names and labels."""
     return "".join([atom.text.strip() for atom in every_atom(row)]) if row else ""
+
+
+def base_span(atom: Atom) -> Span:
+    """An atom's span, short of its scripts where the source shows where they start."""
+    if not (atom.sub or atom.sup):
+        return atom.span
+    first = min(script[0].span.start for script in (atom.sub, atom.sup) if script)
+    return Span(atom.span.start, max(atom.span.start + 1, first - 1))
+
+
+def without_scripts(sign: Atom) -> Atom:
+    """`+_7` is not `+`."""
+    if sign.has_scripts:
+        raise LatexError(f"cannot tell what the script on `{sign.text}` means", sign.span)
+    return sign
+
+
+def unreadable(atom: Atom) -> LatexError:
+    if atom.kind is Kind.UNKNOWN:
+        return LatexError(f"unknown command `{atom.text}`", atom.span, malformed=True)
+    if atom.is_sign("()[]{}⟨⟩|‖"):
+        return LatexError(f"this `{atom.text}` has no partner", atom.span)
+    return LatexError(f"`{atom.text or atom.kind}` has no value that can be computed here", atom.span)

@@ -10,7 +10,19 @@ from dataclasses import replace
 from itertools import count
 
 from studycli.latex import notation, operators
-from studycli.latex.atoms import Atom, Kind, Row, solid, span_of, spelling, split
+from studycli.latex.atoms import (
+    Atom,
+    Kind,
+    Row,
+    base_span,
+    solid,
+    span_of,
+    spelling,
+    split,
+    unreadable,
+    without_scripts,
+)
+from studycli.latex.compounds import COMPOUNDS
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.statements import is_relation
 from studycli.latex.symbols import unstyled
@@ -35,10 +47,6 @@ _PRODUCTS = {"·": Op.DOT, "*": Op.DOT, "•": Op.DOT, "×": Op.CROSS, "⊙": Op
 _PRODUCTS |= {"∘": Op.COMPOSE, "/": Op.DIVIDE, "÷": Op.DIVIDE, "mod": Op.MODULO}
 _MARKS = {"!": Op.FACTORIAL} | dict.fromkeys("′*⋆", Op.PRIME) | dict.fromkeys("%°", Op.UNIT)
 _LABEL_SIGNS = "•*∞"
-_ROUNDINGS = {"⌊⌋": "floor", "⌈⌉": "ceil"}
-# What can part the arguments of a function that the notes leave open, as in P(A | B).
-_SEPARATORS = ",;|‖∣∩∪" + notation.RELATIONS
-_SAME_SEPARATORS = str.maketrans("|∥", "∣‖")
 
 
 def parse(row: Row, reading: Reading | None = None) -> Node:
@@ -74,7 +82,7 @@ class Parser:
         return atom
 
     def operator(self) -> Atom:
-        return _bare(self.take())
+        return without_scripts(self.take())
 
     def inner(self, row: Row | None) -> Node:
         if row and len(row) == 1 and row[0].kind in (Kind.NUMBER, Kind.LETTER) and not row[0].has_scripts:
@@ -258,13 +266,13 @@ class Parser:
 
     def _primary(self, atom: Atom) -> Node:
         if atom.kind is Kind.NUMBER:
-            return Node(Op.NUMBER, text=self._digits(atom.text), span=_base_span(atom))
+            return Node(Op.NUMBER, text=self._digits(atom.text), span=base_span(atom))
         if atom.kind in (Kind.LETTER, Kind.WORD, Kind.TEXT) or atom.is_sign("∂"):
-            return Node(Op.SYMBOL, text=atom.text.strip() or " ", span=_base_span(atom))
+            return Node(Op.SYMBOL, text=atom.text.strip() or " ", span=base_span(atom))
         if atom.is_sign(notation.DOTS + "∞"):
             return Node(Op.INFINITY if atom.text == "∞" else Op.DOTS, span=atom.span)
-        if atom.kind in _COMPOUNDS:
-            return _COMPOUNDS[atom.kind](self, atom)
+        if atom.kind in COMPOUNDS:
+            return COMPOUNDS[atom.kind](self, atom)
         raise unreadable(atom)
 
     def _digits(self, text: str) -> str:
@@ -279,93 +287,6 @@ class Parser:
             raise LatexError(f"cannot tell what number `{text}` is", self.around)
         return text.replace(",", ".").replace(" ", "")
 
-    def _group(self, atom: Atom) -> Node:
-        node = self.inner(atom.parts[0])
-        if node.op is Op.ADD and not atom.remark and atom.style != "brace":
-            raise LatexError("braces are invisible, so this script seems to apply to the last term", atom.span)
-        return make(Op.BRACKET, node, text="()", span=atom.span) if node.op is Op.ADD else node
-
-    def _fraction(self, atom: Atom) -> Node:
-        return make(Op.DIVIDE, *map(self.inner, atom.parts), span=atom.span)
-
-    def _root(self, atom: Atom) -> Node:
-        return make(Op.ROOT, *map(self.inner, atom.parts), span=atom.span)
-
-    def _accent(self, atom: Atom) -> Node:
-        node = self.inner(atom.parts[0])
-        if atom.text == "\u0338":
-            return make(Op.BRACKET, node, text="()", span=atom.span)
-        if node.op is Op.SYMBOL:
-            return Node(Op.SYMBOL, text=node.text + atom.text, span=_base_span(atom))
-        if node.op is Op.SUBSCRIPT and node.args[0].op is Op.SYMBOL:
-            return node.with_args(replace(node.args[0], text=node.args[0].text + atom.text), *node.args[1:])
-        raise LatexError("an accent over more than one symbol has no fixed meaning", atom.span)
-
-    def _table(self, atom: Atom) -> Node:
-        rows = [make(Op.LIST, *map(self.inner, split(row, Kind.TAB))) for row in atom.parts]
-        if len({len(row.args) for row in rows}) != 1:
-            raise LatexError("the rows of this matrix differ in length", atom.span)
-        return make(Op.MATRIX, *rows, span=atom.span)
-
-    def _cases(self, table: Atom) -> Node:
-        args = []
-        for row in table.parts:
-            value, *rest = split(row, Kind.TAB)
-            condition = solid(tuple(atom for cell in rest for atom in cell))
-            words = " ".join(atom.text for atom in condition if atom.kind in (Kind.TEXT, Kind.WORD)).split()
-            words = [word.strip(",.").lower() for word in words if word not in notation.FUNCTIONS]
-            if not rest or set(words) - {"if", "for", "when", "and", "otherwise", "else", "elsewhere", ""}:
-                raise LatexError("the condition of this case is in words", span_of(row))
-            comma = Atom(Kind.SIGN, ",", table.span)
-            maths = [
-                comma if atom.text.strip() == "and" else atom
-                for atom in condition
-                if atom.text.strip(" ,.").lower() not in words or atom.text.strip() == "and"
-            ]
-            while maths and maths[-1].is_sign(".,;"):
-                maths.pop()
-            args += [self.inner(value), self.inner(tuple(maths) or None)]
-        return make(Op.CASES, *args, span=table.span)
-
-    def _fence(self, atom: Atom) -> Node:
-        content, span = solid(atom.parts[0]), _base_span(atom)
-        if len(content) == 1 and not content[0].has_scripts:
-            if content[0].kind is Kind.STACK and atom.text == "()":
-                return make(Op.BINOMIAL, *map(self.inner, content[0].parts), span=span)
-            if content[0].kind is Kind.TABLE and atom.text in ("()", "[]", "{"):
-                return self._cases(content[0]) if atom.text == "{" else self._table(content[0])
-            if content[0].kind is Kind.TABLE and atom.text == "||":
-                return make(Op.BARS, self._table(content[0]), span=span)
-        if atom.text in ("||", "‖‖"):
-            return make(Op.BARS if atom.text == "||" else Op.NORM, self.inner(content), span=span)
-        if atom.text in _ROUNDINGS:
-            return make(Op.FUNCTION, self.inner(content), text=_ROUNDINGS[atom.text], span=span)
-        separators = "".join(_bare(part).text for part in content if part.is_sign(_SEPARATORS) and not part.sub)
-        if stray := next((part for part in content if part.is_sign(separators) and part.sub), None):
-            raise unreadable(stray)
-        parts = split(content, Kind.SIGN, separators) if separators else [content]
-        entries = [self.inner(part or (Atom(Kind.SIGN, "␣", atom.span),)) for part in parts]
-        separators = separators.translate(_SAME_SEPARATORS)
-        if atom.text == "⟨⟩" and separators == ",":
-            return make(Op.INNER, *entries, span=span)
-        return make(Op.BRACKET, *entries, text=atom.text[0] + separators + atom.text[1:], span=span)
-
-
-_COMPOUNDS: dict[Kind, Callable[[Parser, Atom], Node]] = {
-    Kind.GROUP: Parser._group,
-    Kind.FENCE: Parser._fence,
-    Kind.FRACTION: Parser._fraction,
-    Kind.ROOT: Parser._root,
-    Kind.ACCENT: Parser._accent,
-}
-
-
-def _bare(sign: Atom) -> Atom:
-    """`+_7` is not `+`."""
-    if sign.has_scripts:
-        raise LatexError(f"cannot tell what the script on `{sign.text}` means", sign.span)
-    return sign
-
 
 def _marked(node: Node, sign: Atom) -> Node:
     """A mark after an operand. Primes run together, and so do the signs of a double factorial."""
@@ -375,24 +296,8 @@ def _marked(node: Node, sign: Atom) -> Node:
     return make(op, node, text=mark, span=sign.span)
 
 
-def _base_span(atom: Atom) -> Span:
-    """An atom's span, short of its scripts where the source shows where they start."""
-    if not (atom.sub or atom.sup):
-        return atom.span
-    first = min(script[0].span.start for script in (atom.sub, atom.sup) if script)
-    return Span(atom.span.start, max(atom.span.start + 1, first - 1))
-
-
 def _is_mixed(whole: Node, part: Node) -> bool:
     if whole.op is not Op.NUMBER or not whole.text.isdigit() or part.op is not Op.DIVIDE:
         return False
     above, below = map(whole_number, part.args)
     return above is not None and below is not None and 0 < above < below
-
-
-def unreadable(atom: Atom) -> LatexError:
-    if atom.kind is Kind.UNKNOWN:
-        return LatexError(f"unknown command `{atom.text}`", atom.span, malformed=True)
-    if atom.is_sign("()[]{}⟨⟩|‖"):
-        return LatexError(f"this `{atom.text}` has no partner", atom.span)
-    return LatexError(f"`{atom.text or atom.kind}` has no value that can be computed here", atom.span)

@@ -1,5 +1,6 @@
 """Names that notes use without defining them. A note's own definition always wins."""
 
+import math
 from functools import cache
 
 from studycli.latex.layout import lay_out
@@ -20,6 +21,7 @@ _DEFINITIONS = r"""
     \delta_{ij} = \begin{cases} 1 & i = j \\ 0 & \text{otherwise} \end{cases} \\
     \mathbf{i} = (1, 0, 0) \\ \mathbf{j} = (0, 1, 0) \\ \mathbf{k} = (0, 0, 1)
 """
+CONSTANTS = {"π": math.pi, "e": math.e}
 # Letters that name a standard function when they are applied to one argument.
 SPECIAL_FUNCTIONS = {"Γ": "gamma", "ψ": "digamma", "ζ": "zeta"}
 # Letters that are functions more often than factors.

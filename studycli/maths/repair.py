@@ -15,6 +15,7 @@ from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.names import reference, references
 from studycli.maths.slips import Slip, negated, replaced, signed, slips
+from studycli.maths.trials import tolerances
 from studycli.maths.trials.points import Point
 from studycli.maths.trials.results import Result, Status
 from studycli.maths.trials.testing import run
@@ -26,6 +27,14 @@ from studycli.maths.values.calculus import magnitude
 WORK = 70_000
 # What it costs to resolve an edited side, in evaluation steps per node.
 _RESOLVING = 3
+# What a full test of an edit costs besides its evaluations, in steps: once, and for each node.
+_TRIAL, _TRIAL_PER_NODE = 500, 40
+# So many of the commonest slips are tried before the edits that are worked out from the two sides.
+_COMMON_SLIPS = 80
+# A coefficient is fitted if it is a fraction with at most this denominator, to this accuracy.
+_MAX_DENOMINATOR, _FIT = 24, 1e-7
+# Nor is one fitted to a term whose value is less than this share of the gap, or so large.
+_MIN_SHARE, _MAX_VALUE = 1e-4, 1e100
 _NO_VALUE = (Undecided, Undefined, OverflowError, Clash)
 
 
@@ -70,7 +79,7 @@ def find_repair(
             if (kinds and slip.kind not in kinds) or (screen and not screen.passes(side, slip)):
                 continue
             mended = replace(link, right=slip.tree) if side else replace(link, left=slip.tree)
-            budget.spend(500 + 40 * (mended.left.size + mended.right.size))
+            budget.spend(_TRIAL + _TRIAL_PER_NODE * (mended.left.size + mended.right.size))
             own = Budget(WORK)
             trial = _holding(mended, posed, own)
             budget.left -= (WORK - own.left) * (trial is None)
@@ -86,7 +95,7 @@ def _holding(link: Link, posed: Posed, budget: Budget) -> Trial | None:
     with suppress(*_NO_VALUE):
         result = run(Trial(link, posed.context, posed.reading.again(), budget), patience=1)
         if result.status is Status.HOLDS and (
-            number(0) in link.sides or any(magnitude(s.left) > 1e-12 for s in result.held)
+            number(0) in link.sides or any(magnitude(s.left) > tolerances.ZERO for s in result.held)
         ):
             return result.trial
     return None
@@ -96,7 +105,7 @@ def _candidates(link: Link, screen: "_Screen | None") -> Iterator[tuple[int, Sli
     """The slips of both sides, taken in turns. The right side goes first: it is the newer one."""
     each = [zip(repeat(side), slips(link.sides[side], link.sides[1 - side])) for side in (1, 0)]
     in_turns = filter(None, chain.from_iterable(zip_longest(*each)))
-    yield from islice(in_turns, 80)
+    yield from islice(in_turns, _COMMON_SLIPS)
     yield from ((side, slip) for side in (1, 0) if screen for slip in screen.fitted(side))
     yield from _restored(link)
     yield from in_turns
@@ -132,14 +141,14 @@ def _restored(link: Link) -> Iterator[tuple[int, Slip]]:
 
 
 class _Screen:
+    """Evaluates edited sides at a counterexample."""
+
     def __init__(self, failure: Result, budget: Budget) -> None:
-        # A trial and a point of its own, since edited sides bring symbols that the report must not show.
-        failed, self.sample, self.budget = failure.trial, failure.failed[0], budget
-        self.trial = Trial(failed.link, failed.context, failed.reading.again(), budget)
+        self.trial, self.sample, self.budget = failure.trial.for_edits(budget), failure.failed[0], budget
         point = Point(self.trial.model, self.sample.point.seed, self.sample.point.regime)
         point.values |= self.sample.point.values
         self.value = self.trial.evaluator(point)
-        self.sizes = [side.size for side in failed.link.sides]
+        self.sizes = [side.size for side in self.trial.link.sides]
 
     def _value(self, side: int, tree: Node) -> Value:
         self.budget.spend(_RESOLVING * self.sizes[side])
@@ -171,11 +180,11 @@ class _Screen:
         for path, term in _terms(tree):
             coefficient, rest = _coefficient(term)
             value = self._value(side, rest)
-            if value is None or not 1e-4 * abs(missing) < abs(np.ravel(value)[0]) < 1e100:
+            if value is None or not _MIN_SHARE * abs(missing) < abs(np.ravel(value)[0]) < _MAX_VALUE:
                 continue
             needed = missing / np.ravel(value)[0]
-            exact = coefficient + Fraction(float(np.real(needed))).limit_denominator(24)
-            if exact and abs(exact - coefficient - needed) < 1e-7:
+            exact = coefficient + Fraction(float(np.real(needed))).limit_denominator(_MAX_DENOMINATOR)
+            if exact and abs(exact - coefficient - needed) < _FIT:
                 scaled = _scaled(exact, rest)
                 yield Slip("factor", term, scaled, replaced(tree, path, scaled))
 

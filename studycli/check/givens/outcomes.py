@@ -17,12 +17,12 @@ from studycli.maths.context import Context, head_name
 from studycli.maths.errors import Clash, Undecided
 from studycli.maths.names import shown
 from studycli.maths.setting.cases import Case, cases
-from studycli.maths.setting.evaluator import APART
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import FAMILY, Sampled, Solved
 from studycli.maths.setting.instances import Setting
 from studycli.maths.setting.variables import free_variables
 from studycli.maths.slips import negated, signed, slips
+from studycli.maths.trials.tolerances import APART
 from studycli.maths.values.arithmetic import Value
 from studycli.maths.values.evaluate import Key
 from studycli.maths.values.rounding import show

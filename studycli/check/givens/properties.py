@@ -19,7 +19,7 @@ from studycli.maths.context import Rank
 from studycli.maths.errors import Clash, Undecided
 from studycli.maths.names import is_bold, references, shown
 from studycli.maths.setting.cases import in_instances
-from studycli.maths.setting.evaluator import SettingEvaluator, compare
+from studycli.maths.setting.evaluator import SettingEvaluator, relates
 from studycli.maths.setting.formula import Formula
 from studycli.maths.setting.givens import Defined, Sampled
 from studycli.maths.setting.kernels import Degrees, TwoPoints, count_monomials, kernel_fault, monomial_fault
@@ -131,7 +131,7 @@ class Subject:
         def fault(at: SettingEvaluator) -> str | None:
             value, variables = at(at.trees[0]), floats(False).whole(at(at.trees[1]))
             count = count_monomials(_degrees(expected.monomials, at), variables)
-            return None if compare(value, "=", count) else f"it is {show(value)} where there are {count:,}"
+            return None if relates(value, "=", count) else f"it is {show(value)} where there are {count:,}"
 
         trees = [self.side.read(Reading()), expected.variables, expected.monomials.degree]
         claim = f"the number of {_worded(expected.monomials)} in {to_latex(expected.variables)} variables"

@@ -8,6 +8,7 @@ from studycli.latex.readings import ambiguity
 from studycli.latex.tree import EMPTY, Node, Op, make, mentions, number, whole_number
 from studycli.maths.context import Trait
 from studycli.maths.conventions import (
+    CONSTANTS,
     DERIVATIVE_MARKS,
     FUNCTION_LETTERS,
     GROWTH_ORDERS,
@@ -116,7 +117,7 @@ def _is_function(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope
         return False
     context, name = resolver.context, ref.name
     defined = context.definitions.get(name, ())
-    is_value = name in resolver.survey.values or name in ("π", "e")
+    is_value = name in resolver.survey.values or name in CONSTANTS
     if Trait.FUNCTION in context.declared(ref).traits or len(brackets.args) > 1:
         return not (is_value and brackets.text.strip("(,)") == "" and not defined and not references(brackets))
     if defined and defined[0].parameters is not None and not is_value:

@@ -9,7 +9,8 @@ from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context, Rank
 from studycli.maths.conventions import COUNTING_LETTERS, SYMMETRIC_LETTERS
 from studycli.maths.errors import Clash
-from studycli.maths.meaning.shapes import SCALAR, Shapes, describe
+from studycli.maths.meaning.shapes import Shapes
+from studycli.maths.meaning.sizes import SCALAR, describe
 from studycli.maths.meaning.slots import Slot, Slots, is_free, usual_rank
 from studycli.maths.names import is_bold, letter, shown
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from studycli.latex.parser import MAX_DEPTH
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.symbols import unstyled
-from studycli.latex.tree import EMPTY, Node, Op, items, mentions, number, whole_number
+from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
 from studycli.maths.context import UNDECLARED, Context, Definition, Trait
-from studycli.maths.conventions import IMAGINARY_LETTERS, ORIGIN, VARIABLE_LETTERS, conventional
+from studycli.maths.conventions import CONSTANTS, IMAGINARY_LETTERS, ORIGIN, conventional
 from studycli.maths.errors import OverBudget, Undecided
-from studycli.maths.meaning import calls, dots
+from studycli.maths.meaning import binders, calls, dots
 from studycli.maths.meaning.survey import Survey
-from studycli.maths.names import BAR, INDEX_LETTERS, Ref, is_bold, plain, reference, references, shown, wholes
+from studycli.maths.names import BAR, Ref, is_bold, plain, reference, references, shown, wholes
 
 UNEXPANDED = ambiguity("`{}` not taken as defined")
 NOT_CONSTANT = ambiguity("`{}` read as a variable", likely=False)
@@ -59,6 +59,12 @@ class Resolver:
         # Slips change one part of a tree and share the rest. The node is kept so that its id stays its own.
         self._resolved: dict[Hashable, tuple[Node, Node]] = {}
         self._surveys: dict[Definition, Survey] = {}
+
+    def fork(self) -> "Resolver":
+        """One that starts from what this one has found."""
+        other = Resolver((), self.context, self.reading.again())
+        other.survey, other.used, other._resolved = self.survey, dict(self.used), dict(self._resolved)
+        return other
 
     def adjusted(self, survey: Survey) -> Survey:
         return survey
@@ -207,9 +213,9 @@ class Resolver:
         )
         if indices or is_variable:
             return None
-        if name in ("e", "π"):
+        if name in CONSTANTS:
             # With no power on it, an e among other letters is one more of them.
-            usual = name == "π" or bool(self.survey.phases) or self.survey.values <= {"e", "π"}
+            usual = name == "π" or bool(self.survey.phases) or self.survey.values <= CONSTANTS.keys()
             if usual != self.reading.other(NOT_CONSTANT if usual else EULER, name):
                 return Node(Op.CONSTANT, text=name)
         if name in IMAGINARY_LETTERS and name not in self.survey.subscripts:
@@ -305,75 +311,6 @@ class Resolver:
             return resolved.with_args(Node(Op.UNIT, resolved.args, "°"))
         return resolved
 
-    def _big_operator(self, node: Node, scope: Scope) -> Node:
-        index, lower, upper, condition, body = node.args
-        index = _only_index(body, scope) if index == EMPTY else index
-        tests = [] if condition == EMPTY else list(items(condition))
-        for test in [test for test in tests if test.text == "∈" and test.args[0] == index]:
-            if not (members := reference(test.args[1])):
-                raise Undecided("cannot list the set that this sum runs over")
-            self.guesses.append("the set that a sum runs over is not given")
-            tests.remove(test)
-            lower, upper = number(1), Node(Op.SYMBOL, text=f"|{members.name}|")
-        if (
-            lower == EMPTY
-            and any(not mentions(test.args[-1], index) and test.text in "<≤∣" for test in tests)
-            and upper == EMPTY
-        ):
-            self.guesses.append("a sum does not say where it starts")
-        if upper == EMPTY and index in self.survey.limits:
-            lower, upper = self.survey.limits[index][0] if lower == EMPTY else lower, self.survey.limits[index][1]
-        variable, inner = scope.bind(_key(index))
-        limits = (self.resolve(limit, scope) for limit in (number(1) if lower == EMPTY else lower, upper))
-        condition = Node(Op.LIST, tuple(self.resolve(test, inner) for test in tests))
-        return node.with_args(variable, *limits, condition, self.resolve(body, inner))
-
-    def _integral(self, node: Node, scope: Scope) -> Node:
-        variable, lower, upper, body = node.args
-        if not mentions(body, variable) and variable.text in self.context.definitions and references(body):
-            raise Undecided("it is not said how the integrand depends on its variable")
-        if lower == EMPTY:
-            return self.inside(node, scope)
-        if upper == EMPTY:
-            if not (region := reference(lower)):
-                raise Undecided("an integral over a region cannot be computed")
-            self.guesses.append("the range of an integral is not given")
-            lower, upper = (Node(Op.SYMBOL, text=f"{end} {region.name}") for end in ("inf", "sup"))
-        return self._binder(node.with_args(variable, lower, upper, body), scope)
-
-    def _binder(self, node: Node, scope: Scope) -> Node:
-        variable, inner = scope.bind(_key(node.args[0]))
-        limits = [self.resolve(limit, scope) for limit in node.args[1:-1]]
-        return node.with_args(variable, *limits, self.resolve(node.args[-1], inner))
-
-    def _evaluated(self, node: Node, scope: Scope) -> Node:
-        variable, *rest = node.args
-        if variable == EMPTY:
-            symbols = list(dict.fromkeys(n for n in rest[-1].walk() if n.op is Op.SYMBOL and n.text not in "eπ"))
-            usual = [Node(Op.SYMBOL, text=name) for name in VARIABLE_LETTERS]
-            candidates = [*self.survey.integrated, *(symbols if len(symbols) == 1 else []), *usual]
-            variable = next((candidate for candidate in candidates if mentions(rest[-1], candidate)), EMPTY)
-            if variable == EMPTY:
-                raise Undecided("cannot tell which variable the evaluation bar sets")
-            if variable not in self.survey.integrated and len(symbols) > 1:
-                self.guesses.append("the evaluation bar does not name its variable")
-        return self._binder(node.with_args(variable, *rest), scope)
-
-
-def _key(variable: Node) -> str:
-    if ref := reference(variable):
-        return ref.key
-    raise Undecided("cannot tell which variable is meant to run")
-
-
-def _only_index(body: Node, scope: Scope) -> Node:
-    """The index of a sum that does not name one."""
-    indices = {index for ref in references(body) for index in ref.indices if index.text in INDEX_LETTERS}
-    free = [index for index in indices if index.text not in scope.names and mentions(body, index)]
-    if len(free) != 1:
-        raise Undecided("cannot tell what this sum runs over")
-    return free[0]
-
 
 def _around_dots(term: Node) -> tuple[Node, ...]:
     has_dots = term.op is Op.PRODUCT and any(factor.op is Op.DOTS for factor in term.args)
@@ -392,14 +329,14 @@ _NOT_NAMES: dict[Op, Rule] = {Op.SUBSCRIPT: Resolver._subscript, Op.POWER: Resol
 _RULES: dict[Op, Rule] = {
     **dict.fromkeys((Op.SYMBOL, Op.SUBSCRIPT, Op.PRIME, Op.POWER), Resolver._name),
     **dict.fromkeys((Op.ADD, Op.DOT, Op.CROSS), Resolver._series),
-    **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT), Resolver._big_operator),
+    **dict.fromkeys((Op.SUM, Op.BIG_PRODUCT), binders.big_operator),
     Op.BRACKET: Resolver._bracket,
     Op.INNER: Resolver._inner,
     Op.PRODUCT: Resolver._product,
     Op.FUNCTION: Resolver._function,
-    Op.INTEGRAL: Resolver._integral,
-    Op.LIMIT: Resolver._binder,
-    Op.EVALUATED: Resolver._evaluated,
+    Op.INTEGRAL: binders.integral,
+    Op.LIMIT: binders.binder,
+    Op.EVALUATED: binders.evaluated,
     Op.DERIVATIVE: calls.derivative,
     Op.DOTS: _refuse("cannot tell what the dots stand for"),
     Op.COMPOSE: _refuse("`∘` is not evaluated"),

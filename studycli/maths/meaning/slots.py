@@ -56,6 +56,12 @@ class Slots:
             if node.args:
                 self._note_roles(node)
 
+    def fork(self, resolve: Callable[[Node], Node]) -> "Slots":
+        """The same slots, to which others can be added apart."""
+        other = Slots((), self._context, resolve)
+        other.by_key, other._families = dict(self.by_key), self._families
+        return other
+
     def __iter__(self) -> Iterator[Slot]:
         return iter(list(self.by_key.values()))
 

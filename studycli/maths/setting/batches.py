@@ -8,7 +8,7 @@ from typing import Any
 import mpmath
 import numpy as np
 
-from studycli.maths.values.arithmetic import Floats, Value
+from studycli.maths.values.arithmetic import FLOAT_DIGITS, Floats, Value
 
 
 def _lifted(operation: Callable[[Any, Any], Any], is_reflected: bool = False) -> Callable[["Batch", Value], Value]:
@@ -53,7 +53,7 @@ class _Batches(Floats):
 
 @cache
 def batches() -> Floats:
-    return _Batches(mpmath.fp, 16, False)
+    return _Batches(mpmath.fp, FLOAT_DIGITS, False)
 
 
 def batched(points: Any) -> Any:

@@ -7,23 +7,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from studycli.latex.notation import CONVERSES
 from studycli.latex.tree import Node, Op, items
 from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.meaning.model import Model
 from studycli.maths.meaning.slots import Slot
 from studycli.maths.setting.optimum import Optimum, optimum
+from studycli.maths.trials.comparing import compare, in_setting
 from studycli.maths.trials.points import Point
 from studycli.maths.values.arithmetic import Value, floats
 from studycli.maths.values.budget import Budget
+from studycli.maths.values.calculus import magnitude
 from studycli.maths.values.evaluate import Evaluator, Key
-from studycli.maths.values.rounding import APPROXIMATION, literal
+from studycli.maths.values.rounding import literal
 
 if TYPE_CHECKING:
     from studycli.maths.setting.instances import Instance
 
-# Relative gaps. Below the first, two values are equal, and above the second they differ. Between, nothing is said.
-SAME, APART = 1e-9, 1e-6
+# What each sign asks of the eigenvalues of the difference.
+_DEFINITE = {"⪰": "≥", "≻": ">"}
 # The texts of a list of conditions of which one must hold, or none. Otherwise all must.
 ANY, NONE = "any", "none"
 
@@ -104,11 +105,11 @@ class SettingEvaluator(Evaluator):
             raise Undecided("a condition in it cannot be evaluated")
         elif condition.text == "∈":
             element = self(condition.args[0])
-            return any(compare(element, "=", self(member)) for member in items(condition.args[1]))
+            return any(relates(element, "=", self(member)) for member in items(condition.args[1]))
         else:
             sides = sides or [self(side) for side in condition.args]
             slack = max(_last_digit(side) for side in condition.args)
-            truths = [compare(sides[i], sign, sides[i + 1], slack) for i, sign in enumerate(condition.text)]
+            truths = [relates(sides[i], sign, sides[i + 1], slack) for i, sign in enumerate(condition.text)]
         return False if False in truths else None if None in truths else True
 
 
@@ -117,25 +118,11 @@ def _last_digit(side: Node) -> float:
     return written.unit / 2 if written and written.is_decimal else 0
 
 
-def compare(left: Value, sign: str, right: Value, slack: float = 0) -> bool | None:
-    """Arrays compare entry by entry. `slack` is how far a rounded number may be off."""
-    if sign in "<≤":
-        return compare(right, CONVERSES[sign], left)
-    if np.any(np.isinf(np.array(left, float))) or np.any(np.isinf(np.array(right, float))):
-        excess, scale = np.where(left == right, 0, np.where(left > right, np.inf, -np.inf)), 1.0
-    else:
-        excess, scale = np.subtract(left, right, dtype=float), float(max(1, np.abs(left).max(), np.abs(right).max()))
-    if isinstance(left, int) and isinstance(right, int) and sign != "≈":
-        excess, scale = np.sign(left - right), 1.0
-    if sign in "⪰≻":
-        is_symmetric = excess.ndim == 2 and excess.shape == excess.T.shape and compare(excess, "=", excess.T)
-        return is_symmetric and compare(np.linalg.eigvalsh(excess) / scale, "≥" if sign == "⪰" else ">", 0)
-    if sign == "≈":
-        return bool(np.abs(excess).max() <= max(slack, APPROXIMATION * np.abs(right).max()))
-    if sign not in "=≠≥>":
-        raise Undecided(f"`{sign}` is not evaluated")
-    # How far it is from failing for want of equality or order, or else from the tie that fails it.
-    distance = {"=": np.abs(excess).max() - slack, "≠": np.abs(excess).max(), "≥": -excess.min(), ">": excess.min()}
-    if SAME * scale < distance[sign] < APART * scale:
-        return None
-    return bool(distance[sign] <= SAME * scale) == (sign in "=≥")
+def relates(left: Value, sign: str, right: Value, slack: float = 0) -> bool | None:
+    """None if rounding leaves it in doubt. `slack` is how far a written decimal may be off."""
+    if sign not in _DEFINITE:
+        return compare(left, sign, right, in_setting, slack)
+    excess = np.subtract(left, right, dtype=float)
+    is_symmetric = excess.ndim == 2 and excess.shape == excess.T.shape and relates(excess, "=", excess.T)
+    scale = max(1, magnitude(left), magnitude(right))
+    return is_symmetric and relates(np.linalg.eigvalsh(excess) / scale, _DEFINITE[sign], 0)

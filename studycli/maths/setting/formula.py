@@ -11,7 +11,7 @@ from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
 from studycli.maths.meaning.model import Evidence, Model, build_model
-from studycli.maths.meaning.shapes import SCALAR
+from studycli.maths.meaning.sizes import SCALAR
 from studycli.maths.meaning.slots import Slots
 from studycli.maths.meaning.survey import implied_ranks
 from studycli.maths.names import shown

@@ -11,7 +11,7 @@ import numpy as np
 
 from studycli.latex.tree import Node, Op, number
 from studycli.maths.errors import OverBudget, Undecided, Unusable
-from studycli.maths.meaning.shapes import SCALAR
+from studycli.maths.meaning.sizes import SCALAR
 from studycli.maths.setting.batches import batched, batches, unbatched
 from studycli.maths.setting.programme import (
     NOISE,

@@ -11,6 +11,7 @@ from studycli.latex.readings import Reading
 from studycli.latex.tree import EMPTY, Node, Op, number
 from studycli.maths.context import UNDECLARED, Context, Declaration, Definition, Rank
 from studycli.maths.errors import Undecided
+from studycli.maths.meaning import binders
 from studycli.maths.meaning.resolve import UNEXPANDED, Resolver, Scope
 from studycli.maths.meaning.resolve import Rule as ResolvingRule
 from studycli.maths.meaning.survey import Survey
@@ -204,7 +205,7 @@ class SettingResolver(Resolver):
         return sets.membership(self, node, scope)
 
     def _big_operator(self, node: Node, scope: Scope) -> Node:
-        resolved = super()._big_operator(sets.with_conditions(self, node, scope), scope)
+        resolved = binders.big_operator(self, sets.with_conditions(self, node, scope), scope)
         index, _, upper, *rest = resolved.args
         values = self.ranges.pop(index.text, None) or (self.range_of(index.text) if upper == EMPTY else None)
         if upper != EMPTY or values is None:

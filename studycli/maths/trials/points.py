@@ -16,7 +16,7 @@ from studycli.latex.tree import Node
 from studycli.maths.context import Declaration, Trait
 from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.meaning.model import Model
-from studycli.maths.meaning.shapes import SCALAR, Size
+from studycli.maths.meaning.sizes import SCALAR, Size
 from studycli.maths.meaning.slots import Slot, is_free
 from studycli.maths.values.arithmetic import Arithmetic, Value, floats
 from studycli.maths.values.budget import Budget, require_length

@@ -28,7 +28,12 @@ DRAWS, ORDER_DRAWS, NUMERICAL_DRAWS, NUMERICAL_ORDER_DRAWS = 28, 72, 18, 32
 # A link is given up if this many points have no value. The second is for one that is costly, or only glanced at.
 UNDEFINED_POINTS, FEW_UNDEFINED_POINTS = 9, 4
 PATIENCE, COSTLY_PATIENCE = 5, 2
-DESCENT_STEPS, DESCENT_SYMBOLS = 24, 4
+# The walk downhill on an inequality: how many steps, in how many symbols at most, and to how many decimals.
+DESCENT_STEPS, DESCENT_SYMBOLS, DESCENT_DECIMALS = 24, 4, 4
+# Its first stride, and the factor on that after a step that gains and one that does not.
+_STRIDE, _LONGER, _SHORTER = 2.0, 1.2, 0.75
+# Up to this size of its symbols, an integral in floats is trusted not to cancel.
+_MODERATE = 5
 # The usual points pass smaller numbers than these anyway, and floats cannot step past larger ones.
 _AWKWARD_FROM, _AWKWARD_TO = 5, 1e15
 # Past this much work, the fewest points that will do are tested.
@@ -119,7 +124,7 @@ def _descend(result: Result) -> None:
     def margin(sample: Sample) -> float:
         return float(np.min(np.abs(sample.left - sample.right)))
 
-    best, step = min(result.held, key=margin), 2.0
+    best, step = min(result.held, key=margin), _STRIDE
     keys = [key for key, value in best.point.values.items() if isinstance(value, float)]
     if not keys or len(keys) > DESCENT_SYMBOLS or result.trial.conditions:
         return
@@ -128,13 +133,13 @@ def _descend(result: Result) -> None:
         for direction in (1, -1):
             with suppress(Undefined):
                 sample = result.trial.sample(
-                    start.point.with_value(key, round(start.point.values[key] + direction * step, 4))
+                    start.point.with_value(key, round(start.point.values[key] + direction * step, DESCENT_DECIMALS))
                 )
                 if sample.agreement is Agreement.FAILS and margin(sample) > tolerances.ORDER_IN_DOUBT:
                     result.failed.append(sample)
                     return
                 best = min(best, sample, key=margin)
-        step *= 0.75 if best is start else 1.2
+        step *= _SHORTER if best is start else _LONGER
 
 
 def _try_point(result: Result, seed: int, regime: Regime, counts_undefined: bool = True) -> None:
@@ -144,7 +149,7 @@ def _try_point(result: Result, seed: int, regime: Regime, counts_undefined: bool
         sample = result.trial.sample(point)
         # Among points that agree, a lone mismatch is more likely cancellation than a counterexample.
         is_lone = sample.agreement is Agreement.FAILS and result.held and not result.failed
-        if is_lone and not (Op.INTEGRAL in result.trial.ops and regime.high < 5):
+        if is_lone and not (Op.INTEGRAL in result.trial.ops and regime.high < _MODERATE):
             sample = result.trial.confirm(sample)
     except Undefined as reason:
         result.gap = result.gap or str(reason)

@@ -18,3 +18,10 @@ METHOD = 1e-9
 ORDER_IN_DOUBT = 1e-9
 # At high precision, less than these is no gap at all: with calculus or cancellation, and without.
 NOISE, FINE_NOISE = 1e-25, 1e-45
+# A side that is never larger than this in floats vanishes.
+ZERO = 1e-12
+
+# In a setting, two values are equal below the first and differ above the second. Between, nothing is said.
+SAME, APART = 1e-9, 1e-6
+# For `≈`.
+APPROXIMATION = 0.05

@@ -1,33 +1,35 @@
 """One link under one reading, resolved and ready to be evaluated at points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
-from studycli.latex.tree import EMPTY, Node, Op, mentions, number
+from studycli.latex.tree import Node, Op
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Condition, Context, Trait
 from studycli.maths.errors import Undecided, Undefined
+from studycli.maths.meaning.antiderivatives import antiderivative_variable, differentiated
 from studycli.maths.meaning.model import OBJECTIVE, Evidence, build_model
 from studycli.maths.meaning.resolve import Resolver
 from studycli.maths.meaning.slots import Slots, is_free
 from studycli.maths.meaning.survey import implied_ranks
 from studycli.maths.names import shown
 from studycli.maths.trials import constraints, tolerances
+from studycli.maths.trials.comparing import at_high_precision, compare, gap_between, in_floats
 from studycli.maths.trials.points import Point, Regime
 from studycli.maths.values.arithmetic import TOO_LARGE, Value, floats, precise
 from studycli.maths.values.budget import Budget
 from studycli.maths.values.calculus import magnitude
-from studycli.maths.values.evaluate import Evaluator, relates
+from studycli.maths.values.evaluate import Evaluator
 from studycli.maths.values.linear import is_array
-from studycli.maths.values.rounding import APPROXIMATION, rounded_literals
+from studycli.maths.values.rounding import rounded_literals
 
 # What resolving and fitting shapes cost, in steps per node.
 _PREPARING = 20
@@ -77,7 +79,7 @@ class Trial:
         self.resolver = Resolver(link.sides, context, reading)
         self.written = tuple(map(self.resolver.side, link.sides))
         self.definitions, self.guesses = list(self.resolver.used), set(self.resolver.guesses)
-        self._antiderivative = _antiderivative_variable(self.written)
+        self._antiderivative = antiderivative_variable(self.written)
         self.left, self.right = map(self._comparable, self.written)
         self.modulus = link.modulus and self.resolver.side(link.modulus)
         self.premises, self.conditions = self._conditions()
@@ -94,7 +96,7 @@ class Trial:
         has_complex = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
         self.is_complex = has_complex or (Op.CONSTANT in self.ops and Node(Op.CONSTANT, text="i") in nodes)
         if self.is_complex and not has_complex and link.sign in ORDERS:
-            raise Undecided("complex numbers have no order")
+            raise Undecided(_NO_ORDER)
         self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
         self.is_closed = not self.model.slots.by_key and not self.model.shapes.sizes_vary
 
@@ -103,6 +105,13 @@ class Trial:
         budget.spend(self._prepared_for)
         trial = copy(self)
         trial.budget = budget
+        return trial
+
+    def for_edits(self, budget: Budget) -> "Trial":
+        """The same, for resolving other sides in. The symbols and ambiguities that they bring leave no trace here."""
+        trial = self.again(budget)
+        trial.resolver = self.resolver.fork()
+        trial.model = replace(self.model, slots=self.model.slots.fork(trial.resolver.side))
         return trial
 
     def _conditions(self) -> tuple[list[Condition], list[Node]]:
@@ -122,8 +131,7 @@ class Trial:
         return [condition for condition, _ in chosen], [resolved for _, resolved in chosen]
 
     def _comparable(self, side: Node) -> Node:
-        """Antiderivatives are equal up to a constant, so their derivatives are compared."""
-        return _differentiated(side, self._antiderivative) if self._antiderivative else side
+        return differentiated(side, self._antiderivative) if self._antiderivative else side
 
     @property
     def is_antiderivative(self) -> bool:
@@ -224,7 +232,7 @@ class Trial:
         if fine.agreement is Agreement.HOLDS or self.link.sign not in ("=", OBJECTIVE) or self.modulus:
             return fine
         # A rounding error shrinks as precision grows. A real difference stays.
-        gap, rough_gap = _gap(fine.left, fine.right), _gap(rough.left, rough.right)
+        gap, rough_gap = gap_between(fine.left, fine.right), gap_between(rough.left, rough.right)
         scale = max(1, magnitude(fine.left), magnitude(fine.right))
         inexact = rough.point.is_solved or any(slot.declared.traits & _INEXACT for slot in self.model.slots)
         is_arithmetic, is_small = self.is_closed and not self.is_numerical, gap < tolerances.INEXACT * scale
@@ -243,7 +251,7 @@ class Trial:
         return Sample(point, left, right, self.compare(left, right, value), is_precise)
 
     def compare(self, left: Value, right: Value, value: Evaluator) -> Agreement:
-        sign, is_precise = self.link.sign, value.arithmetic.digits > 16
+        sign = "=" if self.link.sign == OBJECTIVE else self.link.sign
         if self.modulus:
             whole = value.arithmetic.whole
             if not isinstance(left, int) or not isinstance(right, int) or not whole(value(self.modulus)):
@@ -251,43 +259,13 @@ class Trial:
             return Agreement.FAILS if (left - right) % whole(value(self.modulus)) else Agreement.HOLDS
         if is_array(left) and is_array(right) and left.shape != right.shape:
             raise Undefined("the shapes differ")
-        gap, size = _gap(left, right), max(magnitude(left), magnitude(right))
-        if isinstance(left, int) and isinstance(right, int) and sign != "≈":
-            equal = gap == 0
-        elif size == value.arithmetic.infinity:
-            equal = bool(np.all(left == right))
-        elif sign == "≈":
-            equal = gap * round(1 / APPROXIMATION) <= size
+        if self.is_complex and sign in ORDERS and (np.any(np.imag(left)) or np.any(np.imag(right))):
+            raise Undefined(_NO_ORDER)
+        if value.arithmetic.is_precise:
+            band = partial(at_high_precision, sign, self.is_numerical, self.is_closed)
         else:
-            equal = gap <= self._tolerance(is_precise) * size
-            if not equal and gap <= tolerances.IN_DOUBT * max(1, size) and sign in ("=", OBJECTIVE):
-                return Agreement.UNSURE
-        if sign in "<>" and equal and not is_precise and not type(left) is type(right) is int:
-            return Agreement.UNSURE
-        is_apart = not equal or (sign in "<>" and gap > tolerances.FINE_NOISE * size and not self.is_numerical)
-        if sign in ORDERS + "≠" and is_apart:
-            return self._order(left, right, gap, is_precise)
-        return Agreement.HOLDS if equal and sign not in "<>≠" else Agreement.FAILS
-
-    def _tolerance(self, is_precise: bool) -> float:
-        """The relative gap below which the sides count as equal."""
-        if self.is_numerical:
-            return tolerances.FINE_NUMERICAL if is_precise else tolerances.ROUGH_NUMERICAL
-        if not is_precise:
-            return tolerances.ROUGH
-        return tolerances.FINE_CLOSED if self.is_closed else tolerances.FINE
-
-    def _order(self, left: Value, right: Value, gap: Value, is_precise: bool) -> Agreement:
-        sign = self.link.sign
-        if gap <= tolerances.ORDER_IN_DOUBT and not is_precise:
-            return Agreement.UNSURE
-        if sign != "≠" and self.is_complex and (np.any(np.imag(left)) or np.any(np.imag(right))):
-            raise Undefined("complex numbers have no order")
-        if gap > (tolerances.NOISE if self.is_numerical else tolerances.FINE_NOISE):
-            holds = sign == "≠" or relates(left.real, sign, right.real)
-        else:
-            holds = sign in "≤≥"
-        return Agreement.HOLDS if holds else Agreement.FAILS
+            band = partial(in_floats, sign, self.is_numerical)
+        return _AGREEMENTS[compare(left, sign, right, band)]
 
     def assumptions(self) -> Iterator[str]:
         for found in self.definitions:
@@ -308,47 +286,10 @@ class Trial:
         yield from self.reading.notes
 
 
+_AGREEMENTS = {True: Agreement.HOLDS, False: Agreement.FAILS, None: Agreement.UNSURE}
+_NO_ORDER = "complex numbers have no order"
 _INEXACT = {Trait.ORTHOGONAL, Trait.UNIT}
 
 
 def _letters(names: set[str]) -> set[str]:
     return {shown(name) for name in names}
-
-
-def _gap(left: Value, right: Value) -> Any:
-    if not (is_array(left) or is_array(right)):
-        return 0 if left == right else abs(left - right)
-    return 0 if np.all(left == right) else magnitude(-right + left if is_array(right) else left - right)
-
-
-def _antiderivative_variable(sides: Sequence[Node]) -> Node | None:
-    variables = {variable for side in sides if side.has(Op.INTEGRAL) for variable in _open_integrals(side)}
-    if len(variables) > 1:
-        raise Undecided("its antiderivatives are in different variables")
-    variable = next(iter(variables), None)
-    if variable and (variable.op is not Op.VARIABLE or not all(mentions(side, variable) for side in sides)):
-        raise Undecided("an antiderivative is compared with something that lacks its variable")
-    return variable
-
-
-def _open_integrals(node: Node) -> Iterator[Node]:
-    if node.op is Op.INTEGRAL and node.args[1] == EMPTY:
-        yield node.args[0]
-    for arg in node.args:
-        yield from _open_integrals(arg)
-
-
-def _differentiated(node: Node, variable: Node) -> Node:
-    if node.op in (Op.ADD, Op.NEGATE):
-        return node.with_args(*(_differentiated(term, variable) for term in node.args))
-    if not any(_open_integrals(node)):
-        return (
-            Node(Op.DERIVATIVE, (variable, number(1), node), "d", node.span) if mentions(node, variable) else number(0)
-        )
-    if node.op is Op.INTEGRAL and node.args[1] == EMPTY:
-        return node.args[3]
-    varying = [index for index, arg in enumerate(node.args) if mentions(arg, variable)]
-    scales = node.op in (Op.PRODUCT, Op.DOT, Op.CROSS, Op.SUM) or (node.op is Op.DIVIDE and varying == [0])
-    if not scales or len(varying) != 1:
-        raise Undecided("its value depends on the constant of integration")
-    return node.with_args(*(_differentiated(a, variable) if i in varying else a for i, a in enumerate(node.args)))

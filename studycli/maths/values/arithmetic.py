@@ -12,6 +12,7 @@ from studycli.maths.errors import OverBudget, Undecided, Undefined
 # A Python, mpmath or sympy number, or a numpy array of them.
 Value = Any
 
+FLOAT_DIGITS = 16
 MAX_DIGITS = 100_000
 # Of an exponent or a function's argument. Past it, even a value to a few digits takes long.
 MAX_ARGUMENT_DIGITS = 60
@@ -46,6 +47,10 @@ class Arithmetic:
         self.context, self.digits, self.is_complex, self.keeps_whole = context, digits, is_complex, keeps_whole
         self.epsilon = 10.0**-digits
         self.infinity = context.inf
+
+    @property
+    def is_precise(self) -> bool:
+        return self.digits > FLOAT_DIGITS
 
     def decimal(self, text: str) -> Value:
         return self.context.mpf(text)
@@ -172,7 +177,7 @@ class Floats(Arithmetic):
 
 @cache
 def floats(is_complex: bool) -> Arithmetic:
-    return Floats(mpmath.fp, 16, is_complex)
+    return Floats(mpmath.fp, FLOAT_DIGITS, is_complex)
 
 
 @cache

@@ -38,7 +38,7 @@ class Budget:
 
 
 def step_cost(arithmetic: Arithmetic) -> int:
-    return 1 if arithmetic.digits <= 16 else PRECISE_COST
+    return PRECISE_COST if arithmetic.is_precise else 1
 
 
 def require_length(length: int) -> None:

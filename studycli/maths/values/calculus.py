@@ -80,7 +80,7 @@ def integral(function: Function, lower: Value, upper: Value, arithmetic: Arithme
     if lower > upper:
         return -integral(function, upper, lower, arithmetic)
     is_finite = upper - lower != arithmetic.infinity
-    if is_finite and arithmetic.digits <= 16:
+    if is_finite and not arithmetic.is_precise:
         # Most integrands are smooth, and two short rules that agree settle those at a fifth of the cost.
         middle, half = (lower + upper) / 2, (upper - lower) / 2
         coarse, fine = ([half * w * function(middle + half * x) for x, w in _gauss_rule(n)] for n in (9, 14))

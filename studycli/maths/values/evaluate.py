@@ -13,7 +13,7 @@ from studycli.latex.tree import EMPTY, Node, Op
 from studycli.maths.conventions import COUNTING_LETTERS
 from studycli.maths.errors import DIVIDES_BY_ZERO, NO_VALUE, OverBudget, Undecided, Undefined
 from studycli.maths.meaning.model import Model
-from studycli.maths.meaning.shapes import Size, chain
+from studycli.maths.meaning.sizes import Size, chain
 from studycli.maths.meaning.slots import Slot
 from studycli.maths.names import shown
 from studycli.maths.values import calculus, functions, linear
@@ -31,7 +31,7 @@ _COMPARE: dict[str, Callable[[Value, Value], Value]] = {
 _SIGNS = "".join(_COMPARE)
 
 
-def relates(left: Value, sign: str, right: Value) -> bool:
+def _relates(left: Value, sign: str, right: Value) -> bool:
     """With no allowance for rounding. Arrays compare entry by entry, and differ if any entry does."""
     outcome = _COMPARE[sign](left, right)
     return bool((outcome.any() if sign == "≠" else outcome.all()) if isinstance(outcome, ndarray) else outcome)
@@ -94,7 +94,7 @@ class Evaluator:
         if condition.op is not Op.RELATION or condition.text.strip(_SIGNS):
             raise Undecided("a condition in it cannot be evaluated")
         sides = self._values(condition)
-        return all(map(relates, sides, condition.text, sides[1:]))
+        return all(map(_relates, sides, condition.text, sides[1:]))
 
     def _with(self, key: Key, value: Value, body: Node) -> Value:
         outer = self._bound.get(key)

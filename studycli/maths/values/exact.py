@@ -6,7 +6,7 @@ from collections.abc import Callable
 from studycli.latex.tree import Node
 from studycli.maths.errors import Undecided
 from studycli.maths.meaning.model import Model
-from studycli.maths.meaning.shapes import Size
+from studycli.maths.meaning.sizes import Size
 from studycli.maths.meaning.slots import Slot
 from studycli.maths.values.arithmetic import Arithmetic, Value
 from studycli.maths.values.budget import Budget

@@ -9,8 +9,6 @@ import numpy as np
 from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.values.arithmetic import Value
 
-APPROXIMATION = 0.05
-
 
 @dataclass(frozen=True)
 class Literal:

@@ -1,0 +1,75 @@
+"""Whether a relation holds between two values that have been rounded on their way."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from studycli.maths.errors import Undecided
+from studycli.maths.trials import tolerances
+from studycli.maths.values.arithmetic import Value
+from studycli.maths.values.calculus import magnitude
+from studycli.maths.values.linear import is_array
+
+
+class Band(NamedTuple):
+    """A gap up to `tie` is none. From there up to `clear`, rounding could account for it."""
+
+    tie: Value = 0
+    clear: Value = 0
+
+
+def _excesses(left: Value, right: Value) -> list[Value]:
+    """Entry by entry. Equal infinities do not differ."""
+    if not (is_array(left) or is_array(right)):
+        return [0 if left == right else left - right]
+    entries = (each.ravel().tolist() for each in np.broadcast_arrays(left, right))
+    return [0 if first == second else first - second for first, second in zip(*entries, strict=True)]
+
+
+def gap_between(left: Value, right: Value) -> Value:
+    return max(map(abs, _excesses(left, right)))
+
+
+def compare(left: Value, sign: str, right: Value, band: Callable[[Value], Band], slack: float = 0) -> bool | None:
+    """None if it is in doubt. `band` is given the size of the values. `slack` is how far a written decimal may be off.
+
+    An order between arrays must hold in every entry.
+    """
+    excesses, size = _excesses(left, right), max(magnitude(left), magnitude(right))
+    if sign in "=≈≠":
+        gap = max(map(abs, excesses))
+        if sign == "≈":
+            return bool(gap <= slack or gap * round(1 / tolerances.APPROXIMATION) <= size < math.inf)
+        margin = gap if sign == "≠" else min(0, slack - gap)
+    elif sign in "<≤>≥":
+        margin = min(excess.real if sign in ">≥" else -excess.real for excess in excesses)
+    else:
+        raise Undecided(f"`{sign}` is not evaluated")
+    tie, clear = Band() if size == math.inf or type(left) is type(right) is int else band(size)
+    if abs(margin) <= tie:
+        return sign in "=≤≥"
+    return None if abs(margin) <= clear else bool(margin > 0)
+
+
+def in_floats(sign: str, is_numerical: bool, size: Value) -> Band:
+    """What is in doubt here is looked at again at high precision. So is a tie, if it would make a strict order fail."""
+    tie = size * (tolerances.ROUGH_NUMERICAL if is_numerical else tolerances.ROUGH)
+    if sign == "=":
+        return Band(tie, tolerances.IN_DOUBT * max(1, size))
+    return Band(-1, max(tie, tolerances.ORDER_IN_DOUBT)) if sign in "<>" else Band(tie, tolerances.ORDER_IN_DOUBT)
+
+
+def at_high_precision(sign: str, is_numerical: bool, is_closed: bool, size: Value) -> Band:
+    if is_numerical:
+        tie, noise = size * tolerances.FINE_NUMERICAL, tolerances.NOISE
+    else:
+        relative = tolerances.FINE_NOISE if sign in "<>" else tolerances.FINE_CLOSED if is_closed else tolerances.FINE
+        tie, noise = size * relative, tolerances.FINE_NOISE
+    return Band(tie, tolerances.IN_DOUBT * max(1, size)) if sign == "=" else Band(max(tie, noise))
+
+
+def in_setting(size: Value) -> Band:
+    """There a value may come from a solver, and cannot be had at high precision."""
+    return Band(tolerances.SAME * max(1, size), tolerances.APART * max(1, size))
