@@ -35,9 +35,9 @@ FIELDS = Fields(definitions_in(MACROS), lambda target: target if target.endswith
             "[a](javascript:x) [b](data:text/html,x)",
             '<a rel="noopener noreferrer">a</a> <a rel="noopener noreferrer">b</a>',
         ),
-        ("[[Page|see]], [[Page]], [[1, 2]], x[[i]], ==this==", "see, Page, [[1, 2]], x[[i]], <mark>this</mark>"),
+        ("[[1, 2]], x[[i]], ==this==", "[[1, 2]], x[[i]], <mark>this</mark>"),
         (
-            "![[a.png|30x20]] ![c|5](b c.png)",
+            "![30x20](a.png) ![c|5](b c.png)",
             '<img src="a.png" width="30" height="20"> <img src="b c.png" alt="c" width="5">',
         ),
         ("![](https://example.org/a.svg)", '<img src="https://example.org/a.svg">'),
@@ -51,7 +51,7 @@ def test_a_paragraph(markdown, html):
 
 
 def test_tables_and_code():
-    table = FIELDS.text("Norms:\n| a | b |\n|---|--:|\n| $|x|$ | ![[a.png\\|9]] |")
+    table = FIELDS.text("Norms:\n| a | b |\n|---|--:|\n| $|x|$ | ![9](a.png) |")
     assert r"<td>\(|x|\)</td>" in table and '<td style="text-align:right"><img src="a.png" width="9"></td>' in table
     assert FIELDS.text("```c\nif (a<b)\n    f($x$);\n```") == "<pre><code>if (a&lt;b)\n    f($x$);\n</code></pre>"
 

@@ -33,6 +33,10 @@ def test_a_card_over_the_limit_is_left_out_with_a_warning(read):
     assert str(library.warnings[0]).startswith("notes.md:4: this card is over the limit of 50,000 characters")
 
 
+def test_a_long_run_of_dollar_signs_is_no_formula(read):
+    assert read("$" * 1000 + " $$a$$$$b$$").documents[0].scan.masked.count("$") == 1000
+
+
 def test_a_pasted_image_does_not_count_towards_the_limit(read):
     assert len(read(f"Q: q\nA: ![](data:image/png;base64,{'A' * 2 * MAX_CARD_LENGTH})").cards) == 1
 

@@ -124,7 +124,7 @@ def test_media_is_found_as_obsidian_does_but_only_within_the_folder(vault, tmp_p
     vault.write("v/x.png"), vault.write("v/.hidden/h.png")
     (tmp_path / "v/link.png").symlink_to(secret)
     vault.write("v/a/n.md")
-    find = load([tmp_path / "v"]).documents[0].find_media
+    find = load([tmp_path / "v"]).documents[0].find_file
     found = ["x.png", "bell curve.png", "../files/Bell%20curve.png", "@/files/Bell curve.png"]
     assert list(map(find, found)) == [near, far, far, far]
     assert not any(map(find, ["../../secret.png", str(secret), "link.png", ".hidden/h.png", "no.png", "\0", "x" * 999]))

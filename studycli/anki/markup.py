@@ -40,10 +40,7 @@ _ANGLE = re.compile(
 )
 _CLOSING_TAG = re.compile(r"</(\w+)")
 _SIZE = re.compile(r"(.*?)\|?(?<![^|])(\d+)(?:x(\d+))?")
-_EMBED = re.compile(r"!\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 _IMAGE = re.compile(r"!\[([^\[\]\n]*)\]\(((?:[^()<>\"\n]|\([^()\n]*\))+)\)")
-# `[[1, 2]]` and `x[[i]]` are no links.
-_WIKI_LINK = re.compile(r"(?<![a-zA-Z0-9\\])\[\[(?![\d\s,.-]*\])(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]")
 _SOUND = re.compile(r"\[sound:([^\[\]\n]+)\]")
 _HIGHLIGHT = re.compile(r"(?<![\w=])==(?=[^\s=])([^\n]{1,500}?)(?<=[^\s=])==(?![\w=])")
 # A tag alone on a line would turn Markdown off until the next blank line.
@@ -74,10 +71,9 @@ def _to_html(text: str, code: list[str]) -> str:
 
 def _as_commonmark(text: str) -> str:
     if "[" in text:
-        text = _EMBED.sub(lambda embed: _image(embed[1], embed[2] or ""), text)
         text = _IMAGE.sub(lambda image: _image(image[2], image[1]), text)
         text = _SOUND.sub(lambda sound: _image(sound[1], ""), text)
-        text = _LINK_DEFINITION.sub("&#91;", _WIKI_LINK.sub(r"\1", text))
+        text = _LINK_DEFINITION.sub("&#91;", text)
     if "==" in text:
         text = _HIGHLIGHT.sub(r"<mark>\1</mark>", text)
     if "<" in text:

@@ -58,7 +58,7 @@ class Converter:
 
         def pack(target: str) -> str | None:
             try:
-                if path := document.find_media(target):
+                if path := document.find_file(target):
                     return self.media.add(path)
                 left_out[target] = f"is not found within {document.folder.root}"
             except StudyError as error:
@@ -113,7 +113,7 @@ def _with_sizes(note: AnkiNote, document: Document, names: Mapping[Path, str]) -
     """Give each image the size that its embed has in the notes."""
     sizes = defaultdict[str, deque[list[str]]](deque)
     for target, size in image_sizes(document.scan.masked, note.origin.span):
-        if (path := document.find_media(target)) and path in names:
+        if (path := document.find_file(target)) and path in names:
             sizes[names[path]].append(size)
 
     def sized(image: re.Match[str]) -> str:

@@ -42,7 +42,7 @@ class Document:
         """LaTeX source with all the author's macro definitions in it, the file's own last, among other text."""
         return f"{self.folder.preamble(self.source.path)}\n{self.scan.without_code}"
 
-    def find_media(self, target: str) -> Path | None:
+    def find_file(self, target: str) -> Path | None:
         return self.folder.find(target, self.source.path)
 
 

@@ -20,6 +20,7 @@ _PLAIN = r"(?:[^$\\\n`!]++|\\(?!text|mbox|tag)[^$\n`!])++"
 _OPENER = re.compile(
     rf"""```++(?=[^`\n]*$)(?P<fence>) | ~~~+(?P<tildes>) | ``*(?P<ticks>)
       | <!--(?P<comment>) | %%(?P<percents>)
+      | \$\${{4,}}  # Too many to be delimiters.
       | \$\$(?P<plain_display>{_PLAIN})\$\$ | \$(?![\s\d=}}:])(?P<plain_inline>{_PLAIN})(?<!\s)\$(?!\d)
       | \$\$(?P<display>) | \$(?!::)(?P<dollar>)
       | \\(?: begin\{{(?P<name>{_ENVIRONMENTS})\}}(?P<environment>)

@@ -58,6 +58,7 @@ def _is_vouched_for(reader: str, page: Page, earlier: list[Entry]) -> bool:
     if reader == "plain":
         return bool(page.directives.decks) and not earlier
     if reader == "one line":
-        has_sign = page.is_spaced or page.directives.decks or any(stamp.kind == "anki" for stamp in page.stamps)
-        return bool(has_sign) or any(entry.dialect == "qa" and not entry.lack for entry in earlier)
+        has_sign = page.directives.decks or any(stamp.kind == "anki" for stamp in page.stamps)
+        has_sign = has_sign or any(entry.dialect == "qa" and not entry.lack for entry in earlier)
+        return page.is_spaced or bool(has_sign and not (earlier and one_line.is_prose(page)))
     return reader != "headings"

@@ -14,7 +14,7 @@ _LINES = (
     (re.compile(r"[？؟]{1,2}$"), "only an ASCII `?` parts a question from its answer"),
 )
 _ENDED_BY_A_BLANK_LINE = ("callout", "spaced", "suffix")
-# Marks that may stray into a file of unmarked cards, as the `::` of `std::sort` does.
+# Marks that may stray into a file of unmarked cards, as the `::` of `Vec::new` does.
 _STRAY = {"one line", "paragraph", "suffix"}
 
 

@@ -5,12 +5,16 @@ import re
 from studycli.notes import clozes
 from studycli.notes.dialects.base import CARD_TAG, Found, make_entry, text_start
 from studycli.notes.lines import Line
-from studycli.notes.obsidian import ADDRESS_MASK, ONLY_TAGS, without_addresses
+from studycli.notes.obsidian import ONLY_TAGS, mask, without_addresses
 from studycli.notes.page import Page
 from studycli.source import Span
 
 # Dataview's fields in brackets.
 _INLINE_FIELD = re.compile(r"\[[\w -]+::[^\[\]]*\]|\([\w -]+::[^()]*\)")
+# C++ and Rust have their libraries there.
+_STANDARD_NAME = re.compile(r"\bstd(?:::[a-z_]\w*)+")
+# As in "Call Vec::new for an empty one."
+_NAME_IN_A_SENTENCE = re.compile(r"[^:]* [a-zA-Z_]\w*::[a-z_]\S*+ (?:[^:]|\w::[a-z_])*[.:!]", re.ASCII)
 _PATHS = re.compile(r"(?:tags|deck): .*|(?:#[^\s#]+\s*)+", re.IGNORECASE)
 # A field on a line of its own looks like a card, so only the usual names are known for what they are.
 _PROPERTY = re.compile(
@@ -38,6 +42,15 @@ def read(page: Page) -> Found:
     return found
 
 
+def is_prose(page: Page) -> bool:
+    """Whether every `::` that would make a card only joins two names within a sentence. If so, it warns."""
+    lines = [line for run in page.runs() for line in run if separator(page, line)]
+    if not lines or any(page.stamps_on(line.span) or not _NAME_IN_A_SENTENCE.fullmatch(line.content) for line in lines):
+        return False
+    page.warn(lines[0].start, "this `::` is read as text; put the name in backticks, or spaces round `::` for a card")
+    return True
+
+
 def separator(page: Page, line: Line) -> Span | None:
     """Where a line parts into question and answer, if it does."""
     signs = [sign for sign in (page.spaced.one_line, page.spaced.one_line_two_way) if sign in line.content]
@@ -45,7 +58,8 @@ def separator(page: Page, line: Line) -> Span | None:
         return None
     if _PROPERTY.match(line.content) and not line.closes:
         return None
-    view = _INLINE_FIELD.sub(lambda found: ADDRESS_MASK * len(found[0]), without_addresses(line.span.of(page.masked)))
+    view = _INLINE_FIELD.sub(mask, without_addresses(line.span.of(page.masked)))
+    view = _STANDARD_NAME.sub(mask, view)
     if page.is_spaced:
         view = clozes.without_marks(
             view, line.span.start, clozes.templated(page, line.span, page.spaced.cloze_patterns)
