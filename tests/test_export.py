@@ -120,6 +120,23 @@ def test_a_reviewed_card_edited_and_moved_in_the_same_second_is_updated_in_place
     assert untouched.tags == ["marked"]
 
 
+@pytest.mark.parametrize(("days", "is_handed_over"), [(0, True), (8, False)])
+def test_a_recent_copy_takes_over_from_its_deleted_original(
+    export, collection, page, monkeypatch, days, is_handed_over
+):
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
+    export()
+    now += 60
+    copy = Path("vault/the copy.md")
+    copy.write_bytes(page.read_bytes())
+    export()
+    copies = [note.guid for note in notes(collection) if note.guid not in GUIDS]
+    now += days * 86_400 + 60
+    page.unlink()
+    assert found(collection, export()) == (copies if is_handed_over else GUIDS)
+
+
 def test_styling_changed_in_anki_survives_an_import(export, collection, page):
     export()
     collection.models.update_dict(collection.models.by_name("studycli Basic") | {"css": ".card {}"})

@@ -314,3 +314,35 @@ def test_a_stock_question_with_another_answer_in_another_file_is_new(ids):
     Path("v/lion.md").unlink()
     write("v/camel.md", [("Habitat?", "desert")], "Zoo")
     assert ids() != before
+
+
+@pytest.mark.parametrize(
+    ("card", "notes", "is_kept"),
+    [
+        (("What is [[{}]]?", "A classifier"), ["Support vector machine"], True),
+        (("[[{0}#Use]] or [[{0}]]?", "See [[{0}]]"), ["sub/Support vector machine"], True),
+        (("What is [[{}]]?", "A classifier"), ["Support vector machine", "SVM"], False),
+        (("What is [[{}]]?", "A classifier"), [], False),
+        (("What is {}?", "A classifier"), ["Support vector machine"], False),
+    ],
+)
+def test_a_link_follows_a_renamed_note_and_no_other(ids, card, notes, is_kept):
+    write("v/a.md", [[side.format("SVM") for side in card], ("What is [[Ridge]]?", "A classifier")])
+    before = ids()
+    write("v/a.md", [[side.format("Support vector machine") for side in card], ("What is [[Ridge]]?", "A classifier")])
+    for name in notes:
+        write(f"v/{name}.md", [])
+    assert (ids() == before) == is_kept
+
+
+@pytest.mark.parametrize(("answered", "heir"), [([0], 0), ([0, 1], 1), ([1], 1), ([], 1)])
+def test_a_copy_takes_over_from_its_deleted_original_unless_it_was_quizzed_itself(ids, history_file, answered, heir):
+    write("v/a.md", OTHERS[:1])
+    ids()
+    write("v/b.md", OTHERS[:1])
+    both = ids()
+    with closing(sqlite3.connect(history_file)) as database, database:
+        cards = [(f"{both[index]}-1",) for index in answered]
+        database.executemany("INSERT INTO reviews VALUES (NULL, ?, 1, 3, 'recall', 0, 2, NULL, 1, 1, 2, 0)", cards)
+    Path("v/a.md").unlink()
+    assert ids() == [both[heir]]

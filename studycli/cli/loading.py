@@ -1,6 +1,7 @@
 """Read the notes for a command, report what is wrong with them, and exit accordingly."""
 
 import gc
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -56,7 +57,7 @@ def _keep_identities(library: Library, db: Path | None, record: bool) -> None:
     from studycli.store.identity import Identities
 
     with connect(db, create=record) as database, transaction(database) if record else nullcontext():
-        identities = Identities(database, library)
+        identities = Identities(database, library, int(time.time()))
         if record:
             identities.record()
     library.rename(identities.changes())

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from studycli.cards import Note, NoteId, note_id
 from studycli.notes.library import Document, Library, load
+from studycli.store.copies import may_succeed
 from studycli.store.likeness import question_of
+from studycli.store.links import is_relinked
 from studycli.store.matching import Entry, Matching, Record
 
 
@@ -25,14 +27,15 @@ def _storable(name: str) -> str:
 class Identities:
     """The ids of a library's notes, going by what the store has recorded."""
 
-    def __init__(self, database: sqlite3.Connection, library: Library) -> None:
-        self._database = database
+    def __init__(self, database: sqlite3.Connection, library: Library, now: int) -> None:
+        self._database, self._now = database, now
         rows = database.execute("SELECT id, file, deck, question, answer, is_present FROM notes ORDER BY rowid")
         self._records = [Record(row[0], Entry._make(row[1:5]), row[5]) for row in rows]
         self._files: dict[bytes, tuple[str, str | None]] = {
             path: (stamp, read_as) for path, stamp, read_as in database.execute("SELECT * FROM files")
         }
         self._read: dict[bytes, tuple[str, str | None]] = {}
+        self._documents: dict[bytes, Document] = {}
         # In step with each other. The first `_named` are the library's, and the rest from files read again.
         self._notes: list[Note] = []
         self._entries: list[Entry] = []
@@ -77,6 +80,7 @@ class Identities:
         for document in documents:
             file = file_key(document.source.path)
             self._read[file] = (_stamp(file) or "", document.dialect)
+            self._documents[file] = document
             self._notes += document.notes
             self._entries += [Entry(file, _storable(n.deck), question_of(n), n.back) for n in document.notes]
 
@@ -108,7 +112,8 @@ class Identities:
                 self._add(load(paths, dialect).documents)
             return self._inherit(())
         if matching.new and matching.vanished:
-            matching.pair_edited(self._former_wordings())
+            matching.pair_edited(self._former_wordings(), self._is_relinked)
+        matching.pair_with_originals(lambda copy, original: may_succeed(self._database, copy, original, self._now))
         ids = written
         for index, record in sorted(matching.pairs.items(), key=lambda pair: pair[1]):
             # Copies share an id until they are read together. Then the one recorded first keeps it.
@@ -118,6 +123,10 @@ class Identities:
                 ids[index] = candidates[record].id
                 taken.add(ids[index])
         return ids
+
+    def _is_relinked(self, index: int, before: Entry) -> bool:
+        after = self._entries[index]
+        return is_relinked(self._documents[after.file], self._notes[index], before, after)
 
     def _former_wordings(self) -> Mapping[NoteId, Sequence[tuple[str, str]]]:
         former = defaultdict(list)

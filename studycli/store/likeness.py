@@ -34,6 +34,7 @@ class Likeness(IntEnum):
     REWORDED = 1
     EXTENDED = 2
     CORRECTED = 3
+    RELINKED = 4
 
 
 def question_of(note: Note) -> str:

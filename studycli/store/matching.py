@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple, TypeVar
 
 from studycli.cards import NoteId
-from studycli.store.likeness import Text, answer_is_kept, likeness, resemblance
+from studycli.store.likeness import Likeness, Text, answer_is_kept, likeness, resemblance
 
 # A note is compared with a few records, found by what they share with few others, so the time stays linear.
 _MAX_SHARERS = 30
@@ -33,6 +33,8 @@ class Record(NamedTuple):
 
 
 _Key = Callable[[Entry], Hashable]
+# Whether the note with an index differs from an earlier entry only by a renamed link.
+_Relinked = Callable[[int, Entry], bool]
 _MOVED: tuple[_Key, ...] = (
     lambda entry: (entry.file, entry.question, entry.answer),
     lambda entry: (os.path.basename(entry.file), entry[1:]),  # noqa: PTH119 - the path is bytes
@@ -59,7 +61,7 @@ class Matching:
     def pair_unchanged(self) -> None:
         self._pair_equal(lambda entry: entry, self.vanished.items())
 
-    def pair_edited(self, former: Mapping[NoteId, Sequence[tuple[str, str]]]) -> None:
+    def pair_edited(self, former: Mapping[NoteId, Sequence[tuple[str, str]]], is_relinked: _Relinked) -> None:
         """`former` holds the questions and answers that each id stood for before its last."""
         for key in _MOVED:
             self._pair_equal(key, self.vanished.items())
@@ -76,7 +78,20 @@ class Matching:
                 if asked in askers:
                     self._pair_by_answer(notes, askers[asked])
         if self.new and self.vanished:
-            self._pair_reworded()
+            self._pair_reworded(is_relinked)
+
+    def pair_with_originals(self, may_succeed: Callable[[NoteId, NoteId], bool]) -> None:
+        """Give a copy the record of an original that has just vanished, in place of its own."""
+        gone = _grouped((entry[2:], index) for index, entry in self.vanished.items() if self._records[index].is_present)
+        if not gone:
+            return
+        in_use = {self._records[record].id for record in self.pairs.values()}
+        for note, own in self.pairs.items():
+            if originals := gone.get(self._notes[note][2:]):
+                id = self._records[originals[0]].id
+                if id not in in_use and may_succeed(self._records[own].id, id):
+                    self.pairs[note] = originals.pop(0)
+                    in_use.add(id)
 
     def _pair(self, note: int, record: int) -> None:
         self.pairs[note] = record
@@ -107,7 +122,7 @@ class Matching:
             if is_in_place or answer_is_kept(Text(*before[2:]), Text(*after[2:])):
                 self._pair(notes[0], records[0])
 
-    def _pair_reworded(self) -> None:
+    def _pair_reworded(self, is_relinked: _Relinked) -> None:
         # What vanished in an earlier run piles up over the years, so it comes back only with its answer.
         given = {entry.answer for entry in self.new.values()}
         recent = (
@@ -129,7 +144,8 @@ class Matching:
                 before = self.vanished[record]
                 if before[1:3] in doubted and before.question == after.question:
                     continue
-                if grade := likeness(old[record], text, self._is_near(before, after), is_unique):
+                grade = likeness(old[record], text, self._is_near(before, after), is_unique)
+                if grade := Likeness.RELINKED if is_relinked(note, before) else grade:
                     scores[note, record] = (grade, before.file == after.file, self._records[record].is_present)
         self._pair_best(scores)
 
