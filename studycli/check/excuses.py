@@ -1,27 +1,22 @@
 """Reasons not to refute a link that is false as it stands."""
 
 import math
-from collections.abc import Callable, Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
 from studycli.check import cues
-from studycli.check.attempts import Attempt, attempt
+from studycli.check.attempts import Attempt
 from studycli.check.case import OPERATORS, Case
-from studycli.check.cues import Role
-from studycli.check.scope import ADJACENT, WITHIN_REACH, letters, read_facts
-from studycli.latex.printer import to_latex
-from studycli.latex.readings import Reading
-from studycli.latex.tree import Node, Op, number, whole_number
-from studycli.maths.context import Condition
-from studycli.maths.conventions import CONSTANT_NAMES, IMAGINARY_LETTERS, IMPLICIT_FUNCTIONS, WEIGHT_LETTERS
-from studycli.maths.meaning.model import SYMMETRIC
-from studycli.maths.names import BAR, letter, reference
-from studycli.maths.trials.results import Result, Status
+from studycli.check.scope import ADJACENT, letters
+from studycli.check.unspoken import unspoken
+from studycli.latex.tree import Op, whole_number
+from studycli.maths.conventions import CONSTANT_NAMES, CONSTANTS, IMAGINARY_LETTERS, IMPLICIT_FUNCTIONS
+from studycli.maths.names import BAR, letter, references
+from studycli.maths.trials.results import Result
 from studycli.maths.trials.trial import CALCULUS
 
-MAX_EQUATIONS = 5
 # Ratios between common units, besides the powers of ten: time, angle, bits and bytes.
 _UNIT_RATIOS = (60, 3600, 24, 7, 12, 365, 8, 180 / math.pi, 2**10, 2**20, 2**30, 2**40)
 
@@ -36,7 +31,7 @@ def excuse(case: Case, tried: list[Attempt]) -> str | None:
     is_arithmetic = results[0].trial.is_closed and not results[0].trial.definitions
     rules = _FOR_ARITHMETIC if is_arithmetic else _FOR_SYMBOLS
     reason = next((reason for applies, reason in rules if any(applies(case, result) for result in results)), None)
-    return reason if reason or is_arithmetic else _unspoken(case, results[0])
+    return reason if reason or is_arithmetic else unspoken(case, results[0])
 
 
 def _changes_units(case: Case, result: Result) -> bool:
@@ -90,14 +85,15 @@ def _has_meaningful_brackets(case: Case, result: Result) -> bool:
     return any(base.op is Op.BRACKET and len(base.args) == 1 and base.args[0].size <= 3 for base in bases)
 
 
-def _has_other_pi(case: Case, result: Result) -> bool:
-    """As in π(10) = 4, or 1 + π = 21/20 for inflation."""
+def _has_other_constant(case: Case, result: Result) -> bool:
+    """As in π(10) = 4, or 1 + π = 21/20 for inflation: it is applied, or alone among fractions."""
     nodes = [node for side in case.link.sides for node in side.walk()]
     pairs = (pair for node in nodes if node.op is Op.PRODUCT for pair in pairwise(node.args))
-    if any(first.text == "π" and second.op is Op.BRACKET for first, second in pairs):
+    if any(first.text in CONSTANTS and second.op is Op.BRACKET and not references(second) for first, second in pairs):
         return True
     is_rational = not any("." in node.text or node.op in (Op.FUNCTION, Op.UNIT, *OPERATORS) for node in nodes)
-    return is_rational and case.link.sign == "=" and sum(node.text == "π" for node in nodes) == 1
+    is_alone = sum(node.text in CONSTANTS for node in nodes) == 1 and not result.trial.resolver.survey.phases
+    return is_rational and is_alone and case.link.sign == "="
 
 
 def _adds_percentage(case: Case, result: Result) -> bool:
@@ -127,7 +123,7 @@ _FOR_ARITHMETIC: list[Rule] = [
     (_changes_units, "it may be a change of units"),
     _BRACKETS,
     (_adds_percentage, "the percentage may be of the number before it"),
-    (_has_other_pi, "`π` may be a function or a variable here"),
+    (_has_other_constant, "the letter read as a constant may be a function or a variable here"),
 ]
 _FOR_SYMBOLS: list[Rule] = [
     _BRACKETS,
@@ -141,63 +137,3 @@ _FOR_SYMBOLS: list[Rule] = [
     (_mixes_products, "`*` and `·` may be different operations"),
     (_overloads_imaginary_unit, "one letter may be both an index and the imaginary unit"),
 ]
-
-
-def _unspoken(case: Case, result: Result) -> str | None:
-    """An equation that the step uses without saying so, or that is its solution."""
-    symmetric = {question: 1 for question in result.trial.reading.asked if question[0] is SYMMETRIC}
-    for equations in chain(_nearby_equations(case), _normalisations(case), _coincidences(case)):
-        # A definition that is assumed as an equation must not be expanded in it.
-        expands = result.trial.definitions and not reference(equations[0].relation.args[0])
-        context = case.context if expands else case.context.without_definitions()
-        status = attempt(case.parse, context.assuming(*equations), Reading(dict(symmetric)), patience=1).status
-        if status in (Status.HOLDS, Status.ROUGHLY):
-            return f"it holds only given {equations[0].origin}"
-        is_beside = equations[0].line == case.mention.line and not reference(equations[0].relation.args[0])
-        if is_beside and status in (Status.UNDEFINED, None):
-            return "an equation beside it cannot be sampled"
-    return None
-
-
-def _nearby_equations(case: Case) -> Iterator[list[Condition]]:
-    """One at a time, and then the two most relevant together."""
-    mention, own = case.mention, letters(case.link.sides)
-    later = case.scope.passages.mentions[mention.number + 1 : mention.number + 6]
-    solutions = [read_facts(other) for other in later if other.sentence.number <= mention.sentence.number + ADJACENT]
-    found = []
-    for facts in (*case.scope.around(mention, WITHIN_REACH), *solutions):
-        role, is_earlier = cues.role_of(facts.mention), facts.mention.number < mention.number
-        is_sibling = facts.mention.sentence is mention.sentence and role is Role.CONCLUDED
-        if (is_earlier and not is_sibling) or role.is_assumed:
-            found += [equation for equation in facts.equations if letters([equation.relation]) & own]
-        name, value = facts.mention.trees[0], facts.mention.trees[-1]
-        if facts.definitions and name and value and reference(name) and letters([value]) <= own:
-            equation = Condition(Node(Op.RELATION, (name, value), "="), facts.definitions[0].origin, facts.mention.line)
-            found += [equation] * (letter(facts.definitions[0].target.name) in own)
-    found.sort(key=lambda equation: len(letters([equation.relation]) - own))
-    yield from ([equation] for equation in found[:MAX_EQUATIONS])
-    if len(found) > 1:
-        yield found[:2]
-
-
-def _normalisations(case: Case) -> Iterator[list[Condition]]:
-    """Weights and probabilities add up to 1 without anyone saying so."""
-    sums = (node for side in case.link.sides for node in side.walk() if node.op is Op.SUM)
-    totals = {
-        total.with_args(*total.args[:-1], weight): None
-        for total in sums
-        if total.args[2].op is not Op.INFINITY
-        for weight in total.args[-1].walk()
-        if weight.op is Op.SUBSCRIPT and weight.args[1:] == total.args[:1] and weight.args[0].text in WEIGHT_LETTERS
-    }
-    for total in list(totals)[:2]:
-        yield [Condition(Node(Op.RELATION, (total, number(1)), "="), f"that `{to_latex(total)}` is 1")]
-
-
-def _coincidences(case: Case) -> Iterator[list[Condition]]:
-    """If m_2 is gone from the right side, the text may have said that it equals m_1."""
-    left, right = ([node for node in dict.fromkeys(side.walk()) if node.op is Op.SUBSCRIPT] for side in case.link.sides)
-    pairs = ((gone, kept) for gone in left if gone not in right for kept in right if kept in left)
-    for gone, kept in islice((pair for pair in pairs if pair[0].args[0] == pair[1].args[0]), 2):
-        if whole_number(gone.args[1]) is not None:
-            yield [Condition(Node(Op.RELATION, (gone, kept), "="), f"that `{to_latex(gone)} = {to_latex(kept)}`")]

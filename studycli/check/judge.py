@@ -15,9 +15,10 @@ from studycli.check.vacuity import vacuity
 from studycli.latex.notation import ORDERS
 from studycli.latex.parser import LATER_TERMS
 from studycli.latex.readings import Reading
+from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Op
 from studycli.maths.conventions import CONSTANTS, SPECIAL_FUNCTIONS
-from studycli.maths.errors import Clash
+from studycli.maths.errors import BREAKDOWNS, Clash, broken_down
 from studycli.maths.meaning.calls import GROWTH
 from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import reference, references, wholes
@@ -29,6 +30,16 @@ from studycli.maths.values.rounding import literal
 
 
 def judge(case: Case) -> Finding:
+    """No one formula may stop the others from being checked."""
+    try:
+        return _verdict(case)
+    except LatexError as error:
+        return unchecked(error.message, error.span)
+    except BREAKDOWNS as error:
+        return unchecked(broken_down(error))
+
+
+def _verdict(case: Case) -> Finding:
     if finding := _at_a_glance(case):
         return finding
     if _defines_anew(case):

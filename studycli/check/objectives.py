@@ -1,10 +1,21 @@
 """Objectives under min and max, which a derivation restates from one display to the next."""
 
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, replace
 
+from studycli.check.case import Case
+from studycli.check.claims import Finding, stated, unchecked
+from studycli.check.judge import judge
+from studycli.check.scope import RECENT, WITHIN_REACH, Facts, Scope, distance
+from studycli.check.sides import Side
+from studycli.latex.readings import Reading
+from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
-from studycli.maths.context import head_name
+from studycli.maths.context import definition, head_name
+from studycli.maths.meaning.model import OBJECTIVE
+from studycli.maths.meaning.resolve import UNSOLVED
 from studycli.maths.names import plain, reference
+from studycli.maths.trials.trial import Link
 
 
 @dataclass(frozen=True)
@@ -20,7 +31,9 @@ class Objective:
         return head_name(self.body) is not None
 
 
-def objective(node: Node) -> Objective | None:
+def objective(node: Node | LatexError) -> Objective | None:
+    if isinstance(node, LatexError):
+        return None
     over, order = set(), []
     while (node := node.bare).op is Op.OPTIMUM:
         refs = filter(None, map(reference, node.args[0].args))
@@ -28,3 +41,75 @@ def objective(node: Node) -> Objective | None:
         order.append(node.text)
         node = node.args[2]
     return Objective(frozenset(over), tuple(order), node) if over else None
+
+
+def with_named_objective(facts: Facts) -> Facts:
+    """`min L(w) = min ...` defines L."""
+    for equation in list(facts.equations):
+        name, body = map(objective, equation.relation.args)
+        if name and body and (name.over, name.order) == (body.over, body.order) and not body.is_named_only:
+            facts.definitions += filter(None, [definition(name.body, body.body, equation.origin)])
+        if equation.relation.has(Op.OPTIMUM):
+            facts.equations.remove(equation)
+    return facts
+
+
+class Objectives:
+    """The latest sound objectives of a document, and the verdicts on those that follow."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._latest: deque[tuple[Side, Objective]] = deque(maxlen=RECENT + 1)
+
+    def remember(self, side: Side) -> None:
+        if (goal := objective(side.tree)) and not goal.is_named_only:
+            self._latest.appendleft((side, goal))
+
+    def restated(self, side: Side) -> Finding | None:
+        """Compare a side that is an objective with the last one over the same variables."""
+        goal = objective(side.tree)
+        if goal is None or goal.is_named_only:
+            return None
+        finding = self._misshapen(side)
+        if finding is None and (earlier := self._last_like(side, goal)):
+            finding = self._judge_bodies(earlier, side)
+            origin = f"the objective at line {earlier.mention.line}"
+            finding = replace(finding, assumptions=(origin, *finding.assumptions))
+        if not finding or not finding.is_refuted:
+            self.remember(side)
+        return finding
+
+    def equated(self, left: Side, right: Side) -> Finding | None:
+        """None unless both sides are objectives."""
+        first, second = objective(left.tree), objective(right.tree)
+        if first is None or second is None:
+            return None
+        if misshapen := self._misshapen(right):
+            return misshapen
+        if (first.over, first.order) != (second.over, second.order):
+            return unchecked(UNSOLVED)
+        if first.is_named_only:
+            return stated("a definition")
+        finding = self._judge_bodies(left, right)
+        # Different objectives can have one optimiser.
+        return unchecked(UNSOLVED) if finding.is_refuted and first.order[0].startswith("arg") else finding
+
+    def _last_like(self, side: Side, goal: Objective) -> Side | None:
+        for earlier, its in self._latest:
+            is_near = distance(earlier.mention, side.mention) <= 2 * WITHIN_REACH
+            if its.over == goal.over and earlier.mention.card in (None, side.mention.card) and is_near:
+                return earlier
+        return None
+
+    def _misshapen(self, side: Side) -> Finding | None:
+        finding = self._judge_bodies(side, side)
+        return finding if finding.is_refuted else None
+
+    def _judge_bodies(self, earlier: Side, later: Side) -> Finding:
+        def read(reading: Reading) -> Link:
+            first, second = (objective(side.read(reading)) for side in (earlier, later))
+            if first is None or second is None:
+                raise LatexError("it is not an objective under this reading", later.span)
+            return Link(first.body, OBJECTIVE, second.body)
+
+        return judge(Case(read, later.mention, self._scope, is_first=False, is_last=True))

@@ -148,7 +148,7 @@ class Passages:
         cards, index = self._cards, bisect_right(self._card_starts, offset) - 1
         return cards[index] if index >= 0 and cards[index].span.holds(offset) else None
 
-    def claim(self, whole: Span, own: Span, finding: Finding, kind: ClaimKind) -> Claim:
+    def claim(self, whole: Span, own: Span, finding: Finding, kind: ClaimKind = ClaimKind.LINK) -> Claim:
         """`whole` is the text to quote, and `own` the part whose lines are reported."""
         source, card = self.document.source, self.card_at(own.start)
         latex = " ".join(whole.of(self.document.scan.text).split())

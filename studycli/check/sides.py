@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from studycli.check.objectives import Objective, objective
 from studycli.check.passages import Mention
 from studycli.latex.atoms import span_of
 from studycli.latex.readings import Reading
@@ -24,10 +23,6 @@ class Side:
     def span(self) -> Span:
         row = self.mention.statement.sides[self.index]
         return span_of(row) if row else self.mention.statement.span
-
-    @property
-    def objective(self) -> Objective | None:
-        return objective(self.tree) if isinstance(self.tree, Node) else None
 
     def read(self, reading: Reading) -> Node:
         return self.mention.read(self.index, reading)

@@ -10,6 +10,10 @@ PAST_LIMIT = "the limit of"
 BREAKDOWNS = (ArithmeticError, RecursionError, MemoryError, ValueError, TypeError, LookupError)
 
 
+def broken_down(error: Exception) -> str:
+    return f"it could not be computed ({type(error).__name__})"
+
+
 class Undecided(Exception):
     """The expression cannot be evaluated at all. The text says why."""
 

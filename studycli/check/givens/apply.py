@@ -1,13 +1,14 @@
 """Judge a document's claims again in the settings that its comments give, and add what the comments expect."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from studycli.check.claims import ClaimKind, Finding, Verdict, stated, unchecked
 from studycli.check.givens.comments import Clause, Comment, Malformed
 from studycli.check.givens.expectations import Expectation, read_expectation, subjects
-from studycli.check.givens.links import LinkInSetting, is_evaluable
+from studycli.check.givens.links import judge_in_setting
 from studycli.check.givens.logic import Demand
+from studycli.check.givens.posed import LinkInSetting, is_evaluable
 from studycli.check.givens.problems import problem_in
 from studycli.check.givens.properties import Subject
 from studycli.check.givens.stage import Stage
@@ -34,9 +35,12 @@ class Revision:
     extras: list[Extra] = field(default_factory=list)
 
 
-def revise(passages: Passages, usual: Mapping[Posed, Finding], focus: Span | None, seeks_repairs: bool) -> Revision:
+Usual = Iterable[tuple[Posed, Finding]]
+
+
+def revise(passages: Passages, usual: Usual, focus: Span | None, seeks_repairs: bool) -> Revision:
     stage = Stage(passages)
-    return _Reviser(stage, usual, focus, seeks_repairs).revision if stage.comments else Revision()
+    return _Reviser(stage, seeks_repairs).revised(usual, focus) if stage.comments else Revision()
 
 
 def _is_named(side: Node) -> bool:
@@ -45,17 +49,20 @@ def _is_named(side: Node) -> bool:
 
 
 class _Reviser:
-    def __init__(self, stage: Stage, usual: Mapping[Posed, Finding], focus: Span | None, seeks_repairs: bool) -> None:
+    def __init__(self, stage: Stage, seeks_repairs: bool) -> None:
         self.stage, self.seeks_repairs, self.revision = stage, seeks_repairs, Revision()
         self.demands: dict[Mention, tuple[Demand, Clause]] = {}
         self.expecting: set[Clause] = set()
         self.met: set[Clause] = set()
+
+    def revised(self, usual: Usual, focus: Span | None) -> Revision:
+        stage = self.stage
         expected = [each for comment in stage.comments for each in self._read(comment)]
         for comment, clause, expectation in expected:
             if not focus or focus.holds(comment.span.start):
                 self._expect(comment, clause, expectation)
         excused = dict(self._excused())
-        for posed, finding in usual.items():
+        for posed, finding in usual:
             if (mention := posed.right.mention) in excused and finding.verdict is not Verdict.REFUTED:
                 self.revision.findings[posed] = stated(excused[mention])
             elif revised := self._link(posed, finding):
@@ -66,6 +73,7 @@ class _Reviser:
         ]
         for span, message in (*stage.faults, *sorted(idle), *(() if focus else stage.idle_and_unsatisfiable())):
             self._fault(span, message)
+        return self.revision
 
     def _fault(self, span: Span, message: str) -> None:
         self.revision.extras.append(Extra(span, unchecked(message), ClaimKind.COMMENT))
@@ -94,7 +102,7 @@ class _Reviser:
             and any(map(_is_named, link.sides))
         ):
             return stated("the problem that is solved")
-        finding = link.judge()
+        finding = judge_in_setting(link)
         if clause and not link.is_new_name:
             self.met.add(clause)
         return finding
@@ -137,7 +145,7 @@ class _Reviser:
             posed = Posed(Side(mention, index), sign, Side(mention, index + 1), is_first=False, is_last=True)
             span = posed.left.span.join(posed.right.span)
             link = LinkInSetting(posed, stated(""), self.stage, comment.span.start, demand, seeks_repair=False)
-            finding = link.judge() if is_evaluable(posed) else unchecked(f"`{sign}` is not evaluated here")
+            finding = judge_in_setting(link) if is_evaluable(posed) else unchecked(f"`{sign}` is not evaluated here")
             formula = link.found.formula
             homes = [self.stage.homes[found] for found in formula.definitions]
             homes += [problem.mention for given, problem in self.stage.problems.items() if given in formula.givens]

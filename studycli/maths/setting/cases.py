@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from studycli.latex.tree import Op
-from studycli.maths.errors import BREAKDOWNS, Undecided, Undefined, Unusable
+from studycli.maths.errors import BREAKDOWNS, Undecided, Undefined, Unusable, broken_down
 from studycli.maths.setting.evaluator import SettingEvaluator
 from studycli.maths.setting.formula import WORK_PER_INSTANCE, Formula
 from studycli.maths.setting.instances import Instance, Setting
@@ -49,7 +49,7 @@ def in_instances(
         except (Undefined, OverflowError) as error:
             undefined, reason = undefined + 1, str(error) if isinstance(error, Undefined) else TOO_LARGE_FOR_FLOATS
         except BREAKDOWNS as error:
-            raise Undecided(f"it could not be computed ({type(error).__name__})") from error
+            raise Undecided(broken_down(error)) from error
         else:
             yield result
             done, spent = done + 1, spent + WORK_PER_INSTANCE - evaluator.budget.left
