@@ -41,6 +41,13 @@ def outcome(text):
             "",
         ),
         (SVM + r"$\sum_n a_n = 2 p^*$", "2 p", "p"),
+        *(
+            (rf"$$\min_x x^2 \quad {words} \quad x \ge 2$$ <!-- expect value $4$ -->", "ge 2", "ge 3")
+            for words in (r"\mathrm{s.t.}", r"\operatorname{s.t.}", r"s.\,t.", r"\mathrm{subject\ to}")
+        ),
+        (r"$\max\{3x + 2y : x + y \le 4, x \ge 0, y \ge 0\} = 12$" + TRUE, "3x", "x"),
+        (r"$\max\{k^2 - 4k \mid k \in \{1, 2, 3\}\} + 1 = -2$" + TRUE, "max", "min"),
+        (r"$\sup\{x \in \mathbb{R} : 2x \le 1\} = \frac12$" + TRUE, "2x", "3x"),
         (SVM + r"$a_n (1 - y_n h(\mathbf{x}_n)) = 0$ for all $n$.", "1 - y", "1 + y"),
         (SVM + r"$a_n = 0$ <!-- expect for each $n$ where $y_n h(\mathbf{x}_n) > 1$ -->", "a_n = 0", "a_n > 0"),
         (SVM + r"Either $a_n = 0$ or $y_n h(\mathbf{x}_n) = 1$. <!-- expect either-or -->", "= 1$.", "= 2$."),

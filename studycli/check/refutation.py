@@ -87,6 +87,8 @@ def _missing_assumption(result: Result) -> str | None:
     if counts and not all(sample.point.regime.negative for sample in result.failed):
         return None
     regimes = [sample.point.regime for sample in result.held]
+    if result.trial.has_complex_symbols and points.POSITIVE in regimes:
+        return "when its symbols are near the positive real axis"
     return f"when its symbols are {(points.POSITIVE if points.POSITIVE in regimes else regimes[0]).name}"
 
 

@@ -12,12 +12,14 @@ from studycli.latex.tokens import MAX_NESTING, too_deep
 # Matched against one character per atom: "\0" is `{,}`, and "\1" is anything that ends a run.
 # Bold digits are names, such as the zero vector.
 _NUMBER = r"(?a:[1-9]\d{0,2}(?:[,\0 ]\d{3})+(?!\d)(?:\.\d+)?|\d+\0\d+|\d*\.\d+(?: \d{3}(?!\d))*|\d+)"
-_RUN = re.compile(
-    "(?P<SIGN>{})|(?P<NUMBER>{})|(?P<WORD>(?<![A-Za-z])(?:{})(?![A-Za-z]{{2}})|arg ?m(?:in|ax))".format(
-        "|".join(map(re.escape, notation.LIGATURES)), _NUMBER, "|".join(notation.BARE_NAMES)
-    )
-)
-_RUN_KINDS = {"SIGN": Kind.SIGN, "NUMBER": Kind.NUMBER, "WORD": Kind.WORD}
+_RUNS = {
+    Kind.SIGN: "|".join(map(re.escape, notation.LIGATURES)),
+    Kind.NUMBER: _NUMBER,
+    Kind.WORD: f"(?<![A-Za-z])(?:{'|'.join(notation.BARE_NAMES)})(?![A-Za-z]{{2}})|arg ?m(?:in|ax)",
+    Kind.TEXT: "|".join(word.replace(".", r"\. ?") for word in notation.ABBREVIATIONS),
+}
+_RUN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _RUNS.items()))
+_RUN_KINDS = {str(kind): kind for kind in _RUNS}
 _OPENERS = "".join(notation.BRACKETS)
 
 
@@ -92,6 +94,7 @@ def _runs(row: Row) -> Row:
             if kind is Kind.NUMBER and (len(run[0]) == 1 or _is_pair(text, run)):
                 continue
             word = notation.LIGATURES.get(run[0], run[0].replace("\0", ","))
+            word = f" {word.replace(' ', '')} " if kind is Kind.TEXT else word
             atoms += [*row[position : run.start()], _joined(row[run.start() : run.end()], kind, word)]
             position = run.end()
         start = end

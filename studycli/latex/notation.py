@@ -27,6 +27,8 @@ BARE_NAMES = list(
 
 # Signs that are typed as several characters.
 LIGATURES = {"...": "…", "···": "⋯", ":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "==": "=", "->": "→", "=>": "⇒"}
+# Words that are typed as letters and stops, in any font.
+ABBREVIATIONS = ("s.t.", "i.e.", "e.g.")
 
 ORDERS = "<>≤≥"
 CONVERSES = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
@@ -39,7 +41,8 @@ CONNECTIVES |= {"∃": "there exists", ";": ",", "?": "?", "∧": "and", "∨": 
 # Single words in \text that join statements. Any other single word is a name.
 JOINING_WORDS = frozenset(
     """and or if iff for where with when whenever then so thus hence since as otherwise else let given
-    while unless but by is in at on of to s.t. st i.e. e.g. und oder für et ou si pour""".split()  # noqa: SIM905
+    while unless but by is in at on of to subject such that s.t. st
+    i.e. e.g. und oder für et ou si pour""".split()  # noqa: SIM905
 )
 # Remarks over an equals sign that make it a definition, a demand or a question.
 STIPULATIONS = frozenset(("def", "def.", "Δ", "△", "!", "?", "set"))
@@ -47,4 +50,6 @@ STIPULATIONS = frozenset(("def", "def.", "Δ", "△", "!", "?", "set"))
 BRACKETS = {"(": ")]", "[": "])", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉", "⟦": "⟧"}
 CURRENCIES = "$€£¥"
 DOTS = "…⋯⋮⋱"
+# As a subscript on a bracket.
+POSITIVE_PART = "+"
 TRANSPOSES = ("T", "⊤")

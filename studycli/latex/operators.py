@@ -39,6 +39,8 @@ def _rule(atom: Atom, following: Atom | None = None) -> Callable[["Parser", Atom
         return _derivative if _is_derivative(atom) else None
     if atom.kind is not Kind.WORD:
         return None
+    if atom.text in notation.OPTIMISERS and not atom.sub and _colon(following) is not None:
+        return _optimum_of_set
     if atom.text in notation.OPTIMISERS and (atom.sub or atom.text not in notation.FUNCTIONS):
         return _optimum
     return _limit if atom.text == "lim" else _function if atom.text in notation.FUNCTIONS else None
@@ -187,7 +189,7 @@ def _lift_differential(parser: "Parser") -> None:
 def is_bar(fence: Atom) -> bool:
     """Whether scripts on a bracket are limits to evaluate at, rather than an index and a power."""
     is_index = spelling(fence.sub).strip("ijkn,") == "" and spelling(fence.sup) in ("2", "T", "⊤", "-1")
-    return fence.text == "|" or not is_index
+    return fence.text == "|" or not (is_index or spelling(fence.sub) == notation.POSITIVE_PART)
 
 
 def evaluated(parser: "Parser", body: Node, bar: Atom) -> Node:
@@ -277,6 +279,27 @@ def _optimum(parser: "Parser", atom: Atom) -> Node:
     variables = [entry.args[len(entry.args) // 3] if entry.op is Op.RELATION else entry for entry in entries]
     lists = make(Op.LIST, *dict.fromkeys(filter(_is_variable, variables))), make(Op.LIST, *constraints)
     return make(Op.OPTIMUM, *lists, parser.expression(), text=notation.OPTIMISERS[atom.text], span=atom.span)
+
+
+def _colon(braces: Atom | None) -> int | None:
+    """Where the conditions of `{f(x) : x > 0}` begin."""
+    is_set = braces and braces.kind is Kind.FENCE and braces.text == "{}" and not braces.has_scripts
+    inner = braces.parts[0] if braces and is_set else ()
+    return next((index for index, atom in enumerate(inner) if atom.is_sign(":|∣")), None)
+
+
+def _optimum_of_set(parser: "Parser", atom: Atom) -> Node:
+    """Its variables are those that are said to lie in a set. If there are none, a setting tells them from its data."""
+    braces = parser.take()
+    inner, colon = braces.parts[0], _colon(braces) or 0
+    body, constraints = parser.inner(inner[:colon]), _conditions(parser, inner[colon + 1 :])
+    if body.op is Op.RELATION and body.text == "∈":
+        body, constraints = body.args[0], (body, *constraints)
+    if atom.sup or body.op in (Op.RELATION, Op.LIST) or {each.op for each in constraints} != {Op.RELATION}:
+        raise LatexError(f"cannot tell what `{atom.text}` is taken over", atom.span.join(braces.span))
+    members = [each.args[0] for each in constraints if each.text == "∈" and _is_variable(each.args[0])]
+    lists = make(Op.LIST, *dict.fromkeys(members)), make(Op.LIST, *constraints)
+    return make(Op.OPTIMUM, *lists, body, text=notation.OPTIMISERS[atom.text], span=atom.span.join(braces.span))
 
 
 _SIGN_RULES: dict[str, Callable[["Parser", Atom], Node]] = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from studycli.latex.notation import POSITIVE_PART
 from studycli.latex.parser import MAX_DEPTH
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.symbols import unstyled
@@ -249,6 +250,8 @@ class Resolver:
         base, *scripts = node.args
         if base == number(1):
             return Node(Op.FILLED, (self.resolve(scripts[0], scope),), "1", node.span)
+        if base.bare is not base and [script.text for script in scripts] == [POSITIVE_PART] and not scripts[0].args:
+            return Node(Op.FUNCTION, (self.resolve(base, scope), number(0)), "max", node.span)
         indices = [part for script in scripts for part in (script.args if script.op is Op.PRODUCT else [script])]
         if base.op is Op.NUMBER or any(
             index.op is Op.SYMBOL and not (len(index.text) == 1 and index.text.isalpha()) for index in indices

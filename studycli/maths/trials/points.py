@@ -36,6 +36,8 @@ class Regime:
     low: float
     high: float
     negative: float = 0
+    # The signs of the imaginary parts of complex symbols, in turn. Without them they are random.
+    sides: tuple[int, ...] = ()
 
 
 POSITIVE = Regime("positive", 0.3, 2.9)
@@ -48,6 +50,8 @@ WIDE = Regime("far from 0", 4, 40, 0.4)
 VAST = Regime("very large", 50, 50_000, 0.4)
 ZERO = Regime("0", 0, 0)
 ONE = Regime("1", 1, 1)
+# Next to the negative real axis, where a product or a quotient leaves the principal branch of a logarithm or a root.
+ABOVE_CUT, ASTRIDE_CUT = (Regime("near the negative real axis", 1.1, 2.9, 1, sides) for sides in ((1,), (1, -1)))
 TINY = Regime("very small", 0.001, 0.09, 0.4)
 
 
@@ -170,6 +174,8 @@ class Point:
         value = rounded if declared.admits(rounded) and rounded != round(rounded) else value
         if Trait.COMPLEX not in declared.traits:
             return value
+        if regime.sides:
+            return complex(value, round(0.1 + other / 2, 2) * regime.sides[len(self.values) % len(regime.sides)])
         # Far from 0, the imaginary part is past ±π too, where a logarithm or a root leaves its principal branch.
         height = (size + other) * (-1) ** (other < 0.5) if regime.low > math.pi else (4 * other - 2) * max(1, size)
         return complex(value, round(height, 2))

@@ -109,7 +109,9 @@ def _in_turn(regimes: tuple[Regime, ...], count: int) -> list[Regime]:
 
 
 def _awkward(trial: Trial, is_order: bool) -> Iterator[Regime]:
-    """Values past the link's own numbers, where a case or a cut-off may lie, and ties for a strict inequality."""
+    """Ties for a strict inequality, branch cuts, and values past the link's own numbers, where a case may begin."""
+    if trial.has_complex_symbols and trial.ops & {Op.FUNCTION, Op.ROOT, Op.POWER}:
+        yield from (points.ABOVE_CUT, points.ASTRIDE_CUT)
     if trial.link.sign in "<>":
         yield from (points.ZERO, points.ONE)
     if is_order or trial.is_complex or trial.ops & {Op.BARS, Op.CASES, Op.FUNCTION, Op.MODULO, Op.SUM}:

@@ -93,9 +93,9 @@ class Trial:
         self._prepared_for = _PREPARING * len(nodes)
         budget.spend(self._prepared_for)
         self.ops = {node.op for node in nodes}
-        has_complex = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
-        self.is_complex = has_complex or (Op.CONSTANT in self.ops and Node(Op.CONSTANT, text="i") in nodes)
-        if self.is_complex and not has_complex and link.sign in ORDERS:
+        self.has_complex_symbols = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
+        self.is_complex = self.has_complex_symbols or (Op.CONSTANT in self.ops and _IMAGINARY_UNIT in nodes)
+        if self.is_complex and not self.has_complex_symbols and link.sign in ORDERS:
             raise Undecided(_NO_ORDER)
         self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
         self.is_closed = not self.model.slots.by_key and not self.model.shapes.sizes_vary
@@ -287,6 +287,7 @@ class Trial:
 
 
 _AGREEMENTS = {True: Agreement.HOLDS, False: Agreement.FAILS, None: Agreement.UNSURE}
+_IMAGINARY_UNIT = Node(Op.CONSTANT, text="i")
 _NO_ORDER = "complex numbers have no order"
 _INEXACT = {Trait.ORTHOGONAL, Trait.UNIT}
 
