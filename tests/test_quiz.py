@@ -135,7 +135,7 @@ def test_each_mode_reads_lines(studycli, sums, history_file, mode, lines, expect
 def test_a_named_mode_passes_over_the_cards_that_do_not_suit_it(studycli, sums, history_file):
     words = "> [!question] Who{}?\n> Euclid.\n\n".format
     sums.write_text(f"{words(1)}{SQUARE}> {'There is more to it. ' * 9}\n\n{words(2)}")
-    shown = studycli("quiz", sums, "--mode", "type", input="a^2+2ab+b^2\n4\n").stdout
+    shown = studycli("quiz", sums, "--mode", "type", "--limit", "2", input="a^2+2ab+b^2\n4\n").stdout
     assert re.search("Right.*There is more.*only a part.*Passed over: 2 cards", shown, re.DOTALL)
     assert "Who" not in shown and answers(history_file) == [(4, "type")]
     # With no card that suits it, the rest are recalled.

@@ -5,12 +5,16 @@ import re
 import signal
 import sqlite3
 import sys
+import time
 from contextlib import closing
+from itertools import cycle, islice
 
 import pexpect
 import pyte
 import pytest
 from quizzing import SQUARE, answers, editor, grades
+
+from studycli.check.run import PARALLEL_FROM
 
 WORDS = "> [!question] Half of one?\n> A half.\n\n> [!question] Twice two?\n> Four.\n"
 
@@ -32,12 +36,14 @@ class Terminal:
     def press(self, keys, until):
         """Send keys, and give the screen once it shows some words."""
         self.child.send(keys)
+        deadline = time.monotonic() + 30
         while until not in " ".join(self.text.split()):
             try:
                 output = self.child.read_nonblocking(4096, timeout=30)
             except pexpect.ExceptionPexpect:
                 pytest.fail(f"never showed {until!r}:\n{self.text}")
             self.written += output
+            assert time.monotonic() < deadline, self.text
             self._stream.feed(output)
         return self.text
 
@@ -50,10 +56,10 @@ class Terminal:
 def start(sums):
     terminals = []
 
-    def start(notes, *options, columns=80, **env):
+    def start(notes, *options, columns=80, until="keys", **env):
         sums.write_text(notes, "utf-8")
         terminals.append(Terminal(["quiz", str(sums), *options], columns, env))
-        terminals[-1].press("", until="keys")
+        terminals[-1].press("", until=until)
         return terminals[-1]
 
     yield start
@@ -142,6 +148,46 @@ def test_the_wrong_step_is_spotted(start, history_file):
     first_holds = re.search(r"1\) +\(a \+ b\)² = a ?\(a \+ b\) \+ b ?\(a \+ b\)$", terminal.text, re.MULTILINE)
     assert "Right" in terminal.press("2" if first_holds else "1", until="to accept Good")
     assert answers(history_file) == [(3, "spot")]
+
+
+LONG = "> [!question] Seven eights?\n> $7 \\times 8 = 54$\n\n" + WORDS + "\n$1 + 1 = 2$\n" * PARALLEL_FROM
+
+
+@pytest.fixture
+def held_up(tmp_path):
+    """An environment in which the checker cannot load until a file exists."""
+    go = tmp_path / "go"
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys, time\n"
+        "def hold(event, arguments):\n"
+        f"    while event == 'import' and arguments[0] == 'numpy' and not os.path.exists({str(go)!r}):\n"
+        "        time.sleep(0.05)\n"
+        "sys.addaudithook(hold)\n"
+    )
+    yield go, {"PYTHONPATH": os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))}
+    go.touch()
+
+
+def test_a_long_file_is_checked_while_the_quiz_goes_on(start, held_up):
+    go, env = held_up
+    terminal = start(LONG, **env)
+    assert "still being checked" in terminal.press("\r", until="4 Easy")
+    terminal.press("4", until="Half of one")
+    go.touch()
+    for keys, until in islice(cycle([("-", "Buried"), ("u", "is back")]), 100):
+        terminal.press(keys, until)
+        if b"refutes an earlier card" in terminal.written:
+            break
+        time.sleep(0.1)
+    assert terminal.written.count(b"sums.md:1. ") == 1
+    terminal.child.send("q")
+    assert terminal.exit_code() == 0
+
+
+def test_a_named_mode_says_what_it_waits_for(start, held_up):
+    terminal = start(LONG, "--mode", "type", until="Checking sums.md", **held_up[1])
+    terminal.press("\x03", until="3 cards left")
+    assert terminal.exit_code() == 0 and b"Traceback" not in terminal.written
 
 
 def test_auto_on_a_narrow_screen_without_colour_or_unicode(start, history_file):

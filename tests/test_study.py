@@ -258,6 +258,33 @@ def test_an_edit_keeps_the_place_in_the_queue(begin, read):
     assert asked(session) == "xde"
 
 
+def asked_if(session, fronts):
+    """The cards that are asked, if only those with these fronts suit."""
+    found = ""
+    while card := session.next_card(NOON):
+        if card.front in fronts or not session.pass_over(card, lambda other: other.front in fronts, NOON):
+            found += card.front
+            session.answer(card, EASY, NOON)
+    return found
+
+
+@pytest.mark.parametrize("options", [{"limit": 2}, {"new_per_day": 2}, {"limit": 2, "cram": True}])
+def test_a_card_that_is_passed_over_counts_towards_no_limit(begin, options):
+    session = begin(**options)
+    assert (asked_if(session, "bde"), len(session.passed_over), session.progress) == ("bd", 2, (2, 0, 0))
+
+
+def test_a_card_that_is_passed_over_leaves_its_place_to_a_sibling(begin, read):
+    assert asked_if(begin(cards=read("#flashcards\n\nx:::y\n").cards), "y") == "y"
+
+
+def test_if_no_card_suits_none_is_passed_over(begin):
+    session = begin(limit=2)
+    assert (asked_if(session, "b"), session.passed_over) == ("b", set(session.cards) - {session.steps[0].card})
+    session = begin(limit=1)
+    assert (asked_if(session, ""), session.passed_over) == ("a", set())
+
+
 def test_auto_asks_more_as_a_card_is_better_known():
     good = reschedule(None, GOOD, NOON)
     mature = replace(reschedule(None, EASY, NOON), stability=40)

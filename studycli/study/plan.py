@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum, auto
@@ -13,6 +13,7 @@ from studycli.study.scheduling import chance_of_recall, day_start, is_learning, 
 
 # A card in its learning steps that is due this soon is taken up now.
 LEARN_AHEAD = timedelta(minutes=20)
+Suits = Callable[[Card], bool]
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,21 @@ def is_due(schedule: Schedule | None, now: datetime) -> bool:
 
 
 def make_plan(
-    cards: Sequence[Card], schedules: Mapping[CardId, Schedule], history: History, now: datetime, options: Options
+    cards: Sequence[Card],
+    schedules: Mapping[CardId, Schedule],
+    history: History,
+    now: datetime,
+    options: Options,
+    suits: Suits = lambda card: True,
 ) -> Plan:
-    """Cards that rank alike come in the order of the notes, unless a seed shuffles them."""
+    """Cards that rank alike come in the order of the notes, unless a seed shuffles them.
+
+    `suits` is asked of each card as it is about to go in. One that it turns down counts towards no limit.
+    """
     cards = list(cards)
     if options.seed is not None:
         random.Random(options.seed).shuffle(cards)
-    plan = (_cram if options.cram else _daily)(cards, schedules, history, now, options)
+    plan = (_cram if options.cram else _daily)(cards, schedules, history, now, options, suits)
     if options.limit is not None and len(plan.cards) > options.limit:
         plan.left_out[Reason.LIMIT] = len(plan.cards) - options.limit
         del plan.cards[options.limit :]
@@ -68,17 +77,22 @@ def make_plan(
 
 
 def _cram(
-    cards: list[Card], schedules: Mapping[CardId, Schedule], history: History, now: datetime, options: Options
+    cards: list[Card], schedules: Mapping[CardId, Schedule], history: History, now: datetime, _: Options, suits: Suits
 ) -> Plan:
     """All but the suspended cards, those least likely to be recalled first."""
     suspended = {card for card, hold in history.holds(now).items() if hold.until is None}
     asked = [card for card in cards if card.id not in suspended]
     asked.sort(key=lambda card: chance_of_recall(schedules.get(card.id), now))
-    return Plan(asked, +Counter({Reason.SUSPENDED: len(cards) - len(asked)}))
+    return Plan(list(filter(suits, asked)), +Counter({Reason.SUSPENDED: len(cards) - len(asked)}))
 
 
 def _daily(
-    cards: list[Card], schedules: Mapping[CardId, Schedule], history: History, now: datetime, options: Options
+    cards: list[Card],
+    schedules: Mapping[CardId, Schedule],
+    history: History,
+    now: datetime,
+    options: Options,
+    suits: Suits,
 ) -> Plan:
     """Cards being learnt, then reviews, the longest overdue leading, then new cards."""
     room = {State.NEW: options.new_per_day, State.REVIEW: options.reviews_per_day}
@@ -108,7 +122,7 @@ def _daily(
             plan.put_off(next_day, Reason.NEW_LIMIT if state is State.NEW else Reason.REVIEW_LIMIT)
         elif state in room and todays[card.note] - {card.id}:
             plan.put_off(next_day, Reason.SIBLING)
-        else:
+        elif suits(card):
             plan.cards.append(card)
             todays[card.note].add(card.id)
             if state in room:

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from studycli.cards import Card, CardId
 from studycli.store.history import History, Hold, Rating, Schedule
 from studycli.study.modes import Mode
-from studycli.study.plan import Options, Plan, is_due, make_plan
+from studycli.study.plan import Options, Plan, Suits, is_due, make_plan
 from studycli.study.scheduling import is_learning, reschedule, schedules_of, starting_schedule, study_day
 
 CRAM_STEP = timedelta(minutes=1)
@@ -40,6 +40,7 @@ class Session:
         self.options = options
         self.steps: list[Step] = []
         self.cards = {card.id: card for card in cards}
+        self.passed_over: set[CardId] = set()
         self._history = history
         self._schedules = schedules_of(cards, history)
         self._waiting = OrderedDict.fromkeys(card.id for card in self.plan(now).cards)
@@ -51,7 +52,33 @@ class Session:
 
     def plan(self, now: datetime) -> Plan:
         """What a sitting that began now would ask."""
-        return make_plan(list(self.cards.values()), self._schedules, self._history, now, self.options)
+        cards = [card for card in self.cards.values() if card.id not in self.passed_over]
+        return make_plan(cards, self._schedules, self._history, now, self.options)
+
+    def pass_over(self, unsuited: Card, suits: Suits, now: datetime) -> bool:
+        """Drop a card, and those after it up to the next that `suits`. Others take their places within the limits.
+
+        If that would leave the sitting with no card at all, it is left as it was, and the answer is False.
+        """
+        begun, found = {step.card for step in self.steps}, False
+        self.passed_over.add(unsuited.id)
+
+        def is_kept(card: Card) -> bool:
+            nonlocal found
+            if not (found or card.id in begun or card.id in self.passed_over or (found := suits(card))):
+                self.passed_over.add(card.id)
+            return card.id not in self.passed_over
+
+        unlimited = replace(self.options, limit=None)
+        plan = make_plan(list(self.cards.values()), self._schedules, self._history, now, unlimited, is_kept)
+        if not (found or begun):
+            self.passed_over.clear()
+            return False
+        taken = self._total - len(self._waiting)
+        fresh = [card.id for card in plan.cards if card.id not in begun]
+        self._waiting = OrderedDict.fromkeys(fresh[: self.options.limit and max(0, self.options.limit - taken)])
+        self._current, self._total = None, taken + len(self._waiting)
+        return True
 
     @property
     def progress(self) -> Progress:

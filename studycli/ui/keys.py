@@ -143,6 +143,19 @@ if sys.platform != "win32":
 
 
 @contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Put off Ctrl-C until an answer is saved, which may mean waiting for another quiz."""
+    interrupts: list[int] = []
+    before = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if interrupts:
+        raise KeyboardInterrupt
+
+
+@contextmanager
 def keyboard() -> Iterator[Keyboard]:
     if sys.stdin is None or not sys.stdin.isatty():
         yield Keyboard()

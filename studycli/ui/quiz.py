@@ -1,46 +1,37 @@
 """The quiz's loop: ask, reveal, grade, and the keys that work throughout."""
 
-import re
-import signal
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
-from itertools import takewhile
 from random import Random
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from rich.rule import Rule
 
-from studycli.cards import Card
-from studycli.latex.tokens import Macro
+from studycli.cards import Card, CardId
+from studycli.notes.library import Library
 from studycli.source import StudyError
 from studycli.store.history import Hold, Rating
 from studycli.study.modes import Mode, modes_to_try
 from studycli.study.scheduling import is_leech, tomorrow
 from studycli.study.session import Session
 from studycli.ui import quiz_screen as screen
-from studycli.ui.console import out, plural, styled
+from studycli.ui.console import out, plural
 from studycli.ui.editor import edit
-from studycli.ui.formulas import to_unicode
-from studycli.ui.keys import ENTER, SPACE, Keyboard, keyboard
+from studycli.ui.keys import ENTER, SPACE, Keyboard, keyboard, uninterrupted
 from studycli.ui.quiz_exercises import Asker, Posed, pose
+from studycli.ui.quiz_files import Files
 from studycli.ui.sides import Side
-
-if TYPE_CHECKING:
-    from studycli.study.exercises import Exercises
+from studycli.ui.waiting import Waiting
 
 _RATINGS = {str(rating): rating for rating in Rating}
 _TOO_LATE = "Another quiz has answered that card since, so your answer stays."
 
 
 class Notes(Protocol):
-    """What the quiz needs to know of the files that its cards are in."""
+    library: Library
 
-    def macros(self, card: Card) -> dict[str, Macro]: ...
-    def exercises(self, card: Card) -> "Exercises": ...
-    def is_refuted(self, card: Card) -> bool: ...
-    def findings(self, card: Card) -> Sequence[str]: ...
     def read_again(self, edited: Card) -> tuple[list[Card], Card | None]: ...
 
 
@@ -57,24 +48,14 @@ def _now() -> datetime:
     return datetime.now(UTC)
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Put off Ctrl-C until an answer is saved, which may mean waiting for another quiz."""
-    interrupts: list[int] = []
-    before = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-    if interrupts:
-        raise KeyboardInterrupt
-
-
 class _Quiz:
     def __init__(self, session: Session, notes: Notes, mode: Mode, keys: Keyboard) -> None:
         self._session, self._notes, self._keys = session, notes, keys
         # A script cannot know which exercise `auto` would set.
         self._mode = Mode.RECALL if mode is Mode.AUTO and not keys.is_terminal else mode
+        self._waiting = Waiting(keys)
+        # Nor may what it is shown depend on how fast it is.
+        self._files = Files(notes.library, self._waiting, may_check_aside=keys.is_terminal)
         self._rng = Random(session.options.seed)
         # What the last key did, to show above the next card.
         self._news: list[str] = []
@@ -82,12 +63,9 @@ class _Quiz:
         # Warnings about the notes are on the screen, and are to stay in sight.
         self._has_read_notes = True
         self._is_revealed = False
-        # In a mode that the learner has named: the cards not yet known to suit it, and how many did not.
-        is_named = mode not in (Mode.AUTO, Mode.RECALL)
-        self._untried = dict.fromkeys(card.id for card in session.plan(_now()).cards) if is_named else {}
-        self._passed_over = 0
-        # The exercise that showed a card to suit it.
-        self._prepared: tuple[Card, Posed] | None = None
+        self._keeps_to_mode = mode not in (Mode.AUTO, Mode.RECALL)
+        # The cards that are to be asked in that mode, each with the exercise that showed it, until that is used.
+        self._suited: dict[CardId, Posed | None] = {}
 
     def run(self) -> None:
         began = _now()
@@ -95,8 +73,10 @@ class _Quiz:
             is_finished = self._ask_all()
             self._new_page(turn=is_finished)
             screen.show_summary(self._session, began, _now())
-            if self._passed_over:
-                screen.say(f"Passed over: {plural(self._passed_over, 'card')} unsuited to --mode {self._mode}.", "dim")
+            if unsuited := len(self._session.passed_over):
+                screen.say(f"Passed over: {plural(unsuited, 'card')} unsuited to --mode {self._mode}.", "dim")
+            if unchecked := len(self._files.unchecked):
+                screen.say(f"Not checked in time: {plural(unchecked, 'card')}. Run studycli check to be sure.")
             if not (is_finished and self._wants_last_card_back()):
                 return
 
@@ -110,25 +90,21 @@ class _Quiz:
         return False
 
     def _pass_over_unsuited(self, card: Card) -> None:
-        """Drop the cards up to the next that suits the named mode. If none at all does, they are recalled."""
-        if card.id not in self._untried:
+        """If no card at all suits the mode that was named, they are recalled."""
+        if not self._keeps_to_mode or card.id in self._suited:
             return
-        ahead = filter(None, map(self._session.cards.get, self._untried))
-        unsuited = {each.id for each in takewhile(self._is_unsuited, ahead)}
-        if len(unsuited) == sum(self._session.progress):
-            self._untried.clear()
-        elif unsuited:
-            self._untried = dict.fromkeys(each for each in self._untried if each not in unsuited)
-            self._passed_over += len(unsuited)
-            self._session.reload(each for each in self._session.cards.values() if each.id not in unsuited)
+        with self._waiting.on(f"Looking for a card that suits --mode {self._mode}"):
+            if self._suits(card):
+                return
+            self._keeps_to_mode = self._session.pass_over(card, self._suits, _now())
+        if self._keeps_to_mode:
             raise _QueueChanged
-        self._untried.pop(card.id, None)
 
-    def _is_unsuited(self, card: Card) -> bool:
+    def _suits(self, card: Card) -> bool:
         """A refuted card is kept, so that its finding is seen."""
-        posed = self._pose(card, [self._mode])
-        self._prepared = (card, posed) if posed else None
-        return not posed and not self._notes.is_refuted(card)
+        if (posed := self._pose(card, [self._mode])) or self._files.is_refuted(card):
+            self._suited[card.id] = posed
+        return card.id in self._suited
 
     def _wants_last_card_back(self) -> bool:
         """A slip of the finger on the last card can be undone like any other."""
@@ -151,6 +127,10 @@ class _Quiz:
         self._is_first_page = self._has_read_notes = False
         while self._news:
             screen.say(self._news.pop(0))
+        for card in list(self._files.unchecked.values()):
+            if claims := self._files.refutations(card):
+                screen.show_refutations(claims, f"an earlier card, at {card.file.name}:{card.line}")
+                out.print()
 
     def _ask(self, card: Card) -> None:
         schedule = self._session.schedule(card)
@@ -160,6 +140,8 @@ class _Quiz:
         # The question is there to read while an exercise is made. A cloze's exercise words it anew.
         shown = "" if card.cloze and modes else card.front
         self._show(card, shown, "bold")
+        if modes and self._mode is Mode.AUTO and not self._files.try_check(card):
+            modes = ()  # Its key may yet be refuted.
         if posed := self._pose(card, modes):
             out.print()
             self._show(card, posed.prompt.removeprefix(shown).strip())
@@ -167,47 +149,45 @@ class _Quiz:
         else:
             self._show(card, card.front.removeprefix(shown), "bold")
             if modes and self._mode is not Mode.AUTO:
-                why = "is refuted" if self._notes.is_refuted(card) else f"does not suit --mode {self._mode}"
+                why = "is refuted" if self._files.is_refuted(card) else f"does not suit --mode {self._mode}"
                 screen.say(f"\nThis card {why}, so recall it.", "dim")
             self._recall(card)
         if is_leech(self._session.schedule(card)) and not is_leech(schedule):
             self._news.append("That card is now a leech. When it returns, reword it with e or suspend it with @.")
 
     def _pose(self, card: Card, modes: Sequence[Mode]) -> Posed | None:
-        prepared, self._prepared = self._prepared, None
-        if prepared and prepared[0] is card:
-            return prepared[1]
-        for mode in modes:
-            with self._keys.interruptible():
-                if posed := pose(self._notes.exercises(card), card, mode, self._rng):
-                    return posed
-        return None
+        if prepared := self._suited.get(card.id):
+            self._suited[card.id] = None
+            return prepared
+        if not modes:
+            return None
+        with self._waiting.on("Making an exercise"):
+            exercises = self._files.exercises(card)
+            return next(filter(None, (pose(exercises, card, mode, self._rng) for mode in modes)), None)
 
     def _show(self, card: Card, markdown: str, style: str = "") -> None:
         if markdown:
-            out.print(Side(markdown, self._notes.macros(card)), style=style)
+            out.print(Side(markdown, self._files.macros(card)), style=style)
 
     def _recall(self, card: Card) -> None:
         if not self._is_revealed:
             screen.hints(("Enter", "to reveal"), *screen.COMMON_HINTS)
             if self._keys.is_terminal:
-                # Check the file while the learner thinks.
-                with self._keys.interruptible():
-                    self._notes.is_refuted(card)
+                self._files.try_check(card)  # While the learner thinks.
             self._key(card, [ENTER, SPACE])
             self._is_revealed = True
         self._show_answer(card)
         screen.show_ratings(self._session.waits(card, _now()))
         key = self._key(card, [*_RATINGS, SPACE])
         self._is_revealed = False
-        with _uninterrupted():
+        with uninterrupted():
             self._session.answer(card, _RATINGS.get(key, Rating.GOOD), _now())
 
     def _test(self, card: Card, posed: Posed) -> None:
         """The verdict is saved at once, and replaced if the learner overrules it."""
-        is_right = posed.ask(Asker(self._keys, self._notes.macros(card), partial(self._obey, card)))
+        is_right = posed.ask(Asker(self._keys, self._files.macros(card), partial(self._obey, card)))
         rating, waits = Rating.GOOD if is_right else Rating.AGAIN, self._session.waits(card, _now())
-        with _uninterrupted():
+        with uninterrupted():
             self._session.answer(card, rating, _now(), posed.mode)
         self._show_answer(card)
         if is_right and posed.is_partial:
@@ -215,16 +195,16 @@ class _Quiz:
         screen.show_ratings(waits, rating)
         screen.hints(("Enter", f"to accept {screen.name(rating)}"), ("1-4", "change it"), gap=False)
         chosen = _RATINGS.get(self._key(card, [*_RATINGS, ENTER, SPACE]), rating)
-        with _uninterrupted():
+        with uninterrupted():
             if chosen is not rating and not self._session.overrule(chosen, _now(), posed.mode):
                 self._news.append(_TOO_LATE)
 
     def _show_answer(self, card: Card) -> None:
         out.print(Rule(style="dim"))
         self._show(card, card.back)
-        for finding in self._notes.findings(card):
-            typeset = re.sub("`([^`]*)`", lambda latex: to_unicode(latex[1]), finding)
-            out.print(styled(("\nThe checker refutes this card. ", "bold red"), typeset))
+        screen.show_refutations(self._files.refutations(card), "this card")
+        if card.id in self._files.unchecked:
+            screen.say(f"\n{card.file.name} is still being checked. Any finding will follow.", "dim")
 
     def _key(self, card: Card, accepted: Collection[str]) -> str:
         """The next key that is accepted. Those that work throughout are obeyed on the way."""
@@ -271,7 +251,10 @@ class _Quiz:
         try:
             with self._keys.lent():
                 edit(card.file, card.line, self._keys.is_terminal)
-                self._session.reload(*self._notes.read_again(card))
+                cards, heir = self._notes.read_again(card)
+            self._session.reload(cards, heir)
+            self._files.use(self._notes.library)
+            self._suited = dict.fromkeys([*self._suited, (heir or card).id])
         except StudyError as error:
             self._news.append(str(error))
         if card.id not in self._session.cards:

@@ -1,8 +1,10 @@
 """The parts of the quiz's screen."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
 from rich.columns import Columns
 from rich.control import Control
@@ -16,7 +18,11 @@ from studycli.study.plan import Reason
 from studycli.study.scheduling import is_leech, study_day
 from studycli.study.session import Progress, Session
 from studycli.ui.console import out, plural, styled
+from studycli.ui.formulas import to_unicode
 from studycli.ui.sides import one_line
+
+if TYPE_CHECKING:
+    from studycli.check.claims import Claim
 
 COMMON_HINTS = ("u", "undo"), ("q", "stop"), ("?", "keys")
 _COLOURS = {Rating.AGAIN: "red", Rating.HARD: "yellow", Rating.GOOD: "green", Rating.EASY: "cyan"}
@@ -97,6 +103,14 @@ def show_header(card: Card, schedule: Schedule | None, progress: Progress, cram:
 def _bar(progress: Progress) -> Text:
     done, begun = (_BAR_CELLS * cards // sum(progress) for cards in (progress.done, progress.done + progress.learning))
     return styled(("█" * done, "green"), ("▒" * (begun - done), "yellow"), ("░" * (_BAR_CELLS - begun), "dim"))
+
+
+def show_refutations(claims: Iterable["Claim"], card: str) -> None:
+    from studycli.ui.report import notice
+
+    for claim in claims:
+        finding = re.sub("`([^`]*)`", lambda latex: to_unicode(latex[1]), notice(claim.finding, f"`{claim.latex}`"))
+        out.print(styled((f"\nThe checker refutes {card}. ", "bold red"), finding))
 
 
 def show_ratings(waits: Mapping[Rating, timedelta | None], given: Rating | None = None) -> None:

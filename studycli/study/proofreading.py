@@ -1,0 +1,69 @@
+"""The check of a file that a quiz draws on. It is of the whole file, so that its verdicts are those of `check`."""
+
+import multiprocessing
+import signal
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property
+from multiprocessing.connection import Connection, wait
+from typing import NamedTuple
+
+from studycli.cards import CardId, NoteId
+from studycli.check.claims import Claim
+from studycli.check.run import PARALLEL_FROM, check_all, workload
+from studycli.notes.library import Document
+from studycli.source import Problem
+
+
+class Faults(NamedTuple):
+    refuted: dict[CardId, list[Claim]]
+    warnings: list[Problem]
+
+
+class Proofreading:
+    """A long file that `may_run_aside` is checked by another process, from now on. Any other, once it is asked about.
+
+    A thread would not do, since it would share the precision of the arithmetic with the grader.
+    """
+
+    def __init__(self, document: Document, may_run_aside: bool) -> None:
+        self._document, self._process = document, None
+        if may_run_aside and workload(document) >= PARALLEL_FROM:
+            context = multiprocessing.get_context("spawn")
+            self._pipe, far_end = context.Pipe(duplex=False)
+            self._process = context.Process(target=_send_faults, args=(document, far_end), daemon=True)
+            with far_end:
+                self._process.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and not wait([self._pipe], timeout=0)
+
+    @cached_property
+    def faults(self) -> Faults:
+        if self._process:
+            # If the other process has been killed, the work is done here.
+            with suppress(EOFError, OSError):
+                sent: Faults = self._pipe.recv()
+                return sent
+        return _faults(self._document)
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.terminate()
+
+
+def _faults(document: Document) -> Faults:
+    """Siblings show the same text, so what refutes one refutes all."""
+    ((_, report),) = check_all([document])
+    notes, refuted = {card.id: card.note for card in document.cards}, defaultdict[NoteId, list[Claim]](list)
+    for claim in report.claims:
+        if claim.card and claim.finding.is_refuted:
+            refuted[notes[claim.card]].append(claim)
+    return Faults({card: refuted[note] for card, note in notes.items() if note in refuted}, report.warnings)
+
+
+def _send_faults(document: Document, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches this process too, and is for the quiz to answer.
+    with suppress(BrokenPipeError):
+        pipe.send(_faults(document))

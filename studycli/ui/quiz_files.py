@@ -1,0 +1,89 @@
+"""The files behind a quiz, and what the checker says of their cards. Each is worked on once a card needs it."""
+
+import sys
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studycli.cards import Card, CardId
+from studycli.latex.tokens import Macro, definitions_in
+from studycli.notes.library import Library
+from studycli.source import Problem
+from studycli.ui.console import warn
+from studycli.ui.waiting import Waiting
+
+if TYPE_CHECKING:
+    from studycli.check.claims import Claim
+    from studycli.study.exercises import Exercises
+    from studycli.study.proofreading import Proofreading
+
+
+class Files:
+    def __init__(self, library: Library, waiting: Waiting, may_check_aside: bool) -> None:
+        self._waiting, self._may_check_aside = waiting, may_check_aside
+        self._checks: dict[Path, Proofreading] = {}
+        # The cards whose answers were shown before their file's check was done.
+        self.unchecked: dict[CardId, Card] = {}
+        self.use(library)
+
+    def use(self, library: Library) -> None:
+        """Start afresh, with the notes as they now are."""
+        while self._checks:
+            self._checks.popitem()[1].stop()
+        self._documents = {document.source.path: document for document in library.documents}
+        self._macros = cache(lambda file: definitions_in(self._documents[file].macros))
+        self._refuted, self._exercises = cache(self._refuted_in), cache(self._exercises_in)
+        self._warnings, self._warned_of = list[Problem](), set[CardId]()
+        if self.unchecked:
+            self.unchecked = {card.id: card for card in library.cards if card.id in self.unchecked}
+
+    def macros(self, card: Card) -> dict[str, Macro]:
+        return self._macros(card.file)
+
+    def exercises(self, card: Card) -> "Exercises":
+        """Waits for the check, as does `is_refuted`."""
+        return self._exercises(card.file)
+
+    def is_refuted(self, card: Card) -> bool:
+        return card.id in self._refuted(card.file)
+
+    def try_check(self, card: Card) -> bool:
+        """Check its file, and say whether that is done. A long one is checked while the quiz goes on."""
+        if self._check(card.file).is_running:
+            return False
+        self._refuted(card.file)
+        return True
+
+    def refutations(self, card: Card) -> list["Claim"]:
+        """For showing with its answer. If they are not known yet, the card is put among the `unchecked`."""
+        if not self.try_check(card):
+            self.unchecked[card.id] = card
+            return []
+        self.unchecked.pop(card.id, None)
+        claims = self._refuted(card.file).get(card.id, [])
+        # On one screen, the warning would only repeat the finding below it.
+        if card.id not in self._warned_of and not (sys.stdout.isatty() and sys.stderr.isatty()):
+            self._warned_of.add(card.id)
+            self._warnings += (Problem(c.file, c.line, f"this card is refuted: {c.finding.reason}") for c in claims)
+        warn(self._warnings)
+        self._warnings = []
+        return claims
+
+    def _check(self, file: Path) -> "Proofreading":
+        from studycli.study.proofreading import Proofreading
+
+        if file not in self._checks:
+            self._checks[file] = Proofreading(self._documents[file], self._may_check_aside)
+        return self._checks[file]
+
+    def _refuted_in(self, file: Path) -> dict[CardId, list["Claim"]]:
+        with self._waiting.on(f"Checking {file.name}"):
+            faults = self._check(file).faults
+        self._warnings += faults.warnings
+        return faults.refuted
+
+    def _exercises_in(self, file: Path) -> "Exercises":
+        refuted = self._refuted(file)
+        from studycli.study.exercises import Exercises
+
+        return Exercises(self._documents[file], refuted)
