@@ -115,6 +115,12 @@ def test_work_on_an_answer_is_bounded(typed):
     assert compare("x + 1", typed).outcome in ("wrong", "unreadable")
 
 
+@pytest.mark.parametrize("expected", ["9^{9^{9^9}}", r"\sum_{i=1}^{10^{12}} i"])
+def test_an_expected_formula_past_a_limit_is_said_to_be(expected):
+    grade = compare(expected, "2")
+    assert grade.outcome == "wrong" and "the limit of" in grade.reason
+
+
 def test_scrambled_text_gets_a_grade():
     rng = Random(0)
     pieces = [*"xyz012+-*/^_()[]{}|,.=<!'\\ ²√∑", "sin", "sum", "sqrt", " choose ", "e^", r"\frac", "max", "int", "d"]

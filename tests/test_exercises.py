@@ -113,6 +113,8 @@ def test_the_question_typed_back_is_no_answer(front, back, copies, answer):
         ("Complete the square in $x^2+6x+5$.", "$(x+3)^2 - 4$", "(x+1)(x+5)", "a sum is wanted"),
         ("Factorise $x^3 - x$.", "$x(x-1)(x+1)$", "x^2 (x - 1) + x (x - 1)", "a product is wanted"),
         ("With $f(x) = e^x$, what is $f(a) f(b)$?", "$f(a) f(b) = e^{a+b}$", "f(a+b)", "still has `f`"),
+        (r"What is $\int \sin 2x \, dx$?", r"$\sin^2 x + C$", "-cos(2x)/2", "lacks the constant, `+ C`"),
+        ("An antiderivative of $x^2$?", r"$\frac{x^3}{3} + C$", "x^3/3", "lacks the constant"),
         ("A pendulum's period?", r"$T = 2\pi\sqrt{L/g}$", "2pi sqrt(l/g)", "has `L`, and no `l`"),
     ],
 )
@@ -150,6 +152,7 @@ def test_answers_are_graded_in_the_cards_setting(setting, back, answers):
     ("key", "answer", "hint"),
     [
         (r"\exp(-\frac{|x|^2}{2s^2})", "exp(-|x|^2/s^2)", "Yours has $s^2$ in place of $2 s^2$."),
+        ("A + B + C", "A + B", "Yours lacks $+ C$."),
         ("x^2", "(1 + x)^2", "It would be right with $+ 1$ left out."),
     ],
 )
@@ -294,6 +297,11 @@ def test_the_planted_step_is_the_first_that_does_not_follow():
     for spot in spots:
         start, *lines = " ".join(spot.options).split(" = ")
         assert [compare(start, line).outcome for line in lines[: spot.right + 1]] == ["right"] * spot.right + ["wrong"]
+
+
+def test_a_card_of_several_screens_is_only_recalled():
+    exercises, card = card_of("Add them.", f"$${' + '.join('x' * 1500)} = 1500 x = 750 x + 750 x$$")
+    assert (exercises.typed(card), exercises.choice(card, Random(0)), exercises.spot(card, Random(0))) == (None,) * 3
 
 
 def test_a_derivation_that_cannot_be_verified_is_not_asked():

@@ -70,6 +70,11 @@ def test_every_symbol_is_shown_as_often_as_it_is_written(seed):
                 assert encoding == "utf-8" or unbold(shown).isascii(), latex
 
 
+def test_an_emoji_is_as_wide_as_it_is_measured():
+    box = Maths.of("\\frac{❤️}{2} + 👩‍🔬").drawn(80)
+    assert {cell_len(line) for line in box.plain.split("\n")} == {box.width}
+
+
 def arithmetic(rng, depth):
     """LaTeX, its value, and whether it is a sum."""
     if depth == 0:

@@ -10,7 +10,7 @@ from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
 from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Bound, Context, Declaration, head_name
-from studycli.maths.errors import Clash, Undecided, Undefined
+from studycli.maths.errors import PAST_LIMIT, Clash, OverBudget, Undecided, Undefined
 from studycli.maths.names import letter, references, shown
 from studycli.maths.slips import negated
 from studycli.maths.trials import points
@@ -30,6 +30,7 @@ MAX_VALUES = 8
 POSITIVE_LETTERS = frozenset("σλτωħcghkmnrsLNRT")
 _USUAL = (points.POSITIVE, points.SMALL, points.LARGE) * 2
 _SIGNED = (points.SIGNED, points.WIDE) * 2
+_OPPOSITES = {"min": "max", "max": "min", "inf": "sup", "sup": "inf"}
 NO_MEANING = (Undecided, Undefined, Clash, OverflowError)
 
 
@@ -130,13 +131,13 @@ class Comparer:
             return Comparison(Likeness.UNLIKE, "the answer has no minimum or maximum to be found")
         try:
             return self._by_value(expected, given)
-        except Clash as clash:
-            found = Comparison(Likeness.DIFFERENT, f"the shapes do not fit: {clash}")
-        except Undefined as reason:
-            found = Comparison(Likeness.DIFFERENT, f"it has no value: {reason}")
-        except (Undecided, OverflowError) as reason:
-            found = Comparison(Likeness.UNKNOWN, str(reason) or "a number in it is too large")
-        return found if self.is_quick or self.has_value(expected) else self._by_parts(expected, given)
+        except NO_MEANING as error:
+            if self.is_quick or self.has_value(expected):
+                return _without_value(error)
+            if self._are_built_alike(expected, given):
+                return SAME
+            is_past_limit = isinstance(error, OverBudget) or PAST_LIMIT in str(error)
+            return replace(UNLIKE, reason=f"{UNLIKE.reason}, since {error}") if is_past_limit else UNLIKE
 
     def has_value(self, tree: Node) -> bool:
         with suppress(*NO_MEANING):
@@ -175,18 +176,20 @@ class Comparer:
             return Comparison(Likeness.UNLIKE, "one is the optimum, and the other where it lies")
         if expected.text[-3:] == given.text[-3:]:
             return self.expressions(body, given.args[2])
+        if _OPPOSITES[expected.text[-3:]] != given.text[-3:]:
+            return Comparison(Likeness.UNLIKE, f"it has `{given.text}` for `{expected.text}`")
         opposite = Comparison(Likeness.UNLIKE, "it optimises in the other direction")
         is_value = body.has(Op.OPTIMUM) or (head_name(body) and not expected.text.startswith("arg"))
         return SAME if not is_value and self.expressions(body, negated(given.args[2])) else opposite
 
-    def _by_parts(self, expected: Node, given: Node) -> Comparison:
+    def _are_built_alike(self, expected: Node, given: Node) -> bool:
         """What has no value, such as a set or O(n), is the same if it is built alike from parts that are."""
         builds = {(Op.PRODUCT, "") if n.op is Op.DOT else (n.op, n.text) for n in (expected, given)}
         if len(builds) > 1 or len(expected.args) != len(given.args):
-            return UNLIKE
+            return False
         if expected.op is Op.ADD or (expected.op is Op.BRACKET and expected.text.strip(",{}") == ""):
-            return SAME if self.pairs(expected.args, given.args, self.expressions) else UNLIKE
-        return SAME if all(map(self.expressions, expected.args, given.args)) else UNLIKE
+            return bool(self.pairs(expected.args, given.args, self.expressions))
+        return all(map(self.expressions, expected.args, given.args))
 
     def pairs(
         self, expected: Sequence[Node], given: Sequence[Node], compare: Callable[[Node, Node], Comparison]
@@ -211,6 +214,15 @@ class Comparer:
             trial = Trial(Link(tree, "=", tree), self.context.without_definitions(), Reading(), Budget(WORK))
             return (canonical if does_arithmetic else ordered)(trial.written[0], trial.is_array)
         return tree.bare
+
+
+def _without_value(error: Exception) -> Comparison:
+    """For an answer that cannot be evaluated, though the expected formula can."""
+    if isinstance(error, Clash):
+        return Comparison(Likeness.DIFFERENT, f"the shapes do not fit: {error}")
+    if isinstance(error, Undefined):
+        return Comparison(Likeness.DIFFERENT, f"it has no value: {error}")
+    return Comparison(Likeness.UNKNOWN, str(error) or "a number in it is too large")
 
 
 def _samples(trial: Trial, regimes: Iterable[points.Regime], first_seed: int = 0) -> Iterator[Sample]:

@@ -1,13 +1,13 @@
 """Write a typed formula in the expected one's notation: its fonts, its way with indices, the limits of its sums."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from studycli.latex.superscripts import interpreter
 from studycli.latex.symbols import unstyled
 from studycli.latex.tree import EMPTY, Node, Op, make, mentions, number, product, substitute
-from studycli.maths.conventions import FUNCTION_LETTERS
+from studycli.maths.conventions import FUNCTION_LETTERS, conventional
 from studycli.maths.meaning.survey import unwrap
 from studycli.maths.names import ARROW, INDEX_LETTERS, is_bold, reference, references
 
@@ -59,8 +59,12 @@ class Spelling:
         self._names: dict[str, dict[str, set[str]]] = {}
         # The brackets that follow each name, and EMPTY where none does.
         self._arguments: dict[str, set[Node]] = defaultdict(set)
+        self._functions = {*FUNCTION_LETTERS, *(name for name in conventional() if len(name) == 1)}
         for tree in expected:
             self._collect(tree, "", EMPTY)
+            # Nobody writes a product as `u(x)` twice over.
+            uses = Counter(node.text for node in tree.walk() if node.op is Op.SYMBOL and len(node.text) == 1)
+            self._functions |= {name for name, count in uses.items() if count > 1}
         # Names that may stand for an expected one, if they are not expected themselves.
         self._synonyms = {other: name for name in _PROBABILITIES if name in self._names for other in _PROBABILITIES}
         # The unknown of an equation needs no hat.
@@ -75,6 +79,8 @@ class Spelling:
         if node.op is Op.SYMBOL:
             self._names.setdefault(_skeleton(node.text), {}).setdefault(form, set()).add(node.text)
             self._arguments[node.text].add(following if following.op is Op.BRACKET else EMPTY)
+        elif node.op is Op.SUBSCRIPT and form == "^":
+            self._collect(node.args[0], form, following)  # The x of `x_i^{(n)}` has both kinds of index.
         for place, arg in enumerate(node.args):
             after = unwrap(node.args[place + 1])[0] if node.op is Op.PRODUCT and arg is not node.args[-1] else EMPTY
             own = "" if place else _form(node) or form * (node.op is Op.PRIME)
@@ -152,16 +158,22 @@ class Spelling:
         """A function that always has the same arguments may go without them, as in `f'g + fg'`."""
         factors, done = node.args if node.op is Op.PRODUCT else (node,), list[Node]()
         for factor, following in zip(factors, (*factors[1:], EMPTY), strict=True):
-            name = factor.args[0].text if factor.op in _MARKS else factor.text
-            brackets = self._arguments.get(name, {EMPTY})
-            is_simple = len(brackets) == 1 and all(
-                len(each.args) > (name not in FUNCTION_LETTERS) and all(map(reference, each.args)) for each in brackets
-            )
-            if is_simple and unwrap(following)[0].op is not Op.BRACKET:
-                done += [factor, *brackets]
+            arguments, brackets = self._usual_arguments(factor), unwrap(following)[0]
+            if arguments and (brackets.op is not Op.BRACKET or self._is_factor(brackets)):
+                done += [factor, arguments]
             else:
                 done.append(factor if reference(factor) else factor.with_args(*map(self._applied, factor.args)))
         return product(done)
+
+    def _usual_arguments(self, function: Node) -> Node | None:
+        name = function.args[0].text if function.op in _MARKS else function.text
+        brackets, *others = self._arguments.get(name, {EMPTY})
+        is_call = len(brackets.args) > (name not in self._functions) and all(map(reference, brackets.args))
+        return brackets if is_call and not others else None
+
+    def _is_factor(self, brackets: Node) -> bool:
+        """Whoever leaves out the arguments within the brackets of `σ(1 - σ)` has left them out before too."""
+        return brackets.bare.op is Op.ADD and self._applied(brackets).size > brackets.size
 
     def _ranged(self, node: Node) -> Node:
         """A sum may leave out the expected sum's limits, or name those that the expected sum leaves out."""

@@ -16,6 +16,8 @@ from studycli.ui.typeset.tall import OF_THE_SENTENCE, Tall
 
 # The widths on one line from which a formula is easier to read on lines of its own.
 LONG, LONG_IF_STACKED, LONG_WITH_CONDITIONS = 48, 28, 20
+# These change the width of an emoji, which a formula would measure without them.
+_JOINERS = dict.fromkeys(map(ord, "\ufe0f\u200d"))
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Maths:
     @classmethod
     def of(cls, latex: str, macros: dict[str, Macro] | None = None) -> "Maths":
         """LaTeX that cannot be laid out is shown as it is."""
-        latex = safe(latex)
+        latex = safe(latex).translate(_JOINERS)
         try:
             return cls(read(latex, macros))
         except LatexError:

@@ -73,7 +73,8 @@ class Files:
         from studycli.study.proofreading import Proofreading
 
         if file not in self._checks:
-            self._checks[file] = Proofreading(self._documents[file], self._may_check_aside)
+            with self._waiting.on(f"Checking {file.name}"):
+                self._checks[file] = Proofreading(self._documents[file], self._may_check_aside)
         return self._checks[file]
 
     def _refuted_in(self, file: Path) -> dict[CardId, list["Claim"]]:

@@ -10,7 +10,7 @@ def prepare_streams() -> None:
     """Output keeps the encoding of the user's locale, and what that lacks is spelled out, whoever prints it."""
     codecs.register_error("spell", _spell_out)
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8", errors="replace")
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a file or a pipe a legacy code page, whatever will read it.

@@ -14,6 +14,7 @@ from studycli.latex.typed.names import ACCENT_SUFFIX, Vocabulary
 
 SHORT_EXPONENT = ambiguity("only the first factor taken into the exponent of `e`")
 PLUS_THEN_MINUS = ambiguity("`+-` read as two signs")
+AS_LATEX = ambiguity("all of it read as LaTeX, in which a script without braces is one character")
 MAX_LENGTH = 1000
 MAX_DEPTH = 25
 
@@ -32,12 +33,14 @@ def translate(text: str, known: Vocabulary, reading: Reading) -> str:
     """Raises `LatexError`."""
     if len(text) > MAX_LENGTH:
         raise LatexError(f"it is longer than the limit of {MAX_LENGTH:,} characters", NOWHERE)
-    text = " ".join(_without_unicode_forms(text).split())
+    plain = " ".join(_without_unicode_forms(text).split())
     for pattern, replacement in words.PHRASES:
-        text = pattern.sub(replacement, text)
-    latex = _Scanner(text, known, reading).run("")
+        plain = pattern.sub(replacement, plain)
+    latex = _Scanner(plain, known, reading).run("")
+    if "\\" in text and reading.other(AS_LATEX):
+        return text
     # TeX would run `2 3` together.
-    return latex if "\\" in text else re.sub(r"(?<=\d) (?=\d)", r"\\,", latex)
+    return latex if "\\" in plain else re.sub(r"(?<=\d) (?=\d)", r"\\,", latex)
 
 
 def _without_unicode_forms(text: str) -> str:

@@ -57,6 +57,8 @@ WORDS = {name: rf"\operatorname{{{name}}}" for name in (*notation.FUNCTIONS, *no
         "grad nabla": "∇",
         "partial del": "∂",
         "infinity infty inf": "∞",
+        "infimum": r"\operatorname{inf}",
+        "supremum": r"\operatorname{sup}",
         "cdot dot": "·",
         "times cross": "×",
         "degrees deg": "°",
@@ -93,6 +95,8 @@ PHRASES = [
         (r"(?<=[\w)\]}|])(?<!\\left)(?<!\\right) ?\. ?(?=[^\W\d]|[(\\|])(?!\\end|\\\\|t\.)", "·"),
         (r"(?<![\w)])<(?! )([^<>=]+,[^<>=]+)>|<([^<>=]+,[^<>=]+)>(?! ?[\w(\\-])", r"⟨\1\2⟩"),
         (r"(?<= )!=", "≠"),
+        # `inf` is infinity, unless it has a variable below it, or opens a side and has something to apply to.
+        (r"(?<![\w^\\])inf(?=_)|(?:^|(?<=[=≤≥] )|(?<=[=≤≥]))inf(?= ?[({]| [^\W\d_](?![a-z]))", "infimum"),
         (r"(?<![\w.])(\d+\.?\d*)[eE]\+?(-?\d+)(?![\w.])", r"(\1×10^{\2})"),
         (r"(?<![\w.])(\d+) ?[xX] ?(?=10(?:\^|\*\*))|(?<=\.)(\d+) ?[xX] ?(?=10(?:\^|\*\*))", r"\1\2×"),
         (r"(?<![\w.])(\d+) (\d+)/(\d+)(?![\w.^])", r"\1\\frac{\2}{\3}"),

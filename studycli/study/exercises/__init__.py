@@ -24,6 +24,9 @@ from studycli.study.grading.setting import CardSetting
 
 __all__ = ["Choice", "Exercises", "Typed"]
 
+# In characters. A longer card would fill several screens, and take seconds to make an exercise of.
+MAX_CARD_LENGTH = 4000
+
 
 @dataclass(frozen=True)
 class Typed:
@@ -54,14 +57,17 @@ class Exercises:
         return make_choice(question, rng) if question else None
 
     def spot(self, card: Card, rng: Random) -> Choice | None:
-        if card.cloze or card.id in self._refuted:
+        if card.cloze or not self._may_suit(card):
             return None
         return make_spot(Sheet(card, card.front, card.back, self._macros), self._setting(card), rng)
 
     def _question(self, card: Card) -> Question | None:
-        if card.id not in self._questions and card.id not in self._refuted:
+        if card.id not in self._questions and self._may_suit(card):
             self._questions[card.id] = question_of(card, self._macros, self._setting(card))
         return self._questions.get(card.id)
+
+    def _may_suit(self, card: Card) -> bool:
+        return card.id not in self._refuted and len(card.front) + len(card.back) <= MAX_CARD_LENGTH
 
     def _setting(self, card: Card) -> CardSetting | None:
         return CardSetting(self._stage, card.span.start) if self._has_givens else None

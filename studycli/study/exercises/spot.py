@@ -9,10 +9,10 @@ from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, substitute
 from studycli.latex.typed.answer import printed
-from studycli.maths.context import Context
 from studycli.maths.equivalence import Comparer
 from studycli.maths.settling import settled
 from studycli.maths.slips import Slip
+from studycli.maths.values.budget import Budget
 from studycli.study.exercises.choice import Choice
 from studycli.study.exercises.sheet import Sheet
 from studycli.study.grading.key import is_label, read_given
@@ -22,16 +22,19 @@ from studycli.study.mistakes import Mistakes, cleaned, described
 MIN_STEPS = 2
 MAX_STEPS = 9
 SLIPS_PER_STEP = 6
+# For all the comparisons on one card, in steps of evaluation.
+WORK = 600_000
 # Only the first broken step is asked for, since a slip that is not carried on breaks the next one too.
 TASK = "Which is the **first** step that does not follow?"
 
 
 def make_spot(sheet: Sheet, setting: CardSetting | None, rng: Random) -> Choice | None:
     """The options are the steps: the first is `a = b`, and each of the others `= c`."""
+    budget = Budget(WORK)
     for mention, sides in sorted(_chains(sheet), key=lambda chain: -len(chain[1])):
         shown = [other for other in sheet.passages.mentions[: mention.number] if other.region is not mention.region]
-        context = settled(sides, sheet.context(shown))
-        start, end = _verified(sides, context, setting)
+        comparer = Comparer(settled(sides, sheet.context(shown)), budget)
+        start, end = _verified(sides, comparer, setting)
         if end - start < MIN_STEPS:
             continue
         lead = sheet.text[: mention.region.span.start].strip()
@@ -40,8 +43,8 @@ def make_spot(sheet: Sheet, setting: CardSetting | None, rng: Random) -> Choice 
         for step in rng.sample(range(1, len(lines)), len(lines) - 1):
             for slip in islice(Mistakes(lines[step]).drawn(rng), SLIPS_PER_STEP):
                 # A term may be left out rightly, where a constraint makes it vanish.
-                if slip.kind != "term" and _breaks(lines[step - 1], slip.tree, context, setting):
-                    steps = [f"= {printed(line)}" for line in _carried(lines, step, slip, context)[1:]]
+                if slip.kind != "term" and _breaks(lines[step - 1], slip.tree, comparer, setting):
+                    steps = [f"= {printed(line)}" for line in _carried(lines, step, slip, comparer)[1:]]
                     steps[0] = f"{printed(lines[0])} {steps[0]}"
                     explanation = f"Step {step} has {described(slip)}. It should come to ${printed(lines[step])}$."
                     return Choice("\n\n".join(filter(None, (lead, given, TASK))), tuple(steps), step - 1, explanation)
@@ -63,11 +66,11 @@ def _chains(sheet: Sheet) -> Iterator[tuple[Mention, list[Node]]]:
     yield from [(first, sides)] if first and len(sides) > MIN_STEPS else []
 
 
-def _verified(sides: list[Node], context: Context, setting: CardSetting | None) -> tuple[int, int]:
+def _verified(sides: list[Node], comparer: Comparer, setting: CardSetting | None) -> tuple[int, int]:
     """The first and last side of the longest run of steps that evaluation bears out."""
     best, start = (0, 0), 0
     for end in range(1, len(sides)):
-        comparer, step = Comparer(context), sides[end - 1 : end + 1]
+        step = sides[end - 1 : end + 1]
         holds = comparer.has_value(sides[end]) and comparer.expressions(*step)
         # In a setting, `M = ...` holds because the card says so.
         if not (holds or (setting and not is_label(step[0]) and setting.bears_out(*step))):
@@ -76,21 +79,21 @@ def _verified(sides: list[Node], context: Context, setting: CardSetting | None) 
     return best
 
 
-def _breaks(before: Node, slipped: Node, context: Context, setting: CardSetting | None) -> bool:
+def _breaks(before: Node, slipped: Node, comparer: Comparer, setting: CardSetting | None) -> bool:
     try:
         shown = read_given(printed(cleaned(slipped)), Reading()).parts[0]
     except LatexError:
         return False
-    is_apart = Comparer(context, is_quick=True).expressions(before, shown).sides is not None
+    is_apart = Comparer(comparer.context, comparer.budget, is_quick=True).expressions(before, shown).sides is not None
     return is_apart and not (setting and setting.bears_out(before, shown))
 
 
-def _carried(lines: list[Node], step: int, slip: Slip, context: Context) -> list[Node]:
+def _carried(lines: list[Node], step: int, slip: Slip, comparer: Comparer) -> list[Node]:
     """Carry the slip through the later steps for as long as they then follow, as a learner would."""
     planted = [*lines[:step], cleaned(slip.tree)]
     for line in lines[step + 1 :]:
         carried = cleaned(substitute(line, slip.old, slip.new))
-        if carried == line or not Comparer(context).expressions(planted[-1], carried):
+        if carried == line or not comparer.expressions(planted[-1], carried):
             break
         planted.append(carried)
     return planted + lines[len(planted) :]

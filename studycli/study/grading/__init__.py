@@ -63,6 +63,7 @@ def grade(key: Key, text: str) -> Grade:
     """Where the text can be read in two ways, the one that is right counts. If none is, the usual one is reported."""
     known, spelling, marker = Vocabulary(key.trees), Spelling(key.trees), Marker(key)
     misses: list[tuple[Answer, Comparison] | LatexError] = []
+    tried: set[Answer] = set()
     for reading in readings(OTHER_READINGS, likely_only=True):
         try:
             latex = translate(without_unit(text, key), known, reading)
@@ -70,6 +71,9 @@ def grade(key: Key, text: str) -> Grade:
         except LatexError as error:
             misses.append(error)
             continue
+        if answer in tried:
+            continue
+        tried.add(answer)
         found = marker.compare(answer)
         if marker.is_copy(answer, is_right=bool(found)):
             return Grade(Outcome.COPIED, answer.latex, "it only repeats the question")
@@ -99,5 +103,10 @@ def _repair(found: Comparison) -> str | None:
 
     with suppress(*NO_MEANING):
         if (repair := find_repair(trial, found.failure, is_helpful)) and is_helpful(repair):
-            return f"{'It would be right with' if repair.side else 'Yours has'} {described(repair.slip)}."
+            said = described(repair.slip)
+            if repair.side:
+                return f"It would be right with {said}."
+            return (
+                f"Yours lacks {said.removesuffix(' left out')}." if repair.slip.kind == "term" else f"Yours has {said}."
+            )
     return None

@@ -1,14 +1,16 @@
 """Answers that are neither right nor wrong. The learner is told why, and asked again."""
 
-from studycli.latex.tree import EMPTY, Node, Op, substitute
+from studycli.latex.tree import EMPTY, Node, Op, make, mentions, substitute
 from studycli.latex.typed.answer import Answer
 from studycli.maths.names import letter, plain, references, shown
-from studycli.study.grading.key import is_label
+from studycli.study.grading.key import added_constant, is_label
 from studycli.study.grading.marking import Marker
 
 
 def objection(marker: Marker, answer: Answer, is_equal: bool) -> str | None:
-    checks = (_keeps_the_subject, _has_another_form) if is_equal else (_misnames, _holds_in_the_setting)
+    checks = (
+        (_keeps_the_subject, _has_another_form) if is_equal else (_lacks_the_constant, _misnames, _holds_in_the_setting)
+    )
     return next(filter(None, (check(marker, marker.stripped(answer)) for check in checks)), None)
 
 
@@ -39,6 +41,16 @@ def _build(node: Node) -> str | None:
         return _build(node.args[0]) if node.op is Op.NEGATE or node.args[1].op is Op.NUMBER else None
     is_product = node.op in (Op.PRODUCT, Op.DOT, Op.CROSS) or (node.op is Op.POWER and bool(node.args[0].args))
     return "a sum" if node.op is Op.ADD else "a product" if is_product else None
+
+
+def _lacks_the_constant(marker: Marker, answer: Answer) -> str | None:
+    """A last `+ C` is the constant of an antiderivative, unless it is one capital among others, as in `A + B + C`."""
+    wanted = marker.key.forms[0].parts[0]
+    if not (constant := added_constant(wanted)) or mentions(answer.parts[0], constant):
+        return None
+    is_constant = marker.key.variable_of_integration or not any(map(str.isupper, _names(wanted) - {constant.text}))
+    is_all = is_constant and marker.compare(answer.rewritten(lambda part: make(Op.ADD, part, constant)))
+    return f"it lacks the constant, `+ {constant.text}`" if is_all else None
 
 
 def _misnames(marker: Marker, answer: Answer) -> str | None:
