@@ -113,7 +113,7 @@ def test_a_store_that_cannot_be_used_is_left_as_it_is(studycli, sums, history_fi
 
 def test_the_first_question_shows_before_the_heavy_libraries_load(studycli, sums):
     imported = studycli("quiz", sums, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "fsrs" in imported and not re.search(r"\b(numpy|sympy|prompt_toolkit)\b", imported)
+    assert "fsrs" in imported and not re.search(r"\b(numpy|sympy|prompt_toolkit|multiprocessing)\b", imported)
 
 
 @pytest.mark.parametrize(

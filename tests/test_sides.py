@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 from textwrap import dedent
 
 import pyte
@@ -211,3 +212,12 @@ def test_one_line():
 def test_showing_a_card_loads_no_heavy_library():
     code = "import sys, studycli.ui.sides; sys.exit('numpy' in sys.modules or 'sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_side_without_markup_looks_as_it_would_if_it_were_parsed(monkeypatch):
+    rng = Random(0)
+    pieces = [*"a字1.)(:!?|=+-#>'\" \t\xa0]@/", "$x^2$", r"$$\frac12$$", "www.b.c", "word "]
+    sides = ["".join(rng.choices(pieces, k=rng.randint(1, 6))) for _ in range(400)]
+    shown = list(map(printed, sides))
+    monkeypatch.setattr("studycli.ui.sides._MARKUP", re.compile(""))
+    assert shown == list(map(printed, sides))

@@ -1,6 +1,7 @@
 """A formula as the terminal shows it. It is drawn from its layout, so it needs no meaning and loses no symbol."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from studycli.latex.atoms import Atom, Kind, Row, solid
 from studycli.latex.tokens import LatexError, Macro
@@ -11,8 +12,7 @@ from studycli.ui.typeset.breaking import Piece, as_text, hanging, left_side, wid
 from studycli.ui.typeset.flat import Flat
 from studycli.ui.typeset.forms import small_form
 from studycli.ui.typeset.reading import CASES, STEPS, read
-from studycli.ui.typeset.spacing import Role, is_stacked, items_of, on_the_line, takes_limits
-from studycli.ui.typeset.tall import OF_THE_SENTENCE, Tall
+from studycli.ui.typeset.spacing import OF_THE_SENTENCE, Role, is_stacked, items_of, on_the_line, takes_limits
 
 # The widths on one line from which a formula is easier to read on lines of its own.
 LONG, LONG_IF_STACKED, LONG_WITH_CONDITIONS = 48, 28, 20
@@ -20,8 +20,7 @@ LONG, LONG_IF_STACKED, LONG_WITH_CONDITIONS = 48, 28, 20
 _JOINERS = dict.fromkeys(map(ord, "\ufe0f\u200d"))
 
 
-@dataclass(frozen=True)
-class Maths:
+class Maths(NamedTuple):
     row: Row
 
     @classmethod
@@ -60,6 +59,8 @@ class Maths:
         return Maths((*_signs(before), *_ending_in(self.row, _signs(after))))
 
     def drawn(self, width: int, encoding: str = "utf-8") -> Box:
+        from studycli.ui.typeset.tall import Tall
+
         atoms, setter = solid(self.row), Tall(encoding, room=width)
         if len(atoms) == 1 and _is_steps(atoms[0]):
             return setter.table(atoms[0]) or hanging(self.flat(encoding), width)

@@ -1,12 +1,12 @@
 """A paragraph of Markdown with formulas in it, wrapped to a width."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from markdown_it.tree import SyntaxTreeNode
 from rich.style import Style
 
 from studycli.latex.tokens import Macro
@@ -18,17 +18,22 @@ from studycli.ui.typeset.boxes import EMPTY, Box, beside, from_the_top, text
 from studycli.ui.typeset.breaking import Cost, Piece, after, nested, wrap
 from studycli.ui.typeset.flat import BLANK
 
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode
+
 # Within a formula, bold means a vector, so the emphasis of the text round it stops there.
 MATHS = Style(color="cyan", bold=False, italic=False)
 CODE = Style(color="green")
 _STYLES = {"em": Style(italic=True), "strong": Style(bold=True), "s": Style(strike=True), "link": Style(underline=True)}
 _INDENT = 4
 
+# Chinese and Japanese. A pattern with these ranges is slow to compile, so text that is ASCII does without them.
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff"
 _CLOSING = "，。、；：！？）」』"
-# Chinese and Japanese may break between any two characters, but not before a closing mark.
-_WORD = re.compile(rf"( *)(\[\.\.\.\]|[{_WIDE}][{_CLOSING}]*|(?:(?!\[\.\.\.\])[^ {_WIDE}])+)")
-_PUNCTUATION = re.compile(rf"\s*([.,;:!?)”’{_CLOSING}]+)(?![^\W{_WIDE}])")
+_WORD = r"( *)(\[\.\.\.\]|(?:(?!\[\.\.\.\])[^ ])+)"
+# They may break between any two characters, but not before a closing mark.
+_ANY_WORD = rf"( *)(\[\.\.\.\]|[{_WIDE}][{_CLOSING}]*|(?:(?!\[\.\.\.\])[^ {_WIDE}])+)"
+_PUNCTUATION = rf"\s*([.,;:!?)”’{_CLOSING}]+)(?![^\W{_WIDE}])"
 _NEW_SENTENCE = re.compile(r" +[A-Z][a-z]*\b")
 _BULLET = re.compile(r"[•◦▪‣] ")
 
@@ -42,19 +47,25 @@ class _Words:
 _Run = _Words | Formula
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(NamedTuple):
     shielded: Shielded
     macros: dict[str, Macro]
     encoding: str
 
-    def set(self, inline: SyntaxTreeNode, width: int, style: Style | None = None, in_cell: bool = False) -> Box:
+    def set(self, inline: "SyntaxTreeNode", width: int, style: Style | None = None, in_cell: bool = False) -> Box:
         """`in_cell` keeps formulas in the line unless they are displayed, and does not indent those."""
+        return self._lines(self._runs(inline, style or Style()), width, in_cell)
+
+    def set_plain(self, width: int) -> Box:
+        """All of the text, taken as it stands."""
+        return self._lines(self._text(self.shielded.text, Style()), width, in_cell=False)
+
+    def _lines(self, runs: Iterable[_Run | None], width: int, in_cell: bool) -> Box:
         lines: list[list[_Run]] = [[]]
-        for run in self._runs(inline, style or Style()):
+        for run in runs:
             if run is None:
                 lines.append([])
-            elif isinstance(run, _Words) and _follows_display(lines) and _PUNCTUATION.match(run.text):
+            elif isinstance(run, _Words) and _follows_display(lines) and re.match(_PUNCTUATION, run.text):
                 lines.pop()
                 lines[-1].append(run)
             else:
@@ -65,14 +76,13 @@ class Prose:
             boxes += [EMPTY, box] if boxes and (box.height > 1 or boxes[-1].height > 1) and not in_cell else [box]
         return from_the_top(boxes)
 
-    def _runs(self, node: SyntaxTreeNode, style: Style) -> Iterator[_Run | None]:
+    def _runs(self, node: "SyntaxTreeNode", style: Style) -> Iterator[_Run | None]:
         """Words and formulas in order, with None at the end of a line."""
         for child in node.children:
             if child.type.endswith("break"):
                 yield None
             elif child.type == "text":
-                parts = self.shielded.split(child.content)
-                yield from (_Words(part, style) if isinstance(part, str) else part for part in parts if part)
+                yield from self._text(child.content, style)
             elif child.type == "image":
                 name = PurePosixPath(unquote(str(child.attrs["src"]))).name or child.content
                 yield _Words(f"[image: {self.source(name)}]", style + Style(dim=True))
@@ -82,6 +92,9 @@ class Prose:
                     yield _Words(f" ({self.source(unquote(str(child.attrs['href'])))})", style + Style(dim=True))
             else:
                 yield _Words(self.source(child.content), style + CODE)
+
+    def _text(self, content: str, style: Style) -> Iterator[_Run]:
+        return (_Words(part, style) if isinstance(part, str) else part for part in self.shielded.split(content) if part)
 
     def source(self, content: str) -> str:
         """Text in which a formula is not to be drawn."""
@@ -100,13 +113,13 @@ class Prose:
             maths = Maths.of(run.latex, self.macros)
             before, following = _words_at(runs, index - 1), _words_at(runs, index + 1)
             if not (run.is_display or (not in_cell and _is_lifted(maths, before, following, len(runs) == 1))):
-                is_free = gap or re.search(f"[{_WIDE}{_CLOSING}]$", before.text)
+                is_free = gap or _is_among(before.text[-1:], _WIDE + _CLOSING)
                 flat = [each._replace(box=each.box.styled(MATHS)) for each in nested(maths.flat(self.encoding))]
                 pieces += after(gap, Cost.FREE if is_free else Cost.NEVER, flat)
                 gap = 0
                 continue
             opening = pieces.pop().box.plain if pieces and pieces[-1].box.plain == "(" else ""
-            closing = _PUNCTUATION.match(following.text)
+            closing = re.match(_PUNCTUATION, following.text)
             following.text = following.text[closing.end() if closing else 0 :]
             maths = maths.between(opening, safe(closing[1]) if closing else "")
             if hang and not margin and len(pieces) == 1:
@@ -122,9 +135,9 @@ class Prose:
         # An entity may spell an escape code.
         content = spell(re.sub(r"[\t\n]", " ", safe(run.text)), self.encoding)
         pieces = []
-        for spaces, word in _WORD.findall(content):
+        for spaces, word in re.findall(_WORD if content.isascii() else _ANY_WORD, content):
             gap = max(gap, len(spaces))
-            is_free = gap or (re.match(f"[{_WIDE}]", word) and word[0] not in _CLOSING)
+            is_free = gap or (_is_among(word[0], _WIDE) and word[0] not in _CLOSING)
             style = run.style + BLANK if word == "[...]" else run.style
             pieces.append(Piece(text(word, style), gap, Cost.FREE if is_free else Cost.NEVER))
             gap = 0
@@ -134,6 +147,10 @@ class Prose:
         """The indent gives way where it would cost a line break."""
         box = maths.drawn(width - indent // 2, self.encoding)
         return box.styled(MATHS).indented(indent if box.width + indent <= width and width > 60 else indent // 2)
+
+
+def _is_among(character: str, ranges: str) -> bool:
+    return not character.isascii() and bool(re.match(f"[{ranges}]", character))
 
 
 def _words_at(runs: Sequence[_Run], index: int) -> _Words:

@@ -1,11 +1,8 @@
 """The screens on which the machine grades: type the key, choose it, or spot the wrong step."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
-from typing import TYPE_CHECKING
-
-from rich.table import Table
+from typing import TYPE_CHECKING, NamedTuple
 
 from studycli.cards import Card
 from studycli.latex.tokens import Macro
@@ -23,8 +20,7 @@ if TYPE_CHECKING:
 _MUCH_MORE = 120
 
 
-@dataclass(frozen=True)
-class Asker:
+class Asker(NamedTuple):
     """Each way of asking tells whether the learner was right."""
 
     keys: Keyboard
@@ -52,6 +48,8 @@ class Asker:
         return False
 
     def pick(self, choice: "Choice") -> bool:
+        from rich.table import Table
+
         numbered, right = {str(number): formula for number, formula in enumerate(choice.options, 1)}, choice.right
         table = Table.grid(padding=(1, 0), expand=True)
         table.add_column(width=2, vertical="middle", style="bold")
@@ -70,8 +68,7 @@ class Asker:
         return is_right
 
 
-@dataclass(frozen=True)
-class Posed:
+class Posed(NamedTuple):
     mode: Mode
     prompt: str
     ask: Callable[[Asker], bool]

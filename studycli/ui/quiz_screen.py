@@ -6,10 +6,9 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from rich.columns import Columns
 from rich.control import Control
 from rich.rule import Rule
-from rich.table import Table
+from rich.style import Style
 from rich.text import Text
 
 from studycli.cards import Card
@@ -20,12 +19,15 @@ from studycli.study.session import Progress, Session
 from studycli.ui.console import out, plural, styled
 from studycli.ui.formulas import to_unicode
 from studycli.ui.sides import one_line
+from studycli.ui.typeset.boxes import beside, from_the_top, text
+from studycli.ui.typeset.breaking import Cost, Piece, wrap
 
 if TYPE_CHECKING:
     from studycli.check.claims import Claim
 
 COMMON_HINTS = ("u", "undo"), ("q", "stop"), ("?", "keys")
 _COLOURS = {Rating.AGAIN: "red", Rating.HARD: "yellow", Rating.GOOD: "green", Rating.EASY: "cyan"}
+_DIM = Style(dim=True)
 _BAR_CELLS = 20
 _KEYS = {
     "Enter": "Reveal the answer, or accept the grade",
@@ -73,10 +75,18 @@ def say(message: str, style: str = "yellow") -> None:
 
 def hints(*pairs: tuple[str, str], gap: bool = True) -> None:
     out.line(gap)
-    out.print(Columns([styled((key, "bold"), (f" {action}", "dim")) for key, action in pairs], padding=(0, 2)))
+    _in_a_row(((key, "bold", action) for key, action in pairs), gap=2)
+
+
+def _in_a_row(entries: Iterable[tuple[str, str, str]], gap: int) -> None:
+    """Labels, each with its style and a remark. A line breaks only between two."""
+    boxes = (beside([text(label, Style.parse(style)), text(f" {said}", _DIM)]) for label, style, said in entries)
+    out.print(from_the_top(wrap([Piece(box, gap, Cost.FREE) for box in boxes], out.width)))
 
 
 def show_keys() -> None:
+    from rich.table import Table
+
     table = Table.grid(padding=(0, 2))
     for key, action in _KEYS.items():
         table.add_row(styled((key, "bold")), action)
@@ -114,13 +124,13 @@ def show_refutations(claims: Iterable["Claim"], card: str) -> None:
 
 
 def show_ratings(waits: Mapping[Rating, timedelta | None], given: Rating | None = None) -> None:
-    def choice(rating: Rating) -> Text:
+    def choice(rating: Rating) -> tuple[str, str, str]:
         label, wait = f"{rating} {name(rating)}", waits[rating]
         label = f"[{label}]" if rating is given else label
-        return styled((label, f"bold {_COLOURS[rating]}"), (f" {interval(wait) if wait else 'done'}", "dim"))
+        return label, f"bold {_COLOURS[rating]}", interval(wait) if wait else "done"
 
     out.print()
-    out.print(Columns(map(choice, Rating), padding=(0, 3)))
+    _in_a_row(map(choice, Rating), gap=3)
 
 
 def show_summary(session: Session, began: datetime, now: datetime) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.style import Style
 
@@ -27,6 +28,14 @@ class Box:
     @property
     def plain(self) -> str:
         return "\n".join("".join(segment.text for segment in line) for line in self.lines)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for line in self.lines:
+            segments = list(line)
+            while segments and not segments[-1].text.strip():
+                segments.pop()
+            yield from Segment.simplify(segments)
+            yield Segment.line()
 
     def on(self, baseline: int) -> "Box":
         return Box(self.lines, self.width, baseline)

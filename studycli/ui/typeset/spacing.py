@@ -1,8 +1,8 @@
 """The part that each atom plays in its row, and from that the space and the cost of a break before it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from studycli.latex import notation
 from studycli.latex.atoms import Atom, Kind, Row, solid
@@ -10,6 +10,8 @@ from studycli.ui.typeset.breaking import Cost
 
 BIG_OPERATORS = "∑∏∐∫∬∭∮∯⋃⋂⋀⋁⨁⨂⨆⨀⨄"
 OPENERS, CLOSERS = "([{⟨⌊⌈⟦", ")]}⟩⌋⌉⟧"
+# The style of punctuation that has been moved from the text into a formula.
+OF_THE_SENTENCE = "sentence"
 _WORDS_WITH_LIMITS = {*notation.OPTIMISERS, "lim", "limsup", "liminf", "gcd", "plim"}
 _CONNECTIVES = "⇒⇐⇔∴∵⇏⇍⇎"
 _RELATIONS = notation.RELATIONS + "↔⇌⇋⇄⇆↪↩↠↣⇝⇀⇉↛↚⊑⊒⊏⊐⊄⊉⊣⊬⊭⊩⊲⊴⊳⋘⋙≶≷⫫"
@@ -28,8 +30,7 @@ class Role(Enum):
     SLASH = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(NamedTuple):
     atom: Atom
     role: Role
     space: int  # the spaces that the author put before it

@@ -11,12 +11,10 @@ from studycli.ui.typeset.flat import Flat
 from studycli.ui.typeset.forms import accented_letter, brackets_of, hides_grouping, is_symbol, run_together, small_form
 from studycli.ui.typeset.grids import grid
 from studycli.ui.typeset.reading import MATRIX, STEPS, cells_of
-from studycli.ui.typeset.spacing import Item, is_stacked, on_the_line, takes_limits
+from studycli.ui.typeset.spacing import OF_THE_SENTENCE, Item, is_stacked, on_the_line, takes_limits
 
 MAX_HEIGHT = 60
 MIN_ROOM = 8
-# The style of punctuation that has been moved from the text into a formula.
-OF_THE_SENTENCE = "sentence"
 
 
 @dataclass(frozen=True)
