@@ -50,6 +50,10 @@ def without_signs(text: str) -> str:
     return text if text.isascii() else re.sub(f"[{SIGNS}]", "\ufffd", text)
 
 
+def has_broken_mark(latex: str) -> bool:
+    return not set(SIGNS).isdisjoint(MARK.sub("", latex))
+
+
 def hoisted(latex: str) -> tuple[str, str, str]:
     """Marks for before a formula, the formula, and marks for after it: a deletion across its edge takes it all."""
     marks = list(MARK.finditer(latex))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from studycli.anki import cloze
 from studycli.anki.macros import BRACED, COMMON, UNSAFE, with_delimiters_defined
@@ -54,11 +55,12 @@ class MathJax:
             tokens = tokenise(_TEXT.sub(lambda text: text[0].replace("%", _PERCENT_IN_TEXT), latex))
         except LatexError:
             return cloze.MARK.sub(r" \g<0> ", latex)
-        try:
-            if any(token.text in self._rewritten for token in tokens):
-                tokens = expand(tokens, dict(self._macros))
-        except LatexError:
-            pass
+        if any(token.text in self._rewritten for token in tokens):
+            with suppress(LatexError):
+                expanded = _joined(token.text for token in expand(tokens, dict(self._macros)))
+                # A macro at the end of a deletion may have taken a piece of the mark for its argument.
+                if not cloze.has_broken_mark(expanded):
+                    return expanded
         return _joined(token.text for token in tokens)
 
 

@@ -19,6 +19,7 @@ from studycli.source import Problem, StudyError
 
 REFUTED_TAG = "studycli::refuted"
 
+_UNSEEN_DELETION = "a deletion here is in a LaTeX comment, an address or the like, so its card is blank in Anki"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _UNSIZED_IMAGE = re.compile(r'<img src="([^"]*)"(?![^>]* width=)')
 _COMMAND = re.compile(r"\\begin\{[^{}]*\}|\\[a-zA-Z]+")
@@ -75,6 +76,8 @@ class Converter:
             converted = self._convert(note, fields, contexts[note.section])
             has_images = self.media.names and any("<img" in field for field in converted.fields)
             self.notes.append(_with_sizes(converted, document, self.media.names) if has_images else converted)
+            if note.cloze and any(f"{{{{c{number}::" not in converted.fields[0] for number in converted.cards):
+                self.warnings.append(document.source.problem(note.span.start, _UNSEEN_DELETION))
             if undefined:
                 self._warn_of_macros(document, note, undefined)
             for address, reason in left_out.items():

@@ -10,8 +10,8 @@ from studycli.notes.settings import BlockSettings, Settings
 from studycli.source import Span
 
 # The value may be on a later line, but a heading, a callout or a question there is no deck's name.
-_DECK_LINE = r"^[ \t]*(?:{})(?!\w)[ \t]*+:?+\s*+(?!#+ |\[!|.*\? *$|{}[ \t]*$)(?P<value>.+)"
-_TAGS_LINE = r"^[ \t]*(?:{})(?!\w)[ \t]*+:?+[ \t]*\n?[ \t]*(?!#+ |\[!|{}[ \t]*$)(?P<value>\S.*)"
+_DECK_LINE = r"^[ \t]*(?:{})(?!\w)[ \t]*+:?+\s*+(?!#+(?!\S)|\[!|.*\? *$|{}[ \t]*$)(?P<value>.+)"
+_TAGS_LINE = r"^[ \t]*(?:{})(?!\w)[ \t]*+:?+[ \t]*\n?[ \t]*(?!#+(?!\S)|\[!|{}[ \t]*$)(?P<value>\S.*)"
 
 
 class Marker(NamedTuple):

@@ -31,7 +31,7 @@ _BOOKKEEPING = re.compile(
     r"|\[!sr\|card-metadata\][-+]?",
     re.MULTILINE,
 )
-_COMMENT_LINE = re.compile(rf"^[ \t>]*(?:{Kind.COMMENT}[ \t]*)+$\n?", re.MULTILINE)
+_COMMENT_LINE = re.compile(rf"\n[ \t>]*(?:{Kind.COMMENT}[ \t]*)+$", re.MULTILINE)
 _COMMENT = re.compile(rf" {Kind.COMMENT}+(?= )|{Kind.COMMENT}")
 _CLOZE_PARAGRAPH = re.compile(r"^C:.*(?:\n(?![QA]:)[ \t]*\S.*)*", re.MULTILINE)
 
@@ -163,6 +163,7 @@ class Page:
     def markdown(self, span: Span, quote_depth: int = 0, edits: Iterable[Edit] = ()) -> str:
         """The text of a span as a card shows it: no comments, wiki links, outer quote marks or trailing spaces."""
         text, edits = span.of(self.text), list(edits)
+        starts_line = self.text[span.start - 1 : span.start] in ("", "\n")
         if hidden := self._hidden:
             within = hidden[bisect_left(hidden, (span.start,)) : bisect_left(hidden, (span.end,))]
             edits += [Edit(comment, Kind.COMMENT) for comment in within]
@@ -173,11 +174,10 @@ class Page:
         if quote_depth and ">" in text:
             text = _outer_quote_marks(quote_depth).sub("\n", f"\n{text}")[1:]
         if Kind.COMMENT in text:
-            text = _COMMENT.sub("", _COMMENT_LINE.sub("", text))
+            text = _COMMENT.sub("", _COMMENT_LINE.sub("", "\n" * starts_line + text))
         if "\n" in text:
             text = "\n".join(map(str.rstrip, text.split("\n")))
-            starts_line = text.startswith("\n") or self.text[span.start - 1 : span.start] in ("", "\n")
-            if starts_line and text.lstrip("\n").startswith((" ", "\t")):
+            if (starts_line or text.startswith("\n")) and text.lstrip("\n").startswith((" ", "\t")):
                 text = textwrap.dedent(text)
         return unicodedata.normalize("NFC", text.strip())
 

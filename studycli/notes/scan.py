@@ -31,9 +31,9 @@ _PLAIN_KINDS = {"plain_inline": Kind.INLINE, "plain_display": Kind.DISPLAY}
 # A list's bullet, or the name of a card's field.
 _BEFORE_FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +|\w[\w ]{0,30}: *)?")
 # A line that starts a card or its answer. A stray `$` or backtick does not pair with one beyond it.
-_CARD_EDGE = r"(?:[QAC]: |Back:|END[ \t]*\n|\?\??[ \t]*\n)"
-_SURE_NEXT_CARD = re.compile(r"\nEND[ \t]*\n|\nQ: .*\n+A: ")
-_NEXT_CARD = re.compile(r"\nEND[ \t]*\n|\n[QC]: ")
+_CARD_EDGE = r"(?:[QAC]:\s|Back:|END[ \t]*\n|\?\??[ \t]*\n)"
+_SURE_NEXT_CARD = re.compile(r"\nEND[ \t]*\n|\nQ:(?: .*)?\n+A:\s")
+_NEXT_CARD = re.compile(r"\nEND[ \t]*\n|\n[QC]:\s")
 _SETTING = re.compile(r"\s*(?:given|expect|waive)\b", re.IGNORECASE)
 _MONEY = re.compile(r"[\d.,]*\d(?:[.;!?)](?!\S)|\}\}|==|::| [<>=] $|,? [^\W\d_]{2})")
 # What lies between the signs of `$10, or 5$`: two amounts, with words or the edges of two deletions between them.
@@ -47,7 +47,7 @@ _DISPLAY_END = {"$$": re.compile(r"\$\$"), "\\[": re.compile(r"\\\]|\\(?<!\\\\)\
 _MATHS_SIGN = re.compile(r"[\\^_=<>{}]")
 # An inline formula may wrap, but not across a blank line or into a list item or heading.
 _INLINE_BODY = re.compile(
-    r"(?:\\(?:text\w*|mbox|tag)\{[^{}\n]*\}|\\.|[^$\\\n]++"
+    r"(?:\\(?:text\w*|mbox|tag)\{[^{}\n]*\}|\\.?+|[^$\\\n]++"
     rf"|\n(?!{_CARD_EDGE}|[ \t]*(?:\n|[•#]|[-*] [A-Za-z]{{3}})))++\$"
 )
 _PROSE_LINE = re.compile(r"^\s*(?:#|[QC]: \w|START\b|[^\W\d_]{2,}[ ,]+[^\W\d_]{2,} |[^\\^_=]*\$)", re.MULTILINE)

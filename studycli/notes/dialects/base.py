@@ -122,8 +122,9 @@ def tail_lines(page: Page, lines: Sequence[Line], is_block: bool = False) -> Tai
     while last and ((found := _TAIL.fullmatch(lines[last].content)) or not lines[last].content):
         if found and found["id"] and not is_block:
             break  # The page has hidden any that is long enough.
-        if found:
-            tags, anki_id = (*split_tags(found["tags"]), *tags), found["id"] or anki_id
+        if found and found["tags"]:
+            tags = (*split_tags(page.markdown(lines[last].span).partition(":")[2]), *tags)
+        anki_id = (found and found["id"]) or anki_id
         last -= 1
     if (
         last
@@ -136,14 +137,16 @@ def tail_lines(page: Page, lines: Sequence[Line], is_block: bool = False) -> Tai
 
 def inline_tail(page: Page, span: Span) -> Tail:
     found = _INLINE_TAIL.search(page.masked, *page.trim(span))
-    return Tail(found.start(), split_tags(found["tags"]), found["id"]) if found else Tail(span.end)
+    if not found:
+        return Tail(span.end)
+    return Tail(found.start(), split_tags(found["tags"] and page.markdown(Span(*found.span("tags")))), found["id"])
 
 
 def text_start(page: Page, lines: Sequence[Line]) -> int:
     """Where a question starts: past a callout's type and, on a lone line, the marks of a heading or list item."""
     first = lines[0]
     for prefix in (_CALLOUT_TYPE,) if len(lines) > 1 else (_CALLOUT_TYPE, HEADING_MARKS, BULLET):
-        if found := prefix.match(page.masked, first.start, first.span.end):
+        if found := prefix.match(page.masked, first.start, page.trim(first.span).end):
             return found.end()
     return first.span.start
 
