@@ -210,6 +210,9 @@ def test_commands_go_on_within_4_gb(tmp_path, command):
     [
         r"<!-- given $x_i \in \{1, \infty\}$ for $i = 1, \dots, 3$ -->",
         r"<!-- given $|2| < i$ -->",
+        r"$2x = \begin{cases} x & \left. x \right|_0^x \end{cases} + x$",
+        r"<!-- expect $\mathbf{1} \otimes x = x$ -->",
+        "$(x_\u0338 + 1)^2 = x_\u0338^2 + 2 x_\u0338 + 2$",
     ],
 )
 def test_what_the_fuzzer_found(note):

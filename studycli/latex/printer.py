@@ -24,7 +24,7 @@ def sign(glyph: str) -> str:
 
 
 def _symbol(name: str) -> str:
-    if name[-1] in symbols.ACCENT_COMMANDS:
+    if len(name) > 1 and name[-1] in symbols.ACCENT_COMMANDS:
         return f"{symbols.ACCENT_COMMANDS[name[-1]]}{{{_symbol(name[:-1])}}}"
     if len(name) > 1:
         return rf"\mathrm{{{name.strip()}}}"

@@ -1,27 +1,29 @@
-"""Fuzz all that reads a formula. It needs `pip install atheris`, and options go to libFuzzer:
+"""Fuzz the checker with formulas from a grammar. It needs `pip install atheris`, and options go to libFuzzer:
 
-    python tests/fuzz/formulas.py notes|comments|typeset|answers -max_total_time=120
+    python tests/fuzz/formulas.py notes|comments|verdicts|typeset -max_total_time=120
 
-The bytes choose among shapes, so that most inputs get past the parser. Each new fault is printed, and the run goes on.
+The bytes choose among shapes, so that most inputs get past the parser.
 """
 
+import re
 import sys
-import time
-import traceback
-from contextlib import suppress
 from pathlib import Path
 
 import atheris
+from faults import fuzz
 
-with atheris.instrument_imports(include=["studycli"]):
+import studycli
+
+# Tracing the inner loops of reading and evaluating would make it several times slower.
+UNTRACED = ("studycli.latex", "studycli.notes", "studycli.maths.values", "studycli.maths.trials", "studycli.source")
+FOLDER = Path(studycli.__file__).parent
+MODULES = (".".join(path.relative_to(FOLDER.parent).with_suffix("").parts) for path in FOLDER.rglob("*.py"))
+with atheris.instrument_imports(include=["studycli"], exclude=[name for name in MODULES if name.startswith(UNTRACED)]):
     from studycli.check.document import check_document
-    from studycli.latex.tokens import LatexError
     from studycli.notes.library import Library
     from studycli.source import Source
-    from studycli.study.grading import compare
     from studycli.ui.formulas import Maths
 
-SLOW_SECONDS = 5
 LEAVES = r"""
     x y n k i e d f t A B I T C a 0 1 2 3 10 0.5 3.14 1,000 1e5 999 \pi \infty \dots \mathbf{x} \mathbf{A} \mathbf{1}
     \mathbb{R} \mathbb{C} \mathbb{N} \bar{x} x_i x_1 A_{ij} x^{(n)} \Delta \partial \sigma \Gamma \zeta \delta : * ' ′ ²
@@ -35,6 +37,7 @@ LATEX = r"""
     \nabla_{@}@ \nabla@ \lim_{x\to@}@ \min_{@}@ \arg\max_{@}@ \left.@\right|_{@}^{@} @+@+\dots+@ @,\dots,@ @=@ @<@ @\in@
     \begin{pmatrix}@&@\\@&@\end{pmatrix} \begin{cases}@&@\\@&@\end{cases} \begin{aligned}@&=@\\&=@\end{aligned}
     \underbrace{@}_{@} \overset{@}{@} \mathrm{@} \text{@} \mathbb{R}^{@} \mathbb{R}^{@\times@} @\quad@ @\pmod{@} {@}
+    (@)_+ \max\{@:@<@\} \min\{@:@\in@\}
 """.split()  # noqa: SIM905
 
 
@@ -42,12 +45,6 @@ def _listed(text):
     return [entry.strip().replace("\n    ", "\n") for entry in text.split("¦")]
 
 
-PLAIN = _listed(r"""
-    @@ ¦ @ @ ¦ @+@ ¦ @-@ ¦ @*@ ¦ @/@ ¦ @^@ ¦ @**@ ¦ @_@ ¦ (@) ¦ [@,@;@,@] ¦ [[@],[@]] ¦ {@,@} ¦ <@,@> ¦ |@| ¦ ||@|| ¦
-    sqrt(@) ¦ sqrt @ ¦ abs(@) ¦ norm(@,@) ¦ sin @ ¦ @.T ¦ sum(@,k,@,@) ¦ sum k=1 to @ of @ ¦ int from @ to @ of @ dx ¦
-    lim x->@ @ ¦ diff(@,@) ¦ @ choose @ ¦ @ mod @ ¦ @+-@ ¦ @=@ ¦ @<=@ ¦ @, @ ¦ @ and @ ¦ @ for @ ¦ @ if @ ¦ @hat ¦ √@ ¦
-    @² ¦ @₁ ¦ @! ¦ @ squared ¦ d@/d@ ¦ min @ ¦ @ x @ ¦ $@$ ¦ @\pm @ ¦ \frac{@}{@} ¦ e^-@ ¦ @[@] ¦ P(@ and @)
-""")
 SENTENCES = _listed(r"""
     $@ = @$. ¦ So $@ = @ = @$. ¦ Let $@ = @$. ¦ Let $f(x) = @$. ¦ Suppose $@ = @$. ¦ For all $@$, $@ \le @$. ¦ $$@$$ ¦
     Let $@ \in @$. ¦ $@ \approx @$ ¦ $@ \equiv @$ ¦ where $@ > @$ ¦ Let $@$ be a $@$ matrix. ¦ $f: @ \to @$ ¦
@@ -64,15 +61,14 @@ COMMENTS = _listed(r"""
 """)
 
 
-def filled(shape, choices, shapes, depth=0):
+def filled(shape, choices, depth=0):
     """With each @ replaced by a leaf, or by another shape."""
 
     def part():
         choice = next(choices, 0)
         if choice < 100 + 30 * depth:
-            leaf = LEAVES[next(choices, 0) % (len(LEAVES) if choice % 8 == 7 else LEAVES.index(":"))]
-            return f" {leaf} " if shapes is LATEX else leaf
-        return filled(shapes[next(choices, 0) % len(shapes)], choices, shapes, depth + 1)
+            return f" {LEAVES[next(choices, 0) % (len(LEAVES) if choice % 8 == 7 else LEAVES.index(':'))]} "
+        return filled(LATEX[next(choices, 0) % len(LATEX)], choices, depth + 1)
 
     first, *rest = shape.split("@")
     return first + "".join(part() + text for text in rest)
@@ -80,12 +76,24 @@ def filled(shape, choices, shapes, depth=0):
 
 def note(choices, kinds):
     count = next(choices, 0) % 4 + 1
-    return "\n".join(filled(kinds[next(choices, 0) % len(kinds)], choices, LATEX) for _ in range(count))
+    return "\n".join(filled(kinds[next(choices, 0) % len(kinds)], choices) for _ in range(count))
 
 
 def check(text):
-    for claim in check_document(Library().add(Source(Path("note.md"), text + "\n"))).claims:
-        assert "could not be computed (" not in claim.finding.reason, claim.finding.reason
+    findings = [claim.finding for claim in check_document(Library().add(Source(Path("note.md"), text + "\n"))).claims]
+    for finding in findings:
+        assert "could not be computed (" not in finding.reason, finding.reason
+    return findings
+
+
+def verdicts(latex):
+    """Whatever it means, twice it is it added to itself, and that is not one more."""
+    twice = rf"$2 \cdot \left({latex}\right) = \left({latex}\right) + \left({latex}\right)"
+    for finding in check(twice + "$"):
+        assert not finding.is_refuted or "shapes" in finding.reason, f"refuted: {latex}"
+    absorbs_one = re.search(r"\\infty|\\int(?!_)", latex)
+    for finding in () if absorbs_one else check(twice + " + 1$"):
+        assert finding.verdict != "verified", f"verified: {latex}"
 
 
 def typeset(latex):
@@ -93,37 +101,14 @@ def typeset(latex):
         Maths.of(latex).drawn(width, encoding)
 
 
-def grade(expected, typed):
-    with suppress(LatexError):
-        compare(expected, typed)
-
-
-# What to run, and how to make its arguments.
+# What to run, and how to make its text.
 TARGETS = {
-    "notes": (check, lambda choices: [note(choices, SENTENCES)]),
-    "comments": (check, lambda choices: [note(choices, (*SENTENCES, *(f"<!-- {each} -->" for each in COMMENTS)))]),
-    "typeset": (typeset, lambda choices: [filled("@@", choices, LATEX)]),
-    "answers": (grade, lambda choices: [filled("@", choices, LATEX), filled("@", choices, PLAIN)]),
+    "notes": (check, lambda choices: note(choices, SENTENCES)),
+    "comments": (check, lambda choices: note(choices, (*SENTENCES, *(f"<!-- {each} -->" for each in COMMENTS)))),
+    "verdicts": (verdicts, lambda choices: filled(LATEX[next(choices, 0) % len(LATEX)], choices)),
+    "typeset": (typeset, lambda choices: filled("@@", choices)),
 }
 
-
-def main():
-    (run, make), seen = TARGETS[sys.argv.pop(1)], set()
-
-    def one(data):
-        arguments, began = make(iter(data)), time.process_time()
-        try:
-            run(*arguments)
-            assert time.process_time() - began < SLOW_SECONDS, "slow"
-        except Exception as error:
-            places = tuple(f"{Path(at.filename).name}:{at.lineno}" for at in traceback.extract_tb(error.__traceback__))
-            if (key := (type(error), places[-2:], isinstance(error, AssertionError) and str(error))) not in seen:
-                seen.add(key)
-                print("FAULT", repr(error), *reversed(places[-4:]), arguments, flush=True)
-
-    atheris.Setup([*sys.argv, "-max_len=96", "-len_control=0"], one)
-    atheris.Fuzz()
-
-
 if __name__ == "__main__":
-    main()
+    run, make = TARGETS[sys.argv[1]]
+    fuzz(run, lambda data: make(iter(data)), [*sys.argv[2:], "-max_len=96", "-len_control=0"])

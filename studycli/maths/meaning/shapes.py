@@ -251,7 +251,7 @@ class Shapes:
 
     def _cases(self, node: Node) -> Shape:
         for condition in node.args[1::2]:
-            self._each(condition)
+            self._each(Node(Op.LIST, items(condition)))
         return self._add(node.with_args(*node.args[::2]))
 
     def _each(self, node: Node) -> Shape:

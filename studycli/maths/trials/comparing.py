@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from studycli.maths.errors import Undecided
+from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.trials import tolerances
 from studycli.maths.values.arithmetic import Value
 from studycli.maths.values.calculus import magnitude
@@ -24,6 +24,8 @@ def _excesses(left: Value, right: Value) -> list[Value]:
     """Entry by entry. Equal infinities do not differ."""
     if not (is_array(left) or is_array(right)):
         return [0 if left == right else left - right]
+    if is_array(left) and is_array(right) and left.shape != right.shape:
+        raise Undefined("the shapes differ")
     entries = (each.ravel().tolist() for each in np.broadcast_arrays(left, right))
     return [0 if first == second else first - second for first, second in zip(*entries, strict=True)]
 

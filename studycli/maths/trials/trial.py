@@ -28,7 +28,6 @@ from studycli.maths.values.arithmetic import TOO_LARGE, Value, floats, precise
 from studycli.maths.values.budget import Budget
 from studycli.maths.values.calculus import magnitude
 from studycli.maths.values.evaluate import Evaluator
-from studycli.maths.values.linear import is_array
 from studycli.maths.values.rounding import rounded_literals
 
 # What resolving and fitting shapes cost, in steps per node.
@@ -257,8 +256,6 @@ class Trial:
             if not isinstance(left, int) or not isinstance(right, int) or not whole(value(self.modulus)):
                 raise Undefined("a congruence needs whole numbers")
             return Agreement.FAILS if (left - right) % whole(value(self.modulus)) else Agreement.HOLDS
-        if is_array(left) and is_array(right) and left.shape != right.shape:
-            raise Undefined("the shapes differ")
         if self.is_complex and sign in ORDERS and (np.any(np.imag(left)) or np.any(np.imag(right))):
             raise Undefined(_NO_ORDER)
         if value.arithmetic.is_precise:
