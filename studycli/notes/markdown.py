@@ -3,20 +3,23 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING, NamedTuple
 
 from studycli.notes.lines import without_lone_marker
 from studycli.notes.regions import Kind, Region
 from studycli.notes.scan import scan
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 _PLACE = re.compile(f"{Kind.INLINE}(\\d+){Kind.INLINE}")
 
 
 @cache
-def parser() -> MarkdownIt:
+def parser() -> "MarkdownIt":
     """HTML in notes stays text, and a line break stays one, as in Obsidian."""
+    from markdown_it import MarkdownIt
+
     markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
     # An indented formula is not code, and `[a]: b` is an answer to show, not a link to hide.
     return markdown.disable(["code", "reference"])
