@@ -1,4 +1,5 @@
 import math
+import re
 from pathlib import Path
 from random import Random
 
@@ -80,7 +81,13 @@ def test_a_wrong_answer_shows_where_it_differs_and_its_repair():
     x = float(grade.values["x"])
     assert [float(side) for side in grade.sides] == pytest.approx([(1 + x) ** 2, (1 - x) ** 2], rel=1e-3)
     assert grade.read_as == "(1 - x)^2"
-    assert grade.repair == "It would be right with the sign of $x$ flipped."
+    assert grade.hint == "It would be right with the sign of $x$ flipped."
+
+
+def test_a_narrow_screen_breaks_the_values_between_two_of_them(studycli):
+    shown = studycli("compare", r"\mathbf{x}^\top \mathbf{z} + a + b", "x.x", env={"COLUMNS": "50"}).stdout
+    assert len(re.findall(r"[abxz] = (?:[\d.]+|\(.*?\))", shown)) == 4
+    assert max(map(len, shown.splitlines())) <= 50
 
 
 def test_a_wrong_equation_shows_a_point_that_solves_only_one():

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from studycli.cards import Cloze, Deletion, Note, NoteKind
-from studycli.notes.library import Library
+from studycli.notes.library import Library, load
 from studycli.source import Source, Span
 from studycli.study.exercises import Exercises
 from studycli.study.grading import compare
@@ -152,12 +152,13 @@ def test_answers_are_graded_in_the_cards_setting(setting, back, answers):
     ("key", "answer", "hint"),
     [
         (r"\exp(-\frac{|x|^2}{2s^2})", "exp(-|x|^2/s^2)", "Yours has $s^2$ in place of $2 s^2$."),
+        (r"\sum_n \phi(x_n)^2", "sum_m k(x_m, x_m)", "The expected formula has no $k$."),
         ("A + B + C", "A + B", "Yours lacks $+ C$."),
         ("x^2", "(1 + x)^2", "It would be right with $+ 1$ left out."),
     ],
 )
 def test_a_hint_is_put_as_a_person_would_put_it(key, answer, hint):
-    assert compare(key, answer).repair == hint
+    assert compare(key, answer).hint == hint
 
 
 def test_a_counterexample_comes_from_the_setting():
@@ -196,6 +197,13 @@ def test_the_shapes_and_macros_of_the_notes_apply():
     exercise = typed("Transpose the matrix product $AB$.", r"$\T{(AB)} = \T{B} \T{A}$", r"$\def\T#1{#1^\top}$" + "\n\n")
     assert r"\T" not in exercise.prompt + exercise.key
     assert [exercise.grade(text).outcome for text in ("B'A'", "A'B'")] == ["right", "wrong"]
+
+
+def test_the_macros_of_a_preamble_apply(tmp_path):
+    (tmp_path / "preamble.sty").write_text(r"\def\half#1{\frac{#1}{2}}")
+    (tmp_path / "a.md").write_text(callout("The mean?", r"$m = \half{a + b}$"))
+    (notes,) = load([tmp_path]).documents
+    assert Exercises(notes, ()).typed(notes.cards[0]).grade("a/2 + b/2").outcome == "right"
 
 
 @pytest.mark.parametrize(("hidden", "in_maths"), [("mc^2", True), ("$E = mc^2$", False)])

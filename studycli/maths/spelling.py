@@ -87,6 +87,8 @@ class Spelling:
             self._collect(arg, own, following if node.op in _MARKS and not place else after)
 
     def respell(self, typed: Node) -> Node:
+        if typed in self._expected:
+            return typed
         tree = with_plain_events(self._applied(self._rewrite(self._recounted(self._reindexed(typed)), "")))
         return interpreter([*self._expected, tree], self._names if self._has_primes else ())(tree)
 

@@ -1,18 +1,21 @@
 """The grade of a typed answer, for `compare` and the quiz."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rich.text import Text
+from rich.console import Group
+from rich.style import Style
 
-from studycli.ui.console import out, styled
-from studycli.ui.formulas import to_unicode
+from studycli.ui.ascii import spell
+from studycli.ui.console import out, safe, styled
+from studycli.ui.formulas import Maths
 from studycli.ui.sides import one_line
+from studycli.ui.typeset.boxes import Box, beside, from_the_top, text
+from studycli.ui.typeset.breaking import Cost, Piece, after, piece, wrap
 
 if TYPE_CHECKING:
     from studycli.study.grading import Grade
 
-# With a longer one among them, each value has a line of its own.
-_LONG_VALUE = 36
 _INDENT = 12
 _HEADLINES = {
     "right": ("Right", "green"),
@@ -23,21 +26,27 @@ _HEADLINES = {
 }
 
 
-def render_grade(grade: "Grade") -> Text:
+def render_grade(grade: "Grade") -> Group:
     headline, colour = _HEADLINES[grade.outcome]
+    return Group(styled((headline, f"bold {colour}"), f": {grade.reason}." if grade.reason else "."), *_details(grade))
+
+
+def _details(grade: "Grade") -> Iterator[Box]:
     values = [f"{name} = {value}" if value else name for name, value in grade.values.items()]
+    expected, yours = grade.sides or ("", "")
     details = {
-        "read as": grade.read_as and to_unicode(grade.read_as),
-        "at": ("\n" if any(len(value) > _LONG_VALUE for value in values) else ", ").join(values),
-        "expected": grade.sides and grade.sides[0],
-        "yours": grade.sides and grade.sides[1],
-        "hint": grade.repair and one_line(grade.repair),
+        "read as": Maths.of(grade.read_as).flat(out.encoding),
+        "at": _phrases(*(f"{value}," for value in values[:-1]), *values[-1:]),
+        "expected": _phrases(expected),
+        "yours": _phrases(yours),
+        "hint": _phrases(one_line(grade.hint or "")),
     }
-    lines = [styled((headline, f"bold {colour}"), f": {grade.reason}." if grade.reason else ".")]
-    for label, text in details.items():
-        parts = [styled(part) for part in text.split("\n")] if text else []
-        wrapped = (line for part in parts for line in part.wrap(out, max(_INDENT, out.width - _INDENT)))
-        for number, line in enumerate(wrapped):
-            line.rstrip()
-            lines.append(styled((("" if number else f"{label}: ").rjust(_INDENT), "bold")) + line)
-    return Text("\n").join(lines)
+    for label, pieces in details.items():
+        if lines := wrap(pieces, max(_INDENT, out.width - _INDENT)):
+            yield beside([text(f"{label}: ".rjust(_INDENT), Style(bold=True)), from_the_top(lines)])
+
+
+def _phrases(*phrases: str) -> list[Piece]:
+    """A line breaks between two of them rather than within one."""
+    words = ([piece(word, 1, Cost.OPERAND) for word in spell(safe(each), out.encoding).split()] for each in phrases)
+    return [word for phrase in words for word in after(1, Cost.FREE, phrase)]

@@ -20,8 +20,9 @@ from rich.cells import cell_len
 with atheris.instrument_imports(include=["studycli.latex", "studycli.study", "studycli.ui"]):
     from studycli.latex.tokens import LatexError
     from studycli.latex.typed import words
+    from studycli.latex.typed.translation import LONG_SCRIPT
     from studycli.study.grading import Outcome, compare, grade
-    from studycli.study.grading.key import Key, read_key
+    from studycli.study.grading.key import Key, has_value, read_key
     from studycli.ui.console import Terminal, out
     from studycli.ui.grades import render_grade
     from studycli.ui.sides import Side
@@ -98,10 +99,10 @@ def echo(latex):
         key = read_key([latex], Key())
     except LatexError:
         return
-    # Without a backslash it is plain text, in which `x^10` is not what it is in LaTeX.
-    found = grade(key, latex) if "\\" in latex else None
-    # What only says that a thing is itself counts as the question repeated.
-    assert not found or found.outcome in (Outcome.RIGHT, Outcome.COPIED), "it is not accepted as it is written"
+    # Plain text, and `x^10` in any text, are not read as LaTeX would be. A key with no value is never asked for.
+    if "\\" in latex and not LONG_SCRIPT.search(latex) and has_value(key):
+        # What only says that a thing is itself counts as the question repeated.
+        assert grade(key, latex).outcome in (Outcome.RIGHT, Outcome.COPIED), "it is not accepted as it is written"
     assert grade(key, rf"\aleph + {latex}").outcome is not Outcome.RIGHT, "it is accepted with another term"
 
 

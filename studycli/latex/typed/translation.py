@@ -17,6 +17,7 @@ PLUS_THEN_MINUS = ambiguity("`+-` read as two signs")
 AS_LATEX = ambiguity("all of it read as LaTeX, in which a script without braces is one character")
 MAX_LENGTH = 1000
 MAX_DEPTH = 25
+LONG_SCRIPT = re.compile(r"[_^]\s*\d[\d.]")
 
 _SIGN = re.compile("|".join(map(re.escape, words.SIGNS)))
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
@@ -37,7 +38,8 @@ def translate(text: str, known: Vocabulary, reading: Reading) -> str:
     for pattern, replacement in words.PHRASES:
         plain = pattern.sub(replacement, plain)
     latex = _Scanner(plain, known, reading).run("")
-    if "\\" in text and reading.other(AS_LATEX):
+    # Nobody means x¹ times 0 by `x^10`, whatever else they type.
+    if "\\" in text and not LONG_SCRIPT.search(text) and reading.other(AS_LATEX):
         return text
     # TeX would run `2 3` together.
     return latex if "\\" in plain else re.sub(r"(?<=\d) (?=\d)", r"\\,", latex)

@@ -80,7 +80,7 @@ class Exercises:
 
     @cached_property
     def _macros(self) -> dict[str, Macro]:
-        return definitions_in(self._document.scan.without_code)
+        return definitions_in(self._document.macros)
 
 
 def _guidance(key: Key) -> str:

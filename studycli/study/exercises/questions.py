@@ -12,16 +12,14 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.printer import sign, to_latex
 from studycli.latex.tokens import LatexError, Macro
 from studycli.latex.tree import EMPTY, Node, Op, number
-from studycli.maths.equivalence import Comparer
 from studycli.maths.names import references
-from studycli.maths.two_values import over_two_values
 from studycli.notes.regions import Kind
 from studycli.notes.scan import scan
 from studycli.source import Span
 from studycli.study.exercises.prominence import EQUALS, key_statement
 from studycli.study.exercises.sheet import Sheet, formulas
 from studycli.study.grading import Outcome, grade
-from studycli.study.grading.key import Key, growth_of, has_subject, is_label, read_key, sides_of, split_unit
+from studycli.study.grading.key import Key, has_subject, has_value, is_label, read_key, split_unit
 from studycli.study.grading.setting import CardSetting
 
 BOX = r"\boxed{?}"
@@ -57,21 +55,13 @@ class _Blank:
 def question_of(card: Card, macros: dict[str, Macro], setting: CardSetting | None) -> Question | None:
     with suppress(LatexError):
         found = _cloze(card, card.cloze, macros) if card.cloze else _basic(card, macros)
-        if found and _has_value(found.key) and grade(found.key, found.latex).outcome is Outcome.RIGHT:
+        if found and has_value(found.key) and grade(found.key, found.latex).outcome is Outcome.RIGHT:
             return replace(found, key=replace(found.key, setting=setting))
     return None
 
 
 def _as_maths(text: str) -> str:
     return f"${found[1]}$" if (found := _NUMBER.fullmatch(text)) else text
-
-
-def _has_value(key: Key) -> bool:
-    """Any equivalent form must be right, so the key needs a value. Words in it could be put in too many ways."""
-    comparer = Comparer(key.context.without_definitions())
-    sides = [growth_of(side) or side for part in key.forms[0].parts for side in sides_of(part)]
-    has_words = any(node.op is Op.SYMBOL and " " in node.text for side in sides for node in side.walk())
-    return not has_words and all(side.op is Op.OPTIMUM or comparer.has_value(over_two_values(side)) for side in sides)
 
 
 def _question(sheet: Sheet, prompt: str, blank: _Blank, shown: list[Mention]) -> Question:

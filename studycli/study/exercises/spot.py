@@ -17,7 +17,7 @@ from studycli.study.exercises.choice import Choice
 from studycli.study.exercises.sheet import Sheet
 from studycli.study.grading.key import is_label, read_given
 from studycli.study.grading.setting import CardSetting
-from studycli.study.mistakes import Mistakes, cleaned, described
+from studycli.study.mistakes import Mistakes, cleaned, described, is_natural
 
 MIN_STEPS = 2
 MAX_STEPS = 9
@@ -43,10 +43,12 @@ def make_spot(sheet: Sheet, setting: CardSetting | None, rng: Random) -> Choice 
         for step in rng.sample(range(1, len(lines)), len(lines) - 1):
             for slip in islice(Mistakes(lines[step]).drawn(rng), SLIPS_PER_STEP):
                 # A term may be left out rightly, where a constraint makes it vanish.
-                if slip.kind != "term" and _breaks(lines[step - 1], slip.tree, comparer, setting):
+                is_likely = slip.kind != "term" and is_natural(slip, lines[step])
+                if is_likely and _breaks(lines[step - 1], slip.tree, comparer, setting):
                     steps = [f"= {printed(line)}" for line in _carried(lines, step, slip, comparer)[1:]]
                     steps[0] = f"{printed(lines[0])} {steps[0]}"
-                    explanation = f"Step {step} has {described(slip)}. It should come to ${printed(lines[step])}$."
+                    where = "" if slip.old == lines[step] else f" It has {described(slip)}."
+                    explanation = f"Step {step} should come to ${printed(lines[step])}$.{where}"
                     return Choice("\n\n".join(filter(None, (lead, given, TASK))), tuple(steps), step - 1, explanation)
     return None
 

@@ -1,6 +1,5 @@
 """Grade a typed answer against a key."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -11,13 +10,12 @@ from studycli.latex.tokens import LatexError
 from studycli.latex.typed.answer import Answer
 from studycli.latex.typed.names import Vocabulary
 from studycli.latex.typed.translation import translate
-from studycli.maths.equivalence import NO_MEANING, Comparison, Likeness
-from studycli.maths.repair import Repair, find_repair
+from studycli.maths.equivalence import Comparison, Likeness
 from studycli.maths.spelling import Spelling
+from studycli.study.grading.hints import hint
 from studycli.study.grading.key import OTHER_READINGS, Key, read_given, read_key, without_unit
 from studycli.study.grading.marking import Marker
 from studycli.study.grading.objections import objection
-from studycli.study.mistakes import described, is_natural
 
 
 class Outcome(StrEnum):
@@ -39,7 +37,7 @@ class Grade:
     values: dict[str, str] = field(default_factory=dict)
     sides: tuple[str, str] | None = None
     # A sentence, with its LaTeX between dollar signs.
-    repair: str | None = None
+    hint: str | None = None
 
 
 def compare(expected: str, text: str) -> Grade:
@@ -87,26 +85,4 @@ def grade(key: Key, text: str) -> Grade:
     if reason := objection(marker, answer, is_equal=False):
         return Grade(Outcome.NEAR, answer.latex, reason)
     outcome = Outcome.UNREADABLE if found.likeness is Likeness.UNKNOWN else Outcome.WRONG
-    return Grade(outcome, answer.latex, found.reason, found.values, found.sides, _repair(found))
-
-
-def _repair(found: Comparison) -> str | None:
-    """A slip in the answer if there is one, or else a slip of the key that gives the answer."""
-    if found.failure is None or not any(side.args for side in found.failure.trial.link.sides):
-        return None
-    trial = found.failure.trial
-
-    def is_helpful(repair: Repair) -> bool:
-        # A slip of the key is told as a part of the answer. A sign or a letter may match only by cancelling.
-        is_visible = repair.side == 1 or repair.is_trivial or repair.slip.kind in ("term", "factor", "exponent")
-        return is_visible and is_natural(repair.slip, trial.link.sides[repair.side])
-
-    with suppress(*NO_MEANING):
-        if (repair := find_repair(trial, found.failure, is_helpful)) and is_helpful(repair):
-            said = described(repair.slip)
-            if repair.side:
-                return f"It would be right with {said}."
-            return (
-                f"Yours lacks {said.removesuffix(' left out')}." if repair.slip.kind == "term" else f"Yours has {said}."
-            )
-    return None
+    return Grade(outcome, answer.latex, found.reason, found.values, found.sides, hint(key, answer, found))

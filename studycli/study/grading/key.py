@@ -20,6 +20,7 @@ from studycli.maths.equivalence import Comparer
 from studycli.maths.names import reference
 from studycli.maths.settling import settled
 from studycli.maths.spelling import with_plain_events
+from studycli.maths.two_values import over_two_values
 from studycli.study.grading.setting import CardSetting
 
 OTHER_READINGS = 3
@@ -69,6 +70,14 @@ def read_key(spellings: Sequence[str], known: Key) -> Key:
     context = settled([*forms[0].parts, *filter(None, [subject])], known.context)
     key = replace(known, forms=tuple(forms), subject=subject, context=context, unit=unit)
     return key if subject else _with_subject(key)
+
+
+def has_value(key: Key) -> bool:
+    """Any equivalent form must be right, so the key needs a value. Words in it could be put in too many ways."""
+    comparer = Comparer(key.context.without_definitions())
+    sides = [growth_of(side) or side for part in key.forms[0].parts for side in sides_of(part)]
+    has_words = any(node.op is Op.SYMBOL and " " in node.text for side in sides for node in side.walk())
+    return not has_words and all(side.op is Op.OPTIMUM or comparer.has_value(over_two_values(side)) for side in sides)
 
 
 def read_given(latex: str, reading: Reading) -> Answer:
