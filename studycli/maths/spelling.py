@@ -19,7 +19,7 @@ _CONSTANTS = ("C", "c", "K")
 _SUMS = (Op.SUM, Op.BIG_PRODUCT)
 _MARKS = (Op.PRIME, Op.SUBSCRIPT)
 _HAT = "\u0302"
-_T = Node(Op.SYMBOL, text="T")
+_T, _ONES = Node(Op.SYMBOL, text="T"), Node(Op.SYMBOL, text="𝟏")
 
 
 def _skeleton(name: str) -> str:
@@ -33,6 +33,13 @@ def _form(node: Node) -> str:
     if node.op is Op.POWER and node.args[1].op is Op.BRACKET and reference(node):
         return "^"
     return "_" if node.op is Op.SUBSCRIPT else "*" if node.op is Op.PRIME and node.text == "*" else ""
+
+
+def _raised_calls(node: Node) -> list[int]:
+    """The places in a product of the brackets that could be a derivative's, as in `f^{(n)}(x)`."""
+    places = range(1, len(node.args)) if node.op is Op.PRODUCT else ()
+    called = ((place, unwrap(node.args[place])[0]) for place in places if _form(node.args[place - 1]) == "^")
+    return [place for place, brackets in called if brackets.op is Op.BRACKET and brackets.bare.op is not Op.ADD]
 
 
 def with_plain_events(node: Node) -> Node:
@@ -53,6 +60,7 @@ class Spelling:
         self._expected = expected
         nodes = [node for tree in expected for node in tree.walk()]
         self._sums = [node for node in nodes if node.op in _SUMS]
+        self._differentiated = {node.args[place - 1].args[0] for node in nodes for place in _raised_calls(node)}
         self._has_primes = any(node.op is Op.PRIME and node.text[0] == "′" for node in nodes)
         self._has_transposes = any(node.op in (Op.TRANSPOSE, Op.NORM, Op.INNER) for node in nodes)
         # How each name is written, by its skeleton and then by its form.
@@ -116,14 +124,14 @@ class Spelling:
     def _rewrite(self, node: Node, form: str) -> Node:
         if node.op is Op.SYMBOL:
             return self._symbol(node, form)
-        node = self._indexed(node)
+        node = self._with_ones(self._indexed(node))
         own = _form(node) or form * (node.op is Op.PRIME)
         node = node.with_args(*(self._rewrite(arg, "" if place else own) for place, arg in enumerate(node.args)))
         if node.op in _SUMS:
             return self._ranged(node)
         if node.op is Op.PRIME and node.text == "′" and self._has_transposes and not self._has_primes:
             return make(Op.TRANSPOSE, *node.args, span=node.span)
-        return self._with_transposes(node) if node.op is Op.PRODUCT else node
+        return self._with_transposes(self._without_calls(node)) if node.op is Op.PRODUCT else node
 
     def _forms(self, node: Node) -> dict[str, set[str]]:
         name = _skeleton(node.text) if node.op is Op.SYMBOL else ""
@@ -147,6 +155,24 @@ class Spelling:
         base, index = node.args[0], node.args[1].bare
         is_index = "_" in forms and all(map(is_bold, forms.get("", ())))
         return make(Op.SUBSCRIPT, base, index) if is_index else node.with_args(base, index)
+
+    def _with_ones(self, node: Node) -> Node:
+        """Nobody transposes the number 1, or writes it after a factor. That is the expected formula's 𝟏."""
+        if _ONES.text not in self._arguments:
+            return node
+        if node.op is Op.PRODUCT:
+            return node.with_args(node.args[0], *(_ONES if arg == number(1) else arg for arg in node.args[1:]))
+        is_transpose = node.op in (Op.TRANSPOSE, Op.PRIME) or (node.op is Op.POWER and node.args[1] == _T)
+        return make(Op.TRANSPOSE, _ONES) if is_transpose and node.args[0] == number(1) else node
+
+    def _without_calls(self, node: Node) -> Node:
+        """Where `y^{(n)}` is a label, `y_n (x · z)` is a product, and no derivative of y."""
+        factors = list(node.args)
+        for place in _raised_calls(node):
+            if factors[place - 1].args[0] not in self._differentiated:
+                brackets = unwrap(factors[place])[0]
+                factors[place] = substitute(factors[place], brackets, brackets.bare)
+        return node.with_args(*factors)
 
     def _with_transposes(self, node: Node) -> Node:
         """In `xT z` the T is no factor."""

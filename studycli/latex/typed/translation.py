@@ -46,6 +46,7 @@ def translate(text: str, known: Vocabulary, reading: Reading) -> str:
 
 
 def _without_unicode_forms(text: str) -> str:
+    text = re.sub(r"(?<![\w)\]}|])[³⁴]√", lambda root: "∛" if root[0][0] == "³" else "∜", text)
     for mark, forms in words.SCRIPTS.items():
         text = re.sub(f"[{''.join(forms)}]+", mark + r"{\g<0>}", text).translate(str.maketrans(forms))
     text = "".join(map(_plain_character, text)).replace("′", "'")
@@ -56,6 +57,8 @@ def _plain_character(character: str) -> str:
     kind, usual = unicodedata.decomposition(character), unicodedata.normalize("NFKD", character)
     if kind.startswith("<fraction>"):
         return r"\frac{" + usual.replace("⁄", "}{") + "}"
+    if character.isdigit() and symbols.font_of(character) == "bold":
+        return rf"\mathbf{{{usual}}}"
     is_restyled = kind.startswith("<") and not symbols.font_of(character) and character not in "ℓ…∬∭"
     if is_restyled or (character.isalpha() and usual[-1] in ACCENT_COMMANDS):
         return usual
@@ -101,9 +104,10 @@ class _Scanner:
             return f"^{{{self._exponent(previous)}}}"
         if self.match("_ ?"):
             return f"_{{{self._index()}}}"
-        if previous in self.known.starred and self.match(r"\*(?=\s*(?:$|[-+=^_,)·]|\*(?!\*)|[|‖]+(?![\w(|])))"):
+        name = symbols.unstyled(previous)
+        if name in self.known.starred and self.match(r"\*(?=\s*(?:$|[-+=^_,)·]|\*(?!\*)|[|‖]+(?![\w(|])))"):
             return "^*"
-        if self.peek() == "[" and previous in self.known.indexed:
+        if self.peek() == "[" and name in self.known.indexed:
             return f"_{{{self._group()[1:-1]}}}"
         if self.sees(r"\+-") and not self.reading.other(PLUS_THEN_MINUS):
             self.position += 2
@@ -136,7 +140,9 @@ class _Scanner:
 
     def _group(self) -> str:
         opener, entries, marks = self._entries()
-        if opener == "[" and ";" in marks:
+        # In round brackets, a semicolon may only set off parameters, as in `N(x; m, s)`.
+        is_grid = opener == "(" and re.fullmatch(r"(,+)(;\1)+\)", "".join(marks))
+        if is_grid or (opener == "[" and ";" in marks):
             rows = "".join(entry + mark for entry, mark in zip(entries, marks, strict=True))[:-1].split(";")
             return _matrix(row.split("," if "," in row else None) for row in rows)
         if opener == "[" and len(entries) > 1 and all(re.fullmatch(r"\s*\[[^][]*\]\s*", row) for row in entries):
@@ -170,7 +176,7 @@ class _Scanner:
         self.position += len(word)
         if word in words.CALLED and (self.peek() == "(" or word not in words.WORDS):
             return self._call(word)
-        if word in ("min", "max") and not self.sees(r"_| ?[([{].*,|\\\{"):
+        if word in ("min", "max") and not self.sees(r"[_})]| ?[([{].*,|\\\{"):
             word += "imise"
         latex = self.known.latex(word)
         if len(latex) == 1 and latex.isalpha() and (accent := self.match(ACCENT_SUFFIX)):

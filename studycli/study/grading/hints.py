@@ -45,6 +45,7 @@ def _stranger(key: Key, answer: Answer) -> str | None:
     nodes = [node for part in answer.parts for node in part.walk()]
     indices = [node.args[0] for node in nodes if node.op in BINDERS]
     indices += [index for part in answer.parts for ref in references(part) for index in ref.indices]
-    known = {"e", "π"}.union(*map(letters, (*key.trees, *indices)))
+    # These need no introduction, and a T may be meant as a transpose.
+    known = {"e", "π", "T"}.union(*map(letters, (*key.trees, *indices)))
     stranger = next((node for node in nodes if node.op is Op.SYMBOL and plain(node.text) not in known), None)
     return f"The expected formula has no ${to_latex(stranger)}$." if stranger else None

@@ -31,7 +31,16 @@ class Marker:
                 if found := _Match(self.key, comparer).answers(form, answer):
                     return found
                 misses.append(found)
+        if self._is_chain_of_forms(answer):
+            return SAME
         return misses[0] if self.comparer.is_quick else self._in_setting(answer, misses[0])
+
+    def _is_chain_of_forms(self, answer: Answer) -> bool:
+        """Each side of `P = VI = I²R` is right alone, though only the card says that they are equal."""
+        chain, *others = answer.parts
+        if others or self._wants_relation or chain.op is not Op.RELATION or chain.text.strip("=≈"):
+            return False
+        return len(set(chain.args)) > 1 and all(self.compare(replace(answer, parts=(side,))) for side in chain.args)
 
     def _in_setting(self, answer: Answer, miss: Comparison) -> Comparison:
         wanted, given = self.key.forms[0].parts, answer.parts
