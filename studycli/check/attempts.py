@@ -26,7 +26,7 @@ CAUTIOUS_READINGS = 16
 Parse = Callable[[Reading], Link]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Attempt:
     reading: Reading
     context: Context

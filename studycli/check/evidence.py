@@ -20,6 +20,8 @@ from studycli.maths.values.rounding import literal
 MIN_REWRITE_SIZE = 5
 # The same, for a link with no chain around it.
 MIN_LONE_REWRITE_SIZE = 7
+# Gaps that agree to this share of their size are one constant.
+_CONSTANT_GAP = 1e-7
 
 
 def is_asserted(case: Case, result: Result) -> bool:
@@ -77,7 +79,7 @@ def _has_no_solution(case: Case, result: Result) -> bool:
     if len({repr(sample.point.values) for sample in samples}) < 3 or result.trial.conditions:
         return False
     gaps = [sample.left - sample.right for sample in samples]
-    return not np.ndim(gaps[0]) and all(abs(gap - gaps[0]) < 1e-7 * abs(gaps[0]) for gap in gaps)
+    return not np.ndim(gaps[0]) and all(abs(gap - gaps[0]) < _CONSTANT_GAP * abs(gaps[0]) for gap in gaps)
 
 
 def _index_escapes(case: Case, result: Result) -> bool:

@@ -67,8 +67,7 @@ def read_facts(mention: Mention, settled: Iterable[int] = ()) -> Facts:
         and mention.sentence.items[mention.position - 1] == "as"
     ):
         facts.unread |= letters([trees[0]])  # "Take the sine as f."
-    for tree in (tree for tree in trees if tree and tree.args):
-        facts.usage |= implied_ranks(tree)
+    facts.usage = implied_ranks(*(tree for tree in trees if tree and tree.args))
     if signs == ":→" and trees[0] and trees[2]:
         facts.declared += declarations.of_function(trees[0], trees[2])
         return facts

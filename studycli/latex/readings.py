@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ambiguity:
     # How to tell the user of each way but the usual one.
     others: tuple[str, ...]

@@ -12,6 +12,7 @@ BAR = "\u0304"
 ARROW = "\u20d7"
 # Marks a family whose index is written above, as in x^{(n)}. It is not the family x_n.
 ABOVE = "^"
+_DECORATIONS = frozenset((Op.SUBSCRIPT, Op.PRIME, Op.POWER))
 
 
 class Ref(NamedTuple):
@@ -32,11 +33,14 @@ class Ref(NamedTuple):
         return self.family if None in numbers else self.name + "".join(f"_{value}" for value in numbers)
 
 
+_bare_name = cache(Ref)
+
+
 def reference(node: Node, bound: Container[str] = ()) -> Ref | None:
     """Read a parsed node as a name. `bound` holds the names of the running indices in force."""
     if node.op is Op.SYMBOL:
-        return Ref(node.text)
-    if node.op not in (Op.SUBSCRIPT, Op.PRIME, Op.POWER):
+        return _bare_name(node.text)
+    if node.op not in _DECORATIONS:
         return None
     if node.op is Op.POWER and node.args[1].op is Op.LIST and (base := reference(node.args[0], bound)):
         return Ref(base.name + "_" + "".join(part.text for part in node.args[1].walk()), base.indices)

@@ -11,7 +11,7 @@ from studycli.maths.names import INDEX_LETTERS, name_nodes, reference
 from studycli.source import Span
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Slip:
     kind: str
     # The part that changes, what it becomes, and the whole tree afterwards.
@@ -48,16 +48,18 @@ class Site(NamedTuple):
 # The new node, perhaps with words for the change and the part of the old node that it concerns.
 Edit = Node | tuple[Node, str, Node]
 _PRODUCTS = (Op.PRODUCT, Op.DOT, Op.CROSS)
+# So many of an operator's first arguments say what it is taken over, and do not slip.
+_FIXED_ARGUMENTS = dict.fromkeys(BINDERS, 1) | {Op.DERIVATIVE: 2, Op.OPTIMUM: 2}
 _PARTNERS = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh", "min": "max", "max": "min"}
 _PARTNERS |= {"tan": "cot", "sec": "csc", "floor": "ceil", "ceil": "floor", "arcsin": "arccos"}
 
 
 def slips(tree: Node, neighbour: Node = EMPTY) -> Iterator[Slip]:
     """Every slip of a parsed tree, the commonest kinds first. `neighbour` lends its symbols."""
-    nodes = [node for whole in (tree, neighbour) for node in whole.walk()]
+    nodes = tree.walk() + neighbour.walk()
     symbols = list(dict.fromkeys(name_nodes(tree, neighbour)))
-    indices = list(dict.fromkeys(n for n in nodes if n.op is Op.SYMBOL and n.text in INDEX_LETTERS))
-    sites = list(_sites(tree, EMPTY, 0, (), symbols, indices))
+    indices = list(dict.fromkeys([n for n in nodes if n.op is Op.SYMBOL and n.text in INDEX_LETTERS]))
+    sites = _sites(Site(tree, EMPTY, 0, symbols, indices), ())
     repeated = []
     for kind, rule in _RULES.items():
         for path, site in sites:
@@ -83,16 +85,15 @@ def replaced(tree: Node, path: Sequence[int], new: Node) -> Node:
     return tree.with_args(*args)
 
 
-def _sites(
-    node: Node, parent: Node, position: int, path: tuple[int, ...], symbols: list[Node], indices: list[Node]
-) -> Iterator[tuple[tuple[int, ...], Site]]:
-    names_variable = position == 0 and parent.op in BINDERS
-    is_fixed = parent.op in (Op.DERIVATIVE, Op.OPTIMUM) and position < 2
-    if node.op in (Op.EMPTY, Op.DOTS) or names_variable or is_fixed:
-        return
-    yield path, Site(node, parent, position, symbols, indices)
-    for index, arg in enumerate(node.args):
-        yield from _sites(arg, node, index, (*path, index), symbols, indices)
+def _sites(site: Site, path: tuple[int, ...]) -> list[tuple[tuple[int, ...], Site]]:
+    """It and those below it, each with the way to it."""
+    node = site.node
+    if node.op in (Op.EMPTY, Op.DOTS):
+        return []
+    sites = [(path, site)]
+    for index in range(_FIXED_ARGUMENTS.get(node.op, 0), len(node.args)):
+        sites += _sites(Site(node.args[index], node, index, site.symbols, site.indices), (*path, index))
+    return sites
 
 
 def negated(node: Node) -> Node:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.tree import Node, Op
@@ -49,12 +50,13 @@ class Model:
         return frozenset([self.owner(node).key for node in tree.walk() if is_free(node)])
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """What the notation says of ranks: in the claim itself, and in the formulas before it."""
 
     implied: Mapping[str, Rank]
     is_linear_algebra: bool
+    # Whether it has no index, and only operations that make numbers of numbers. Then numbers are sure to fit.
+    is_plain: bool = False
 
 
 def build_model(
@@ -78,7 +80,7 @@ def build_model(
     for changes in _changes(loose, bases):
         shapes = Shapes(slots, changes, lambda: reading.other(GRADIENT_LAYOUT))
         try:
-            for relation in relations:
+            for relation in relations if any(changes.values()) or not evidence.is_plain else ():
                 _fit(shapes, relation)
         except Clash as clash:
             first_clash = first_clash or clash
@@ -153,6 +155,8 @@ def _ask_about_domains(model: Model, relation: Node, reading: Reading) -> None:
     if is_periodic and reading.other(WHOLE_NUMBERS, ", ".join(slot.key for slot in counts)):
         for slot in counts:
             slot.is_integer = True
+    if Rank.MATRIX not in model.ranks.values():
+        return
     matrices = [slot for slot in model.slots if model.ranks[slot.key] is Rank.MATRIX]
     unsure = [slot for slot in matrices if slot.declared.rank is None or letter(slot.name) in SYMMETRIC_LETTERS]
     shapes = {slot.key: model.shapes.of_slot.get(slot.key, SCALAR) for slot in unsure}

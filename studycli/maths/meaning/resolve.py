@@ -82,6 +82,9 @@ class Resolver:
         raise OverBudget(f"with its definitions put in, its operations nest deeper than the limit of {MAX_DEPTH}")
 
     def resolve(self, node: Node, scope: Scope) -> Node:
+        if node.op is Op.NUMBER:
+            self._count(1)
+            return node
         key = None if scope.expanding else (id(node), scope.depth, *scope.names)
         if known := self._resolved.get(key):
             return known[1]

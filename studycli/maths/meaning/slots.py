@@ -1,6 +1,6 @@
 """The free symbols of a claim. A slot is one symbol, one indexed family or one open function."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from studycli.latex.tree import Node, Op, number, whole_number
@@ -42,18 +42,18 @@ class Slot:
 
 
 class Slots:
-    def __init__(self, trees: Iterable[Node], context: Context, resolve: Callable[[Node], Node]) -> None:
+    def __init__(self, nodes: Sequence[Node], context: Context, resolve: Callable[[Node], Node]) -> None:
+        """`nodes` are all those of the claim's trees."""
         self._context, self._resolve = context, resolve
         self.by_key: dict[str, Slot] = {}
         # The node is kept so that its id stays its own.
         self._by_node: dict[int, tuple[Node, Slot]] = {}
-        nodes = [node for tree in trees for node in tree.walk()]
         keys = (Ref(node.text, node.args).key for node in nodes if node.args and node.op is Op.VARIABLE)
         self._families = {key for key in keys if key.endswith("#")}
         for node in nodes:
             if is_free(node):
                 self.of(node)
-            if node.args:
+            if node.args and node.op not in _GIVE_NO_ROLES:
                 self._note_roles(node)
 
     def fork(self, resolve: Callable[[Node], Node]) -> "Slots":
@@ -138,6 +138,7 @@ class Slots:
                 self._mark(node.args, integer, index)
 
 
+_GIVE_NO_ROLES = frozenset((Op.ADD, Op.NEGATE, Op.PRODUCT))
 _ARITHMETIC = (Op.PRODUCT, Op.DOT, Op.CROSS, Op.DIVIDE, Op.POWER, Op.FUNCTION)
 
 

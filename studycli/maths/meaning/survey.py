@@ -10,7 +10,7 @@ from studycli.maths.conventions import VARIABLE_LETTERS
 from studycli.maths.names import Ref, is_bold, letter, reference, references
 
 _POSTFIX = (Op.POWER, Op.TRANSPOSE, Op.SUBSCRIPT, Op.FACTORIAL, Op.PRIME)
-_SHOW_ARRAYS = {Op.TRANSPOSE, Op.NORM, Op.INNER, Op.FUNCTION, Op.PRODUCT}
+_SHOW_ARRAYS = (Op.TRANSPOSE, Op.NORM, Op.INNER, Op.FUNCTION)
 
 
 def unwrap(node: Node) -> tuple[Node, list[Node]]:
@@ -72,6 +72,8 @@ class Survey:
         return own
 
     def _visit(self, node: Node, context: Context, applied: bool = False) -> None:
+        if node.op is Op.NUMBER:
+            return
         if ref := reference(node):
             self.uses[ref.name] += 1
             if not applied:
@@ -122,13 +124,11 @@ class Survey:
             self.limits.setdefault(args[0], (number(1) if args[1] == EMPTY else args[1], args[2]))
 
 
-def implied_ranks(tree: Node) -> dict[str, Rank]:
-    """The names that a formula treats as vectors or matrices: by transposing them, say."""
-    ranks: dict[str, Rank] = {}
-    for node in tree.walk():
-        for family in _arrays(node) if node.op in _SHOW_ARRAYS else ():
-            ranks[family] = Rank.MATRIX if letter(family).isupper() else Rank.VECTOR
-    return ranks
+def implied_ranks(*trees: Node) -> dict[str, Rank]:
+    """The names that formulas treat as vectors or matrices: by transposing them, say."""
+    nodes = [node for tree in trees if tree.has(*_SHOW_ARRAYS) for node in tree.walk()]
+    families = (family for node in nodes for family in _arrays(node))
+    return {family: Rank.MATRIX if letter(family).isupper() else Rank.VECTOR for family in families}
 
 
 def _arrays(node: Node) -> Iterator[str]:

@@ -103,10 +103,9 @@ class Formula:
         relations = [
             each if each.op in (Op.RELATION, Op.LIST) else Node(Op.RELATION, (each,), "≤") for each in self.trees
         ]
-        parsed = [*self.written, *(found.body for found in resolver.used)]
-        implied = {family: rank for tree in parsed for family, rank in implied_ranks(tree).items()}
+        implied = implied_ranks(*self.written, *(found.body for found in resolver.used))
         evidence = Evidence({name: rank for name, rank in implied.items() if name not in resolver.keys}, True)
-        slots = Slots(relations, context, resolver.side)
+        slots = Slots([node for relation in relations for node in relation.walk()], context, resolver.side)
         drawn = [slot.key.partition("(")[0] for slot in slots if slot.key not in (*resolver.keys, *resolver.variables)]
         functions = (given.target.family for given in self.givens if isinstance(given, Sampled))
         described = {*self.context.declarations, *functions, *(index.text for index in self.indices)}

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +11,13 @@ from studycli.maths.values.arithmetic import Value
 from studycli.maths.values.calculus import magnitude
 from studycli.maths.values.linear import is_array
 
-
-class Band(NamedTuple):
-    """A gap up to `tie` is none. From there up to `clear`, rounding could account for it."""
-
-    tie: Value = 0
-    clear: Value = 0
+# Two gaps. One up to the first is a tie, and from there up to the second, rounding could account for it.
+Band = tuple[Value, Value]
 
 
 def _excesses(left: Value, right: Value) -> list[Value]:
     """Entry by entry. Equal infinities do not differ."""
-    if not (is_array(left) or is_array(right)):
+    if not (isinstance(left, np.ndarray) or isinstance(right, np.ndarray)):
         return [0 if left == right else left - right]
     if is_array(left) and is_array(right) and left.shape != right.shape:
         raise Undefined("the shapes differ")
@@ -49,7 +44,7 @@ def compare(left: Value, sign: str, right: Value, band: Callable[[Value], Band],
         margin = min(excess.real if sign in ">≥" else -excess.real for excess in excesses)
     else:
         raise Undecided(f"`{sign}` is not evaluated")
-    tie, clear = Band() if size == math.inf or type(left) is type(right) is int else band(size)
+    tie, clear = (0, 0) if size == math.inf or type(left) is type(right) is int else band(size)
     if abs(margin) <= tie:
         return sign in "=≤≥"
     return None if abs(margin) <= clear else bool(margin > 0)
@@ -59,8 +54,8 @@ def in_floats(sign: str, is_numerical: bool, size: Value) -> Band:
     """What is in doubt here is looked at again at high precision. So is a tie, if it would make a strict order fail."""
     tie = size * (tolerances.ROUGH_NUMERICAL if is_numerical else tolerances.ROUGH)
     if sign == "=":
-        return Band(tie, tolerances.IN_DOUBT * max(1, size))
-    return Band(-1, max(tie, tolerances.ORDER_IN_DOUBT)) if sign in "<>" else Band(tie, tolerances.ORDER_IN_DOUBT)
+        return tie, tolerances.IN_DOUBT * max(1, size)
+    return (-1, max(tie, tolerances.ORDER_IN_DOUBT)) if sign in "<>" else (tie, tolerances.ORDER_IN_DOUBT)
 
 
 def at_high_precision(sign: str, is_numerical: bool, is_closed: bool, size: Value) -> Band:
@@ -69,9 +64,9 @@ def at_high_precision(sign: str, is_numerical: bool, is_closed: bool, size: Valu
     else:
         relative = tolerances.FINE_NOISE if sign in "<>" else tolerances.FINE_CLOSED if is_closed else tolerances.FINE
         tie, noise = size * relative, tolerances.FINE_NOISE
-    return Band(tie, tolerances.IN_DOUBT * max(1, size)) if sign == "=" else Band(max(tie, noise))
+    return (tie, tolerances.IN_DOUBT * max(1, size)) if sign == "=" else (max(tie, noise), 0)
 
 
 def in_setting(size: Value) -> Band:
     """There a value may come from a solver, and cannot be had at high precision."""
-    return Band(tolerances.SAME * max(1, size), tolerances.APART * max(1, size))
+    return tolerances.SAME * max(1, size), tolerances.APART * max(1, size)

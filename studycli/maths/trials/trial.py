@@ -16,7 +16,7 @@ from studycli.maths.canonical import canonical, ordered
 from studycli.maths.context import Condition, Context, Trait
 from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.meaning.antiderivatives import antiderivative_variable, differentiated
-from studycli.maths.meaning.model import OBJECTIVE, Evidence, build_model
+from studycli.maths.meaning.model import OBJECTIVE, Evidence, Model, build_model
 from studycli.maths.meaning.resolve import Resolver
 from studycli.maths.meaning.slots import Slots, is_free
 from studycli.maths.meaning.survey import implied_ranks
@@ -38,7 +38,7 @@ CALCULUS_DIGITS = 32
 CALCULUS = (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Link:
     """Two parsed sides. With the sign `OBJECTIVE`, they must be equal and also be scalars."""
 
@@ -84,20 +84,24 @@ class Trial:
         self.premises, self.conditions = self._conditions()
         sides = (self.left, self.right, *([self.modulus] if self.modulus else []))
         relations = [Node(Op.RELATION, sides, "≡" if self.modulus else link.sign), *self.conditions]
-        parsed = [*link.sides, *(found.body for found in self.resolver.used), *(p.relation for p in self.premises)]
-        implied = {family: rank for tree in parsed for family, rank in implied_ranks(tree).items()}
-        evidence = Evidence(implied, bool(implied) or self.resolver.survey.is_linear_algebra or link.sign == OBJECTIVE)
-        self.model = build_model(relations, Slots(relations, context, self.resolver.side), evidence, context, reading)
         nodes = [node for relation in relations for node in relation.walk()]
+        self.ops = {node.op for node in nodes}
+        self.model = self._model(relations, Slots(nodes, context, self.resolver.side))
         self._prepared_for = _PREPARING * len(nodes)
         budget.spend(self._prepared_for)
-        self.ops = {node.op for node in nodes}
         self.has_complex_symbols = any(Trait.COMPLEX in slot.declared.traits for slot in self.model.slots)
         self.is_complex = self.has_complex_symbols or (Op.CONSTANT in self.ops and _IMAGINARY_UNIT in nodes)
         if self.is_complex and not self.has_complex_symbols and link.sign in ORDERS:
             raise Undecided(_NO_ORDER)
         self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
         self.is_closed = not self.model.slots.by_key and not self.model.shapes.sizes_vary
+
+    def _model(self, relations: list[Node], slots: Slots) -> Model:
+        used, premises = (found.body for found in self.resolver.used), (each.relation for each in self.premises)
+        implied = implied_ranks(*self.link.sides, *used, *premises)
+        is_algebra = bool(implied) or self.resolver.survey.is_linear_algebra or self.link.sign == OBJECTIVE
+        is_plain = self.ops <= _PLAIN and not is_algebra and not any(slot.arity for slot in slots)
+        return build_model(relations, slots, Evidence(implied, is_algebra, is_plain), self.context, self.reading)
 
     def again(self, budget: Budget) -> "Trial":
         """The same, to be tested anew."""
@@ -284,6 +288,8 @@ class Trial:
 
 
 _AGREEMENTS = {True: Agreement.HOLDS, False: Agreement.FAILS, None: Agreement.UNSURE}
+_PLAIN = {Op.RELATION, Op.NUMBER, Op.VARIABLE, Op.CONSTANT, Op.ADD, Op.NEGATE, Op.PRODUCT, Op.DOT, Op.CROSS, Op.DIVIDE}
+_PLAIN |= {Op.POWER, Op.ROOT, Op.FUNCTION, Op.FACTORIAL, Op.BINOMIAL}
 _IMAGINARY_UNIT = Node(Op.CONSTANT, text="i")
 _NO_ORDER = "complex numbers have no order"
 _INEXACT = {Trait.ORTHOGONAL, Trait.UNIT}

@@ -192,7 +192,7 @@ class Evaluator:
 
     def _divide(self, node: Node) -> Value:
         above, below = self.value(node.args[0]), self.value(node.args[1])
-        if is_array(below):
+        if type(below) is ndarray:
             raise Undefined("it divides by an array")
         return self.arithmetic.divide(above, below)
 
@@ -200,7 +200,7 @@ class Evaluator:
         if node.args[0].op is Op.CONSTANT and node.args[0].text == "e":
             return self.arithmetic.apply("exp", self.value(node.args[1]))
         base, exponent = self.value(node.args[0]), self.value(node.args[1])
-        if is_array(base):
+        if type(base) is ndarray:
             self.budget.spend(50 * self._cost**3 + array_work(base, 8 * len(base)))
             return linear.power(base, exponent, self.arithmetic)
         return self.arithmetic.power(base, exponent)
