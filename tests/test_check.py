@@ -49,6 +49,7 @@ from studycli.source import Source
         (r"For complex $u$ and $v$, $\sqrt{u / v} = \sqrt{u} / \sqrt{v}$.", ["unchecked"]),
         (r"For complex $z$ and $w$, $e^{z + w} = e^z e^w$ and $|zw|^2 = |z|^2 |w|^2$.", ["verified"] * 2),
         (r"$e^{i\pi} = 1$, $e^0 = 0$, $2e = 6$", ["refuted", "refuted", "unchecked"]),
+        (r"$\sum_{i=1}^n \max(a_i - t, 0) = 3 \sum_{i=1}^n \max(t - a_i, 0)$", ["stated"]),
         (r"$(t)_+^2 + [-t]_+^2 = t^2$, $(3 - 5)_+ = 2$", ["verified", "refuted"]),
         (r"Let $f(x) = x^3$. So $f′′(x) = 6x$, $f″(x) = 6x$, $(f')'(x) = 6x$.", ["stated", *["verified"] * 3]),
         (r"Let $f(x) = x^3$. So $(f^2)'(x) = 3x^2$.", ["stated", "unchecked"]),

@@ -1,6 +1,6 @@
 """Whether a link that fails was meant as an identity. Most `=` signs are not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from studycli.check import cues
 from studycli.check.case import OPERATORS, Case
 from studycli.check.cues import Role
 from studycli.check.scope import ADJACENT
-from studycli.latex.tree import EMPTY, Op, mentions
+from studycli.latex.tree import EMPTY, Node, Op, mentions
+from studycli.maths.canonical import canonical
 from studycli.maths.meaning.model import OBJECTIVE
 from studycli.maths.names import INDEX_LETTERS, references
 from studycli.maths.repair import Repair
@@ -65,12 +66,18 @@ def _is_vague(trial: Trial) -> bool:
     left, right = trial.written
     if trial.guesses or trial.model.is_guess or not trial.has_same_calls:
         return True
+    if trial.has_data and _kinks(left) != _kinks(right):
+        return True  # Such as the equation that a median or an expectile solves.
     if Op.INFINITY in trial.ops:
         return any(node.op is Op.SUM and node.args[2] == EMPTY for node in (*left.walk(), *right.walk()))
     # Bars are dropped once the signs are known, often from a picture.
     bars = [sum(node.op is Op.BARS for node in side.walk()) for side in (left, right)]
     drops_bars = bars[0] != bars[1] and not (trial.is_closed or trial.is_complex or any(trial.model.ranks.values()))
     return not trial.is_numerical and (drops_bars or right.op is Op.VARIABLE)
+
+
+def _kinks(side: Node) -> set[Hashable]:
+    return {canonical(node) for node in side.walk() if node.op is Op.FUNCTION and node.text in ("min", "max")}
 
 
 def _has_no_solution(case: Case, result: Result) -> bool:
