@@ -50,7 +50,8 @@ EXAMPLES = {
         [],
     ),
     "beside brackets and tags": (SR + "[0,1) #t::not (0,1]", [("[0,1) #t", "not (0,1]")]),
-    "a standard name": (SR + "Use std::vector.\nDoes std::sort copy?::no", [("Does std::sort copy?", "no")]),
+    "a standard name": ("TARGET DECK: A\nUse std::vector.\nDoes std::sort copy?::no", [("Does std::sort copy?", "no")]),
+    "std as a question": (SR + "std::standard deviation", [("std", "standard deviation")]),
     "a sentence among other cards of a line": (
         "TARGET DECK: A\nQ: q\nA: a\n---\nr::b\nThe heart::pumps the blood.",
         [("q", "a"), ("r", "b"), ("The heart", "pumps the blood.")],

@@ -144,9 +144,9 @@ def inline_tail(page: Page, span: Span) -> Tail:
 
 def text_start(page: Page, lines: Sequence[Line]) -> int:
     """Where a question starts: past a callout's type and, on a lone line, the marks of a heading or list item."""
-    first = lines[0]
+    first, end = lines[0], page.trim(lines[0].span).end
     for prefix in (_CALLOUT_TYPE,) if len(lines) > 1 else (_CALLOUT_TYPE, HEADING_MARKS, BULLET):
-        if found := prefix.match(page.masked, first.start, page.trim(first.span).end):
+        if found := prefix.match(page.masked, first.start, end):
             return found.end()
     return first.span.start
 

@@ -59,7 +59,10 @@ def separator(page: Page, line: Line) -> Span | None:
     if _PROPERTY.match(line.content) and not line.closes:
         return None
     view = _INLINE_FIELD.sub(mask, without_addresses(line.span.of(page.masked)))
-    view = _STANDARD_NAME.sub(mask, view)
+    # To the plugin, `std::standard deviation` is a card, and its users will have seen any that are not meant.
+    without_names = _STANDARD_NAME.sub(mask, view)
+    if not page.is_spaced or any(sign in without_names for sign in signs):
+        view = without_names
     if page.is_spaced:
         view = clozes.without_marks(
             view, line.span.start, clozes.templated(page, line.span, page.spaced.cloze_patterns)
