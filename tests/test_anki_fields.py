@@ -126,3 +126,13 @@ def test_no_text_gives_anything_that_runs(text, data):
         Inert().feed(html)
         assert "[sound:" not in html
     assert "{{c2::" not in deleted
+
+
+WORDS = [*"a $x$ $\\R$ $%$ $a<b$ $[latex]$ $5 é 1. ![a](b) ] ' -- # | + ( ? ... http://a.b".split(), " ", " "]  # noqa: SIM905
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.lists(st.sampled_from(WORDS) | st.characters(max_codepoint=255), max_size=6).map("".join))
+def test_a_sentence_comes_out_as_it_would_from_the_parser(text):
+    # A line break at the end changes nothing in Markdown, but makes it more than one line.
+    assert FIELDS.text(f"a{text}z") == FIELDS.text(f"a{text}z\n")

@@ -12,7 +12,7 @@ from studycli.anki.media import SOUNDS
 from studycli.cards import Cloze
 from studycli.latex.tokens import Macro
 from studycli.notes.regions import Kind, Region
-from studycli.notes.scan import scan
+from studycli.notes.scan import PLAIN_INLINE, scan
 
 # U+001F parts Anki's fields, and one in a field fails the whole import. The others are our own masks.
 _RESERVED = re.compile(f"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff{''.join(Kind)}]")
@@ -27,6 +27,9 @@ _LIVE_BACKSLASH = re.compile(
 _IMAGE = re.compile(rf"<img\b{_REST_OF_TAG}")
 _SOURCE = re.compile(r' src="([^"]*)"')
 _REMOTE = re.compile(r"https?://|data:image/(?:png|jpeg|gif|webp)[;,]", re.IGNORECASE)
+_PLAIN_INLINE = re.compile(PLAIN_INLINE)
+# With none of these, Markdown and HTML leave a line as it is.
+_MARKUP = re.compile(r'[$\\`~%*_=&<>\["]')
 # One of these on each side marks the place of what is set aside.
 _FORMULA, _CODE, _SOUND = Kind.INLINE.value, Kind.CODE.value, Kind.DISPLAY.value
 
@@ -41,7 +44,18 @@ class Fields:
         self._formula = cache(self._for_mathjax)
 
     def text(self, markdown: str) -> str:
-        return _with_sounds(self._html(cloze.without_signs(markdown))) if markdown else ""
+        markdown = cloze.without_signs(markdown)
+        return markdown and (self._sentence(markdown) or _with_sounds(self._html(markdown)))
+
+    def _sentence(self, markdown: str) -> str | None:
+        """Most fields are one line of words and formulas, which needs no parser. None for any other."""
+        if not (markdown[0].isalpha() and markdown.isprintable()) or markdown[-1] == " " or "&#" in markdown:
+            return None
+        parts = _PLAIN_INLINE.split(markdown)
+        if _MARKUP.search("".join(parts[::2])):
+            return None
+        parts[1::2] = formulas = [self._formula(latex, False) for latex in parts[1::2]]
+        return _without_anki_tags(f"<p>{''.join(parts)}</p>") if all(formulas) else None
 
     def cloze(self, text: Cloze) -> str:
         markdown, deletions = cloze.marked(text)

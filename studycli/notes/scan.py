@@ -16,12 +16,13 @@ _ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
 _ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
 # Most formulas stay within a line, and have nothing in them that may be a price, code, a callout or further maths.
 _PLAIN = r"(?:[^$\\\n`!]++|\\(?!text|mbox|tag)[^$\n`!])++"
+PLAIN_INLINE = rf"\$(?![\s\d=}}:])(?P<plain_inline>{_PLAIN})(?<!\s)\$(?!\d)"
 # An empty group names each kind. A search is several times faster if every branch starts with a plain character.
 _OPENER = re.compile(
     rf"""```++(?=[^`\n]*$)(?P<fence>) | ~~~+(?P<tildes>) | ``*(?P<ticks>)
       | <!--(?P<comment>) | %%(?P<percents>)
       | \$\${{4,}}  # Too many to be delimiters.
-      | \$\$(?P<plain_display>{_PLAIN})\$\$ | \$(?![\s\d=}}:])(?P<plain_inline>{_PLAIN})(?<!\s)\$(?!\d)
+      | \$\$(?P<plain_display>{_PLAIN})\$\$ | {PLAIN_INLINE}
       | \$\$(?P<display>) | \$(?!::)(?P<dollar>)
       | \\(?: begin\{{(?P<name>{_ENVIRONMENTS})\}}(?P<environment>)
             | \[(?P<square>) | \((?P<bracket>) | \\[(\[](?P<doubled>) | . )""",

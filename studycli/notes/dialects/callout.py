@@ -18,14 +18,10 @@ def read(page: Page) -> Found:
     for run in page.runs() if "[!" in page.text else ():
         end = 0
         for start, line in enumerate(run):
-            if start >= end and (opener := _opener(page, line)):
+            if start >= end and "[!" in line.content and (opener := _OPENER.match(page.text, *line.span)):
                 end = _end(page, run, start, opener["marks"].count(">"))
                 found.entries.append(_entry(page, opener, run[start:end]))
     return found
-
-
-def _opener(page: Page, line: Line) -> re.Match[str] | None:
-    return _OPENER.match(page.text, *line.span) if "[!" in line.content else None
 
 
 def _end(page: Page, run: Sequence[Line], start: int, depth: int) -> int:
@@ -36,7 +32,7 @@ def _end(page: Page, run: Sequence[Line], start: int, depth: int) -> int:
         if line.is_blank or (line.quote_depth < depth and not is_lazy):
             return index
         # A callout nested in a card, even a question, is part of its answer.
-        if line.quote_depth <= depth and _opener(page, line):
+        if "[!" in line.content and line.quote_depth <= depth and _OPENER.match(page.text, *line.span):
             return index
     return len(run)
 
