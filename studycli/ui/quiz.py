@@ -102,7 +102,7 @@ class _Quiz:
 
     def _suits(self, card: Card) -> bool:
         """A refuted card is kept, so that its finding is seen."""
-        if (posed := self._pose(card, [self._mode])) or self._files.is_refuted(card):
+        if (posed := pose(self._files.exercises(card), card, self._mode, self._rng)) or self._files.is_refuted(card):
             self._suited[card.id] = posed
         return card.id in self._suited
 
