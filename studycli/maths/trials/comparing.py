@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+import mpmath
 import numpy as np
 
 from studycli.maths.errors import Undecided, Undefined
@@ -59,6 +60,7 @@ def in_floats(sign: str, is_numerical: bool, size: Value) -> Band:
 
 
 def at_high_precision(sign: str, is_numerical: bool, is_closed: bool, size: Value) -> Band:
+    size = mpmath.mpf(size)  # It may be a whole number that no float can hold.
     if is_numerical:
         tie, noise = size * tolerances.FINE_NUMERICAL, tolerances.NOISE
     else:

@@ -8,12 +8,14 @@ import numpy as np
 
 from studycli.latex.notation import ORDERS
 from studycli.latex.tree import Op, number
-from studycli.maths.errors import OverBudget, Undefined
+from studycli.maths.errors import DIVIDES_BY_ZERO, OverBudget, Undefined
 from studycli.maths.trials import points, tolerances
+from studycli.maths.trials.comparing import gap_between
 from studycli.maths.trials.leeway import allow_rounding
 from studycli.maths.trials.points import Regime
 from studycli.maths.trials.results import Result, Status
 from studycli.maths.trials.trial import Agreement, Sample, Trial
+from studycli.maths.values.calculus import magnitude
 from studycli.maths.values.rounding import literal
 
 _USUAL = (points.POSITIVE, points.NEGATIVE, points.LARGE, points.SMALL, points.SIGNED, points.SMALL_SIGNED)
@@ -80,13 +82,25 @@ def run(trial: Trial, patience: int = PATIENCE) -> Result:
             result.held = [sample for sample in result.held if np.any(sample.left)]
         result.status = Status.MIXED if result.held else Status.FAILS
         allow_rounding(result)
-    elif len(result.held) >= enough:
+    elif len(result.held) >= enough and not _divides_by_noise(result):
         result.status = Status.HOLDS
         result.detail = "computed" if trial.is_closed else f"tested at {len(result.held)} points"
         allow_rounding(result)
     else:
         result.detail = result.gap or "too few points were found at which both sides are defined"
     return result
+
+
+def _divides_by_noise(result: Result) -> bool:
+    """What is 0 at some points may be 0 at all, but for rounding. Then a value does not survive higher precision."""
+    if result.gap != DIVIDES_BY_ZERO:
+        return False
+    rough = result.held[0]
+    try:
+        drift = gap_between(result.trial.confirm(rough).left, rough.left)
+    except (Undefined, OverBudget) as error:
+        return isinstance(error, Undefined)
+    return bool(drift > tolerances.IN_DOUBT * max(1, magnitude(rough.left)))
 
 
 def _plan(trial: Trial, is_order: bool) -> tuple[int, list[Regime]]:
