@@ -93,6 +93,7 @@ class Mention:
     primed_names: set[str]
     signs: str = field(init=False)
     _parsed: tuple[Parsed, ...] = ()
+    _trees: list[Node | None] | None = None
     # Settled when the sides are parsed, and applied to any other reading of them.
     _interpret: Callable[[Node], Node] = as_parsed
 
@@ -110,7 +111,9 @@ class Mention:
 
     @property
     def trees(self) -> list[Node | None]:
-        return [tree if isinstance(tree, Node) else None for tree, _ in self.parsed]
+        if self._trees is None:
+            self._trees = [tree if isinstance(tree, Node) else None for tree, _ in self.parsed]
+        return self._trees
 
     def read(self, side: int, reading: Reading) -> Node:
         """Raises `LatexError` if the side cannot be read that way."""

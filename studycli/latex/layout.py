@@ -26,7 +26,7 @@ def lay_out(text: str, offset: int = 0, macros: dict[str, Macro] | None = None) 
 
 
 class Layout:
-    """An atom is changed only here, while it is being laid out."""
+    """It changes atoms in place as scripts arrive. Once the formula is laid out, they stay as they are."""
 
     def __init__(self, tokens: list[Token], font: str = "", depth: int = 0) -> None:
         self.stream, self.font, self.depth = TokenStream(tokens), font, depth
@@ -138,7 +138,8 @@ class Layout:
     def _braces(self, token: Token) -> list[Atom]:
         inner = self._inner(self.stream.until("}"))
         if len(inner) == 1:
-            inner[0].span, inner[0].style = self._since(token), "tight" if inner[0].is_sign(",") else inner[0].style
+            inner[0].span = self._since(token)
+            inner[0].style = "tight" if inner[0].is_sign(",") else inner[0].style
         return list(inner)
 
     def _stray(self, token: Token) -> list[Atom]:
