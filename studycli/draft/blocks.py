@@ -67,6 +67,7 @@ _FINISHED = re.compile(rf"(?:[.!?][)\"”*_]*|{DISPLAY})$")
 _SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d+(?:\.\d+)*|[IVX]+(?=\.))[.)]? +(?=\D)")
 # A line longer than this was not wrapped by its author, so it is a paragraph.
 _WRAPPED = 130
+_FULL_LINE = 90
 # The level of a heading that has no marks, below any that has.
 GUESSED = 7
 
@@ -207,11 +208,13 @@ def _plain_heading(text: str, following: str, is_parted: bool) -> tuple[int, str
     if is_list or found[-1].lower() in english.SMALL_WORDS - {"example"}:
         return None
     if title.endswith("?"):
-        is_heading = following.endswith("?") or bool(numbered)
+        is_heading = following.endswith("?") or bool(numbered) or not title.startswith(("Why", "How", "Q"))
     else:
         is_title_case = all(word[0].isupper() for word in found if len(word) > 4 and word[0].isalpha())
         is_phrase = len(found) <= 7 and english.CLAUSE_WORDS.isdisjoint(english.words(title))
-        is_heading = is_title_case or (is_parted and bool(numbered)) or (is_phrase and not re.match(MATHS, following))
+        is_set_off = len(found) <= 7 and len(following) > _FULL_LINE and following[0].isupper()
+        is_heading = is_title_case or is_set_off or (is_parted and bool(numbered))
+        is_heading = is_heading or (is_phrase and not re.match(MATHS, following))
     return (GUESSED + (numbered[1].count(".") if numbered else 0), text) if is_heading else None
 
 

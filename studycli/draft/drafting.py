@@ -12,6 +12,7 @@ from studycli.draft import english
 from studycli.draft.blocks import Role, without_number
 from studycli.draft.deck import DraftedCard, write_deck
 from studycli.draft.faults import tainted_formulas
+from studycli.draft.flaws import is_flawed
 from studycli.draft.lecture import Lecture
 from studycli.draft.markup import DISPLAY, ELSEWHERE
 from studycli.draft.proposal import Proposal, Topic
@@ -19,7 +20,7 @@ from studycli.draft.rules import RULES
 from studycli.draft.symbols import Symbols
 from studycli.maths.errors import PAST_LIMIT
 from studycli.notes.library import Document, Library
-from studycli.source import Problem, Source
+from studycli.source import Problem, Source, Span
 
 # In characters of Markdown. No one learns a longer side by heart.
 MAX_FRONT = 480
@@ -56,7 +57,7 @@ class _Drafting:
         self.verified = [claim.span for claim in claims if claim.finding.verdict is Verdict.VERIFIED]
         refuted = [claim for claim in claims if claim.finding.is_refuted]
         self.tainted = tainted_formulas(self.lecture, refuted)
-        self.symbols = Symbols(self.lecture, self.tainted)
+        self.symbols = Symbols(self.lecture, set(self.tainted))
         self.left_out = [self._problem(claim.line, _refutation(claim)) for claim in refuted]
 
     def draft(self) -> Draft:
@@ -74,19 +75,22 @@ class _Drafting:
         taken: set[object] = set()
         for proposal in chain.from_iterable(rule(self.lecture) for rule in RULES):
             keys = self._keys(proposal)
-            if taken.isdisjoint(keys) and self._is_untainted(proposal):
+            if taken.isdisjoint(keys) and not is_flawed(self.lecture, proposal) and self._is_untainted(proposal):
                 card = self._proved(proposal) if proposal.needs_proof else self._explained(proposal)
+                if card is None and proposal.is_excerpt:
+                    taken.update(key for key in keys if isinstance(key, Span))  # Another question would not mend it.
                 if card and _is_fit(card) and taken.isdisjoint(sides := (card.front.lower(), card.back)):
                     taken.update(keys, sides)
                     yield card
 
     def _explained(self, proposal: Proposal) -> DraftedCard | None:
-        proposal = self.symbols.explained(proposal)
-        return None if self.symbols.has_loose_letter(proposal) else self._card(proposal)
+        explained = self.symbols.explained(proposal)
+        return self._card(explained) if explained else None
 
     def _keys(self, proposal: Proposal) -> set[object]:
         """What no two cards may share: a displayed formula, a boxed statement, a question or a subject."""
-        displays = [each for each in self.markup.formulas_in(proposal.answer) if each.is_display]
+        shown = self.markup.formulas_in(proposal.answer)
+        displays = [each for each in shown if each.is_display or (each.signs and len(each.symbols) > 2)]
         keys: set[object] = {*(each.span for each in displays), *("".join(each.bare.split()) for each in displays[:1])}
         if proposal.sentence.role in (Role.THEOREM, Role.DEFINITION, Role.TITLED):
             keys.add(proposal.sentence.box)
@@ -148,7 +152,7 @@ class _Drafting:
         spans = [formula.span for formula in self.markup.formulas_in(proposal.answer)]
         if not any(span.holds(link.start) for span in spans for link in self.verified):
             return None
-        cards = dict.fromkeys(map(self._card, (proposal, self.symbols.posed(proposal))))
+        cards = map(self._card, self.symbols.posed(proposal))
         return next((card for card in cards if self._is_verified_alone(card, proposal.ends_in_notation)), None)
 
     def _is_verified_alone(self, card: DraftedCard, ends_in_notation: bool) -> bool:

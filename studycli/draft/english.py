@@ -2,10 +2,10 @@
 
 import re
 
-from studycli.draft.markup import CODE, DISPLAY, ELSEWHERE, INLINE, MATHS, plain
+from studycli.draft.markup import CODE, DISPLAY, ELSEWHERE, INLINE, MATHS, OPEN, plain
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
@@ -14,28 +14,42 @@ def pattern(text: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\n\s*", "", text), re.IGNORECASE)
 
 
-ARTICLES = _set("a an the our its their")
-PREPOSITIONS = _set(
+ARTICLES = word_set("a an the our its their")
+PREPOSITIONS = word_set(
     "of for in on at to from by with without between under over into about via as against among per through"
+    " modulo until after before during within around across along"
 )
 # A phrase that has one of these is a clause, or part of one.
-CLAUSE_WORDS = _set(
-    """we i you it they he she us me your my let let's we'll it's this these those that which who whose what when where
+CLAUSE_WORDS = word_set(
+    """we i you it they he she it's that's there's here's you're we're i'll i'm don't doesn't isn't can't won't
+    us me your my let let's we'll this these those that which who whose what when where
     why how if then so thus hence therefore because since while although though but unless is are was were be been
     being has have had do does did can cannot could will would may might must should shall not also now there here just
     again still get gets give gives see note notice recall consider suppose assume obtain yields becomes follows shows
     says means implies holds equals use uses find write take apply show prove try like than too very well however
     namely finally next similarly alternatively equivalently formally specifically indeed instead rather example
-    itself"""
+    itself always never often once enough"""
 )
-SMALL_WORDS = ARTICLES | PREPOSITIONS | CLAUSE_WORDS | _set("and or all any each every some no both only such one")
+# Verbs of exposition that are seldom nouns, in the forms that could be taken for the end of a noun phrase.
+VERBS = frozenset(
+    verb + ending
+    for verb in """add allow appear apply approach arise ask become begin bring build calculate call choose collect
+    combine come compare compute conclude consider consist construct contain converge convert correspond define denote
+    depend derive describe determine differ differentiate discuss divide ensure evaluate exist expand explain express
+    follow generate go happen imply include indicate integrate introduce involve keep know lead learn lie look make
+    maximise maximize minimise minimize multiply need obey occur pick produce provide put read receive reduce refer
+    remain replace represent require rewrite satisfy say seem select simplify solve specify subtract suggest take
+    tell tend turn vanish want write yield""".split()
+    for ending in ("", "s")
+) | word_set("applies goes implies multiplies satisfies simplifies specifies vanishes approaches finds sees proves got")
+SMALL_WORDS = ARTICLES | PREPOSITIONS | CLAUSE_WORDS | word_set("and or all any each every some no both only such one")
 # Alone these say too little, but they can name a result, as in "the product rule".
-_OBJECTS = _set(
+_OBJECTS = word_set(
     """function number sum product integral integrand limit derivative difference ratio numerator denominator factor
     matrix vector system model point line output input total value variable"""
 )
 # These point at something without saying what it is.
-VAGUE_WORDS = _OBJECTS | _set(
+VAGUE_WORDS = _OBJECTS | word_set(
     """answer result solution expression equation formula formulation form problem term quantity thing part case step
     side left right left-hand right-hand hand way idea goal question fact claim statement relation relationship identity
     inequality property condition rule theorem lemma definition proof method approach algorithm procedure process
@@ -46,11 +60,16 @@ VAGUE_WORDS = _OBJECTS | _set(
     bad easy short reason trick task issue situation choice calculation computation implementation note remark summary
     introduction overview background motivation application discussion conclusion analysis detail basics preliminaries
     notation setup recap review description explanation intuition training code version observation hint warning caveat
-    formal catch upshot advantage disadvantage exercise source aim plan topic today"""
+    interesting compact famous nice suitable certain appropriate convenient explicit formal catch upshot advantage disadvantage exercise source aim plan topic today"""
 )
 RESULT_NOUNS = (
-    "theorem|lemma|law|rule|principle|inequality|identity|formula|equations?|criterion|test|property|bound|conditions?"
-    "|relation|recurrence|axiom|postulate|conjecture|hypothesis|paradox"
+    "theorem|lemma|laws?|rule|principle|inequality|identity|formula[es]?|equations?|criterion|test|property|bound"
+    "|conditions?|relations?|recurrence|axiom|postulate|conjecture|hypothesis|paradox|restriction|assumption"
+)
+
+_FINITE = VERBS | word_set(
+    """is are was were has have can cannot could will would may might must should does do means gives gets equals holds
+    measures uses says we you it's we'll"""
 )
 
 _OPENER = pattern(
@@ -61,11 +80,12 @@ _OPENER = pattern(
     |on the one hand|obviously|precisely|concretely|specifically)|(?:roughly|strictly|loosely) speaking
     |in (?:general|particular|short|brief|fact|summary|contrast|addition|other words)|by (?:contrast|definition)
     |as a result|on the other hand|in a nutshell|to (?:begin|sum up|be specific)(?=,)|precisely|crucially|notably
-    |(?:note|notice|recall|observe|remember) that|that is,|for further \w+,)(?![\w'-]),? ?)+"""
+    |for our purposes|in (?:symbols|words|mathematics)|abstractly|(?:note|notice|recall|observe|remember) that|that is,|for further \w+,)(?![\w'-]),? ?)+"""
 )
 _POINTS_AWAY = pattern(
     rf"""{ELSEWHERE}|\b(?:aforementioned|(?<!bounded )(?<!from )(?:above|below)(?! (?:the|an?|by|zero|\d|{INLINE}))
     |previous(?:ly)?(?! (?:time|state|step|layer))|earlier|(?:as|like|from) before|so far
+    |the (?:left|right)(?:.hand)? side(?! of)|in (?:square |round |curly )?(?:brackets|parentheses)
     |as (?:described|shown|stated)|our (?:example|case|problem)
     |(?:last|next|this) (?:lecture|class|time|week|section|chapter|article|book|course)
     |the (?:figure|picture|table|diagram|slide|code|example|article|chapter|section)
@@ -89,6 +109,10 @@ _HOUSEKEEPING = pattern(
 _STRESSED = pattern(
     r"\w+(?:al|ous|ive|ct|nt|te|ful|ar|ed|gh)ly$|^(?:not|all|any|both|true|false|same|much|more|less|almost|never)\b"
 )
+_PROCEDURE = pattern(
+    r"\b(?:method|algorithm|iteration|procedure|descent|ascent|updates?|search|scheme|test|trick|approach|learning)$"
+)
+_PREPOSITION = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) ")
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’–][^\W_]+)*")
 _PLURAL = re.compile(r"(?<![sui'’])(?<!ic)(?<!serie)(?<!specie)(?<!bia)s$")
 
@@ -99,6 +123,11 @@ def words(text: str) -> list[str]:
 
 def stem(word: str) -> str:
     return _PLURAL.sub("", re.sub(r"(?<!ser)ies$", "y", re.sub(r"sses$", "ss", word)))
+
+
+def root(word: str) -> str:
+    """Enough of a word to match "converge" with "convergence"."""
+    return stem(word)[:5]
 
 
 def content(text: str) -> set[str]:
@@ -112,7 +141,12 @@ def telling(text: str) -> set[str]:
 
 def head(phrase: str) -> str:
     """A noun phrase up to its first preposition."""
-    return re.split(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) ", plain(phrase), maxsplit=1)[0]
+    return plain(_PREPOSITION.split(phrase, maxsplit=1)[0])
+
+
+def is_emphasised(phrase: str) -> bool:
+    """Whether there is emphasis in its head."""
+    return OPEN in _PREPOSITION.split(phrase, maxsplit=1)[0]
 
 
 def is_noun_phrase(text: str, longest: int = 14) -> bool:
@@ -132,9 +166,14 @@ def is_name(text: str, longest: int = 5) -> bool:
     return is_noun_phrase(text, longest) and bool(telling(text) or names_result(text))
 
 
+def has_verb(text: str) -> bool:
+    return not _FINITE.isdisjoint(words(text))
+
+
 def is_term(text: str) -> bool:
     """Whether it is a name with no article, such as an author would define."""
-    return SMALL_WORDS.isdisjoint(words(text)[:1]) and is_name(text) and not _STRESSED.search(plain(text))
+    is_named = is_name(text) or (is_noun_phrase(text, 2) and len(content(text) & _OBJECTS) == 2)
+    return SMALL_WORDS.isdisjoint(words(text)[:1]) and is_named and not _STRESSED.search(plain(text))
 
 
 def is_plural(phrase: str) -> bool:
@@ -146,6 +185,17 @@ def names_result(phrase: str) -> bool:
     """Whether it is like "Bayes' rule" or "the law of large numbers"."""
     is_specific = telling(phrase) or content(head(phrase)) & _OBJECTS
     return bool(re.search(rf"\b(?:{RESULT_NOUNS})$", head(phrase), re.IGNORECASE) and is_specific)
+
+
+def names_procedure(phrase: str) -> bool:
+    return bool(_PROCEDURE.search(head(phrase)))
+
+
+def abbreviates(short: str, phrase: str) -> bool:
+    """Whether a function's name is a word of a phrase, the start of one, or the initials of a run of them."""
+    short, found = short.lower(), words(phrase.replace("-", " "))
+    initials = "".join(word[0] for word in found if word not in SMALL_WORDS)
+    return len(short) > 1 and (short in initials or any(word.startswith(short) for word in found if len(short) > 2))
 
 
 def points_away(text: str) -> bool:
@@ -176,6 +226,10 @@ def without_opener(text: str) -> str:
 
 def capitalised(text: str) -> str:
     return re.sub(r"^([\ue010\"“]?)([a-z])(?![A-Z])", lambda found: found[1] + found[2].upper(), text)
+
+
+def uncapitalised(text: str) -> str:
+    return re.sub(r"^(?:The|An?|Two)\b", lambda article: article[0].lower(), text)
 
 
 def joined(parts: list[str]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from studycli.latex.atoms import Kind, Row, spelling
+from studycli.latex.atoms import Kind, Row, every_atom, solid, spelling
 from studycli.latex.layout import lay_out
 from studycli.latex.parser import parse
 from studycli.latex.statements import Statement, statements
@@ -16,6 +16,7 @@ from studycli.latex.tree import Node, Op
 from studycli.source import Span
 
 _BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}")
 _CITING_SIGN = re.compile(r"\\(?:overset|stackrel)\{(?:[\s,()]|\\(?:eq)?ref\{[^{}]*\})+\}(?:\{([^{}]*)\}|(=))")
 _NUMBERING = re.compile(
     rf"\\(?:label|tag\*?)\s*{_BRACED}|\\(?:nonumber|notag|qedhere)\b|\\(?:begin|end)\{{(?:equation|displaymath)\*?\}}"
@@ -36,6 +37,11 @@ _OPTIMISES = re.compile(
 _NUMBER = re.compile(r"(?<![\w^{])(?:\d*\.\d+|[3-9]|\d\d+)")
 
 
+_INDICES = re.compile(r"_[ijklmnt\d+−,′'-]+$")
+# Letters that are notation themselves.
+_NOTATION = frozenset("ℕℤℚℝℂ𝔼ℙ𝟙𝒩𝒪")
+
+
 def tidy(latex: str) -> str:
     """Without the labels and numbers, which mean nothing away from the lecture."""
     bare = _NUMBERING.sub("", _CITING_SIGN.sub(r"\1\2", latex))
@@ -52,8 +58,9 @@ class Formula:
 
     @cached_property
     def bare(self) -> str:
-        """Without the sentence's punctuation."""
-        return _CLOSING.sub("\n" if "\n" in self.latex else "", self.latex).strip()
+        """Without the sentence's punctuation, or a frame round it all."""
+        bare = _CLOSING.sub("\n" if "\n" in self.latex else "", self.latex).strip()
+        return self.rewritten(boxed[1]).bare if (boxed := _BOXED.fullmatch(bare)) else bare
 
     @property
     def ends_sentence(self) -> bool:
@@ -98,6 +105,29 @@ class Formula:
     def symbols(self) -> list[str]:
         """Each letter with its accent and subscript, in order of first use."""
         return list(dict.fromkeys(_symbols(self._row)))
+
+    @cached_property
+    def letters(self) -> list[str]:
+        """Its symbols without their indices, since what is said of `h_t` is said of `h_{t-1}` too."""
+        return list(dict.fromkeys(_INDICES.sub("", symbol) for symbol in self.symbols if symbol not in _NOTATION))
+
+    @cached_property
+    def bound(self) -> set[str]:
+        """The letters that a sum, a limit or the like runs over."""
+        operators = (atom for atom in every_atom(self._row) if atom.kind in (Kind.SIGN, Kind.WORD) and atom.sub)
+        ranged = {_INDICES.sub("", each) for atom in operators for each in list(_symbols(atom.sub or ()))[:1]}
+        differentials = pairwise(_symbols(self._row)) if "\\int" in self.bare else ()
+        return ranged | {after for before, after in differentials if before == "d"}
+
+    @cached_property
+    def operator(self) -> str:
+        """The name that it starts with, if it is a named function of plain letters, as in `ReLU(x)`."""
+        row = self.chains[0].sides[0] if len(self.chains) == 1 and not self.signs else ()
+        if len(row) != 2 or row[0].kind not in (Kind.WORD, Kind.TEXT) or row[1].kind is not Kind.FENCE:
+            return ""
+        inside = [atom for part in row[1].parts for atom in solid(part) if not atom.is_sign(",;")]
+        is_plain = all(atom.kind in (Kind.LETTER, Kind.ACCENT) for atom in inside)
+        return row[0].text.strip() if is_plain and len(inside) == len(self.symbols) and not row[0].sup else ""
 
     @cached_property
     def sides(self) -> list["Formula"]:
@@ -164,7 +194,7 @@ class Formula:
     @cached_property
     def definition(self) -> "Formula | None":
         """This formula as `name = body`, if it gives a name to something."""
-        if self.signs not in ("=", "≔") or len(self.sides) != 2:
+        if self.signs not in ("=", "≔") or len(self.sides) != 2 or self.continues:
             return None
         name, body = self.sides
         if name.is_problem and body.is_problem:
@@ -183,9 +213,10 @@ class Formula:
         return len(row) == 1 or (row[1].kind is Kind.FENCE and not re.search(r"[-+/|∣]|^\W*\d+\W*$", spelling(row[1:])))
 
     @property
-    def is_accented(self) -> bool:
-        """Whether it starts with a letter under a hat, a bar or the like."""
-        return bool(self._row) and self._row[0].kind is Kind.ACCENT
+    def is_quantity(self) -> bool:
+        """Whether it is one thing that could have a name, rather than a sum or a product of several."""
+        row = solid(self.chains[0].sides[0]) if len(self.chains) == 1 and not self.signs else ()
+        return bool(row) and not any(atom.is_sign("+−-·×") for atom in row[1:])
 
     @property
     def introduces(self) -> bool:

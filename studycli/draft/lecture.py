@@ -8,23 +8,10 @@ from functools import cached_property
 
 from studycli.draft import english
 from studycli.draft.blocks import GUESSED, Block, Role, Shape, label, read_blocks, without_number
-from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, Markup, emphasised, harmless, plain
+from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, Markup, emphasised, harmless, plain
+from studycli.draft.sections import Section, find_title
 from studycli.notes.library import Document
 
-_MORE = r"(?:(?:practice|further|relevant|recommended|suggested|required|additional|related|course|today's) )?"
-_NOTICES = english.pattern(
-    rf"""{_MORE}(?:announcements?|admin\w*|logistics|housekeeping|reminders?|notices?|agenda|outline|schedule|contents
-    |readings?|references?|bibliography|literature|resources|links|videos?|acknowledge?ments?|see also|today
-    |next (?:time|week|lecture)|to-?do|grading|office hours)$"""
-)
-_EXERCISES = english.pattern(rf"{_MORE}(?:homework|assignments?|exercises?|questions?|problems|quiz)(?: \d+)?$")
-_NO_SUBJECT = english.pattern(r"\b(?:\d{4}|examples|lecture|notes|introduction|overview|summary)\b")
-_ORNAMENT = english.pattern(
-    r"""^(?:.{0,30}?\b(?:lecture|week|chapter|unit|part|lesson|session|class|notes) \w{1,4} ?[-–—:.,|]+
-    |(?:now|finally|next|first|aside|recap|review|examples?(?: \d+)?):|(?:an? )?introduction to|notes on) *
-    |,? \(?(?:continued|cont'd|cont\.|revisited|part \w+)\)?$"""
-)
-_TITLE_FIELD = re.compile(r"""^title\s*[:=]\s*(["']?)(.+?)\1\s*$""", re.MULTILINE)
 _BREAK = re.compile(
     rf"(?:[.!?][)\"”{CLOSE}]*|{DISPLAY}[.]?)\s+(?=[\"“({OPEN}]*(?:[^\W\d_]|\d|[\U000f0000-\U0010ffff]))"
 )
@@ -34,64 +21,16 @@ _COMMON_ENDING = re.compile(
     r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness|sis|opy|ogy|ism|ate|ure)s?$"
 )
 _VERB = re.compile(r"\b(?:[Ww]e|to|can|will|would|must) ([a-z]+)")
-_STORY = english.pattern(r"(?:imagine|(?:suppose|say) (?:that )?(?:you|we)|(?:for|as an) example)\b")
+_NOUN = re.compile(r"\b(?:[Tt]he|[Aa]n?) (?:[\w-]+ )?([\w-]+)(?=[.,]| of | is )")
+_STORY = english.pattern(
+    r"""(?:imagine|(?:suppose|say) (?:that )?(?:you|we)|(?:for|as an?|an?|\w+) (?:\w+ )?example|for instance|e\.g|ex:
+    |to illustrate|(?:let's )?try it)(?!\w)"""
+)
 _END_OF_PROOF = re.compile(r"[□∎■]|\bQ\.?E\.?D\b|\\qed\b|\\(?:black)?square\W*$|\\Box\W*$")
 _MAX_STATEMENT_PARAGRAPHS = 8
+_TOP_LINES = 5
 # No good card comes of a longer sentence, and patterns would be slow on it.
 _MAX_SENTENCE = 900
-
-
-@dataclass(eq=False)
-class Section:
-    title: str
-    level: int
-    parent: "Section | None" = None
-    sentences: list["Sentence"] = field(default_factory=list)
-
-    @property
-    def path(self) -> list["Section"]:
-        """This section, and then those that it is in."""
-        return [self, *(self.parent.path if self.parent else [])]
-
-    @cached_property
-    def topic(self) -> str:
-        """Its title, if that names a subject."""
-        title = _ORNAMENT.sub("", without_number(self.title)).strip(" .")
-        title = title.partition(": ")[0] if self.level == 1 else title
-        is_phrase = english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12)
-        if (
-            self.is_skipped
-            or not is_phrase
-            or _NO_SUBJECT.search(title)
-            or not (english.telling(title) or self.level == 1)
-        ):
-            return ""
-        return title.capitalize() if title.isupper() and len(title) > 5 else title
-
-    @cached_property
-    def roles(self) -> Counter[Role]:
-        """How many boxes of each kind it has."""
-        return Counter(box.role for box in {sentence.box for sentence in self.sentences} if box)
-
-    @cached_property
-    def is_notice(self) -> bool:
-        title = without_number(self.title)
-        return bool(_NOTICES.match(title)) or (english.is_housekeeping(title) and "review" not in title.lower())
-
-    @cached_property
-    def is_skipped(self) -> bool:
-        """Whether it has nothing to learn: it is about the course, or is work that is left to the reader."""
-        is_own = self.is_notice or _EXERCISES.match(without_number(self.title))
-        return bool(is_own or (self.parent and self.parent.level > 1 and self.parent.is_skipped))
-
-    @cached_property
-    def role(self) -> Role | None:
-        found = re.match(
-            r"(?:(?:an? )?(?:\w+ )?(examples?|task)|(solution|problem)|proofs?|derivation)\b",
-            without_number(self.title),
-            re.I,
-        )
-        return (Role.EXAMPLE if found.lastindex else Role.PROOF) if found else None
 
 
 @dataclass(eq=False)
@@ -119,6 +58,11 @@ class Sentence:
         return self.box.role if self.box else self.section.role
 
     @property
+    def is_worked(self) -> bool:
+        """Whether it is in a worked example. A section such as "Example: the Gaussian kernel" is none."""
+        return self.role is Role.EXAMPLE and bool(self.box or not self.section.topic)
+
+    @property
     def has_display(self) -> bool:
         return bool(re.search(DISPLAY, self.text))
 
@@ -131,26 +75,19 @@ class Lecture:
     def __init__(self, document: Document) -> None:
         self.markup = Markup(document)
         self.sentences: list[Sentence] = []
-        self.sections = [Section("", 0)]
         self.boxes: list[Box] = []
         source = self.source = document.source
         self.quoted_lines = {
             number for number, line in enumerate(source.text.split("\n"), 1) if line.lstrip().startswith(">")
         }
-        self._read(self._paragraphs(read_blocks(self.markup.lines(), self.quoted_lines)))
-        named = _TITLE_FIELD.search(harmless(source.text[: document.body_start]))
-        self.title = _ORNAMENT.sub("", named[2]).strip() if named else self._first_topic()
-
-    def _first_topic(self) -> str:
-        """The first heading that names a subject, unless it is marked or numbered as one section of several."""
-        for section in self.sections:
-            if section.topic:
-                is_numbered = without_number(section.title) != section.title
-                has_peers = sum(other.level == section.level for other in self.sections) > 1
-                return "" if has_peers and (is_numbered or section.level < GUESSED) else section.topic
-            if section.level and len(section.sentences) > 2:
-                break
-        return ""
+        lines = self.markup.lines()
+        blocks = self._paragraphs(read_blocks(lines, self.quoted_lines))
+        prose = " ".join(line for block in blocks if block.shape is not Shape.HEADING for _, line in block.lines)
+        self.sections = [Section("", 0, set(map(english.root, english.words(prose.replace("-", " ") + prose))))]
+        self._read(blocks)
+        top = [text.strip() for _, text in lines if text.strip()][:_TOP_LINES]
+        front_matter = harmless(source.text[: document.body_start])
+        self.title = find_title(front_matter, top, self.sections, source.path.stem, prose)
 
     def in_running_text(self, title: str) -> str:
         """A title without its capitals, but for words that the lecture never writes in lower case."""
@@ -158,7 +95,7 @@ class Lecture:
         def lowered(word: re.Match[str]) -> str:
             return word[0].lower() if word[0].lower() in self._words or _COMMON_ENDING.search(word[0]) else word[0]
 
-        return re.sub(r"\b[A-Z][a-z]+\b(?!['’])", lowered, title)
+        return re.sub(r"\b[A-Z][a-z]+\b(?!['’]|-[A-Z])", lowered, title)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -169,6 +106,25 @@ class Lecture:
     def verbs(self) -> set[str]:
         """The words that the lecture uses as verbs, at least once."""
         return {word for sentence in self.sentences for word in _VERB.findall(sentence.text)}
+
+    @cached_property
+    def nouns(self) -> set[str]:
+        """The words that end a phrase with an article, at least once."""
+        return {word.lower() for sentence in self.sentences for word in _NOUN.findall(plain(sentence.text))}
+
+    def as_named(self, title: str) -> str:
+        """A heading as it would stand in a sentence, with "the" if the lecture gives it one."""
+        title = self.in_running_text(title)
+        has_article = any(f"the {title.lower()}" in plain(each.text).lower() for each in self.sentences)
+        return f"the {title}" if has_article else english.uncapitalised(title)
+
+    def recurs(self, phrase: str) -> bool:
+        """Whether more than one sentence has it."""
+        return sum(bool(english.telling(phrase) <= words) for words in self._contents) > 1
+
+    @cached_property
+    def _contents(self) -> list[set[str]]:
+        return [english.content(sentence.text) for sentence in self.sentences]
 
     def story_words(self, sentence: Sentence) -> set[str]:
         """The words of a sentence that first came up in an example, earlier in its section."""
@@ -184,9 +140,35 @@ class Lecture:
         return {word: sentence for sentence in reversed(self.sentences) for word in english.content(sentence.text)}
 
     @cached_property
-    def _stories(self) -> set[int]:
-        """The paragraphs that tell of an example."""
-        return {each.paragraph for each in self.sentences if each.role is Role.EXAMPLE or _STORY.match(each.body)}
+    def _stories(self) -> dict[int, int]:
+        """The paragraphs that tell of an example, each with the sentence at which that starts."""
+        starts = (each for each in reversed(self.sentences) if each.is_worked or _STORY.match(each.body))
+        return {each.paragraph: each.number for each in starts if not each.marker}
+
+    def is_story(self, sentence: Sentence) -> bool:
+        """Whether it is part of an example."""
+        return sentence.number >= self._stories.get(sentence.paragraph, len(self.sentences)) or bool(
+            _STORY.match(sentence.body)
+        )
+
+    def is_headed(self, phrase: str) -> bool:
+        """Whether a heading names it, alone or as one of several things."""
+        return frozenset(english.content(phrase)) in self._headed
+
+    @cached_property
+    def _headed(self) -> set[frozenset[str]]:
+        titles = (self.title, *(section.topic for section in self.sections))
+        parts = (part for title in titles for part in (title, *re.split(r",? and |, | / | ?[()]", title)))
+        return {frozenset(english.content(part)) for part in parts if english.telling(part)}
+
+    def is_marked(self, phrase: str) -> bool:
+        """Whether the author emphasises it anywhere."""
+        return frozenset(english.content(phrase)) in self._marked
+
+    @cached_property
+    def _marked(self) -> set[frozenset[str]]:
+        terms = (term for sentence in self.sentences for term in re.findall(TERM, sentence.text))
+        return {frozenset(english.content(term)) for term in terms if english.is_term(term)}
 
     def subject(self, sentence: Sentence) -> str:
         """The nearest heading that says more than "Algorithm" or "Properties", if it names one thing."""
@@ -236,9 +218,11 @@ class Lecture:
                 del frames[-1:]
             elif block.lines:
                 section = self.sections[-1]
-                if section.is_notice and (blocks[index - 1].shape, block.shape) == (Shape.ITEM, Shape.PARAGRAPH):
-                    # The lecture itself may follow a list of notices with no heading of its own.
-                    self.sections.append(Section("", section.level, section.parent))
+                is_after_list = (blocks[index - 1].shape, block.shape) == (Shape.ITEM, Shape.PARAGRAPH)
+                has_display = any(re.search(DISPLAY, line) for _, line in block.lines)
+                if section.is_notice and (is_after_list or has_display):
+                    # The lecture itself may follow the notices with no heading of its own.
+                    self.sections.append(Section("", section.level, section.spoken, section.parent))
                 if block.role:
                     labelled, labelled_to = self._box(block.role, block.name), self._reach(blocks, index, block.role)
                 paragraph += block.shape is Shape.PARAGRAPH
@@ -266,7 +250,8 @@ class Lecture:
 
     def _start_section(self, block: Block) -> None:
         parent = next(section for section in self.sections[-1].path if section.level < block.level)
-        self.sections.append(Section(plain(emphasised(block.lines[0][1])).strip(" :"), block.level, parent))
+        title = plain(emphasised(block.lines[0][1])).strip(" :")
+        self.sections.append(Section(title, block.level, parent.spoken, parent))
 
     def _add(self, block: Block, paragraph: int, box: Box | None) -> None:
         section, text, row = self.sections[-1], emphasised("\n".join(line for _, line in block.lines)), 0

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from functools import cached_property
 
 from studycli.draft.formulas import Formula, tidy
 from studycli.latex.tokens import definitions_in
@@ -99,11 +101,19 @@ class Markup:
         self.formulas[character] = formula
         return character
 
+    @cached_property
+    def left_sides(self) -> Counter[str]:
+        """How many displayed equations start with each spelling."""
+        return Counter(each.subject.spelling for each in self.formulas.values() if each.is_display and each.signs)
+
     def formulas_in(self, text: str) -> list[Formula]:
         return [self.formulas[character] for character in re.findall(MATHS, text)]
 
     def symbols_in(self, text: str) -> list[str]:
         return list(dict.fromkeys(symbol for formula in self.formulas_in(text) for symbol in formula.symbols))
+
+    def letters_in(self, text: str) -> list[str]:
+        return list(dict.fromkeys(letter for formula in self.formulas_in(text) for letter in formula.letters))
 
     def one_line(self, text: str) -> str:
         """Markdown for a title or a question, with any displayed formula run in."""

@@ -44,10 +44,8 @@ class Proposal:
     ends_in_notation: bool = False
     # The formula is taken out of its prose, so the card has to explain the letters that the prose did.
     is_excerpt: bool = False
-
-    @property
-    def stands_alone(self) -> bool:
-        return is_whole(self.answer) and not english.dangles(self.question)
+    # It is a law or a method with a name, whose letters are customary.
+    is_standard: bool = False
 
 
 def is_teaching(sentence: Sentence) -> bool:
@@ -101,16 +99,18 @@ def gloss(lecture: Lecture, sentence: Sentence) -> str:
     return ""
 
 
-def ask(name: str, setting: str = "", is_definition: bool = False) -> str:
+def ask(name: str, setting: str = "") -> str:
     """The question for a name, after any clause that says when it applies."""
-    name = re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), re.sub(r"\b[Oo]ur\b", "the", plain(name)))
-    verb = "are" if english.is_plural(name) else "is"
-    question = f"how {verb} {name} defined?" if is_definition else f"what {verb} {name}?"
+    name = english.uncapitalised(re.sub(r"\b[Oo]ur\b", "the", plain(name)))
+    return _after(setting, f"what {'are' if english.is_plural(name) else 'is'} {name}?")
+
+
+def state(name: str, setting: str = "") -> str:
+    return _after(setting, f"state {with_article(name)}.")
+
+
+def _after(setting: str, question: str) -> str:
     return english.capitalised(f"{setting.strip(' ,')}, {question}" if setting else question)
-
-
-def state(name: str) -> str:
-    return f"State {with_article(name)}."
 
 
 def with_article(name: str) -> str:

@@ -6,13 +6,12 @@ from studycli.draft.lecture import Lecture
 from studycli.draft.proposal import Proposal
 from studycli.draft.rules import (
     definitions,
+    lefts,
     properties,
-    quantities,
     questions,
     results,
     statements,
     steps,
-    surroundings,
 )
 
 # Where two ask about the same formula or subject, the earlier rule wins.
@@ -20,8 +19,7 @@ RULES: tuple[Callable[[Lecture], Iterator[Proposal]], ...] = (
     statements.propose,
     definitions.propose,
     results.propose,
-    surroundings.propose,
-    quantities.propose,
+    lefts.propose,
     properties.propose,
     questions.propose,
     steps.propose,

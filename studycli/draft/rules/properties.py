@@ -27,7 +27,7 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         if sentence.role is None:
             proposals = (rule(lecture, sentence) for rule in (_restated, _listed, _criterion))
-            yield from (each for each in proposals if each and each.stands_alone)
+            yield from filter(None, proposals)
             yield from _rows(lecture, sentence)
 
 
@@ -51,7 +51,7 @@ def _restated(lecture: Lecture, sentence: Sentence) -> Proposal | None:
 
 def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _CRITERION.fullmatch(plain(sentence.body))
-    if not found or _PERSONAL.search(claim := found["claim"]) or " that " in claim or sentence.has_display:
+    if not found or _PERSONAL.search(claim := found["claim"]) or re.search(" (?:that|who|which) ", claim) or sentence.has_display:
         return None
     if not is_whole(f"{claim} {found['condition']}") or not (english.telling(claim) or sentence.marker):
         return None

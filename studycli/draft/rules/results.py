@@ -1,4 +1,4 @@
-"""Formulas that are named in their own sentence, or in the next."""
+"""Formulas that have a name. A name is believed only if the formula is the kind of thing that it names."""
 
 import re
 from collections.abc import Iterator
@@ -6,266 +6,126 @@ from dataclasses import replace
 
 from studycli.draft import english
 from studycli.draft.blocks import Role
-from studycli.draft.displays import Display, results
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CLOSE, DISPLAY, INLINE, OPEN, TERM, plain
-from studycli.draft.proposal import QUALIFIER, Proposal, ask, is_teaching, is_whole, setup, state, with_article
+from studycli.draft.lecture import Lecture
+from studycli.draft.markup import INLINE, OPEN, plain
+from studycli.draft.mentions import Mention, results
+from studycli.draft.names import Name, names
+from studycli.draft.proposal import QUALIFIER, Proposal, ask, is_whole, setup, state
+from studycli.latex.tree import Op
 
-# A setting says when the formula holds, and a reason can be left out.
-_SETTING = r"""(?:(?:
-    (?P<setting>(?:for(?! example| instance)|given|if|when|in|with|under|(?!using|according)\w+ing) .+?)
-    |(?:since|because|as we|by|using|according to) .+?)(?:,| then|, then|, so|, thus) )??
-    (?:(?:we (?:can )?(?:have|see|find|get|know|conclude)|recall|it follows) that )?"""
-_ADVERB = r"(?: (?:then|now|thus|therefore|simply|just|also|usually|often|formally|typically|similarly|explicitly))?"
-_IS = rf"""(?:(?:is|are|can{_ADVERB} be|may be){_ADVERB}
-    [ ](?P<how>defined|given|expressed|written|computed|calculated|obtained|found
-    |represented|estimated|approximated)
-    (?: (?:by|as|via|to be|through|using|with))?(?: follows| the (?:following(?: \w+)?|formula|equation|expression))?
-    |(?:is|are)(?: as follows| the following)?|(?:will|would|should) be|(?:is|are) equal to
-    |equals|reads|(?:has|takes) the(?: following)? form|looks like)"""
-_NAME = r"(?P<name>(?:the|an?|our|\S+['’]s?) .+?)"
-_CALLED = r"(?:called|known as|termed|referred to as)"
-
-_LEADS = [
-    english.pattern(rf"{_SETTING}{lead}{_ADVERB}[:,]?$")
-    for lead in (
-        rf"{_NAME},?{_ADVERB} {_IS}",
-        rf"(?P<name>{TERM}.*?),? {_IS}",
-        rf"(?P<name>[\w-]+(?: [\w-]+){{1,3}}) (?=(?:is|are|can be) (?:defined|given|computed|calculated)){_IS}",
-        rf"(?:we (?:can )?)?(?:(?:now|then|also) )?(?P<how>define|compute|calculate|express|write(?: out)?|find|obtain)"
-        rf" {_NAME} (?:as|by|via|with|to be)(?: follows)?",
-    )
-]
-_IN_WORDS = english.pattern(
-    rf"""{_SETTING}(?P<name>(?:the|their|its) [^,:]+?)
-    [ ](?:(?:is|are) (?:simply |just |defined as |equal to )?(?:an?|the)
-    |sums|measures|counts|computes) [^:]+(?::|i\.e\.,?)$"""
-)
-_INTRODUCED = english.pattern(
-    rf""".*\b(?:{_CALLED}|gives(?: us)?|yields|obtain|arrive at|get|have|leads to|satisf(?:y|ies)|obeys?|use
-    |follows|recall|given by|so-called)[ ](?P<name>(?!an? )[^,:;]+?)(?: instead)?["”)]?[:,.]?$"""
-)
-_OPTIMISED = english.pattern(r"\b(?:minimi|maximi)[sz](?:e|es|ing) the following (?P<name>[\w -]+):?$")
-_MARKED = english.pattern(
-    rf"""(?:^|\b(?:(?P<article>the|an?|its|their)|as|called|defin\w+|via|through|using|term|of) )
-    (?:following |(?:more )?general |so-called )?
-    (?P<name>(?:{INLINE} )?{TERM}|"[^"]+")(?:[ ]\((?:or|also) [^()]*\))?(?=(?P<rest>.*))"""
-)
-_DEFINES = english.pattern(r"\b(?:is|are|as|by|via|i\.e\.|the form)(?: follows| the following \w+)?[,:]?$")
-_NAMED_AFTER = english.pattern(
-    rf"""[ ,]*(?:(?:which|this(?: (?!is)\w+)?) )?(?=is |{_CALLED})(?:is (?:also )?)?(?P<called>{_CALLED} )?
-    (?P<name>(?:the|an?|\S+['’]s?) [^,.;:]+)(?:, which (?P<more>[^.;]+))?[.,]?$"""
-)
-# The thing itself is asked for, and not "the formal expression of" it.
-_FILLER = english.pattern(
-    r"""^the (?:(?:mathematical|formal|precise|symbolic) (?:illustration|expression|formulation|representation
-    |description|statement|definition|form|formula)|definition) (?:of|for) """
-)
-_TALK = english.pattern(r"\b(?:we|you|there is|perhaps|arguably|simplest|easiest|most (?:common|popular|important))\b")
+_PROBLEM = english.pattern(r"\b(?:form|formulation|problem|program(?:me)?|objective|loss|minimi[sz]ation)$")
 _FORM = english.pattern(r"\b(?:the|our) (?P<name>(?:[\w-]+ ){1,3}?(?:form|formulation))\b")
-_WHERE_NAMED = english.pattern(rf"[ ,]*where (?P<name>(?:the|our) [\w -]+) (?:is|are) (?P<formula>{DISPLAY})\.?")
-_IN_LINE = english.pattern(
-    rf"{_SETTING}{_NAME} {_IS} (?P<answer>(?P<formula>{INLINE})(?:,? (?:where|for all|with) .+|\.))$"
-)
-_LABELLED_LINE = english.pattern(
-    rf"(?P<name>[^:]{{3,50}}):{CLOSE}? (?P<answer>(?P<formula>{INLINE})(?:,? (?:where|for|if) .+|\.?))$"
-)
+# An expression with none of these is only notation for the thing.
+_WORKED_OUT = (Op.DIVIDE, Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL, Op.ROOT, Op.POWER, Op.BINOMIAL, Op.ADD, Op.FACTORIAL)
+_EPONYM = re.compile(r"(?<!^)\b[A-Z]|\w['’]s? ")
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
-    # In order, so that a law's first statement wins over a later use of it.
-    yield from sorted([*_displayed(lecture), *_run_in(lecture)], key=lambda proposal: proposal.sentence.number)
+    for mention in results(lecture):
+        for name in names(mention):
+            if _is_believed(mention, name) and (proposal := _card(mention, name)):
+                yield proposal
 
 
-def _displayed(lecture: Lecture) -> Iterator[Proposal]:
-    for display in results(lecture):
-        rules = [_subject, _label, _object, _marked, _sequel, _in_words, _in_tail]
-        if display.sentence.role is Role.PROOF:
-            # A proof's own quantities mean nothing outside it, but it may recall a general fact.
-            rules = [_subject] if display.formula.signs else []
-        elif display.formula.is_problem:
-            rules = [_marked]
-        elif not display.formula.signs:
-            rules = [_subject, _marked, _objective]
-        yield from (each for rule in rules if (each := rule(display)) and each.stands_alone)
+def _is_proper(lecture: Lecture, name: Name) -> bool:
+    """Whether it is a technical term, and no mere description."""
+    head = re.sub(rf" {INLINE}$", "", english.head(name.text))
+    is_marked = english.is_emphasised(name.text) or lecture.is_marked(head) or lecture.is_headed(head)
+    return name.is_given or is_marked or bool(_EPONYM.search(head))
 
 
-def _run_in(lecture: Lecture) -> Iterator[Proposal]:
-    for sentence in filter(is_teaching, lecture.sentences):
-        if sentence.role is None and (proposal := _in_line(lecture, sentence) or _labelled_line(lecture, sentence)):
-            yield proposal
-
-
-def naming_lead(display: Display) -> re.Match[str] | None:
-    """The `name`, `setting` and `how` of a lead such as "For n > 0, the variance is given by"."""
-    leads = filter(None, (pattern.match(display.lead) for pattern in _LEADS))
-    return next((found for found in leads if english.is_noun_phrase(found["name"], 18)), None)
-
-
-def _subject(display: Display) -> Proposal | None:
-    found, sentence, markup = naming_lead(display), display.sentence, display.lecture.markup
-    if not found or not (known := english.telling(name := _FILLER.sub("", found["name"]))):
-        return None
-    setting, is_defined = found["setting"] or "", (found["how"] or "").startswith("define")
-    context = setup(display.lecture, sentence, display.text) + setting
-    is_certain = is_defined or OPEN in name[: len("the ") + 1]
-    if sentence.role in (Role.PROOF, Role.EXAMPLE):
-        is_full = is_certain or (len(known) > 2 and bool(re.search(r" of (?:the|an?) ", name)))
-        is_full = is_full and not setting and sentence.body == sentence.text
-    else:
-        is_heading = known <= english.content(sentence.section.topic)
-        is_full = is_certain or is_heading or len(known) > 1 or len(english.content(english.head(name))) > 1
+def _is_believed(mention: Mention, name: Name) -> bool:
+    lecture, sentence, formula, text = mention.lecture, mention.sentence, mention.formula, name.text
+    telling = english.telling(text)
+    if not telling and not english.names_result(text) and not (name.is_subject and english.is_emphasised(text)):
+        return False
     # "The mean of X" depends on what X was.
-    objects = markup.symbols_in("".join(re.findall(rf"\b(?:of|for|to|on|at|and) ({INLINE})", name)))
-    is_anchored = is_certain or set(objects) <= {*markup.symbols_in(context), *display.formula.symbols}
-    if not is_full or not is_anchored or " then " in setting or ("corresponding" in name and not context):
-        return None
-    if len(display.formula.sides) > 3 and not is_certain:
-        return None  # It is worked out for the case at hand.
+    objects = lecture.markup.letters_in("".join(re.findall(rf"\b(?:of|for|to|on|at|and) ({INLINE})", text)))
+    context = setup(lecture, sentence, mention.text) + name.setting + mention.text
+    if not name.is_given and not set(objects) <= set(lecture.markup.letters_in(context)):
+        return False
+    if sentence.role is Role.PROOF:
+        # A proof's own quantities mean nothing outside it, but it may recall a general fact.
+        is_general = name.is_given or (len(telling) > 2 and bool(re.search(r" of (?:the|an?) ", text)))
+        is_recalled = sentence.text.startswith(text) and bool(formula.signs) and not name.is_worded
+        return is_general and is_recalled and formula.is_display
+    is_proper = _is_proper(lecture, name)
+    if lecture.is_story(sentence) or len(formula.sides) > 3:
+        return name.is_given
+    if mention.is_working and not is_proper and not (english.names_result(text) and len(telling) > 1):
+        return False
+    is_law = english.names_result(text) and (len(telling) > 1 or lecture.recurs(text) or sentence.marker)
+    if not formula.is_display:
+        is_named = name.is_given or english.is_emphasised(text) or _EPONYM.search(text) or (is_law and len(telling) > 1)
+        return bool(is_named and (formula.signs or name.is_given))
+    if name.is_subject:
+        return is_proper or len(english.content(english.head(text))) > 1 or len(telling) > 1 or bool(is_law or formula.lefts and lecture.recurs(text))
+    is_term = formula.lefts and formula.lefts[0].is_quantity and (len(telling) > 1 or lecture.recurs(text))
+    return is_proper or bool(is_law or (is_term and not english.names_result(text) and not english.is_plural(text)))
+
+
+def _card(mention: Mention, name: Name) -> Proposal | None:
+    formula, text = mention.formula, re.sub(r"(?i)^(?:its|their|our) ", "the ", plain(name.text).strip('"'))
+    head = re.sub(rf" {INLINE}$", "", english.head(text))
+    if formula.is_problem:
+        return _problem(mention, text) if _PROBLEM.search(head) else None
+    if english.names_procedure(head):
+        question = f"What is the update rule of {text}?" if "update" not in head else ask(text)
+        if "update" in head and not english.telling(head) - {"update"}:
+            return None
+        return _standard(mention.asked(question, text)) if formula.is_update else None
+    if english.names_result(text):
+        proposal = mention.asked(state(text, name.setting), text, _answer(mention, name)) if formula.signs else None
+        return _standard(proposal) if _EPONYM.search(text) or name.is_given else proposal
+    if not _gives_value(mention, text, name.is_subject):
+        is_property = name.is_given and not re.match(r"(?i)(?:the|an?) ", text) and not mention.lead
+        return mention.asked(f"State {text} as a formula.", text) if is_property else None
     # If it has had another form, the question must say which is wanted.
-    is_recast = re.search(r"\bnow\b", display.lead[found.end("name") :]) and not setting and not is_defined
-    if is_recast and not (setting := _form(display)):
-        return None
-    is_law = english.names_result(name) and not setting
-    return display.asked(state(name) if is_law else ask(name, setting, is_defined), name)
+    setting = name.setting
+    if (re.search(r"\bnow\b", mention.lead) or not mention.is_first) and not setting:
+        setting = _form(mention)
+    question = ask(f"the formula for {english.uncapitalised(text)}", setting)
+    proposal = mention.asked(question, f"formula {text}", _answer(mention, name))
+    if proposal and name.is_worded:
+        worded = english.capitalised(mention.sentence.body)
+        is_fit = mention.is_first and is_whole(worded) and not re.search(r"\b(?:their|we)\b", text + mention.lead[len(name.setting) + 9 :])
+        return replace(proposal, question=ask(text), answer=worded, subject=text, is_excerpt=False) if is_fit else None
+    return proposal
 
 
-def _form(display: Display) -> str:
+def _gives_value(mention: Mention, name: str, is_subject: bool) -> bool:
+    """Whether it is an expression, or equations that work out a symbol, and the symbol that the name has, if any."""
+    formula = mention.formula
+    if not formula.signs:
+        return not formula.is_quantity or formula.tree is None or formula.tree.has(*_WORKED_OUT)
+    if formula.is_update and not mention.lecture.markup.formulas_in(name) and len(english.content(name)) < 2:
+        return False
+    if not formula.lefts or (len(formula.lefts) > 1 and not english.is_plural(name) and " and " not in name):
+        return False
+    symbols = mention.lecture.markup.formulas_in(english.head(name)[-1])
+    is_one = formula.lefts[0].is_quantity and (is_subject or len(formula.lefts[0].spelling) < 30)
+    return is_one and all(each.letters[:1] == formula.letters[:1] for each in symbols)
+
+
+def _answer(mention: Mention, name: Name) -> str | None:
+    """The sentence may go on to give the name, which the question has."""
+    if plain(name.text).removeprefix("the ") in plain(mention.tail) and not QUALIFIER.match(mention.tail):
+        return mention.text
+    return mention.qualified and f"{mention.qualified}\n{name.remark}".strip()
+
+
+def _standard(proposal: Proposal | None) -> Proposal | None:
+    return replace(proposal, is_standard=True) if proposal else None
+
+
+def _form(mention: Mention) -> str:
     """The setting that the text has last named, as in "in the dual form"."""
-    names = (found["name"] for each in display.earlier for found in _FORM.finditer(plain(each.text)))
-    return next((f"in the {name}" for name in names if english.is_name(name)), "")
+    found = (found["name"] for each in mention.earlier for found in _FORM.finditer(plain(each.text)))
+    return next((f"in the {name}" for name in found if english.is_name(name)), "")
 
 
-def _in_tail(display: Display) -> Proposal | None:
-    """A second formula with a name of its own, as in "... where the residuals are ..."."""
-    found = _WHERE_NAMED.fullmatch(display.tail)
-    if not found or display.is_working or display.sentence.role or len(english.content(name := found["name"])) < 2:
-        return None
-    second = Display(display.lecture, display.sentence, display.start + 1 + found.start("formula"))
-    if not english.is_name(name) or not second.formula.introduces:
-        return None
-    setting = f"{_form(display)}, with {display.lecture.markup.add(display.formula.inline)}"
-    return second.asked(ask(name, setting), name)
-
-
-def _in_words(display: Display) -> Proposal | None:
-    """A quantity is described and then written out, as in "The mean is the sum over the count:"."""
-    found = _IN_WORDS.match(plain(display.lead))
-    if not found or display.is_working or display.sentence.role or not display.formula.lefts or " we " in display.lead:
-        return None
-    name = re.sub(r"(?i)^(?:their|its)", "the", found["name"])
-    is_full = len(english.telling(name)) > 1 or re.search(rf"{INLINE} \w+$", name) or " of " in name
-    return display.quoted(ask(name), name) if is_full and english.is_name(name, 12) else None
-
-
-def _label(display: Display) -> Proposal | None:
-    """A short label, such as "Pascal's rule:"."""
-    label = re.sub(r" \(.*\)", "", plain(display.lead)).rstrip(":. ")
-    is_bare = display.lead.endswith(":") and english.is_name(label, 3) and display.lead[0].isupper()
-    if not (display.sentence.marker or display.lead.startswith(OPEN) or is_bare) or not english.is_noun_phrase(
-        label, 9
-    ):
-        return None
-    is_persons = re.search("['’]s? ", label)
-    return (None if is_persons else display.by_left_side(label)) or display.named(
-        display.lecture.in_running_text(label)
-    )
-
-
-def _object(display: Display) -> Proposal | None:
-    """The name in "we arrive at the ...", if it is that of a law or of a new quantity, or is emphasised."""
-    found, formula = _INTRODUCED.match(display.caption), display.formula
-    name = re.sub(r'"|(?<=^the )following ', "", found["name"]) if found else ""
-    if not english.is_name(name, 7) or not english.is_name(english.head(name)):
-        return None
-    is_quantity = formula.introduces and name.startswith("the ") and len(english.telling(english.head(name))) > 1
-    is_quantity = is_quantity and display.lecture.markup.symbols_in(name)[:1] in ([], formula.symbols[:1])
-    is_placed = "following" not in display.caption or display.sentence.section.topic
-    is_law = english.names_result(name) and is_placed and len(formula.sides) < 3
-    return display.named(name) if is_law or is_quantity or re.fullmatch(rf"the {TERM}", name) else None
-
-
-def _objective(display: Display) -> Proposal | None:
-    """As in "We minimise the following loss:", under the name of a model."""
-    found = _OPTIMISED.search(display.lead)
-    is_placed = display.lecture.subject(display.sentence) and not display.is_working
-    return display.named(found["name"]) if found and is_placed and english.is_name(found["name"], 4) else None
-
-
-def _marked(display: Display) -> Proposal | None:
-    """An emphasised term in the sentence, which the formula then spells out."""
-    marked = [found for found in _MARKED.finditer(display.caption) if _is_marked(found)]
-    if not marked or re.search(r"(?i)\bfor (?:example|instance)|denoted by:?$", display.caption):
-        return None
-    found = marked[0] if marked[0].start() == 0 else marked[-1]
-    name, rest = plain(found["name"]).strip('"'), plain(found["rest"]).rstrip(":,. ")
-    is_near = len(english.words(rest)) <= 6 and english.CLAUSE_WORDS.isdisjoint(english.words(rest))
-    is_defined = _DEFINES.search(rest) or re.search(r"\bdefined\b", rest) or english.names_result(name)
-    is_adjective = re.match(r" (\w+)", rest) and english.words(rest)[0] not in english.SMALL_WORDS
-    if (is_adjective and not display.start) or not (is_near or (display.start and is_defined)):
-        return None
-    name += rest if re.fullmatch(r" \w+| of [\w ]+", rest) and is_near else ""
-    name = f"the {name}" if found["article"] else display.lecture.in_running_text(name)
-    question = state(name) if english.names_result(name) else ask(name)
-    quoted = display.quoted(question, name)
-    if re.search(r"(?i)\b(?:if|when|otherwise)\b", display.lead):
-        return quoted
-    # The author's talk adds nothing to the formula, but a definition in words does.
-    is_talk = _TALK.search(display.lead) and not re.search(r"defined as \w", rest)
-    return (None if is_talk else quoted) or display.asked(question, name)
-
-
-def _is_marked(found: re.Match[str]) -> bool:
-    name = found["name"].strip('"')
-    if OPEN not in name:
-        return english.names_result(name) and english.is_name(name)
-    return english.is_term(name) or (english.is_noun_phrase(name, 2) and " is defined " in found["rest"] + " ")
-
-
-def _sequel(display: Display) -> Proposal | None:
-    """A name after the formula: "... is the kernel for ...", or a next sentence such as "This is known as ..."."""
-    setting = display.lead if QUALIFIER.match(display.lead) else ""
-    if (found := _NAMED_AFTER.match(display.tail)) and (found["called"] or display.lead == setting):
-        is_name = english.is_name(found["name"].replace(" also ", " "), 16)
-        return display.asked(ask(found["name"], setting), found["name"], display.text) if is_name else None
-    for following in display.lecture.after(display.sentence):
-        found = _NAMED_AFTER.match(following.text) if following.text.startswith("This ") else None
-        if not found or not english.is_name(name := found["name"], 6):
-            continue
-        is_heading = english.content(name) == english.content(display.sentence.section.topic)
-        is_marked = found["called"] or OPEN in name or english.names_result(name) or is_heading
-        # Unless it is a law, the formula has to give the thing, and not only mention it.
-        is_given = english.names_result(name) or display.formula.lefts or display.formula.introduces
-        if is_marked and is_given and (proposal := display.named(name)):
-            more = english.closed(f"it {found['more']}") if found["more"] and is_whole(found["more"]) else ""
-            return replace(proposal, answer=f"{proposal.answer}\n{more}")
-    return None
-
-
-def _in_line(lecture: Lecture, sentence: Sentence) -> Proposal | None:
-    """As in "The period is defined as $...$". A formula in running text is seldom a result unless it is marked so."""
-    found = _IN_LINE.match(sentence.body)
-    if not found or not english.is_noun_phrase(name := found["name"]) or not is_whole(sentence.body):
-        return None
-    formula = lecture.markup.formulas[found["formula"]]
-    known, is_equation = english.telling(name), bool(formula.lefts)
-    is_full = known and (found["how"] == "defined" or OPEN in name) and (is_equation or len(known) > 1)
-    is_full = is_full and set(lecture.markup.symbols_in(name)) <= set(formula.symbols if found["how"] else ())
-    question = f"{setup(lecture, sentence, found['answer'])} {ask(name, found['setting'] or '')}".strip()
-    proposal = Proposal(question, found["answer"], sentence, plain(name))
-    return (
-        proposal
-        if is_full and formula.is_general and not formula.is_name and len(formula.signs) < 2 and proposal.stands_alone
-        else None
-    )
-
-
-def _labelled_line(lecture: Lecture, sentence: Sentence) -> Proposal | None:
-    found = _LABELLED_LINE.match(sentence.text)
-    if not found or not english.is_name(label := plain(found["name"])) or not is_whole(found["answer"]):
-        return None
-    formula, name = lecture.markup.formulas[found["formula"]], with_article(lecture.in_running_text(label))
-    is_marked = english.names_result(name) or (OPEN in found["name"] and formula.signs == "=")
-    if not formula.signs or not formula.is_general or not is_marked:
-        return None
-    return Proposal(state(name) if english.names_result(name) else ask(name), found["answer"], sentence, name)
+def _problem(mention: Mention, name: str) -> Proposal | None:
+    written = mention.lecture.markup.one_line(mention.qualified or "")
+    constraints = ", with its constraints" if re.search(r"constraint|subject to|s\.t\.", written) else ""
+    kind = " as an optimisation problem" if re.search(r"(?:form|formulation|loss)$", name) else ""
+    return mention.asked(f"State {name}{kind}{constraints}.", name)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from studycli.draft import english
 from studycli.draft.blocks import Role
-from studycli.draft.displays import Display
+from studycli.draft.mentions import Mention
 from studycli.draft.lecture import Box, Lecture, Sentence
 from studycli.draft.markup import CLOSE, DISPLAY, INLINE, MATHS, OPEN, TERM, plain
 from studycli.draft.proposal import (
@@ -22,7 +22,7 @@ from studycli.draft.proposal import (
     with_article,
     with_list,
 )
-from studycli.draft.rules.results import naming_lead
+from studycli.draft import names
 
 _RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* )?\S+['’]s? (?:\S+ ){{0,3}}?
     |^(?-i:[A-Z])\S+ ){OPEN}?
@@ -38,6 +38,7 @@ _IT_STATES = english.pattern(rf"(?:it|(?:the|this) (?:{english.RESULT_NOUNS})) {
 _CONDITIONAL = english.pattern(
     r"(?P<both>.+ if and only if) .+|(?P<given>(?:.+\. )?if .+?|(?:let|suppose|assume) .+?),? then,? (?P<claim>.+)"
 )
+_UNIVERSAL = english.pattern(r"(?P<given>(?:every|any|all|each) [^,.]+ (?:is|are|has|have)) [^,.]{3,40}\.")
 _DESCRIBED = english.pattern(rf"(?P<name>the .+?) (?:is|are) (?:equal to|given by|an?|the) .*{DISPLAY}")
 _SUPPOSES = english.pattern(r"\b(?:let|suppose|assume)\b")
 # As in "are the knots $t_i$", which does not say of what.
@@ -122,6 +123,9 @@ def _by_name(name: str, text: str, is_own: bool) -> str:
 
 def _unnamed(lecture: Lecture, first: Sentence, text: str) -> Iterator[Proposal]:
     """With no name to ask by, the question is the hypotheses and the start of the conclusion."""
+    if (universal := _UNIVERSAL.fullmatch(plain(text))) and len(english.telling(universal["given"])) > 1:
+        yield Proposal(f"Complete the statement: {universal['given']} …", text, first, topic=Topic.LECTURE)
+        return
     found = _CONDITIONAL.fullmatch(plain(text))
     if not found or len(lecture.markup.one_line(found["given"] or found["both"])) > MAX_HYPOTHESES:
         return
@@ -146,9 +150,9 @@ def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
     *given, last = box.sentences
     if not given or not SETUP.match(given[0].text) or any(each.marker for each in box.sentences):
         return None
-    display = Display.first_in(lecture, last)
-    if display and (named := naming_lead(display)):
-        asked, setting, answer = named["name"], named["setting"] or "", display.qualified
+    display = Mention.first_display(lecture, last)
+    if display and (named := names.subject(display)) and not named.is_worded:
+        asked, setting, answer = named.text, named.setting, display.qualified
     elif found := _DESCRIBED.match(last.body):
         asked, setting, answer = found["name"], "", english.capitalised(last.body)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from studycli.draft.blocks import Role
-from studycli.draft.displays import REACH, Display
+from studycli.draft.mentions import REACH, Mention
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture
 from studycli.draft.markup import DISPLAY
@@ -20,17 +20,17 @@ MAX_SHOWN_SIDES = 4
 def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         for found in re.finditer(DISPLAY, sentence.text):
-            display = Display(lecture, sentence, found.start())
+            display = Mention(lecture, sentence, found.start())
             if set(display.formula.signs) == {"="} and display.formula.sides and not display.formula.continues:
                 proposals = (rule(display) for rule in (_stationary, _evaluation, _plain_step))
-                yield from (each for each in proposals if each and each.stands_alone)
+                yield from filter(None, proposals)
 
 
-def _chain(display: Display, *sides: Formula) -> str:
+def _chain(display: Mention, *sides: Formula) -> str:
     return display.lecture.markup.add(display.formula.rewritten(" = ".join(side.bare for side in sides)))
 
 
-def _stationary(display: Display) -> Proposal | None:
+def _stationary(display: Mention) -> Proposal | None:
     """A derivative that is worked out and set to zero, and what is then solved for."""
     first, *rest = display.formula.sides
     is_derivative = first.tree and first.tree.op is Op.DERIVATIVE
@@ -42,7 +42,7 @@ def _stationary(display: Display) -> Proposal | None:
     return Proposal(question, display.text + following * is_solved, display.sentence, needs_proof=True)
 
 
-def _evaluation(display: Display) -> Proposal | None:
+def _evaluation(display: Mention) -> Proposal | None:
     """An integral, derivative, limit or sum that is brought to a closed form."""
     formula, markup = display.formula, display.lecture.markup
     first, last = formula.sides[0], formula.sides[-1]
@@ -67,7 +67,7 @@ def _evaluation(display: Display) -> Proposal | None:
     return Proposal(question, answer, display.sentence, "evaluation", Topic.LECTURE, needs_proof=True)
 
 
-def _is_posed(display: Display, task: Formula) -> bool:
+def _is_posed(display: Mention, task: Formula) -> bool:
     """Whether it is the task itself, rather than one that the working has led to."""
     lecture, sentence = display.lecture, display.sentence
     texts = [sentence.text[: display.start], *(each.text for each in lecture.before(sentence, REACH))]
@@ -84,7 +84,7 @@ def _is_closed_form(task: Node, result: Node) -> bool:
     return not (is_antiderivative and result.op is Op.ADD and any(map(whole_number, result.args)))
 
 
-def _plain_step(display: Display) -> Proposal | None:
+def _plain_step(display: Mention) -> Proposal | None:
     """A named quantity is multiplied out or factorised."""
     sides = display.formula.sides[:MAX_SHOWN_SIDES]
     if not sides[0].is_name or any(len(side.bare) > MAX_SIDE for side in sides):
@@ -99,7 +99,7 @@ def _plain_step(display: Display) -> Proposal | None:
     return None
 
 
-def _derivation(display: Display, given: str) -> Proposal | None:
+def _derivation(display: Mention, given: str) -> Proposal | None:
     """The point of a chain is its end, so a step on the way is asked with all the rest."""
     first, *_, last = display.formula.sides
     if not given or display.qualified is None:

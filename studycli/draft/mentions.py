@@ -1,4 +1,4 @@
-"""A displayed formula in its sentence, and the card that it makes once it has a name."""
+"""A formula in its sentence: the words that lead into it, and the conditions that must stay with it."""
 
 import re
 from collections.abc import Iterator
@@ -9,38 +9,29 @@ from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import DISPLAY, INLINE, plain
-from studycli.draft.proposal import (
-    QUALIFIER,
-    Proposal,
-    Topic,
-    ask,
-    gloss,
-    is_teaching,
-    is_whole,
-    setup,
-    state,
-    with_article,
-)
+from studycli.draft.markup import DISPLAY, INLINE, MATHS, plain
+from studycli.draft.proposal import QUALIFIER, Proposal, Topic, gloss, is_teaching, setup
 
 _RUN = re.compile(rf"{DISPLAY}(?:[ ,]*(?:and )?{DISPLAY})*")
 _ASIDE = english.pattern(
-    rf"(?:which|since|because|so|thus|hence|as (?!long)|while|whereas|but|i\.e\.|or |and (?!{DISPLAY})|to |\()"
+    rf"(?:which|since|because|so|thus|hence|as (?!long)|while|whereas|but|i\.e\.|or |and (?!{DISPLAY})|to |we |\(|;)"
 )
 # What follows the conditions: a reason, or more that is said of the formula.
 _AFTERTHOUGHT = english.pattern(
-    rf",? (?:because|since|so that|and so|thus|hence) .*|, (?:which|as|so) .*|(?<={INLINE}), (?!is|as)\w+s [\w ]+$"
+    rf""",? (?:because|since|so that|and so|thus|hence) .*|, (?:which|as|so|and (?:we|it|this)) .*
+    |(?<={INLINE}), (?!is|as)\w+s [\w ]+$|(?<!\w)\((?![^()]*{INLINE})[^()]{{25,}}\)"""
 )
 # Words that lead into an instance or a step of working, rather than into a result.
 _WORKING = english.pattern(
-    r"""\b(?:examples?|instance|e\.g|consider|suppose|assume|let|say|specific|in (?:this|our|that) case|becomes
+    r"""\b(?:examples?|instance|e\.g|consider|suppose|assume|specific|in (?:this|our|that) case|becomes
     |(?:substitut|plugg|rearrang|simplify|divid|multiply|expand|combin|apply|solv|rewrit)ing
-    |rewrite|rewritten|as before|see that|shows?|mentioned)\b"""
+    |rewrite|rewritten|rearrange|as before|mentioned)\b"""
 )
 _CONDITION = english.pattern(
-    r"""\b(?:if(?! we use)|when(?:ever)?|provided|assum(?:e|ing)|suppose|unless|otherwise|as long as
+    r"""\b(?:if|when(?:ever)?|provided|assum(?:e|ing)|suppose|unless|otherwise|as long as
     |in (?:this|that|the \w+) case)\b[^,:]*|[^,:]+(?=,? then[,:]?$)"""
 )
+_ACTION = english.pattern(r"if (?:instead|(?:we|you) (?!have|assume|know|are))")
 _CHAT = english.pattern(r"\blet(?:'s| us)\b")
 # How many sentences back the name of a formula may stand.
 REACH = 6
@@ -48,13 +39,13 @@ MAX_LATEX = 450
 
 
 @dataclass(frozen=True)
-class Display:
+class Mention:
     lecture: Lecture
     sentence: Sentence
     start: int
 
     @classmethod
-    def first_in(cls, lecture: Lecture, sentence: Sentence) -> "Display | None":
+    def first_display(cls, lecture: Lecture, sentence: Sentence) -> "Mention | None":
         found = re.search(DISPLAY, sentence.text)
         return cls(lecture, sentence, found.start()) if found else None
 
@@ -68,8 +59,12 @@ class Display:
 
     @cached_property
     def lead(self) -> str:
-        """The words that lead into it."""
-        return english.without_opener(self.sentence.text[: self.start]).strip()
+        """The words that lead into it, from any display before."""
+        return english.without_opener(re.split(DISPLAY, self.sentence.text[: self.start])[-1].lstrip(" ,")).strip()
+
+    @property
+    def is_first(self) -> bool:
+        return not re.search(DISPLAY, self.sentence.text[: self.start])
 
     @property
     def tail(self) -> str:
@@ -88,29 +83,29 @@ class Display:
 
     @property
     def is_working(self) -> bool:
-        return bool(_WORKING.search(self.caption))
+        """Whether it is an instance or a step, rather than a result."""
+        is_worked = self.sentence.role is Role.PROOF or self.lecture.is_story(self.sentence)
+        return is_worked or bool(_WORKING.search(self.caption))
 
     @cached_property
     def qualified(self) -> str | None:
         """It and the conditions that follow it, or None if the sentence goes another way."""
         markup, run = self.lecture.markup, _RUN.match(self.sentence.text, self.start)
         shown = run[0] if run else self.text
-        tail = self.sentence.text[self.start + len(shown) :].strip(" ,.")
-        tail = re.sub(r"^here\b", "where", tail)
-        if tail and not QUALIFIER.match(tail) and not _ASIDE.match(tail):
-            return None
+        tail = re.sub(r"^here\b", "where", self.sentence.text[self.start + len(shown) :].strip(" ,."))
         if not QUALIFIER.match(tail):
-            if _CONDITION.search(tail):
+            if tail and (not _ASIDE.match(tail) or _CONDITION.search(tail)):
                 return None
             tail = ""
-        if markup.formulas_in(shorter := _AFTERTHOUGHT.sub("", tail)):
+        if markup.formulas_in(shorter := _AFTERTHOUGHT.sub("", tail).rstrip(" ,")) or not markup.formulas_in(tail):
             tail = shorter
-        if tail.startswith("where") and not set(markup.symbols_in(tail)[:1]) <= set(markup.symbols_in(shown)):
-            tail = ""  # It introduces something new, and explains nothing in the formula.
-        if tail.startswith("where") and english.dangles(tail):
+        if not self.formula.is_display and not tail.startswith(("where", "if", "when")) and english.has_verb(tail):
+            return None  # The formula is the subject of what follows.
+        is_about_more = not set(markup.letters_in(tail)[:1]) <= set(markup.letters_in(shown))
+        if tail.startswith("where") and (is_about_more or english.dangles(tail)):
             tail = ""
         conditions = f" {tail[0].lower()}{tail[1:]}." if tail else ""
-        return shown + conditions + gloss(self.lecture, self.sentence)
+        return shown + conditions + gloss(self.lecture, self.sentence) * self.formula.is_display
 
     def asked(self, question: str, subject: str = "", answer: str | None = None) -> Proposal | None:
         """A card with any "Let ..." before the question."""
@@ -125,7 +120,9 @@ class Display:
 
     def _keeps_conditions(self, given: str, card: str) -> bool:
         """Whether the card says all that the formula was made to depend on. Without that it may be false."""
-        conditions = _CONDITION.findall(plain(self.caption))
+        conditions = _CONDITION.findall(plain(self.sentence.text[: self.start] or self.caption))
+        # "If we square both sides" is something done, and no condition.
+        conditions = [each for each in conditions if re.search(MATHS, each) or not _ACTION.match(each)]
         if not given and self.earlier and re.match(r"Then\b|In (?:this|that) case", self.sentence.text):
             conditions.append(self.earlier[0].body)
         said, symbols_in = f"{given} {card}", self.lecture.markup.symbols_in
@@ -134,32 +131,14 @@ class Display:
             for each in conditions
         )
 
-    def named(self, name: str) -> Proposal | None:
-        name = with_article(name)
-        return self.asked(state(name) if english.names_result(name) else ask(name), name)
 
-    def quoted(self, question: str, subject: str) -> Proposal | None:
-        """A card that answers with the whole sentence, if that stands alone."""
-        text = english.capitalised(self.sentence.body)
-        answer = f"{setup(self.lecture, self.sentence, text)} {text}{gloss(self.lecture, self.sentence)}"
-        return Proposal(question, answer, self.sentence, subject) if self.start and is_whole(text) else None
-
-    def by_left_side(self, caption: str) -> Proposal | None:
-        """A caption is seldom enough to ask by, so the left side is shown too."""
-        formula = self.formula
-        if formula.signs != "=" or not formula.sides or formula.introduces:
-            return None
-        if formula.sides[1].bare in [each.bare for each in self.lecture.markup.formulas_in(caption)]:
-            return None  # It would give the answer away.
-        return self.asked(f"{english.closed(caption)} What does {self.lecture.markup.add(formula.sides[0])} equal?")
-
-
-def results(lecture: Lecture) -> Iterator[Display]:
-    """The displays that could be results: general, and no part of a theorem or of a worked example."""
+def results(lecture: Lecture) -> Iterator[Mention]:
+    """The formulas that could be results: general, and no part of a theorem or of a worked example."""
     for sentence in filter(is_teaching, lecture.sentences):
-        display = Display.first_in(lecture, sentence)
-        is_worked = sentence.role is Role.EXAMPLE and (sentence.box or not sentence.section.topic)
-        if display and sentence.role is not Role.THEOREM and not is_worked:
-            formula = display.formula
-            if not formula.continues and formula.is_general and len(formula.bare) <= MAX_LATEX:
-                yield display
+        if sentence.role is Role.THEOREM or sentence.is_worked:
+            continue
+        for found in re.finditer(MATHS, sentence.text):
+            formula = lecture.markup.formulas[found[0]]
+            is_full = formula.is_display or len(formula.symbols) > 1 and not formula.is_name
+            if is_full and not formula.continues and formula.is_general and len(formula.bare) <= MAX_LATEX:
+                yield Mention(lecture, sentence, found.start())

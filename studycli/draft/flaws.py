@@ -1,0 +1,55 @@
+"""Reasons to drop a card, whichever rule proposed it. A missing card costs less than a poor one."""
+
+import re
+from collections.abc import Callable
+
+from studycli.draft import english
+from studycli.draft.lecture import Lecture
+from studycli.draft.markup import MATHS, plain
+from studycli.draft.proposal import Proposal
+
+_AT_HAND = english.pattern(r"\b(?:the|this|these) (\w+)(?=[,.;]|$)")
+_CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|pretty|kind of a|sorry|ugh)\b")
+
+
+def _question_leans(_lecture: Lecture, proposal: Proposal) -> bool:
+    return english.dangles(proposal.question)
+
+
+def _answer_leans(_lecture: Lecture, proposal: Proposal) -> bool:
+    """A pronoun that opens an answer is the subject of the question, and a box may point within itself."""
+    answer = plain(proposal.answer).strip()
+    if proposal.sentence.box and not proposal.is_excerpt:
+        return english.points_away(answer)
+    is_cut = answer.endswith((":", "…", "?"))
+    return is_cut or english.dangles(re.sub(r"(?i)^(?:it|its|they)\b|\b(?:here|this is)\b", "", answer))
+
+
+def _tells_a_story(lecture: Lecture, proposal: Proposal) -> bool:
+    """Whether it speaks of "the" things of a running example."""
+    at_hand = english.telling(" ".join(_AT_HAND.findall(plain(proposal.answer)))) - english.content(proposal.question)
+    return not at_hand.isdisjoint(lecture.story_words(proposal.sentence))
+
+
+def _chats(_lecture: Lecture, proposal: Proposal) -> bool:
+    return bool(_CHAT.search(proposal.question + proposal.answer))
+
+
+def _gives_itself_away(lecture: Lecture, proposal: Proposal) -> bool:
+    """Whether the question has every formula and word of the answer."""
+    asked = {each.spelling for each in lecture.markup.formulas_in(proposal.question)}
+    is_shown = all(lecture.markup.formulas[each].spelling in asked for each in re.findall(MATHS, proposal.answer))
+    return is_shown and english.content(proposal.answer) <= english.content(proposal.question)
+
+
+_FLAWS: tuple[Callable[[Lecture, Proposal], bool], ...] = (
+    _question_leans,
+    _answer_leans,
+    _tells_a_story,
+    _chats,
+    _gives_itself_away,
+)
+
+
+def is_flawed(lecture: Lecture, proposal: Proposal) -> bool:
+    return any(flaw(lecture, proposal) for flaw in _FLAWS)

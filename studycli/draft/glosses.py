@@ -1,0 +1,99 @@
+"""The ways in which a sentence says what a symbol is."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from studycli.draft import english
+from studycli.draft.formulas import Formula
+from studycli.draft.grammar import CALLED, NOUN
+from studycli.draft.lecture import Lecture
+from studycli.draft.markup import INLINE, plain
+
+_SYMBOL = rf"(?P<symbol>{INLINE})"
+_SYMBOLS = rf"(?P<symbol>{INLINE}(?:(?:,|,? and) {INLINE})*)"
+_ENDS = rf"(?=[,.;:(]|$| (?:and|with|so|which|such|as|to be) |\ {INLINE} (?:is|are|be|the|denotes) )"
+_PHRASE = rf"(?P<phrase>(?:the |an? |our )?{NOUN}(?: (?:of|for|at|in|between|from|on|to|per) [^,.;:()]+?)?) ?{_ENDS}"
+_SAID = [
+    english.pattern(pattern)
+    for pattern in (
+        rf"""(?:^|\b(?:let|where|here|and|that|suppose|which) |[,;(] ?){_SYMBOLS}
+        [ ](?:(?:be|is|are)(?: (?:often |also )?{CALLED})?|denotes?|represents?|stands? for|=)(?: also| just| simply)?
+        [ ]{_PHRASE}""",
+        rf"\b(?:with|and|call|denot(?:e|ing) (?:by|with)) {_SYMBOL} (?:as |being )?(?=the ){_PHRASE}",
+        rf"\bdenot(?:e|ing) (?P<phrase>the [^,.;:()]+?) (?:by|with|as) {_SYMBOL}",
+        rf"\b(?:use|write) {_SYMBOL} (?:to denote|to represent|for) {_PHRASE}",
+        rf"\b(?P<phrase>the {NOUN}) (?:be|is|are) {_SYMBOL}(?=[,.;]| and )",
+        rf"\((?P<phrase>{NOUN}(?: of {NOUN})?): {_SYMBOL}\)",
+    )
+]
+_APPOSED = english.pattern(
+    rf"""\b(?P<article>the|our|its|their|an?|any|some|each|every|two|with|given|and|at)
+    [ ](?=(?P<phrase>{NOUN}) {_SYMBOL}(?![\w-]))"""
+)
+_COUNTED = english.pattern(rf"\b(?:of|with|has|have|are|and|over|all|contains?) {_SYMBOL} (?P<phrase>{NOUN})")
+_INDEFINITE = frozenset({"a", "an", "any", "some", "each", "every", "two"})
+# These say what kind of thing a symbol is, but not what it stands for.
+_KINDS = english.word_set(
+    """real rational integer positive negative non-negative nonnegative random given range interval set constant scalar
+    element arbitrary fixed continuous differentiable finite square column row polynomial sequence pair small large
+    associated corresponding required symbol notation letter index true zero equal dimensional size length shape"""
+)
+
+
+@dataclass(frozen=True)
+class Gloss:
+    symbol: Formula
+    # With its article. It is empty if the symbol is only said to be any thing of its kind.
+    phrase: str
+    # The symbols that the phrase is said of together, as they were written.
+    group: str = ""
+
+
+def glosses(lecture: Lecture, text: str) -> Iterator[Gloss]:
+    """As in "the step size $h$", "$h$ is the step size" or "with $n$ rows"."""
+    text, formulas_in = plain(text), lecture.markup.formulas_in
+    for found in (found for pattern in _SAID for found in pattern.finditer(text)):
+        symbols, phrase = formulas_in(found["symbol"]), found["phrase"]
+        is_noun = re.match(r"(?i)(?:the|an?|our) ", phrase) or english.is_plural(phrase) or found[0][0] == "("
+        if (is_noun or " = " in found[0]) and english.is_noun_phrase(phrase, 12):
+            group = found["symbol"] * (len(symbols) > 1)
+            yield from (Gloss(symbol, _informative(phrase), group) for symbol in symbols if _is_symbol(symbol))
+    for found in _APPOSED.finditer(text):
+        [symbol], phrase, article = formulas_in(found["symbol"]), found["phrase"], found["article"].lower()
+        if _is_symbol(symbol) and _ends_in_noun(lecture, phrase) and (article != "and" or _is_listed(lecture, phrase)):
+            phrase = _informative(f"{article} {phrase}" if article in ("a", "an") else phrase)
+            if phrase or article in _INDEFINITE:
+                yield Gloss(symbol, phrase)
+    for found in _COUNTED.finditer(text):
+        [symbol], phrase = formulas_in(found["symbol"]), found["phrase"]
+        if len(symbol.spelling) == 1 and english.is_plural(phrase) and _ends_in_noun(lecture, phrase):
+            yield Gloss(symbol, f"the number of {phrase}")
+
+
+def _is_symbol(formula: Formula) -> bool:
+    """Whether it is a symbol, perhaps with its range."""
+    is_ranged = formula.signs in ("∈", "∼") or (formula.signs in (">", "≥") and len(formula.symbols) == 1)
+    return (is_ranged or not formula.signs) and formula.subject.is_name
+
+
+def _is_listed(lecture: Lecture, phrase: str) -> bool:
+    """After "and" there may be a verb, so the words have to be known as a noun."""
+    return phrase.split()[-1] in lecture.nouns and phrase.split()[0] not in lecture.verbs
+
+
+def _informative(phrase: str) -> str:
+    """With an article, unless it says only what kind of thing a symbol is."""
+    is_idle = phrase.endswith(("value", "values"))
+    if (is_idle or not english.telling(phrase) - _KINDS) and english.content(phrase).isdisjoint({"input", "output"}):
+        return ""
+    phrase = re.sub(r"(?<!\ba )(?<!\ban )\b(?:following|corresponding|associated|given|new|old|our) ", "", phrase)
+    return english.uncapitalised(phrase) if re.match(r"(?i)(?:the|an?) ", phrase) else f"the {phrase}"
+
+
+def _ends_in_noun(lecture: Lecture, phrase: str) -> bool:
+    """A verb or an adjective before a symbol does not name it."""
+    last = phrase.lower().split()[-1]
+    is_verb = english.stem(last) in lecture.verbs and (english.is_plural(last) or last not in lecture.nouns)
+    is_inflected = re.search(r"(?:[^e]ed|ing|ly|ible|ous|est|mal|cal|tive)$", last) and last not in lecture.nouns
+    return not (is_verb or is_inflected)

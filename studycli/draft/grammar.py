@@ -1,0 +1,47 @@
+"""Pieces of pattern for English phrases, and the cutting of a sentence into clauses.
+
+There is no parser. A noun phrase is a run of words that are neither small words nor common verbs, which is sure
+enough when a pattern says what must stand at both of its ends.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from studycli.draft import english
+from studycli.draft.markup import CLOSE, INLINE, OPEN, TERM
+
+
+def either(words: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sorted(words, key=lambda word: (-len(word), word)))})"
+
+
+_STOP = rf"(?!{either(english.SMALL_WORDS | english.VERBS)}(?![\w'’–-]))"
+WORD = rf"(?:(?:{INLINE}-)?(?:{TERM}[\w-]*|{_STOP}[^\W\d_][\w'’–/-]*)|{INLINE}(?= {_STOP}[^\W\d_]|\ {OPEN}))"
+NOUN = rf"{WORD}(?: {WORD}){{0,4}}"
+ARTICLE = rf"(?:{either(english.ARTICLES)} )"
+PREPOSITION = either(english.PREPOSITIONS)
+ADVERB = r"(?: (?:then|now|thus|therefore|just|also|often|sometimes|always|\w{3,}ly))*"
+CALLED = r"(?:called|known as|termed|referred to as|named)"
+# Another name or a symbol, straight after a term.
+ALIAS = rf"""(?: {INLINE})?(?: \([^()]*\))?
+    (?:,? (?:or|also {CALLED}) (?:simply )?{ARTICLE}?{NOUN},?|, (?:written|denoted)(?: by| as)? {INLINE},)?(?: {INLINE})?"""
+
+_JOINT = english.pattern(
+    r"""(?:, (?:and|but|while|whereas|so|yet)|;(?: (?:and|but|however,))?| (?:while|whereas))[ ]
+    (?=(?:(?:an?|the|it|its|we|you|they|this|there|if|when|so|that|then|in|for)\b|[\ue010]))"""
+)
+
+
+def clauses(text: str) -> Iterator[str]:
+    """The main clauses of a sentence. A joint within brackets or emphasis is none."""
+    start = 0
+    for joint in _JOINT.finditer(text):
+        before = text[start : joint.start()]
+        is_inside = before.count("(") > before.count(")") or before.count(OPEN) > before.count(CLOSE)
+        # "A, B, and the C" is a list, and an "if" or a colon governs all that follows it.
+        is_governed = re.search(r"(?i)\b(?:if|iff|when|such that)\b|:", before) and "and" in joint[0]
+        is_list = "and" in joint[0] and not english.has_verb(text[joint.end() :])
+        if not (is_inside or is_governed or is_list):
+            yield before
+            start = joint.end()
+    yield english.without_opener(text[start:])

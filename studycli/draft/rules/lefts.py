@@ -1,0 +1,87 @@
+"""Equations with no name, which are asked for by their left side if that says enough, or the words before it do."""
+
+import re
+from collections.abc import Iterator
+
+from studycli.draft import english
+from studycli.draft.formulas import Formula
+from studycli.draft.lecture import Lecture
+from studycli.draft.markup import CODE, INLINE, plain
+from studycli.draft.mentions import Mention, results
+from studycli.draft.proposal import Proposal, is_whole
+from studycli.latex.tree import Op
+
+_ITERATES = english.pattern(r"\b(?:updat|iterat|algorithm|method|recur[rs]i|recurrence)")
+_CASE = english.pattern(r"(?P<case>(?:if|when|for) [^:;]+?)(?:,? then|,)?(?: we (?:have|get|obtain)(?: that)?)?[:,]?")
+# A case that speaks of things at hand, or has a second clause.
+_LOCAL = english.pattern(r"\b(?:we|you|it|the)\b|, \w+ \w+ ")
+_STARTS = english.pattern(r"\b(?:(?:start|begin)\w* (?:with|from|at|values?)|initial\w*|base cases?)\b[^,]*$")
+_PRIMED = re.compile(r"\w'(?!\()")
+# A caption that only points at the formula, or tells how the author came by it.
+_POINTS = english.pattern(
+    rf"""\b(?:we|you|i|our|us|let|one can|follow\w*|formula|equation|expression|notation|written|gives?|yields?|becomes
+    |so|then|thus|since|because|get|is|are|as|by|to|of|that|be|with|via|from|says|holds?|satisfies|have|form|like|number)$|\?|^(?:take|obviously)
+    |\b(?:we|you|i|our|us|let|it|following|notation|same|also|gives|yields)\b|{CODE}"""
+)
+
+
+def propose(lecture: Lecture) -> Iterator[Proposal]:
+    for mention in results(lecture):
+        formula = mention.formula
+        if formula.is_display and mention.sentence.role is None and not mention.is_working:
+            rules = (_function, _case, _update, _captioned) if formula.lefts else (_captioned,)
+            yield from filter(None, (rule(mention) for rule in rules))
+
+
+def _shown(mention: Mention, side: Formula) -> str:
+    return mention.lecture.markup.add(side.inline)
+
+
+def _function(mention: Mention) -> Proposal | None:
+    """A function that spells out its own name, as in `ReLU(x) = ...`."""
+    left, *others = mention.formula.lefts
+    is_standard = left.tree and left.tree.op is Op.FUNCTION
+    if others or is_standard or not english.abbreviates(left.operator, f"{mention.sentence.section.topic} {mention.caption}"):
+        return None
+    return mention.asked(f"What is the formula for {_shown(mention, left)}?", f"formula {left.operator}")
+
+
+def _case(mention: Mention) -> Proposal | None:
+    """As in "If $X$ is discrete, then"."""
+    found, (left, *others) = _CASE.fullmatch(plain(mention.lead)), mention.formula.lefts
+    if not found or others or not is_whole(case := found["case"]) or _LOCAL.search(case):
+        return None
+    is_about = re.search(INLINE, case) and set(mention.lecture.markup.symbols_in(case)) & set(left.symbols)
+    if not is_about or "(" not in left.bare or not english.telling(case) or not mention.lecture.subject(mention.sentence):
+        return None
+    return mention.asked(f"{english.capitalised(case)}, what is {_shown(mention, left)}?")
+
+
+def _update(mention: Mention) -> Proposal | None:
+    """A step of an iteration, under the name of its method."""
+    formula, words = mention.formula, f"{mention.sentence.section.title} {mention.caption}"
+    if not formula.is_update or not mention.lecture.subject(mention.sentence) or formula.is_table:
+        return None
+    if _STARTS.search(mention.caption) or (formula.sides and not formula.sides[-1].symbols):
+        return None  # These are its starting values.
+    # A primed letter stands for another formula, which holds the point of the method.
+    if not _ITERATES.search(words) or _PRIMED.search(formula.spelling):
+        return None
+    kind = "recurrence" if re.search(r"(?i)\brecur(?:si|rence)", words) else "update rule"
+    lefts = english.joined([_shown(mention, side) for side in formula.lefts])
+    return mention.asked(f"What {'are' if len(formula.lefts) > 1 else 'is'} the {kind}{'s' * (len(formula.lefts) > 1)} for {lefts}?")
+
+
+def _captioned(mention: Mention) -> Proposal | None:
+    """A fact in words, or a label in a list of facts, and then the same as an equation between two expressions."""
+    formula, caption = mention.formula, re.sub(r",? i\.e\.,?$|:$|,? that is,?$", "", plain(mention.lead))
+    is_set_off = caption != plain(mention.lead) and (english.has_verb(caption) or mention.sentence.marker)
+    if not is_set_off or not mention.is_first or _POINTS.search(caption) or not is_whole(caption):
+        return None
+    if formula.signs != "=" or not formula.sides or formula.introduces or not formula.sides[1].symbols or len(english.words(caption)) > 24:
+        return None
+    if not {each.bare for each in formula.sides}.isdisjoint(e.bare for e in mention.lecture.markup.formulas_in(caption)):
+        return None  # It would give the answer away.
+    if mention.lecture.markup.left_sides[formula.sides[0].spelling] > 2:
+        return None  # It equals too many things.
+    return mention.asked(f"{english.closed(caption)} What does {_shown(mention, formula.sides[0])} equal?")
