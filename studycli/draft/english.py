@@ -28,7 +28,7 @@ CLAUSE_WORDS = word_set(
     again still get gets give gives see note notice recall consider suppose assume obtain yields becomes follows shows
     says means implies holds equals use uses find write take apply show prove try like than too very well however
     namely finally next similarly alternatively equivalently formally specifically indeed instead rather example
-    itself always never often once enough"""
+    itself using always never often once enough"""
 )
 # Verbs of exposition that are seldom nouns, in the forms that could be taken for the end of a noun phrase.
 VERBS = frozenset(
@@ -60,7 +60,7 @@ VAGUE_WORDS = _OBJECTS | word_set(
     bad easy short reason trick task issue situation choice calculation computation implementation note remark summary
     introduction overview background motivation application discussion conclusion analysis detail basics preliminaries
     notation setup recap review description explanation intuition training code version observation hint warning caveat
-    interesting compact famous nice suitable certain appropriate convenient explicit formal catch upshot advantage disadvantage exercise source aim plan topic today"""
+    particular interesting compact famous nice suitable certain appropriate convenient explicit formal catch upshot advantage disadvantage exercise source aim plan topic today"""
 )
 RESULT_NOUNS = (
     "theorem|lemma|laws?|rule|principle|inequality|identity|formula[es]?|equations?|criterion|test|property|bound"
@@ -184,7 +184,9 @@ def is_plural(phrase: str) -> bool:
 def names_result(phrase: str) -> bool:
     """Whether it is like "Bayes' rule" or "the law of large numbers"."""
     is_specific = telling(phrase) or content(head(phrase)) & _OBJECTS
-    return bool(re.search(rf"\b(?:{RESULT_NOUNS})$", head(phrase), re.IGNORECASE) and is_specific)
+    # In "the change of variables formula" the preposition is within the name.
+    ends = [head(phrase), *re.findall(r"^\w+ \w+ of (?!the |an? )\w+ \w+$", plain(phrase))]
+    return bool(is_specific) and any(re.search(rf"\b(?:{RESULT_NOUNS})$", end, re.IGNORECASE) for end in ends)
 
 
 def names_procedure(phrase: str) -> bool:

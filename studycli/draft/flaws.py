@@ -42,12 +42,21 @@ def _gives_itself_away(lecture: Lecture, proposal: Proposal) -> bool:
     return is_shown and english.content(proposal.answer) <= english.content(proposal.question)
 
 
+def _is_circular(_lecture: Lecture, proposal: Proposal) -> bool:
+    """Whether an answer in words has hardly any that are not in the question."""
+    asked = {english.root(word) for word in english.words(proposal.question)}
+    new = {english.root(word) for word in english.content(proposal.answer)} - asked
+    is_definition = proposal.question.startswith("What ") and not re.search(MATHS, proposal.answer)
+    return is_definition and len(new) < 3
+
+
 _FLAWS: tuple[Callable[[Lecture, Proposal], bool], ...] = (
     _question_leans,
     _answer_leans,
     _tells_a_story,
     _chats,
     _gives_itself_away,
+    _is_circular,
 )
 
 

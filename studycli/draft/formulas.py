@@ -206,7 +206,7 @@ class Formula:
     def is_name(self) -> bool:
         """Whether it is one symbol, perhaps with letters as its arguments."""
         row = self.chains[0].sides[0] if len(self.chains) == 1 and not self.signs else ()
-        if not row or not self.symbols or row[0].kind not in (Kind.LETTER, Kind.ACCENT) or len(row) > 2:
+        if not row or not self.symbols or self.symbols[0] in _NOTATION or row[0].kind not in (Kind.LETTER, Kind.ACCENT) or len(row) > 2:
             return False
         if row[0].sup and spelling(row[0].sup)[:1] not in ("(", "*", "∗"):
             return False

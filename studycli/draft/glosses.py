@@ -61,13 +61,16 @@ def glosses(lecture: Lecture, text: str) -> Iterator[Gloss]:
             yield from (Gloss(symbol, _informative(phrase), group) for symbol in symbols if _is_symbol(symbol))
     for found in _APPOSED.finditer(text):
         [symbol], phrase, article = formulas_in(found["symbol"]), found["phrase"], found["article"].lower()
+        # In "the state of the last step $H$", the symbol belongs to the first noun.
+        if re.search(r"\w (?:of|at|in) $", text[: found.start()]) and not re.fullmatch(r"[a-z]|\\[a-z]+", symbol.subject.spelling):
+            continue
         if _is_symbol(symbol) and _ends_in_noun(lecture, phrase) and (article != "and" or _is_listed(lecture, phrase)):
             phrase = _informative(f"{article} {phrase}" if article in ("a", "an") else phrase)
             if phrase or article in _INDEFINITE:
                 yield Gloss(symbol, phrase)
     for found in _COUNTED.finditer(text):
         [symbol], phrase = formulas_in(found["symbol"]), found["phrase"]
-        if len(symbol.spelling) == 1 and english.is_plural(phrase) and _ends_in_noun(lecture, phrase):
+        if symbol.is_name and len(symbol.spelling) == 1 and english.is_plural(phrase) and _ends_in_noun(lecture, phrase):
             yield Gloss(symbol, f"the number of {phrase}")
 
 

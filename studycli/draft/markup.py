@@ -158,7 +158,7 @@ def emphasised(text: str) -> str:
     """Mark emphasis, which may run over a line's end, and drop asides that point elsewhere."""
     text = _SET_OFF.sub(lambda found: found[1] or found[2], text)
     text = _EMPHASIS.sub(lambda found: f"{OPEN}{found[2].strip('*_')}{CLOSE}", text)
-    return _ASIDE.sub("", text)
+    return _ASIDE.sub("", re.sub(rf"{OPEN}((?:[Tt]he|[Aa]n?) )(?=\w+(?: \w+){{0,3}}{CLOSE})", rf"\1{OPEN}", text))
 
 
 def plain(text: str) -> str:

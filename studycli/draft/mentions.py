@@ -107,7 +107,7 @@ class Mention:
         conditions = f" {tail[0].lower()}{tail[1:]}." if tail else ""
         return shown + conditions + gloss(self.lecture, self.sentence) * self.formula.is_display
 
-    def asked(self, question: str, subject: str = "", answer: str | None = None) -> Proposal | None:
+    def asked(self, question: str, subject: str = "", answer: str | None = None, spare_letters: int = 0) -> Proposal | None:
         """A card with any "Let ..." before the question."""
         if (answer := answer or self.qualified) is None:
             return None
@@ -116,7 +116,8 @@ class Mention:
             return None
         # What a proof recalls is not about the theorem in the title.
         topic = Topic.NONE if self.sentence.role is Role.PROOF else Topic.SECTION
-        return Proposal(f"{given} {question}".strip(), answer, self.sentence, plain(subject), topic, is_excerpt=True)
+        question = f"{given} {question}".strip()
+        return Proposal(question, answer, self.sentence, plain(subject), topic, is_excerpt=True, spare_letters=spare_letters)
 
     def _keeps_conditions(self, given: str, card: str) -> bool:
         """Whether the card says all that the formula was made to depend on. Without that it may be false."""

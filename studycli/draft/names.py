@@ -25,6 +25,7 @@ _IS_IN_WORDS = english.pattern(
     [ ][^:]+(?::|i\.e\.,?)$"""
 )
 _TERM_IS = english.pattern(rf"(?P<name>(?:the )?(?P<term>{TERM})) is [^{OPEN}]+$")
+_TERM_FIRST = english.pattern(rf"(?P<name>the {TERM}) (?:of|between|for) [^{OPEN}]+$")
 _CLAUSE_START = english.pattern(r"^|[,:;] (?:and |so |then |thus |but )*|\b(?:that|then|where|while|whereas|so) ")
 _SETTING = english.pattern(r"(?:for(?! example| instance)|given|if|when|in|with|under|(?!using|according)\w+ing) ")
 _DEFINE = english.pattern(
@@ -32,9 +33,9 @@ _DEFINE = english.pattern(
     [ ](?:\w+ly )?(?:as|by|via|through|to be)(?: follows| computing)?[:,]?$"""
 )
 _BESIDE = english.pattern(
-    rf"""(?:(?P<article>\b(?:the|our|its|their)) (?:following |so-called |famous |more general )?|(?<![\w'’-])(?=(?-i:[A-Z])|{OPEN})
+    rf"""(?:(?P<article>\b(?:the|our|its|their)) (?:following |so-called |famous |more general )?[\"“]?|(?<![\w'’-])(?=(?-i:[A-Z])|{OPEN})
     |(?<=so-called ))(?P<name>{NOUN}(?: of (?:the |an? )?{NOUN})?)(?: \([^()]*\))?(?: or {TERM})?(?: (?P<symbol>{INLINE}))?
-    (?: instead| for free| at [\w ]+ {INLINE}|, which (?:is|says|reads)(?: [^:]+(?=:))?)?[\"”)]?[:,]?$"""
+    [\"”]?(?: instead| for {NOUN}| at [\w ]+ {INLINE}|, which (?:is|says|reads)(?: [^:]+(?=:))?)?[\"”)]?[:,]?$"""
 )
 # The words that present what follows, unlike those that make use of it, such as "by" and "using".
 _PRESENTS = english.pattern(
@@ -54,6 +55,8 @@ _ANNOUNCED = english.pattern(
     r"\b(?:we(?:'ll| will)? (?:now )?(?:discuss|introduce|define|state)|satisfies) (?P<name>[\w' -]+)[.:]"
 )
 _RELATIVES = ("that", "which", "where")
+_INSTANCE = english.pattern(r"\b(?:consider|example|concrete)\b")
+_METHOD = english.pattern(r"([\w'’-]+) (?:method|algorithm)\b")
 _DEFINING = english.pattern(r"\bdefin|\b(?:formula|equation|form|as follows|given (?:by|as))\b")
 _HYPOTHESIS = english.pattern(r"\b(?:conditions?|hypothes[ie]s|assumptions?|requires?|requirements?)\b")
 _FILLER = english.pattern(
@@ -77,11 +80,16 @@ class Name:
     remark: str = ""
 
 
-def names(mention: Mention) -> Iterator[Name]:
-    """The names that it may have, the surest first."""
-    for find in _PLACES if mention.formula.is_display else _PLACES_IN_LINE:
-        if name := find(mention):
-            yield name
+def stated_names(mention: Mention) -> Iterator[Name]:
+    """The names that its own sentence or the next gives it."""
+    places = (subject, _object, _label, _beside, _sequel, _problem)
+    return filter(None, (place(mention) for place in places))
+
+
+def nearby_names(mention: Mention) -> Iterator[Name]:
+    """The names that it may have from farther off, which are less sure."""
+    places = (_symbol, _announced, _heading) if mention.formula.is_display else ()
+    return filter(None, (place(mention) for place in places))
 
 
 def _setting(before: str) -> str:
@@ -91,6 +99,7 @@ def _setting(before: str) -> str:
     before = ", ".join([first, *takewhile(lambda part: part.startswith(_RELATIVES) or not english.has_verb(part), more)])
     is_case = re.match(r"(?i)(?:if|when) ", before)
     is_plain = is_case or english.CLAUSE_WORDS.isdisjoint(set(english.words(before)) - set(_RELATIVES))
+    is_plain = is_plain and (english.telling(before) or re.search(INLINE, before))
     return before if _SETTING.match(before) and is_plain and " then " not in before else ""
 
 
@@ -113,8 +122,11 @@ def subject(mention: Mention) -> Name | None:
     if not found and mention.formula.introduces and mention.formula.is_display:
         term = _TERM_IS.match(mention.lead)
         return Name(term["name"], True) if term and english.is_term(term["term"]) else None
-    if not found or not (parts := _split(mention.lead[: found.start()])):
+    if not found:
         return None
+    if not (parts := _split(mention.lead[: found.start()])):
+        term = _TERM_FIRST.match(mention.lead) if found["how"] == "defined" else None
+        return Name(term["name"], True, is_subject=True) if term else None
     return Name(parts[1], found["how"] == "defined", parts[0], found.re is _IS_IN_WORDS, is_subject=True)
 
 
@@ -134,7 +146,7 @@ def _beside(mention: Mention) -> Name | None:
     if not found or not english.is_noun_phrase(name := found["name"]):
         return None
     before, letters_in = lead[: found.start()], mention.lecture.markup.letters_in
-    if not (_PRESENTS.search(before) or (english.is_emphasised(name) and not _USES.search(before))):
+    if not (_PRESENTS.search(before) or (mention.formula.is_display and english.is_emphasised(name) and not _USES.search(before))):
         return None
     if letters_in(found["symbol"] or mention.text)[:1] != mention.formula.letters[:1]:
         return None
@@ -155,6 +167,8 @@ def _label(mention: Mention) -> Name | None:
     is_set_off = is_set_off and (mention.formula.is_display or plain(lead).endswith(":"))
     if not mention.is_first or not is_set_off or not english.is_name(label, 6) or english.has_verb(label):
         return None
+    if any(_INSTANCE.search(each.text) for each in mention.lecture.before(mention.sentence, 10)) and not english.names_result(label):
+        return None  # The list may be of an instance's parts.
     is_marked = bool(re.match(rf"{OPEN}[^{CLOSE}]+{CLOSE}\W*$", lead))
     return Name(with_article(mention.lecture.in_running_text(label)), is_marked)
 
@@ -215,6 +229,9 @@ def _heading(mention: Mention) -> Name | None:
         is_tied = is_opening or is_early or (is_said and _DEFINING.search(mention.caption))
         return Name(with_article(topic), True) if is_tied and not is_partial else None
     is_step = formula.is_update and english.names_procedure(topic) and formula.sides[-1:] != [] and formula.sides[-1].symbols
+    rivals = (english.telling(name) for each in mention.earlier for name in _METHOD.findall(plain(each.text)))
+    is_step = is_step and all(rival <= english.content(topic) for rival in rivals)
+    is_opening = is_opening and (english.telling(topic.split()[-1]) or topic.endswith("function"))
     is_tied = is_opening or is_step or english.abbreviates(formula.subject.operator, topic)
     is_tied = is_tied or (is_said and formula.introduces and re.search(r"\bdefin", mention.caption))
     return Name(topic, True) if is_tied else None
@@ -229,8 +246,3 @@ def _announced(mention: Mention) -> Name | None:
         return None
     announced = filter(None, (_ANNOUNCED.search(plain(other.text)) for other in mention.earlier))
     return next((Name(found["name"], True) for found in announced if english.is_name(found["name"], 4)), None)
-
-
-_Place = Callable[[Mention], Name | None]
-_PLACES: tuple[_Place, ...] = (subject, _object, _label, _beside, _sequel, _problem, _symbol, _announced, _heading)
-_PLACES_IN_LINE: tuple[_Place, ...] = (subject, _object, _label, _beside, _sequel)

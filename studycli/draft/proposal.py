@@ -44,8 +44,8 @@ class Proposal:
     ends_in_notation: bool = False
     # The formula is taken out of its prose, so the card has to explain the letters that the prose did.
     is_excerpt: bool = False
-    # It is a law or a method with a name, whose letters are customary.
-    is_standard: bool = False
+    # How many letters may go unexplained. The better known a formula is, the more customary are its letters.
+    spare_letters: int = 99
 
 
 def is_teaching(sentence: Sentence) -> bool:

@@ -54,6 +54,7 @@ class Section:
         title = _ORNAMENT.sub("", without_number(self.title)).strip(" .")
         title = title.partition(": ")[0] if self.level == 1 else title
         is_phrase = english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12)
+        is_phrase = is_phrase or (self.level == 1 and english.is_name(re.sub("^From ", "", title), 8))
         if self.is_skipped or not is_phrase or _NO_SUBJECT.search(title):
             return ""
         said = [english.root(word) in self.spoken for word in english.telling(title)]

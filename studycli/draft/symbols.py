@@ -60,23 +60,23 @@ class Symbols:
             for meaning in self._read(sentence):
                 self._meanings[meaning.symbol.subject.letters[0]].append(meaning)
             for formula in self._markup.formulas_in(sentence.text):
-                for name in (each for each in (formula.subject, *formula.lefts) if each.is_name and each.letters):
+                for name in (each for each in (formula.subject, *formula.lefts) if each.is_name):
                     self._mentions[name.letters[0]].append(sentence)
 
     def _read(self, sentence: Sentence) -> Iterator[Meaning]:
         for found in re.finditer(MATHS, sentence.text):
             formula = self._markup.formulas[found[0]]
             is_stipulated = formula.is_display or _STIPULATES.search(sentence.text[: found.start()])
-            if is_stipulated and (definition := formula.definition) and definition.subject.letters:
+            is_case = re.search(r"(?i)\b(?:if|when)\b[^,]*$", sentence.text[: found.start()])
+            if is_stipulated and not is_case and (definition := formula.definition):
                 yield Meaning(sentence, definition.subject, self._markup.add(definition.inline), definition=formula)
         for gloss in glosses(self._lecture, sentence.text):
             verb = "are" if english.is_plural(gloss.phrase) else "is"
-            text = gloss.phrase and f"{gloss.group or self._markup.add(gloss.symbol)} {verb} {gloss.phrase}"
-            if gloss.symbol.subject.letters:
-                yield Meaning(sentence, gloss.symbol, text, gloss.phrase)
+            text = gloss.phrase and f"{gloss.group or self._markup.add(gloss.symbol.inline)} {verb} {gloss.phrase}"
+            yield Meaning(sentence, gloss.symbol, text, gloss.phrase)
         for found in _INTRODUCES.finditer(plain(sentence.text)):
             name = self._markup.formulas[found["symbol"]]
-            if name.is_name and name.letters and english.is_name(place := found["place"]):
+            if name.is_name and english.is_name(place := found["place"]):
                 yield Meaning(sentence, name, f"{found['symbol']} comes from the {place}", place, variant=place)
 
     def _known(self, letter: str, sentence: Sentence) -> list[Meaning]:
@@ -92,7 +92,9 @@ class Symbols:
             is_steady = bool(set.intersection(*names)) if names else len(earlier) == 1
             is_original = is_steady and any(self._came_with(each, letter, None) for each in earlier)
             near = [each for each in earlier if is_original and not self._is_private(each, sentence)]
-        return [each for each in near if each.definition not in self._tainted]
+        # A letter that is given two formulas is being worked out, or tried out.
+        is_settled = len({each.definition.spelling for each in meanings if each.definition}) < 2
+        return [each for each in near if not each.definition or (is_settled and each.definition not in self._tainted)]
 
     def _is_near(self, meaning: Meaning, letter: str, sentence: Sentence) -> bool:
         home = meaning.sentence
@@ -112,7 +114,10 @@ class Symbols:
     def _meaning(self, letter: str, sentence: Sentence, shown: list[Formula]) -> Meaning | None:
         """Words are preferred to a formula, which may want explaining in its turn."""
         fitting = [each for each in self._known(letter, sentence) if self._fits(each, shown)]
-        return min(fitting, key=lambda each: (bool(each.definition), not each.text), default=None)
+        symbols = {symbol for each in shown for symbol in each.symbols}
+        # What is said of `h_{t-1}` tells the reader what `h_t` is, but would look wrong on its card.
+        fitting = [each if each.symbol.symbols[0] in symbols else replace(each, text="") for each in fitting]
+        return min(fitting, key=lambda each: (not each.text, bool(each.definition)), default=None)
 
     def _fits(self, meaning: Meaning, shown: list[Formula]) -> bool:
         """What is said of `y^{(i)}` is not said of `y`, nor of `p(x)` what is said of `p(y | x)`."""
@@ -132,19 +137,21 @@ class Symbols:
         shown = self._markup.formulas_in(proposal.question + answer)
         pending = [letter for each in self._markup.formulas_in(answer) if not each.is_name for letter in each.letters]
         done, meanings = _told(shown) | {*self._markup.letters_in(proposal.question)}, list[Meaning]()
+        loose = 0
         for letter in pending:
             if letter in done:
                 continue
             done.add(letter)
             meaning = self._meaning(letter, sentence, shown)
             if meaning is None:
-                if proposal.is_excerpt and not proposal.is_standard and self._needs_explaining(letter, sentence):
-                    return None
+                loose += self._needs_explaining(letter, sentence)
             elif meaning.text and self._is_wanted(meaning, letter, proposal):
                 meanings.append(meaning)
                 if meaning.definition:
                     pending += [each for each in meaning.definition.letters if each in self._meanings]
                     done |= _told([meaning.definition])
+        if loose > proposal.spare_letters:
+            return None
         if not proposal.is_excerpt and not re.search(DISPLAY, answer):
             return proposal
         return _with_meanings(proposal, meanings) if len({each.text for each in meanings}) <= MAX_CARRIED else None
@@ -154,7 +161,9 @@ class Symbols:
         is_beside = abs(meaning.sentence.number - proposal.sentence.number) <= AFTER
         if letter in _CUSTOMARY:
             return is_beside and (meaning.words.startswith(("a ", "an ")) or bool(meaning.definition))
-        return is_beside or bool(meaning.definition) or (proposal.is_excerpt and not proposal.is_standard)
+        if meaning.words and english.content(meaning.words) <= english.content(proposal.subject):
+            return False
+        return is_beside or bool(meaning.definition) or proposal.spare_letters < 2
 
     def _needs_explaining(self, letter: str, sentence: Sentence) -> bool:
         """The author takes a letter as known if no sentence stops to speak of it."""
@@ -166,7 +175,7 @@ class Symbols:
         """It, and then with more and more definitions in its question."""
         yield proposal
         shown = self._markup.formulas_in(proposal.question + proposal.answer)
-        defined = {each.letters[0] for each in shown if each.introduces and each.letters}
+        defined = {each.letters[0] for each in shown if each.introduces}
         letters = (letter for letter in self._markup.letters_in(proposal.question) if letter not in defined)
         known = ([each for each in self._known(letter, proposal.sentence) if each.definition] for letter in letters)
         clauses = [each.text for found in known for each in found[:1] if each.definition not in shown]

@@ -19,16 +19,16 @@ _THING = rf"(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})"
 _IF = r",? (?P<meaning>(?:iff?|when|whenever|provided|exactly when)\b.+)"
 _END = rf"{ALIAS}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?(?:[.:]?$|,? and (?:is )?(?:denoted|written)|(?=, and ))"
 _DOES = """measures|quantif(?:y|ies)|stores|counts|determines|controls|describes|specifies|represents|relates|maps
-    |assigns|captures|consists? of|(?:occurs?|arises?|happens?) when"""
+    |assigns|captures|(?:occurs?|arises?|happens?) when"""
 # Praise and history say nothing of what a thing is.
 _OPINION = english.pattern(
     r"""(?:\S+ ){0,3}?(?:important|popular|powerful|simplest|key|great|crucial|essential|excellent|prototypical|valued
     |classic|another|core|worst|reasonable|alternative|generali[sz]ation|extension|famous|fundamental|particular
     |well-known|interesting|example|topic|subject|subtle|tricky|difficult|easy|elegant|grand|bit|lot
-    |very|reason|nice|bedrock|backbone|cornerstone|foundation|heart|workhorse|mainstay|special case|something|handy)
+    |very|reason|nice|bedrock|backbone|cornerstone|foundation|heart|workhorse|mainstay|special case|handy)
     \b(?! (?:that|which|whose))
     |(?:an?|the|one of the) (?:most|best|same|more|less|main|only|first|next|common|good|big|result|basis|usual|standard)\b
-    |.*\b(?:useful|general framework|sufficiently|except that|a generali[sz]ation of)\b"""
+    |.*\b(?:useful|something|(?:an?|the) (?:\w+ )?field (?:of study|concerned)|general framework|sufficiently|except that|a generali[sz]ation of)\b"""
 )
 # A kind of thing, and then what sets this one apart.
 _GENUS = english.pattern(
@@ -97,6 +97,8 @@ def _says_what(found: Match, is_known: bool) -> object:
         return False  # The formula is all that there is.
     if OPEN in found["term"] or " defined " in found[0][: found.start("meaning")]:
         return not meaning.startswith("follows")
+    if re.search(r" (?:really|essentially|actually|also|now|then) ", found[0][: found.start("meaning")]):
+        return False  # It is said of a thing that is known already.
     is_classed = _GENUS.match(meaning) or (is_known and re.match(rf"(?i)(?:an?|the) {NOUN} (?:of|for|\w+ing) ", meaning))
     is_agreed = re.match(r"(?i)(?:an?|the|any|one) ", meaning) or english.is_plural(_RELATIVE.split(meaning)[0])
     return is_classed and is_agreed and (is_known or _is_generic(found))
@@ -118,7 +120,7 @@ def _describes(found: Match, _is_known: bool) -> object:
     start = _RELATIVE.split(meaning)[0].rstrip(".")
     is_phrase = english.is_noun_phrase(start, 20) or (OPEN in found["term"] and _LONG_PHRASE.match(start) and not english.has_verb(start))
     is_case = re.match(r"(?i)(?:when|if) [^,]+, (?:then )?(?:the|an?) \w+(?: \w+)?$", meaning)
-    is_new = re.search(MATHS, meaning) or not english.content(found["term"]) <= english.content(meaning)
+    is_new = len(english.content(meaning) - english.content(found["term"])) > 1 or len(re.findall(MATHS, meaning)) > 1
     return (is_phrase or is_case) and _is_full(meaning) and is_new
 
 
@@ -126,7 +128,7 @@ def _describes_aside(found: Match, is_known: bool) -> object:
     """A bare comma may only go on to the next thing."""
     is_bare = re.search(rf"(?:{CLOSE}|\w|{INLINE}), $", found[0][: found.start("meaning")]) and "that is" not in found[0]
     is_classed = not is_bare or _GENUS.match(plain(found["meaning"]))
-    return is_classed and _describes(found, is_known) and len(english.content(found["meaning"]) - english.content(found["term"])) > 3
+    return is_classed and _describes(found, is_known) and len(english.content(found["meaning"]) - english.content(found["term"])) > 4 - bool(_GENUS.match(plain(found["meaning"])))
 
 
 def _is_full(meaning: str) -> bool:
@@ -158,7 +160,7 @@ _FORMS = (
     ),
     _form(rf"we (?:will )?say (?:that )?(?P<thing>an? \w+(?: {INLINE})?) (?P<term>\w+s\b[^,]{{0,40}}?){_IF}", _when_said, lambda *_: True),
     _form(
-        rf"""{_SETTING}{_TERM}{ALIAS}{_OF} (?:is|are){ADVERB} (?:defined (?:as|to be|by) |(?=an? |the |any |one (?:that|with|whose) )
+        rf"""{_SETTING}{_TERM}{ALIAS}{_OF} (?:is|are){ADVERB} (?:defined (?:as|to be|by) |(?=an? |the |any |one (?:that|with|whose|where|\w+ which) )
         |(?={NOUN} (?:that|which|whose|who) ))(?P<meaning>.+)""",
         _what_is,
         _says_what,
@@ -185,7 +187,7 @@ _FORMS = (
     _form(
         rf""".*?(?<![\w-]){_ARTICLE}(?P<term>{TERM}(?: [\w-]+)?)(?: {INLINE})?
         (?:,? \(?i\.e\.,? |, that is, | ?(?:—|---) ?|, which (?:is|are){ADVERB} |, )
-        (?P<meaning>(?:an?|the) (?:(?!, \w+ing |—|---|;|, and |, where |\)).)+)""",
+        (?P<meaning>(?:an?|the|\w+s(?= that | which | of )) (?:(?!, \w+ing |—|---|[;:]|, and |, where |\)).)+)""",
         _what_is,
         _describes_aside,
         is_aside=True,
@@ -209,7 +211,7 @@ _IN_BRACKETS = english.pattern(
     rf"""(?P<thing>\w+)(?: \w+ by \S+)? is (?P<term>{NOUN}) \((?:meaning|which means)(?: that)?,? (?P<meaning>[^()]+)\)"""
 )
 _RESTATES = english.pattern(r"in symbols|that is|formally|mathematically")
-_LEANS = english.pattern(r"^(?:since|because|if|when)\b|\b(?:it|they|them|like|and so on|we|you)\b")
+_LEANS = english.pattern(r"^(?:in (?:many|some)|since|because|if|when)\b|\b(?:it|they|them|like|and so on|we|you)\b")
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
@@ -238,7 +240,7 @@ def _defined(lecture: Lecture, sentence: Sentence, clause: str, form: Form) -> P
     if clause[found.end() :].startswith(", and "):
         clause = clause[: found.end()]
     question, subject = form.question(lecture, found), f"{plain(term)} {english.head(found.groupdict().get('thing') or '')}"
-    if form.is_aside:
+    if form.is_aside and not re.match(r"(?:it|they) ", meaning):
         return Proposal(question, english.closed(meaning), sentence, subject, Topic.LECTURE)
     proposal = _quoted(lecture, sentence, clause, question, subject)
     # What a thing does is half of its definition, if the sentence before has given the other.
@@ -296,7 +298,8 @@ def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         is_local = sentence.marker[:1].isdigit() or re.search(MATHS, sentence.text) or lecture.is_story(sentence)
         if len(english.telling(sentence.text)) > 3 and not _LEANS.search(sentence.body.replace(" we assume ", " ")) and not is_local:
             question = f"What is meant by {_named(lecture, found)}?"
-            return _quoted(lecture, sentence, sentence.body, question, plain(found["term"]))
+            proposal = _quoted(lecture, sentence, sentence.body, question, plain(found["term"]))
+            return replace(proposal, answer=f"{proposal.answer} {english.closed(found[0])}")
     return None
 
 

@@ -17,19 +17,13 @@ _CASE = english.pattern(r"(?P<case>(?:if|when|for) [^:;]+?)(?:,? then|,)?(?: we 
 _LOCAL = english.pattern(r"\b(?:we|you|it|the)\b|, \w+ \w+ ")
 _STARTS = english.pattern(r"\b(?:(?:start|begin)\w* (?:with|from|at|values?)|initial\w*|base cases?)\b[^,]*$")
 _PRIMED = re.compile(r"\w'(?!\()")
-# A caption that only points at the formula, or tells how the author came by it.
-_POINTS = english.pattern(
-    rf"""\b(?:we|you|i|our|us|let|one can|follow\w*|formula|equation|expression|notation|written|gives?|yields?|becomes
-    |so|then|thus|since|because|get|is|are|as|by|to|of|that|be|with|via|from|says|holds?|satisfies|have|form|like|number)$|\?|^(?:take|obviously)
-    |\b(?:we|you|i|our|us|let|it|following|notation|same|also|gives|yields)\b|{CODE}"""
-)
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
     for mention in results(lecture):
         formula = mention.formula
         if formula.is_display and mention.sentence.role is None and not mention.is_working:
-            rules = (_function, _case, _update, _captioned) if formula.lefts else (_captioned,)
+            rules = (_function, _case, _update, _labelled) if formula.lefts else (_labelled,)
             yield from filter(None, (rule(mention) for rule in rules))
 
 
@@ -72,16 +66,13 @@ def _update(mention: Mention) -> Proposal | None:
     return mention.asked(f"What {'are' if len(formula.lefts) > 1 else 'is'} the {kind}{'s' * (len(formula.lefts) > 1)} for {lefts}?")
 
 
-def _captioned(mention: Mention) -> Proposal | None:
-    """A fact in words, or a label in a list of facts, and then the same as an equation between two expressions."""
-    formula, caption = mention.formula, re.sub(r",? i\.e\.,?$|:$|,? that is,?$", "", plain(mention.lead))
-    is_set_off = caption != plain(mention.lead) and (english.has_verb(caption) or mention.sentence.marker)
-    if not is_set_off or not mention.is_first or _POINTS.search(caption) or not is_whole(caption):
+def _labelled(mention: Mention) -> Proposal | None:
+    """An identity in a list, after a few words that say what it is about."""
+    formula, label = mention.formula, plain(mention.lead).removesuffix(":")
+    if not mention.sentence.marker or not mention.is_first or not english.is_noun_phrase(label, 9) or english.has_verb(label):
         return None
-    if formula.signs != "=" or not formula.sides or formula.introduces or not formula.sides[1].symbols or len(english.words(caption)) > 24:
+    if formula.signs != "=" or not formula.sides or formula.introduces or not formula.sides[1].symbols:
         return None
-    if not {each.bare for each in formula.sides}.isdisjoint(e.bare for e in mention.lecture.markup.formulas_in(caption)):
-        return None  # It would give the answer away.
     if mention.lecture.markup.left_sides[formula.sides[0].spelling] > 2:
         return None  # It equals too many things.
-    return mention.asked(f"{english.closed(caption)} What does {_shown(mention, formula.sides[0])} equal?")
+    return mention.asked(f"{english.closed(label)} What does {_shown(mention, formula.sides[0])} equal?")

@@ -1,4 +1,4 @@
-"""Facts that are stated in passing: a property with its formula, or a criterion."""
+"""Facts that are stated in passing: a criterion, or a list or a table of rules."""
 
 import re
 from collections.abc import Iterator
@@ -10,11 +10,6 @@ from studycli.draft.markup import CODE, DISPLAY, INLINE, MATHS, plain
 from studycli.draft.proposal import Proposal, is_teaching, is_whole, passage, state, with_list
 from studycli.source import Span
 
-_RESTATED = english.pattern(
-    rf"""(?P<claim>(?P<subject>[^,:]+?) (?:is|are) (?!an? |the )[^:]+?)(?:,? i\.e\.,?|, that is,?|:)
-    [ ](?P<answer>(?P<formula>{MATHS})(?:,? (?:for|where|if) .+|\.?))"""
-)
-_QUANTIFIED = english.pattern(r"(?:all|each|every|some|no|both|exactly|one)\b")
 _THEN = english.pattern(r"(?P<case>if [^:]+?),? then:")
 _ROW = re.compile(r"(?P<rule>[^&]*&[^&]+?)\s*&&\s*\\text\w*\{\s*(?P<name>[\w '-]+?)\s*\}\W*")
 _CRITERION = english.pattern(r"(?:[^:]+: )?(?P<claim>[^:,]+?),? (?:if and only if|iff) (?P<condition>[^:;]+)")
@@ -26,27 +21,9 @@ _PERSONAL = english.pattern(
 def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         if sentence.role is None:
-            proposals = (rule(lecture, sentence) for rule in (_restated, _listed, _criterion))
+            proposals = (rule(lecture, sentence) for rule in (_listed, _criterion))
             yield from filter(None, proposals)
             yield from _rows(lecture, sentence)
-
-
-def _restated(lecture: Lecture, sentence: Sentence) -> Proposal | None:
-    """As in "Distance is symmetric, i.e., $...$"."""
-    found = _RESTATED.fullmatch(plain(sentence.body))
-    if not found or not english.is_name(found["subject"], 8) or _PERSONAL.search(claim := found["claim"]):
-        return None
-    formula = lecture.markup.formulas[found["formula"]]
-    is_in_words = not re.search(DISPLAY, claim) and not any(each.signs for each in lecture.markup.formulas_in(claim))
-    is_about = sentence.marker or english.telling(found["subject"]) <= english.content(lecture.subject(sentence))
-    # "All weights are equal" is a case, and its own formula.
-    is_about = is_about and not _QUANTIFIED.match(claim)
-    is_stated = formula.signs and formula.is_general and len(formula.symbols) > 1
-    if not is_about or not is_in_words or not is_stated or len(english.words(claim)) > 25 or not is_whole(claim):
-        return None
-    if re.search(r"\b(?:is|are|as|by|to|form|formula|equation)$", claim):
-        return None
-    return Proposal(f"Write as a formula: {english.closed(claim)}", found["answer"], sentence)
 
 
 def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
@@ -55,6 +32,8 @@ def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     if not is_whole(f"{claim} {found['condition']}") or not (english.telling(claim) or sentence.marker):
         return None
+    if len(re.findall(INLINE, found["condition"])) > 2 or claim.startswith("There "):
+        return None  # It is a step of an argument.
     if re.match(rf"{INLINE} (?:is|are) ", claim) and not english.content(found["condition"]):
         return None  # A remark about bare letters can be put into symbols in many ways.
     question = f"Complete the statement: {english.capitalised(claim)} if and only if …"

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.lecture import Lecture
 from studycli.draft.markup import INLINE, OPEN, plain
 from studycli.draft.mentions import Mention, results
-from studycli.draft.names import Name, names
+from studycli.draft.names import Name, nearby_names, stated_names
 from studycli.draft.proposal import QUALIFIER, Proposal, ask, is_whole, setup, state
 from studycli.latex.tree import Op
 
@@ -17,11 +18,12 @@ _PROBLEM = english.pattern(r"\b(?:form|formulation|problem|program(?:me)?|object
 _FORM = english.pattern(r"\b(?:the|our) (?P<name>(?:[\w-]+ ){1,3}?(?:form|formulation))\b")
 # An expression with none of these is only notation for the thing.
 _WORKED_OUT = (Op.DIVIDE, Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL, Op.ROOT, Op.POWER, Op.BINOMIAL, Op.ADD, Op.FACTORIAL)
+MAX_RUN = 5
 _EPONYM = re.compile(r"(?<!^)\b[A-Z]|\w['’]s? ")
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
-    for mention in results(lecture):
+    for names, mention in product((stated_names, nearby_names), results(lecture)):
         for name in names(mention):
             if _is_believed(mention, name) and (proposal := _card(mention, name)):
                 yield proposal
@@ -59,9 +61,18 @@ def _is_believed(mention: Mention, name: Name) -> bool:
         is_named = name.is_given or english.is_emphasised(text) or _EPONYM.search(text) or (is_law and len(telling) > 1)
         return bool(is_named and (formula.signs or name.is_given))
     if name.is_subject:
-        return is_proper or len(english.content(english.head(text))) > 1 or len(telling) > 1 or bool(is_law or formula.lefts and lecture.recurs(text))
+        is_full = len(english.content(english.head(text))) > 1 or len(telling) > 1 or (formula.lefts and lecture.recurs(text))
+        return is_proper or bool(is_law or (is_full and not _is_step(mention, text)))
     is_term = formula.lefts and formula.lefts[0].is_quantity and (len(telling) > 1 or lecture.recurs(text))
-    return is_proper or bool(is_law or (is_term and not english.names_result(text) and not english.is_plural(text)))
+    return is_proper or bool(is_law or (is_term and not english.names_result(text) and not english.is_plural(text) and not _is_step(mention, text)))
+
+
+def _is_step(mention: Mention, name: str) -> bool:
+    """Whether a formula that is only described is too slight to learn, or matters only to a long run of working."""
+    section, head = mention.sentence.section, english.head(name).partition(" ")[2]
+    is_local = not any(head in each.text for each in mention.lecture.sentences if each.section is not section)
+    is_in_run = sum(each.has_display for each in section.sentences) > MAX_RUN
+    return len(mention.formula.spelling) < 8 or (is_in_run and (is_local or " " not in head))
 
 
 def _card(mention: Mention, name: Name) -> Proposal | None:
@@ -73,10 +84,10 @@ def _card(mention: Mention, name: Name) -> Proposal | None:
         question = f"What is the update rule of {text}?" if "update" not in head else ask(text)
         if "update" in head and not english.telling(head) - {"update"}:
             return None
-        return _standard(mention.asked(question, text)) if formula.is_update else None
+        return mention.asked(question, text, spare_letters=3) if formula.is_update else None
     if english.names_result(text):
-        proposal = mention.asked(state(text, name.setting), text, _answer(mention, name)) if formula.signs else None
-        return _standard(proposal) if _EPONYM.search(text) or name.is_given else proposal
+        spare = 3 if _EPONYM.search(text) or name.is_given else 1
+        return mention.asked(state(text, name.setting), text, _answer(mention, name), spare) if formula.signs else None
     if not _gives_value(mention, text, name.is_subject):
         is_property = name.is_given and not re.match(r"(?i)(?:the|an?) ", text) and not mention.lead
         return mention.asked(f"State {text} as a formula.", text) if is_property else None
@@ -85,11 +96,11 @@ def _card(mention: Mention, name: Name) -> Proposal | None:
     if (re.search(r"\bnow\b", mention.lead) or not mention.is_first) and not setting:
         setting = _form(mention)
     question = ask(f"the formula for {english.uncapitalised(text)}", setting)
-    proposal = mention.asked(question, f"formula {text}", _answer(mention, name))
+    proposal = mention.asked(question, f"formula {text}", _answer(mention, name), int(_is_proper(mention.lecture, name)))
     if proposal and name.is_worded:
         worded = english.capitalised(mention.sentence.body)
         is_fit = mention.is_first and is_whole(worded) and not re.search(r"\b(?:their|we)\b", text + mention.lead[len(name.setting) + 9 :])
-        return replace(proposal, question=ask(text), answer=worded, subject=text, is_excerpt=False) if is_fit else None
+        return replace(proposal, question=ask(text), answer=worded, subject=re.sub(r" of an? .*", "", text), is_excerpt=False) if is_fit else None
     return proposal
 
 
@@ -103,7 +114,7 @@ def _gives_value(mention: Mention, name: str, is_subject: bool) -> bool:
     if not formula.lefts or (len(formula.lefts) > 1 and not english.is_plural(name) and " and " not in name):
         return False
     symbols = mention.lecture.markup.formulas_in(english.head(name)[-1])
-    is_one = formula.lefts[0].is_quantity and (is_subject or len(formula.lefts[0].spelling) < 30)
+    is_one = formula.lefts[0].is_quantity and not re.fullmatch(r"\(.*,.*\)", formula.lefts[0].spelling) and (is_subject or len(formula.lefts[0].spelling) < 30)
     return is_one and all(each.letters[:1] == formula.letters[:1] for each in symbols)
 
 
@@ -112,10 +123,6 @@ def _answer(mention: Mention, name: Name) -> str | None:
     if plain(name.text).removeprefix("the ") in plain(mention.tail) and not QUALIFIER.match(mention.tail):
         return mention.text
     return mention.qualified and f"{mention.qualified}\n{name.remark}".strip()
-
-
-def _standard(proposal: Proposal | None) -> Proposal | None:
-    return replace(proposal, is_standard=True) if proposal else None
 
 
 def _form(mention: Mention) -> str:

@@ -27,7 +27,7 @@ from studycli.draft import names
 _RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* )?\S+['’]s? (?:\S+ ){{0,3}}?
     |^(?-i:[A-Z])\S+ ){OPEN}?
     (?:{english.RESULT_NOUNS})(?: of(?: [^\s,]+){{1,3}}?)?{CLOSE}?)"""
-_SAYS = rf"(?:states|says|asserts|goes as follows|is the following)(?: that,?|:|(?= {DISPLAY})) (?P<claim>.+)"
+_SAYS = rf"(?:states|says|asserts|guarantees|tells us|goes as follows|is the following)(?: that,?|:|(?= {DISPLAY})) (?P<claim>.+)"
 _STATEMENTS = [
     english.pattern(rf"^{_RESULT}(?: \([^()]*\))? {_SAYS}"),
     english.pattern(rf"{_RESULT},? which {_SAYS}"),
@@ -187,6 +187,8 @@ def _definition(lecture: Lecture, box: Box) -> Iterator[Proposal]:
         if english.is_noun_phrase(term, 5) and english.telling(term)
     ]
     name = re.sub(r"(?i)^(?:the )?definition of ", "", box.name) or " and ".join(dict.fromkeys(terms))
+    if not name and box.sentences[0] is box.sentences[0].section.sentences[0] and re.search(DISPLAY, text):
+        name = lecture.subject(box.sentences[0])
     if text and name and (box.name or len(terms) < 3):
         term = lecture.in_running_text(re.sub(r"^(?:An?|The) ", "", name))
         question = state(name) if "definition" in name.lower() else f"Define **{term}**."
@@ -198,9 +200,13 @@ def _titled(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     text = passage(box.sentences)
     is_about = english.telling(box.name) <= english.content(text) or re.search(DISPLAY, text)
     is_term = english.is_noun_phrase(box.name.replace(",", ""), 6) and english.telling(box.name)
+    is_term = is_term and english.words(box.name)[0] not in english.VAGUE_WORDS - {"first", "second", "general"}
     is_digression = len(box.sentences) > MAX_TITLED or _HEADLINE.search(english.head(box.name))
     if english.names_result(box.name):
         yield from _theorem(lecture, box)
+    elif english.names_procedure(box.name) and is_term and re.search(DISPLAY, text):
+        name = lecture.in_running_text(box.name)
+        yield Proposal(f"Describe {with_article(name)}.", text, box.sentences[0], name, Topic.LECTURE)
     elif "definition" in box.name.lower() or (
         is_term and is_about and not is_digression and re.search(MATHS, text) and not SETUP.match(text)
     ):
