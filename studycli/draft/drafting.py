@@ -189,6 +189,7 @@ class _Drafting:
 
 
 def _is_news(topic: str, said: set[str]) -> bool:
+    topic = re.sub(r"^\w+ing (?=the |an? )", "", topic)
     return bool((english.telling(topic) or english.content(topic)) - said)
 
 

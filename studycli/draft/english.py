@@ -167,7 +167,8 @@ def is_name(text: str, longest: int = 5) -> bool:
 
 
 def has_verb(text: str) -> bool:
-    return not _FINITE.isdisjoint(words(text))
+    """Whether it has a finite verb, as far as we know verbs."""
+    return not _FINITE.isdisjoint(words(re.sub(r"\bto \w+", "", text)))
 
 
 def is_term(text: str) -> bool:

@@ -155,7 +155,7 @@ class Formula:
                 sides[side.spelling] = side
             elif not sides:
                 return []
-        is_short = all(side.symbols and len(key) < 50 and "\\begin" not in key for key, side in sides.items())
+        is_short = all((side.symbols or side.is_word) and len(key) < 50 and "\\begin" not in key for key, side in sides.items())
         return list(sides.values()) if is_short and len(sides) <= 4 else []
 
     @property
@@ -211,6 +211,11 @@ class Formula:
         if row[0].sup and spelling(row[0].sup)[:1] not in ("(", "*", "∗"):
             return False
         return len(row) == 1 or (row[1].kind is Kind.FENCE and not re.search(r"[-+/|∣]|^\W*\d+\W*$", spelling(row[1:])))
+
+    @property
+    def is_word(self) -> bool:
+        """Whether it is a name that is spelled out, as in `RMSE`."""
+        return [atom.kind for atom in solid(self._row)] in ([Kind.WORD], [Kind.TEXT])
 
     @property
     def is_quantity(self) -> bool:

@@ -21,7 +21,8 @@ _SAID = [
         [ ](?:(?:be|is|are)(?: (?:often |also )?{CALLED})?|denotes?|represents?|stands? for|=)(?: also| just| simply)?
         [ ]{_PHRASE}""",
         rf"\b(?:with|and|call|denot(?:e|ing) (?:by|with)) {_SYMBOL} (?:as |being )?(?=the ){_PHRASE}",
-        rf"\bdenot(?:e|ing) (?P<phrase>the [^,.;:()]+?) (?:by|with|as) {_SYMBOL}",
+        rf"\bdenot(?:e|ing) (?P<phrase>(?:the|its) [^,.;:()]+?) (?:by|with|as) {_SYMBOL}",
+        rf"(?<={INLINE})(?:,|,? and) (?P<phrase>(?:the|its) [^,.;:()]+?) by {_SYMBOL}",
         rf"\b(?:use|write) {_SYMBOL} (?:to denote|to represent|for) {_PHRASE}",
         rf"\b(?P<phrase>the {NOUN}) (?:be|is|are) {_SYMBOL}(?=[,.;]| and )",
         rf"\((?P<phrase>{NOUN}(?: of {NOUN})?): {_SYMBOL}\)",
@@ -55,8 +56,9 @@ def glosses(lecture: Lecture, text: str) -> Iterator[Gloss]:
     text, formulas_in = plain(text), lecture.markup.formulas_in
     for found in (found for pattern in _SAID for found in pattern.finditer(text)):
         symbols, phrase = formulas_in(found["symbol"]), found["phrase"]
+        phrase = re.sub(r"^its ", "the ", phrase)
         is_noun = re.match(r"(?i)(?:the|an?|our) ", phrase) or english.is_plural(phrase) or found[0][0] == "("
-        if (is_noun or " = " in found[0]) and english.is_noun_phrase(phrase, 12):
+        if (is_noun or " = " in found[0]) and english.is_noun_phrase(phrase, 16):
             group = found["symbol"] * (len(symbols) > 1)
             yield from (Gloss(symbol, _informative(phrase), group) for symbol in symbols if _is_symbol(symbol))
     for found in _APPOSED.finditer(text):

@@ -23,7 +23,7 @@ _AFTERTHOUGHT = english.pattern(
 )
 # Words that lead into an instance or a step of working, rather than into a result.
 _WORKING = english.pattern(
-    r"""\b(?:examples?|instance|e\.g|consider|suppose|assume|specific|in (?:this|our|that) case|becomes
+    r"""\b(?:(?:for|an?|our|this|the) (?:\w+ )?example|for instance|e\.g|consider|suppose|assume|specific|in (?:this|our|that) case|becomes
     |(?:substitut|plugg|rearrang|simplify|divid|multiply|expand|combin|apply|solv|rewrit)ing
     |rewrite|rewritten|rearrange|as before|mentioned)\b"""
 )
@@ -32,6 +32,7 @@ _CONDITION = english.pattern(
     |in (?:this|that|the \w+) case)\b[^,:]*|[^,:]+(?=,? then[,:]?$)"""
 )
 _ACTION = english.pattern(r"if (?:instead|(?:we|you) (?!have|assume|know|are))")
+_METHOD = re.compile(r"([A-Z][\w'’-]+) (?:method|algorithm)\b")
 _CHAT = english.pattern(r"\blet(?:'s| us)\b")
 # How many sentences back the name of a formula may stand.
 REACH = 6
@@ -87,6 +88,11 @@ class Mention:
         is_worked = self.sentence.role is Role.PROOF or self.lecture.is_story(self.sentence)
         return is_worked or bool(_WORKING.search(self.caption))
 
+    def is_about_other_method(self, subject: str) -> bool:
+        """Whether the text has just named a method that is not the one that its heading names."""
+        texts = (plain(each.text) for each in (self.sentence, *self.earlier))
+        return any(not english.telling(name) <= english.content(subject) for text in texts for name in _METHOD.findall(text))
+
     @cached_property
     def qualified(self) -> str | None:
         """It and the conditions that follow it, or None if the sentence goes another way."""
@@ -124,8 +130,9 @@ class Mention:
         conditions = _CONDITION.findall(plain(self.sentence.text[: self.start] or self.caption))
         # "If we square both sides" is something done, and no condition.
         conditions = [each for each in conditions if re.search(MATHS, each) or not _ACTION.match(each)]
+        conditions = [each for each in conditions if not (given and re.match(r"(?i)in th\w+ case", each))]
         if not given and self.earlier and re.match(r"Then\b|In (?:this|that) case", self.sentence.text):
-            conditions.append(self.earlier[0].body)
+            conditions += [] if re.search(r"(?i)\bdenote", self.earlier[0].text) else [self.earlier[0].body]
         said, symbols_in = f"{given} {card}", self.lecture.markup.symbols_in
         return all(
             english.content(each) <= english.content(said) and {*symbols_in(each)} <= {*symbols_in(said)}

@@ -26,7 +26,7 @@ _IS_IN_WORDS = english.pattern(
 )
 _TERM_IS = english.pattern(rf"(?P<name>(?:the )?(?P<term>{TERM})) is [^{OPEN}]+$")
 _TERM_FIRST = english.pattern(rf"(?P<name>the {TERM}) (?:of|between|for) [^{OPEN}]+$")
-_CLAUSE_START = english.pattern(r"^|[,:;] (?:and |so |then |thus |but )*|\b(?:that|then|where|while|whereas|so) ")
+_CLAUSE_START = english.pattern(r"^(?:in this case,? )?|[,:;] (?:and |so |then |thus |but )*|\b(?:that|then|where|while|whereas|so) ")
 _SETTING = english.pattern(r"(?:for(?! example| instance)|given|if|when|in|with|under|(?!using|according)\w+ing) ")
 _DEFINE = english.pattern(
     rf"""\b(?:(?P<how>define)|compute|calculate|express|write(?: out)?|find|obtain|form) (?P<name>[^:]+?),?
@@ -35,7 +35,8 @@ _DEFINE = english.pattern(
 _BESIDE = english.pattern(
     rf"""(?:(?P<article>\b(?:the|our|its|their)) (?:following |so-called |famous |more general )?[\"“]?|(?<![\w'’-])(?=(?-i:[A-Z])|{OPEN})
     |(?<=so-called ))(?P<name>{NOUN}(?: of (?:the |an? )?{NOUN})?)(?: \([^()]*\))?(?: or {TERM})?(?: (?P<symbol>{INLINE}))?
-    [\"”]?(?: instead| for {NOUN}| at [\w ]+ {INLINE}|, which (?:is|says|reads)(?: [^:]+(?=:))?)?[\"”)]?[:,]?$"""
+    [\"”]?(?: instead| for {NOUN}| at [\w ]+ {INLINE}|, which (?:is|says|reads)(?: [^:]+(?=:))?
+    |,? and (?:is )?(?:{_HOW}|denoted) (?:as|by|via)(?: [^:]+(?=:))?)?[\"”)]?[:,]?$"""
 )
 # The words that present what follows, unlike those that make use of it, such as "by" and "using".
 _PRESENTS = english.pattern(
@@ -56,7 +57,6 @@ _ANNOUNCED = english.pattern(
 )
 _RELATIVES = ("that", "which", "where")
 _INSTANCE = english.pattern(r"\b(?:consider|example|concrete)\b")
-_METHOD = english.pattern(r"([\w'’-]+) (?:method|algorithm)\b")
 _DEFINING = english.pattern(r"\bdefin|\b(?:formula|equation|form|as follows|given (?:by|as))\b")
 _HYPOTHESIS = english.pattern(r"\b(?:conditions?|hypothes[ie]s|assumptions?|requires?|requirements?)\b")
 _FILLER = english.pattern(
@@ -156,7 +156,8 @@ def _beside(mention: Mention) -> Name | None:
     is_law = english.names_result(name)
     setting = _setting(before.rpartition(", ")[0]) if re.match(r"(?i)(?:for|given|if|when) (?!instead|we)", before) else ""
     text = with_article(name) if is_law else "the " * bool(found["article"]) + name
-    return Name(text, is_called or bool(is_law and OPEN in name), setting)
+    is_defined = OPEN in name and (is_law or re.search(r"\bdefine", lead))
+    return Name(text, is_called or bool(is_defined), setting)
 
 
 def _label(mention: Mention) -> Name | None:
@@ -217,23 +218,23 @@ def _heading(mention: Mention) -> Name | None:
     if not section.topic or mention.is_working or not mention.is_first or " and " in section.topic:
         return None
     topic = lecture.as_named(re.sub(r" \(.*\)", "", section.topic))
-    if mention.sentence is not next((each for each in section.sentences[:14] if each.has_display), None):
-        return None
+    is_first = mention.sentence is next((each for each in section.sentences[:14] if each.has_display), None)
     is_opening = mention.sentence is section.sentences[0] and not mention.lead
-    said = {english.root(word) for word in english.words(mention.caption)}
-    is_said = {english.root(word) for word in english.telling(topic)} <= said
+    said = {english.root(word) for word in english.words(mention.caption.replace("-", " "))}
+    is_said = {english.root(word) for word in english.content(topic.replace("-", " "))} <= said
     if english.names_result(topic):
         # What a theorem asks for is not what it concludes.
         is_partial = _HYPOTHESIS.search(mention.lead) and not _HYPOTHESIS.search(topic)
         is_early = mention.sentence in section.sentences[:4] and not formula.introduces and len(formula.sides) < 3
-        is_tied = is_opening or is_early or (is_said and _DEFINING.search(mention.caption))
+        is_tied = is_first and (is_opening or is_early or (is_said and _DEFINING.search(mention.caption)))
         return Name(with_article(topic), True) if is_tied and not is_partial else None
-    is_step = formula.is_update and english.names_procedure(topic) and formula.sides[-1:] != [] and formula.sides[-1].symbols
-    rivals = (english.telling(name) for each in mention.earlier for name in _METHOD.findall(plain(each.text)))
-    is_step = is_step and all(rival <= english.content(topic) for rival in rivals)
-    is_opening = is_opening and (english.telling(topic.split()[-1]) or topic.endswith("function"))
-    is_tied = is_opening or is_step or english.abbreviates(formula.subject.operator, topic)
-    is_tied = is_tied or (is_said and formula.introduces and re.search(r"\bdefin", mention.caption))
+    if english.names_procedure(topic):
+        is_tied = is_first and formula.sides and formula.sides[-1].symbols and not mention.is_about_other_method(topic)
+    else:
+        is_marked = any(english.content(term) == english.content(topic) for term in re.findall(TERM, mention.lead))
+        is_defined = is_said and formula.lefts and not english.is_plural(topic) and (is_marked or (is_first and re.search(r"\bdefin", mention.caption)))
+        is_tied = is_defined or (is_opening and english.telling(topic.split()[-1]))
+        is_tied = is_tied or (is_first and english.abbreviates(formula.subject.operator, topic))
     return Name(topic, True) if is_tied else None
 
 

@@ -83,7 +83,7 @@ def setup(lecture: Lecture, sentence: Sentence, text: str) -> str:
     found, wanted = list[str](), set(lecture.markup.symbols_in(text))
     for earlier in lecture.before(sentence, 2):
         symbols = set(lecture.markup.symbols_in(earlier.text))
-        if not SETUP.match(plain(earlier.body)) or not symbols & wanted or earlier.box is not sentence.box:
+        if not SETUP.match(plain(earlier.body)) or not symbols & wanted or earlier.box not in (sentence.box, None):
             break
         found.insert(0, english.closed(earlier.body))
         wanted |= symbols
@@ -117,6 +117,8 @@ def with_article(name: str) -> str:
     """A title or a label, as it would stand within a sentence."""
     name = plain(name).replace('"', "").strip(" .:")
     first = name.split()[0]
+    if re.match(r"(?i)the \w+['’]s ", name):
+        return name[len("the ") :]
     if first.lower() in english.ARTICLES:
         return first.lower().replace("our", "the") + name[len(first) :]
     return name if re.search(r"['’]s?$", first) else f"the {name}"

@@ -30,6 +30,7 @@ _ORNAMENT = english.pattern(
 )
 _LECTURE_LINE = english.pattern(rf"#* ?{_NUMBERED} ?[-–—:|]+ (?P<title>[^.!?]+)$")
 _TITLE_FIELD = re.compile(r"""^title\s*[:=]\s*(["']?)(.+?)\1\s*$""", re.MULTILINE)
+_FILED = english.pattern(r"lec(?:ture)?|week|notes?|recap|review|summary|intro|scribe|class|chapter|part")
 _WORKED = english.pattern(r"(?:an? )?(?:\w+ )?(?:examples?|task)\b|.* example$|solution|problem\b")
 _PROVED = english.pattern(r"proofs?\b|derivation\b")
 
@@ -54,7 +55,7 @@ class Section:
         title = _ORNAMENT.sub("", without_number(self.title)).strip(" .")
         title = title.partition(": ")[0] if self.level == 1 else title
         is_phrase = english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12)
-        is_phrase = is_phrase or (self.level == 1 and english.is_name(re.sub("^From ", "", title), 8))
+        is_phrase = is_phrase or (self.level == 1 and 0 < len(title.split()) < 9 and not english.has_verb(title))
         if self.is_skipped or not is_phrase or _NO_SUBJECT.search(title):
             return ""
         said = [english.root(word) in self.spoken for word in english.telling(title)]
@@ -106,7 +107,7 @@ def _first_topic(sections: Sequence[Section]) -> str:
 
 
 def _said(stem: str, prose: str) -> str:
-    """The words of a file's name that the text uses as a phrase, as the text spells them."""
-    words = [word for word in re.findall(r"[^\W\d_]{3,}", stem) if english.telling(word) and not _NO_SUBJECT.match(word)]
-    phrases = ("[ -]".join(words[:count]) for count in range(len(words), 0, -1))
-    return next((found[0] for each in phrases if (found := re.search(rf"\b{each}s?\b", prose, re.IGNORECASE))), "")
+    """A file's name, less any ornament, if the text uses that phrase."""
+    words = [word for word in re.findall(r"[^\W\d_]{3,}", stem) if not _FILED.fullmatch(word)]
+    found = re.search(rf"\b{'[ -]'.join(words)}s?\b", prose, re.IGNORECASE) if english.telling(" ".join(words)) else None
+    return found[0] if found else ""

@@ -137,14 +137,14 @@ class Symbols:
         shown = self._markup.formulas_in(proposal.question + answer)
         pending = [letter for each in self._markup.formulas_in(answer) if not each.is_name for letter in each.letters]
         done, meanings = _told(shown) | {*self._markup.letters_in(proposal.question)}, list[Meaning]()
-        loose = 0
+        own, loose = set(pending), 0
         for letter in pending:
             if letter in done:
                 continue
             done.add(letter)
             meaning = self._meaning(letter, sentence, shown)
             if meaning is None:
-                loose += self._needs_explaining(letter, sentence)
+                loose += letter in own and self._needs_explaining(letter, sentence)
             elif meaning.text and self._is_wanted(meaning, letter, proposal):
                 meanings.append(meaning)
                 if meaning.definition:

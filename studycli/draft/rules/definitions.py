@@ -37,7 +37,7 @@ _GENUS = english.pattern(
     |the {NOUN} (?:of|needed|required|between) (?:\S+ ){{3}}"""
 )
 _ABSTRACT_NOUN = re.compile(r"(?:ity|ence|ance|[ts]ion|ness|ism|cy|ment|try|gy)$")
-_LONG_PHRASE = english.pattern(r"the \w+ of \w+ing ")
+_LONG_PHRASE = english.pattern(r"(?:the \w+ of )?\w+ing ")
 _RELATIVE = english.pattern(r",| (?:that|who|whose|where|when|(?:\w+ )?(?:which|what)) ")
 
 Match = re.Match[str]
@@ -78,7 +78,8 @@ def _meant_by(lecture: Lecture, found: Match) -> str:
 def _when_is(lecture: Lecture, found: Match) -> str:
     thing = english.uncapitalised(plain(found["thing"]))
     verb = "are" if english.is_plural(re.sub(rf" {INLINE}.*", "", thing)) and not re.match("an? ", thing) else "is"
-    return f"When {verb} {thing} {_named(lecture, found)}{found['of'] or ''}?"
+    called = "called " * (len(thing.split()) > 3 and not re.search(MATHS, thing))
+    return f"When {verb} {thing} {called}{_named(lecture, found)}{found['of'] or ''}?"
 
 
 def _when_said(_lecture: Lecture, found: Match) -> str:
@@ -99,7 +100,10 @@ def _says_what(found: Match, is_known: bool) -> object:
         return not meaning.startswith("follows")
     if re.search(r" (?:really|essentially|actually|also|now|then) ", found[0][: found.start("meaning")]):
         return False  # It is said of a thing that is known already.
-    is_classed = _GENUS.match(meaning) or (is_known and re.match(rf"(?i)(?:an?|the) {NOUN} (?:of|for|\w+ing) ", meaning))
+    if re.match(r"\w+ing \w+s\b", found["term"]) or re.search(r"\b(?:you|readers?|we)\b", meaning):
+        return False  # It is something to do.
+    is_ample = is_known and len(english.content(meaning)) + 2 * len(re.findall(MATHS, meaning)) > 5
+    is_classed = _GENUS.match(meaning) or (is_ample and re.match(rf"(?i)(?:an?|the) {NOUN} (?:of|for|\w+ing) ", meaning))
     is_agreed = re.match(r"(?i)(?:an?|the|any|one) ", meaning) or english.is_plural(_RELATIVE.split(meaning)[0])
     return is_classed and is_agreed and (is_known or _is_generic(found))
 
@@ -118,7 +122,7 @@ def _describes(found: Match, _is_known: bool) -> object:
     """Whether what is given the name is a description that says enough."""
     meaning = plain(found["meaning"]).strip()
     start = _RELATIVE.split(meaning)[0].rstrip(".")
-    is_phrase = english.is_noun_phrase(start, 20) or (OPEN in found["term"] and _LONG_PHRASE.match(start) and not english.has_verb(start))
+    is_phrase = english.is_noun_phrase(start, 20) or (_LONG_PHRASE.match(start) and not english.has_verb(start))
     is_case = re.match(r"(?i)(?:when|if) [^,]+, (?:then )?(?:the|an?) \w+(?: \w+)?$", meaning)
     is_new = len(english.content(meaning) - english.content(found["term"])) > 1 or len(re.findall(MATHS, meaning)) > 1
     return (is_phrase or is_case) and _is_full(meaning) and is_new
@@ -193,7 +197,7 @@ _FORMS = (
         is_aside=True,
     ),
     _form(
-        rf""".*?(?<![\w-]){_ARTICLE}(?P<term>{TERM}(?: [\w-]+)?|(?<=the ){NOUN}),
+        rf""".*?(?<![\w-]){_ARTICLE}(?P<term>{TERM}(?: [\w-]+)?|(?<=the ){NOUN})(?: with \w+ {INLINE})?,
         [ ](?:meaning|which{ADVERB} (?:means|says))(?: that)? (?P<meaning>[^;]+)""",
         _meant_by,
         lambda found, is_known: OPEN in found["term"] or english.names_result(found["term"]),
@@ -240,7 +244,7 @@ def _defined(lecture: Lecture, sentence: Sentence, clause: str, form: Form) -> P
     if clause[found.end() :].startswith(", and "):
         clause = clause[: found.end()]
     question, subject = form.question(lecture, found), f"{plain(term)} {english.head(found.groupdict().get('thing') or '')}"
-    if form.is_aside and not re.match(r"(?:it|they) ", meaning):
+    if form.is_aside and not re.match(r"(?:it|they|for) ", meaning):
         return Proposal(question, english.closed(meaning), sentence, subject, Topic.LECTURE)
     proposal = _quoted(lecture, sentence, clause, question, subject)
     # What a thing does is half of its definition, if the sentence before has given the other.
@@ -270,7 +274,12 @@ def _entry(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     """A line of a glossary. With no emphasis, it has to be a bare term and then a description."""
     found = _ENTRY.match(sentence.text)
     opens_line = sentence.marker or all(each.paragraph != sentence.paragraph for each in lecture.before(sentence))
-    if not found or not opens_line or not english.is_term(term := found["term"]) or sentence.has_display:
+    if not found or not opens_line or not english.is_term(term := found["term"]):
+        return None
+    if english.names_result(term) and OPEN in found[0][: found.start("term")] and english.has_verb(found["meaning"]):
+        name = lecture.in_running_text(term)
+        return Proposal(state(name), english.closed(found["meaning"]), sentence, name, Topic.LECTURE)
+    if sentence.has_display:
         return None
     if re.search(r"\d", term) or lecture.is_story(sentence) or sentence.role is Role.PROOF:
         return None

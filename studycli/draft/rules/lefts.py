@@ -56,6 +56,8 @@ def _update(mention: Mention) -> Proposal | None:
     formula, words = mention.formula, f"{mention.sentence.section.title} {mention.caption}"
     if not formula.is_update or not mention.lecture.subject(mention.sentence) or formula.is_table:
         return None
+    if mention.is_about_other_method(mention.lecture.subject(mention.sentence)):
+        return None
     if _STARTS.search(mention.caption) or (formula.sides and not formula.sides[-1].symbols):
         return None  # These are its starting values.
     # A primed letter stands for another formula, which holds the point of the method.

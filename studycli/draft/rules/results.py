@@ -19,7 +19,9 @@ _FORM = english.pattern(r"\b(?:the|our) (?P<name>(?:[\w-]+ ){1,3}?(?:form|formul
 # An expression with none of these is only notation for the thing.
 _WORKED_OUT = (Op.DIVIDE, Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL, Op.ROOT, Op.POWER, Op.BINOMIAL, Op.ADD, Op.FACTORIAL)
 MAX_RUN = 5
-_EPONYM = re.compile(r"(?<!^)\b[A-Z]|\w['’]s? ")
+MAX_CHAIN = 180
+_VAGUE_HEAD = re.compile(r"\b(?:step|expression|result|answer|form|case|part|side|version|solution|notation)s?$")
+_EPONYM = re.compile(r"(?<!^)\b[A-Z]|[A-Z]{2}|\w['’]s? ")
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
@@ -41,6 +43,8 @@ def _is_believed(mention: Mention, name: Name) -> bool:
     telling = english.telling(text)
     if not telling and not english.names_result(text) and not (name.is_subject and english.is_emphasised(text)):
         return False
+    if re.search(INLINE, text) and english.content(english.head(text)) <= {"set", "value", "expression", "term"}:
+        return False  # It is only notation.
     # "The mean of X" depends on what X was.
     objects = lecture.markup.letters_in("".join(re.findall(rf"\b(?:of|for|to|on|at|and) ({INLINE})", text)))
     context = setup(lecture, sentence, mention.text) + name.setting + mention.text
@@ -52,7 +56,7 @@ def _is_believed(mention: Mention, name: Name) -> bool:
         is_recalled = sentence.text.startswith(text) and bool(formula.signs) and not name.is_worded
         return is_general and is_recalled and formula.is_display
     is_proper = _is_proper(lecture, name)
-    if lecture.is_story(sentence) or len(formula.sides) > 3:
+    if lecture.is_story(sentence) or len(formula.sides) > 3 or (len(formula.sides) > 2 and len(formula.bare) > MAX_CHAIN):
         return name.is_given
     if mention.is_working and not is_proper and not (english.names_result(text) and len(telling) > 1):
         return False
@@ -60,11 +64,15 @@ def _is_believed(mention: Mention, name: Name) -> bool:
     if not formula.is_display:
         is_named = name.is_given or english.is_emphasised(text) or _EPONYM.search(text) or (is_law and len(telling) > 1)
         return bool(is_named and (formula.signs or name.is_given))
-    if name.is_subject:
-        is_full = len(english.content(english.head(text))) > 1 or len(telling) > 1 or (formula.lefts and lecture.recurs(text))
-        return is_proper or bool(is_law or (is_full and not _is_step(mention, text)))
-    is_term = formula.lefts and formula.lefts[0].is_quantity and (len(telling) > 1 or lecture.recurs(text))
-    return is_proper or bool(is_law or (is_term and not english.names_result(text) and not english.is_plural(text) and not _is_step(mention, text)))
+    if is_proper or is_law:
+        return True
+    head = english.head(text)
+    is_compound = len(english.content(head)) > 1 and not _VAGUE_HEAD.search(head)
+    if not name.is_subject:
+        return bool(is_compound and formula.introduces and not english.is_plural(text) and not _is_step(mention, text))
+    # "The gradient of $f$ at $x$" is a step towards something, unlike "the number of paths".
+    is_general = (len(telling) > 1 or " of " in text) and head != text and " each " not in text and (head.endswith("number") or not re.search(rf"(?:of|to|between) .*{INLINE}", text))
+    return (is_compound or is_general or bool(re.search(rf"{INLINE} \w+$", head))) and not _is_step(mention, text)
 
 
 def _is_step(mention: Mention, name: str) -> bool:
@@ -96,7 +104,7 @@ def _card(mention: Mention, name: Name) -> Proposal | None:
     if (re.search(r"\bnow\b", mention.lead) or not mention.is_first) and not setting:
         setting = _form(mention)
     question = ask(f"the formula for {english.uncapitalised(text)}", setting)
-    proposal = mention.asked(question, f"formula {text}", _answer(mention, name), int(_is_proper(mention.lecture, name)))
+    proposal = mention.asked(question, f"formula {text}", _answer(mention, name), _is_proper(mention.lecture, name) + name.is_given)
     if proposal and name.is_worded:
         worded = english.capitalised(mention.sentence.body)
         is_fit = mention.is_first and is_whole(worded) and not re.search(r"\b(?:their|we)\b", text + mention.lead[len(name.setting) + 9 :])
@@ -109,9 +117,10 @@ def _gives_value(mention: Mention, name: str, is_subject: bool) -> bool:
     formula = mention.formula
     if not formula.signs:
         return not formula.is_quantity or formula.tree is None or formula.tree.has(*_WORKED_OUT)
-    if formula.is_update and not mention.lecture.markup.formulas_in(name) and len(english.content(name)) < 2:
+    if formula.is_update and len(english.content(name)) < 2 and not mention.lecture.is_headed(name):
         return False
-    if not formula.lefts or (len(formula.lefts) > 1 and not english.is_plural(name) and " and " not in name):
+    is_several = len({tuple(side.letters[:1]) or side.spelling for side in formula.lefts}) > 1
+    if not formula.lefts or (is_several and not english.is_plural(name) and " and " not in name):
         return False
     symbols = mention.lecture.markup.formulas_in(english.head(name)[-1])
     is_one = formula.lefts[0].is_quantity and not re.fullmatch(r"\(.*,.*\)", formula.lefts[0].spelling) and (is_subject or len(formula.lefts[0].spelling) < 30)

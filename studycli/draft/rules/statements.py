@@ -27,7 +27,7 @@ from studycli.draft import names
 _RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* )?\S+['’]s? (?:\S+ ){{0,3}}?
     |^(?-i:[A-Z])\S+ ){OPEN}?
     (?:{english.RESULT_NOUNS})(?: of(?: [^\s,]+){{1,3}}?)?{CLOSE}?)"""
-_SAYS = rf"(?:states|says|asserts|guarantees|tells us|goes as follows|is the following)(?: that,?|:|(?= {DISPLAY})) (?P<claim>.+)"
+_SAYS = rf"(?:states|says|asserts|guarantees|tells us|goes as follows|is the following)(?: that,?|:|(?= {DISPLAY}| there| if| for (?:all|any|every))) (?P<claim>.+)"
 _STATEMENTS = [
     english.pattern(rf"^{_RESULT}(?: \([^()]*\))? {_SAYS}"),
     english.pattern(rf"{_RESULT},? which {_SAYS}"),
@@ -59,10 +59,25 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
             yield from rule(lecture, box)
     for sentence in filter(is_teaching, lecture.sentences):
         is_listed = sentence.marker and _FACTS.search(sentence.section.title)
+        if sentence.role is None and (proposal := _quoted_law(lecture, sentence)):
+            yield proposal
         if sentence.role is None and (is_listed or sentence.line in lecture.quoted_lines) and is_whole(sentence.text):
             yield from _unnamed(lecture, sentence, _with_suppositions(lecture, sentence))
         if sentence.role not in (Role.PROOF, Role.EXAMPLE):
             yield from _stated(lecture, sentence)
+
+
+def _quoted_law(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """The first quotation under a heading that names a law is its statement."""
+    section = sentence.section
+    quoted = (each for each in section.sentences if each.line in lecture.quoted_lines)
+    if sentence.line not in lecture.quoted_lines or not english.names_result(section.topic) or next(quoted) is not sentence:
+        return None
+    text = passage(each for each in section.sentences if each.paragraph == sentence.paragraph)
+    name = lecture.in_running_text(section.topic)
+    label, _, rest = text.partition(": ")
+    text = english.capitalised(rest) if english.telling(name) <= english.content(label) and rest else text
+    return Proposal(state(name), text, sentence, name, Topic.LECTURE) if english.has_verb(text) else None
 
 
 def _with_suppositions(lecture: Lecture, sentence: Sentence) -> str:
@@ -130,7 +145,9 @@ def _unnamed(lecture: Lecture, first: Sentence, text: str) -> Iterator[Proposal]
     if not found or len(lecture.markup.one_line(found["given"] or found["both"])) > MAX_HYPOTHESES:
         return
     if found["both"]:
-        yield Proposal(f"Complete the statement: {found['both']} …", text, first, topic=Topic.LECTURE)
+        start = english.capitalised(found["both"].rpartition(": ")[2])
+        rest = english.closed(found[0][found.end("both") :])
+        yield Proposal(f"Complete the statement: {start} …", rest, first)
         return
     given = found["given"] + ("" if found["given"].endswith(".") else ",")
     formula = lecture.markup.formulas.get(found["claim"].rstrip("."))
@@ -148,7 +165,7 @@ def _unnamed(lecture: Lecture, first: Sentence, text: str) -> Iterator[Proposal]
 def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
     """For "Let ... Then the variance is ...", the hypotheses go in the question."""
     *given, last = box.sentences
-    if not given or not SETUP.match(given[0].text) or any(each.marker for each in box.sentences):
+    if (not SETUP.match(given[0].text) if given else name) or any(each.marker for each in box.sentences):
         return None
     display = Mention.first_display(lecture, last)
     if display and (named := names.subject(display)) and not named.is_worded:
@@ -166,7 +183,7 @@ def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
         return None
     if len(re.findall(DISPLAY, answer)) < len(re.findall(DISPLAY, last.text)):
         return None
-    question = f"{hypotheses} {ask(asked, setting)}"
+    question = f"{hypotheses} {ask(asked, setting)}".strip()
     if not english.is_noun_phrase(asked, 18) or not english.telling(english.head(asked)) - {"quantity", "random"}:
         return None
     # A title such as "A in terms of B" says which of the true answers is wanted.
@@ -192,7 +209,8 @@ def _definition(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     if text and name and (box.name or len(terms) < 3):
         term = lecture.in_running_text(re.sub(r"^(?:An?|The) ", "", name))
         question = state(name) if "definition" in name.lower() else f"Define **{term}**."
-        yield Proposal(question, text, box.sentences[0], name, Topic.LECTURE)
+        given = setup(lecture, box.sentences[0], text)
+        yield Proposal(question, f"{given} {text}".strip(), box.sentences[0], name, Topic.LECTURE)
 
 
 def _titled(lecture: Lecture, box: Box) -> Iterator[Proposal]:
@@ -204,7 +222,7 @@ def _titled(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     is_digression = len(box.sentences) > MAX_TITLED or _HEADLINE.search(english.head(box.name))
     if english.names_result(box.name):
         yield from _theorem(lecture, box)
-    elif english.names_procedure(box.name) and is_term and re.search(DISPLAY, text):
+    elif english.names_procedure(box.name) and is_term and not is_digression and re.search(DISPLAY, text):
         name = lecture.in_running_text(box.name)
         yield Proposal(f"Describe {with_article(name)}.", text, box.sentences[0], name, Topic.LECTURE)
     elif "definition" in box.name.lower() or (
@@ -240,12 +258,14 @@ def _stated(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
     found = next(filter(None, (pattern.search(sentence.body) for pattern in _STATEMENTS)), None)
     found = found or _IT_STATES.match(sentence.body)
     name = plain(found.groupdict().get("name") or _last_named(lecture, sentence)) if found else ""
+    if english.content(name) < english.content(sentence.section.topic):
+        return  # "The fundamental theorem says" recalls what has been stated in full.
     if found and not sentence.text.startswith("But") and english.is_name(name, 8):
         rest = passage(with_list(lecture, sentence)[1:])
         claim = f"{found['claim']}\n{rest}" if rest else english.closed(found["claim"])
         text = f"{setup(lecture, sentence, claim)} {english.capitalised(claim)}{gloss(lecture, sentence)}"
         if is_whole(text.strip()) and not re.search(r"\d\d", lecture.markup.one_line(claim)):
-            yield Proposal(state(name), text, sentence, name, Topic.LECTURE)
+            yield Proposal(state(name), text, sentence, name, Topic.LECTURE, is_excerpt=True, spare_letters=1)
 
 
 _BOXES = {Role.THEOREM: _theorem, Role.DEFINITION: _definition, Role.TITLED: _titled, Role.IDEA: _idea}
