@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from studycli.draft import english
+from studycli.draft import english, vocabulary
 from studycli.draft.markup import DISPLAY, ELSEWHERE, MATHS
 
 
@@ -205,13 +205,13 @@ def _plain_heading(text: str, following: str, is_parted: bool) -> tuple[int, str
     if not found or len(found) > 10 or not title[0].isupper() or re.search(rf"[.,;:!]$|=|{DISPLAY}", title):
         return None
     is_list = numbered and (other := _SECTION_NUMBER.match(following)) and "." not in other[1]
-    if is_list or found[-1].lower() in english.SMALL_WORDS - {"example"}:
+    if is_list or found[-1].lower() in vocabulary.SMALL_WORDS - {"example"}:
         return None
     if title.endswith("?"):
         is_heading = following.endswith("?") or bool(numbered) or not title.startswith(("Why", "How", "Q"))
     else:
         is_title_case = all(word[0].isupper() for word in found if len(word) > 4 and word[0].isalpha())
-        is_phrase = len(found) <= 7 and english.CLAUSE_WORDS.isdisjoint(english.words(title))
+        is_phrase = len(found) <= 7 and vocabulary.CLAUSE_WORDS.isdisjoint(english.words(title))
         is_set_off = len(found) <= 7 and len(following) > _FULL_LINE and following[0].isupper()
         is_heading = is_title_case or is_set_off or (is_parted and bool(numbered))
         is_heading = is_heading or (is_phrase and not re.match(MATHS, following))

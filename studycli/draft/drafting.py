@@ -11,13 +11,15 @@ from studycli.check.document import check_document
 from studycli.draft import english
 from studycli.draft.blocks import Role, without_number
 from studycli.draft.deck import DraftedCard, write_deck
-from studycli.draft.faults import tainted_formulas
 from studycli.draft.flaws import is_flawed
 from studycli.draft.lecture import Lecture
+from studycli.draft.legends import Legends
 from studycli.draft.markup import DISPLAY, ELSEWHERE
+from studycli.draft.prefixes import prefix
 from studycli.draft.proposal import Proposal, Topic
 from studycli.draft.rules import RULES
 from studycli.draft.symbols import Symbols
+from studycli.draft.tainted import tainted_formulas
 from studycli.maths.errors import PAST_LIMIT
 from studycli.notes.library import Document, Library
 from studycli.source import Problem, Source, Span
@@ -25,7 +27,6 @@ from studycli.source import Problem, Source, Span
 # In characters of Markdown. No one learns a longer side by heart.
 MAX_FRONT = 480
 MAX_BACK = 1300
-MAX_TOPIC_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class _Drafting:
         self.verified = [claim.span for claim in claims if claim.finding.verdict is Verdict.VERIFIED]
         refuted = [claim for claim in claims if claim.finding.is_refuted]
         self.tainted = tainted_formulas(self.lecture, refuted)
-        self.symbols = Symbols(self.lecture, set(self.tainted))
+        self.legends = Legends(self.markup, Symbols(self.lecture, self.tainted))
         self.left_out = [self._problem(claim.line, _refutation(claim)) for claim in refuted]
 
     def draft(self) -> Draft:
@@ -84,7 +85,7 @@ class _Drafting:
                     yield card
 
     def _explained(self, proposal: Proposal) -> DraftedCard | None:
-        explained = self.symbols.explained(proposal)
+        explained = self.legends.explained(proposal)
         return self._card(explained) if explained else None
 
     def _keys(self, proposal: Proposal) -> set[object]:
@@ -113,27 +114,9 @@ class _Drafting:
             formula = self.markup.formulas[answer[0]]
             start = self.document.scan.text.find(formula.latex.split()[0], *formula.span)
             line = self.document.source.line_at(max(start, formula.span.start))
-        front = self.markup.one_line(self._topic(proposal) + proposal.question)
+        front = self.markup.one_line(prefix(self.lecture, proposal) + proposal.question)
         section = self.markup.one_line(without_number(next(sections, "")))
         return DraftedCard(front, self.markup.markdown(answer), section, line)
-
-    def _topic(self, proposal: Proposal) -> str:
-        """The headings that say what a question is about, as far as it does not say so itself."""
-        if proposal.topic is Topic.NONE:
-            return ""
-        said, title = english.content(proposal.question), self.lecture.title
-        section = next((each.topic for each in proposal.sentence.section.path if each.topic), "")
-        is_long = len(title.split()) > MAX_TOPIC_WORDS
-        is_wanted = proposal.topic is Topic.SECTION or not title or is_long
-        if is_wanted and _is_news(section, said) and len(section.split()) <= MAX_TOPIC_WORDS:
-            return (
-                f"{title} › {section}: "
-                if not is_long and _is_news(title, english.content(section))
-                else f"{section}: "
-            )
-        if is_long and (proposal.topic is Topic.LECTURE or not english.telling(title).isdisjoint(said)):
-            return ""
-        return f"{title}: " if _is_news(title, said) else ""
 
     def _is_untainted(self, proposal: Proposal) -> bool:
         spans = {formula.span for formula in self.markup.formulas_in(proposal.question + proposal.answer)}
@@ -152,7 +135,7 @@ class _Drafting:
         spans = [formula.span for formula in self.markup.formulas_in(proposal.answer)]
         if not any(span.holds(link.start) for span in spans for link in self.verified):
             return None
-        cards = map(self._card, self.symbols.posed(proposal))
+        cards = map(self._card, self.legends.posed(proposal))
         return next((card for card in cards if self._is_verified_alone(card, proposal.ends_in_notation)), None)
 
     def _is_verified_alone(self, card: DraftedCard, ends_in_notation: bool) -> bool:
@@ -186,11 +169,6 @@ class _Drafting:
         failing = {cards[max(0, bisect_right(starts, line) - 1)]: reason for line, reason in faults}
         self.left_out += [self._problem(card.line, f"on its card {reason}") for card, reason in failing.items()]
         return set(failing)
-
-
-def _is_news(topic: str, said: set[str]) -> bool:
-    topic = re.sub(r"^\w+ing (?=the |an? )", "", topic)
-    return bool((english.telling(topic) or english.content(topic)) - said)
 
 
 def _is_fit(card: DraftedCard) -> bool:

@@ -1,12 +1,19 @@
-"""What the rules know of English: its small words, and a few kinds of phrase. None of it is tied to a subject."""
+"""Tests and edits of English phrases: whether one names something, leans on its place, or only links sentences."""
 
 import re
 
 from studycli.draft.markup import CODE, DISPLAY, ELSEWHERE, INLINE, MATHS, OPEN, plain
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+from studycli.draft.vocabulary import (
+    ARTICLES,
+    CLAUSE_SIGNS,
+    CLAUSE_WORDS,
+    OBJECTS,
+    PREPOSITIONS,
+    PROCEDURE_NOUNS,
+    RESULT_NOUNS,
+    SMALL_WORDS,
+    VAGUE_WORDS,
+)
 
 
 def pattern(text: str) -> re.Pattern[str]:
@@ -14,73 +21,15 @@ def pattern(text: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\n\s*", "", text), re.IGNORECASE)
 
 
-ARTICLES = word_set("a an the our its their")
-PREPOSITIONS = word_set(
-    "of for in on at to from by with without between under over into about via as against among per through"
-    " modulo until after before during within around across along"
-)
-# A phrase that has one of these is a clause, or part of one.
-CLAUSE_WORDS = word_set(
-    """we i you it they he she it's that's there's here's you're we're i'll i'm don't doesn't isn't can't won't
-    us me your my let let's we'll this these those that which who whose what when where
-    why how if then so thus hence therefore because since while although though but unless is are was were be been
-    being has have had do does did can cannot could will would may might must should shall not also now there here just
-    again still get gets give gives see note notice recall consider suppose assume obtain yields becomes follows shows
-    says means implies holds equals use uses find write take apply show prove try like than too very well however
-    namely finally next similarly alternatively equivalently formally specifically indeed instead rather example
-    itself using always never often once enough"""
-)
-# Verbs of exposition that are seldom nouns, in the forms that could be taken for the end of a noun phrase.
-VERBS = frozenset(
-    verb + ending
-    for verb in """add allow appear apply approach arise ask become begin bring build calculate call choose collect
-    combine come compare compute conclude consider consist construct contain converge convert correspond define denote
-    depend derive describe determine differ differentiate discuss divide ensure evaluate exist expand explain express
-    follow generate go happen imply include indicate integrate introduce involve keep know lead learn lie look make
-    maximise maximize minimise minimize multiply need obey occur pick produce provide put read receive reduce refer
-    remain replace represent require rewrite satisfy say seem select simplify solve specify subtract suggest take
-    tell tend turn vanish want write yield""".split()
-    for ending in ("", "s")
-) | word_set("applies goes implies multiplies satisfies simplifies specifies vanishes approaches finds sees proves got")
-SMALL_WORDS = ARTICLES | PREPOSITIONS | CLAUSE_WORDS | word_set("and or all any each every some no both only such one")
-# Alone these say too little, but they can name a result, as in "the product rule".
-_OBJECTS = word_set(
-    """function number sum product integral integrand limit derivative difference ratio numerator denominator factor
-    matrix vector system model point line output input total value variable"""
-)
-# These point at something without saying what it is.
-VAGUE_WORDS = _OBJECTS | word_set(
-    """answer result solution expression equation formula formulation form problem term quantity thing part case step
-    side left right left-hand right-hand hand way idea goal question fact claim statement relation relationship identity
-    inequality property condition rule theorem lemma definition proof method approach algorithm procedure process
-    recursion recurrence first second third last final next other another new old original same above below following
-    previous former latter intermediate resulting corresponding desired required remaining whole entire full general
-    simple simplest basic main key important useful common usual only two three four several more most actual exact
-    correct complete overall current similar equivalent alternative different possible special obvious best better good
-    bad easy short reason trick task issue situation choice calculation computation implementation note remark summary
-    introduction overview background motivation application discussion conclusion analysis detail basics preliminaries
-    notation setup recap review description explanation intuition training code version observation hint warning caveat
-    particular interesting compact famous nice suitable certain appropriate convenient explicit formal catch upshot advantage disadvantage exercise source aim plan topic today"""
-)
-RESULT_NOUNS = (
-    "theorem|lemma|laws?|rule|principle|inequality|identity|formula[es]?|equations?|criterion|test|property|bound"
-    "|conditions?|relations?|recurrence|axiom|postulate|conjecture|hypothesis|paradox|restriction|assumption"
-)
-
-_FINITE = VERBS | word_set(
-    """is are was were has have can cannot could will would may might must should does do means gives gets equals holds
-    measures uses says we you it's we'll"""
-)
-
 _OPENER = pattern(
     r"""(?:(?:and|but|so|then|thus|hence|therefore|now|next|first|second|third|finally|lastly|also|again|however|here
     |moreover|furthermore|similarly|likewise|consequently|conversely|correspondingly|formally|informally|intuitively
     |specifically|concretely|generally|typically|clearly|indeed|mathematically|essentially|basically|simply put
-    |more (?:formally|generally
-    |on the one hand|obviously|precisely|concretely|specifically)|(?:roughly|strictly|loosely) speaking
+    |more (?:formally|generally|precisely|concretely|specifically)|(?:roughly|strictly|loosely) speaking|obviously
     |in (?:general|particular|short|brief|fact|summary|contrast|addition|other words)|by (?:contrast|definition)
-    |as a result|on the other hand|in a nutshell|to (?:begin|sum up|be specific)(?=,)|precisely|crucially|notably
-    |for our purposes|in (?:symbols|words|mathematics)|abstractly|(?:note|notice|recall|observe|remember) that|that is,|for further \w+,)(?![\w'-]),? ?)+"""
+    |as a result|on the (?:one|other) hand|in a nutshell|to (?:begin|sum up|be specific)(?=,)|precisely|crucially
+    |notably|for our purposes|in (?:symbols|words|mathematics)|abstractly|(?:note|notice|recall|observe|remember) that
+    |that is,|for further \w+,)(?![\w'-]),? ?)+"""
 )
 _POINTS_AWAY = pattern(
     rf"""{ELSEWHERE}|\b(?:aforementioned|(?<!bounded )(?<!from )(?:above|below)(?! (?:the|an?|by|zero|\d|{INLINE}))
@@ -107,10 +56,8 @@ _HOUSEKEEPING = pattern(
 )
 # Italics also stress a word, and these are no terms.
 _STRESSED = pattern(
-    r"\w+(?:al|ous|ive|ct|nt|te|ful|ar|ed|gh)ly$|^(?:not|all|any|both|true|false|same|much|more|less|almost|never)\b"
-)
-_PROCEDURE = pattern(
-    r"\b(?:method|algorithm|iteration|procedure|descent|ascent|updates?|search|scheme|test|trick|approach|learning)$"
+    r"""\w+(?:al|ous|ive|ct|nt|te|ful|ar|ed|gh)ly$|^(?:usually|typically|sometimes)\b
+    |^(?:not|all|any|both|true|false|same|much|more|less|almost|never)\b"""
 )
 _PREPOSITION = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}) ")
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’–][^\W_]+)*")
@@ -132,6 +79,10 @@ def root(word: str) -> str:
 
 def content(text: str) -> set[str]:
     return {stem(word) for word in words(text) if word not in SMALL_WORDS}
+
+
+def roots(text: str) -> set[str]:
+    return {root(word) for word in words(text.replace("-", " ")) if word not in SMALL_WORDS}
 
 
 def telling(text: str) -> set[str]:
@@ -168,12 +119,12 @@ def is_name(text: str, longest: int = 5) -> bool:
 
 def has_verb(text: str) -> bool:
     """Whether it has a finite verb, as far as we know verbs."""
-    return not _FINITE.isdisjoint(words(re.sub(r"\bto \w+", "", text)))
+    return not CLAUSE_SIGNS.isdisjoint(words(re.sub(r"\bto \w+", "", text)))
 
 
 def is_term(text: str) -> bool:
     """Whether it is a name with no article, such as an author would define."""
-    is_named = is_name(text) or (is_noun_phrase(text, 2) and len(content(text) & _OBJECTS) == 2)
+    is_named = is_name(text) or (is_noun_phrase(text, 2) and len(content(text) & OBJECTS) == 2)
     return SMALL_WORDS.isdisjoint(words(text)[:1]) and is_named and not _STRESSED.search(plain(text))
 
 
@@ -184,14 +135,14 @@ def is_plural(phrase: str) -> bool:
 
 def names_result(phrase: str) -> bool:
     """Whether it is like "Bayes' rule" or "the law of large numbers"."""
-    is_specific = telling(phrase) or content(head(phrase)) & _OBJECTS
+    is_specific = telling(re.sub(rf"(?i)\b(?:{RESULT_NOUNS})\b", "", phrase)) or content(head(phrase)) & OBJECTS
     # In "the change of variables formula" the preposition is within the name.
     ends = [head(phrase), *re.findall(r"^\w+ \w+ of (?!the |an? )\w+ \w+$", plain(phrase))]
     return bool(is_specific) and any(re.search(rf"\b(?:{RESULT_NOUNS})$", end, re.IGNORECASE) for end in ends)
 
 
 def names_procedure(phrase: str) -> bool:
-    return bool(_PROCEDURE.search(head(phrase)))
+    return bool(re.search(rf"\b(?:{PROCEDURE_NOUNS})$", head(phrase), re.IGNORECASE))
 
 
 def abbreviates(short: str, phrase: str) -> bool:

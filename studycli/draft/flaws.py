@@ -9,7 +9,7 @@ from studycli.draft.markup import MATHS, plain
 from studycli.draft.proposal import Proposal
 
 _AT_HAND = english.pattern(r"\b(?:the|this|these) (\w+)(?=[,.;]|$)")
-_CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|pretty|kind of a|sorry|ugh)\b")
+_CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|sorry)\b")
 
 
 def _question_leans(_lecture: Lecture, proposal: Proposal) -> bool:
@@ -44,8 +44,7 @@ def _gives_itself_away(lecture: Lecture, proposal: Proposal) -> bool:
 
 def _is_circular(_lecture: Lecture, proposal: Proposal) -> bool:
     """Whether an answer in words has hardly any that are not in the question."""
-    asked = {english.root(word) for word in english.words(proposal.question)}
-    new = {english.root(word) for word in english.content(proposal.answer)} - asked
+    new = english.roots(proposal.answer) - english.roots(proposal.question)
     is_definition = proposal.question.startswith("What ") and not re.search(MATHS, proposal.answer)
     return is_definition and len(new) < 3
 

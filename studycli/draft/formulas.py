@@ -155,7 +155,9 @@ class Formula:
                 sides[side.spelling] = side
             elif not sides:
                 return []
-        is_short = all((side.symbols or side.is_word) and len(key) < 50 and "\\begin" not in key for key, side in sides.items())
+        is_short = all(
+            (side.symbols or side.is_word) and len(key) < 50 and "\\begin" not in key for key, side in sides.items()
+        )
         return list(sides.values()) if is_short and len(sides) <= 4 else []
 
     @property
@@ -206,7 +208,13 @@ class Formula:
     def is_name(self) -> bool:
         """Whether it is one symbol, perhaps with letters as its arguments."""
         row = self.chains[0].sides[0] if len(self.chains) == 1 and not self.signs else ()
-        if not row or not self.symbols or self.symbols[0] in _NOTATION or row[0].kind not in (Kind.LETTER, Kind.ACCENT) or len(row) > 2:
+        if (
+            not row
+            or not self.symbols
+            or self.symbols[0] in _NOTATION
+            or row[0].kind not in (Kind.LETTER, Kind.ACCENT)
+            or len(row) > 2
+        ):
             return False
         if row[0].sup and spelling(row[0].sup)[:1] not in ("(", "*", "∗"):
             return False

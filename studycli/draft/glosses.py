@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from studycli.draft import english
+from studycli.draft import english, vocabulary
 from studycli.draft.formulas import Formula
 from studycli.draft.grammar import CALLED, NOUN
 from studycli.draft.lecture import Lecture
@@ -34,12 +34,6 @@ _APPOSED = english.pattern(
 )
 _COUNTED = english.pattern(rf"\b(?:of|with|has|have|are|and|over|all|contains?) {_SYMBOL} (?P<phrase>{NOUN})")
 _INDEFINITE = frozenset({"a", "an", "any", "some", "each", "every", "two"})
-# These say what kind of thing a symbol is, but not what it stands for.
-_KINDS = english.word_set(
-    """real rational integer positive negative non-negative nonnegative random given range interval set constant scalar
-    element arbitrary fixed continuous differentiable finite square column row polynomial sequence pair small large
-    associated corresponding required symbol notation letter index true zero equal dimensional size length shape"""
-)
 
 
 @dataclass(frozen=True)
@@ -52,27 +46,39 @@ class Gloss:
 
 
 def glosses(lecture: Lecture, text: str) -> Iterator[Gloss]:
-    """As in "the step size $h$", "$h$ is the step size" or "with $n$ rows"."""
-    text, formulas_in = plain(text), lecture.markup.formulas_in
+    for find in (_said, _apposed, _counted):
+        yield from (gloss for gloss in find(lecture, plain(text)) if _is_symbol(gloss.symbol))
+
+
+def _said(lecture: Lecture, text: str) -> Iterator[Gloss]:
+    """As in "$h$ is the step size" or "denote the step size by $h$"."""
     for found in (found for pattern in _SAID for found in pattern.finditer(text)):
-        symbols, phrase = formulas_in(found["symbol"]), found["phrase"]
-        phrase = re.sub(r"^its ", "the ", phrase)
-        is_noun = re.match(r"(?i)(?:the|an?|our) ", phrase) or english.is_plural(phrase) or found[0][0] == "("
-        if (is_noun or " = " in found[0]) and english.is_noun_phrase(phrase, 16):
-            group = found["symbol"] * (len(symbols) > 1)
-            yield from (Gloss(symbol, _informative(phrase), group) for symbol in symbols if _is_symbol(symbol))
+        symbols, phrase = lecture.markup.formulas_in(found["symbol"]), re.sub(r"^its ", "the ", found["phrase"])
+        is_set_off = found[0].startswith("(") or " = " in found[0]
+        is_noun = re.match(r"(?i)(?:the|an?|our) ", phrase) or english.is_plural(phrase)
+        if (is_noun or is_set_off) and english.is_noun_phrase(phrase, 16):
+            group = found["symbol"] if len(symbols) > 1 else ""
+            yield from (Gloss(symbol, _informative(phrase), group) for symbol in symbols)
+
+
+def _apposed(lecture: Lecture, text: str) -> Iterator[Gloss]:
+    """As in "the step size $h$"."""
     for found in _APPOSED.finditer(text):
-        [symbol], phrase, article = formulas_in(found["symbol"]), found["phrase"], found["article"].lower()
+        symbol, phrase, article = lecture.markup.formulas[found["symbol"]], found["phrase"], found["article"].lower()
         # In "the state of the last step $H$", the symbol belongs to the first noun.
-        if re.search(r"\w (?:of|at|in) $", text[: found.start()]) and not re.fullmatch(r"[a-z]|\\[a-z]+", symbol.subject.spelling):
-            continue
-        if _is_symbol(symbol) and _ends_in_noun(lecture, phrase) and (article != "and" or _is_listed(lecture, phrase)):
+        is_second = re.search(r"\w (?:of|at|in) $", text[: found.start()])
+        is_misplaced = is_second and not re.fullmatch(r"[a-z]|\\[a-z]+", symbol.subject.spelling)
+        if _ends_in_noun(lecture, phrase) and not is_misplaced and (article != "and" or _is_listed(lecture, phrase)):
             phrase = _informative(f"{article} {phrase}" if article in ("a", "an") else phrase)
             if phrase or article in _INDEFINITE:
                 yield Gloss(symbol, phrase)
+
+
+def _counted(lecture: Lecture, text: str) -> Iterator[Gloss]:
+    """As in "with $n$ rows"."""
     for found in _COUNTED.finditer(text):
-        [symbol], phrase = formulas_in(found["symbol"]), found["phrase"]
-        if symbol.is_name and len(symbol.spelling) == 1 and english.is_plural(phrase) and _ends_in_noun(lecture, phrase):
+        symbol, phrase = lecture.markup.formulas[found["symbol"]], found["phrase"]
+        if len(symbol.spelling) == 1 and english.is_plural(phrase) and _ends_in_noun(lecture, phrase):
             yield Gloss(symbol, f"the number of {phrase}")
 
 
@@ -90,7 +96,9 @@ def _is_listed(lecture: Lecture, phrase: str) -> bool:
 def _informative(phrase: str) -> str:
     """With an article, unless it says only what kind of thing a symbol is."""
     is_idle = phrase.endswith(("value", "values"))
-    if (is_idle or not english.telling(phrase) - _KINDS) and english.content(phrase).isdisjoint({"input", "output"}):
+    if (is_idle or not english.telling(phrase) - vocabulary.KINDS) and english.content(phrase).isdisjoint(
+        {"input", "output"}
+    ):
         return ""
     phrase = re.sub(r"(?<!\ba )(?<!\ban )\b(?:following|corresponding|associated|given|new|old|our) ", "", phrase)
     return english.uncapitalised(phrase) if re.match(r"(?i)(?:the|an?) ", phrase) else f"the {phrase}"

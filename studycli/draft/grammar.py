@@ -7,28 +7,28 @@ enough when a pattern says what must stand at both of its ends.
 import re
 from collections.abc import Iterable, Iterator
 
-from studycli.draft import english
+from studycli.draft import english, vocabulary
 from studycli.draft.markup import CLOSE, INLINE, OPEN, TERM
 
 
-def either(words: Iterable[str]) -> str:
+def _either(words: Iterable[str]) -> str:
     return f"(?:{'|'.join(sorted(words, key=lambda word: (-len(word), word)))})"
 
 
-_STOP = rf"(?!{either(english.SMALL_WORDS | english.VERBS)}(?![\w'’–-]))"
-WORD = rf"(?:(?:{INLINE}-)?(?:{TERM}[\w-]*|{_STOP}[^\W\d_][\w'’–/-]*)|{INLINE}(?= {_STOP}[^\W\d_]|\ {OPEN}))"
-NOUN = rf"{WORD}(?: {WORD}){{0,4}}"
-ARTICLE = rf"(?:{either(english.ARTICLES)} )"
-PREPOSITION = either(english.PREPOSITIONS)
+_STOP = rf"(?!{_either(vocabulary.SMALL_WORDS | vocabulary.VERBS)}(?![\w'’–-]))"
+_WORD = rf"(?:(?:{INLINE}-)?(?:{TERM}[\w-]*|{_STOP}[^\W\d_][\w'’–/-]*)|{INLINE}(?= {_STOP}[^\W\d_]|\ {OPEN}))"
+NOUN = rf"{_WORD}(?: {_WORD}){{0,4}}"
+_ARTICLE = rf"(?:{_either(vocabulary.ARTICLES)} )"
 ADVERB = r"(?: (?:then|now|thus|therefore|just|also|often|sometimes|always|\w{3,}ly))*"
 CALLED = r"(?:called|known as|termed|referred to as|named)"
 # Another name or a symbol, straight after a term.
 ALIAS = rf"""(?: {INLINE})?(?: \([^()]*\))?
-    (?:,? (?:or|also {CALLED}) (?:simply )?{ARTICLE}?{NOUN},?|, (?:written|denoted)(?: by| as)? {INLINE},)?(?: {INLINE})?"""
+    (?:,? (?:or|also {CALLED}) (?:simply )?{_ARTICLE}?{NOUN},?
+    |, (?:written|denoted)(?: by| as)? {INLINE},)?(?: {INLINE})?"""
 
 _JOINT = english.pattern(
-    r"""(?:, (?:and|but|while|whereas|so|yet)|;(?: (?:and|but|however,))?| (?:while|whereas))[ ]
-    (?=(?:(?:an?|the|it|its|we|you|they|this|there|if|when|so|that|then|in|for)\b|[\ue010]))"""
+    rf"""(?:, (?:and|but|while|whereas|so|yet)|;(?: (?:and|but|however,))?| (?:while|whereas))[ ]
+    (?=(?:(?:an?|the|it|its|we|you|they|this|there|if|when|so|that|then|in|for)\b|{OPEN}))"""
 )
 
 

@@ -1,13 +1,12 @@
 """A lecture as a run of sentences, each in its paragraph, box and section."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from studycli.draft import english
-from studycli.draft.blocks import GUESSED, Block, Role, Shape, label, read_blocks, without_number
+from studycli.draft import english, vocabulary
+from studycli.draft.blocks import Block, Role, Shape, label, read_blocks
 from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, Markup, emphasised, harmless, plain
 from studycli.draft.sections import Section, find_title
 from studycli.notes.library import Document
@@ -100,7 +99,7 @@ class Lecture:
     @cached_property
     def _words(self) -> set[str]:
         written = {word for sentence in self.sentences for word in re.findall(r"\b[a-z]+\b", sentence.text)}
-        return {*written, *map(english.stem, written), *english.SMALL_WORDS, *english.VAGUE_WORDS}
+        return {*written, *map(english.stem, written), *vocabulary.SMALL_WORDS, *vocabulary.VAGUE_WORDS}
 
     @cached_property
     def verbs(self) -> set[str]:

@@ -9,7 +9,7 @@ from studycli.draft import english
 from studycli.draft.blocks import Role
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import DISPLAY, INLINE, MATHS, plain
+from studycli.draft.markup import CODE, DISPLAY, INLINE, MATHS, plain
 from studycli.draft.proposal import QUALIFIER, Proposal, Topic, gloss, is_teaching, setup
 
 _RUN = re.compile(rf"{DISPLAY}(?:[ ,]*(?:and )?{DISPLAY})*")
@@ -23,7 +23,8 @@ _AFTERTHOUGHT = english.pattern(
 )
 # Words that lead into an instance or a step of working, rather than into a result.
 _WORKING = english.pattern(
-    r"""\b(?:(?:for|an?|our|this|the) (?:\w+ )?example|for instance|e\.g|consider|suppose|assume|specific|in (?:this|our|that) case|becomes
+    r"""\b(?:(?:for|an?|our|this|the) (?:\w+ )?example|for instance|e\.g|consider|suppose|assume|specific|becomes
+    |in (?:this|our|that) case
     |(?:substitut|plugg|rearrang|simplify|divid|multiply|expand|combin|apply|solv|rewrit)ing
     |rewrite|rewritten|rearrange|as before|mentioned)\b"""
 )
@@ -31,12 +32,16 @@ _CONDITION = english.pattern(
     r"""\b(?:if|when(?:ever)?|provided|assum(?:e|ing)|suppose|unless|otherwise|as long as
     |in (?:this|that|the \w+) case)\b[^,:]*|[^,:]+(?=,? then[,:]?$)"""
 )
+_THIS_CASE = english.pattern(r"in (?:this|that) case")
+# "If we square both sides" is something done, and no condition.
 _ACTION = english.pattern(r"if (?:instead|(?:we|you) (?!have|assume|know|are))")
-_METHOD = re.compile(r"([A-Z][\w'’-]+) (?:method|algorithm)\b")
+_STARTS = english.pattern(r"\b(?:(?:start|begin)\w* (?:with|from|at|values?)|initial\w*|base cases?)\b[^,]*$")
+_METHOD = re.compile(r"([A-Z][\w'’-]+|\w+(?= iteration)) (?:method|algorithm|iteration)\b")
 _CHAT = english.pattern(r"\blet(?:'s| us)\b")
 # How many sentences back the name of a formula may stand.
 REACH = 6
 MAX_LATEX = 450
+_EARLY = 14
 
 
 @dataclass(frozen=True)
@@ -88,10 +93,18 @@ class Mention:
         is_worked = self.sentence.role is Role.PROOF or self.lecture.is_story(self.sentence)
         return is_worked or bool(_WORKING.search(self.caption))
 
-    def is_about_other_method(self, subject: str) -> bool:
-        """Whether the text has just named a method that is not the one that its heading names."""
-        texts = (plain(each.text) for each in (self.sentence, *self.earlier))
-        return any(not english.telling(name) <= english.content(subject) for text in texts for name in _METHOD.findall(text))
+    @property
+    def is_first_in_section(self) -> bool:
+        """Whether it is the first display under its heading, and comes soon after it."""
+        early = self.sentence.section.sentences[:_EARLY]
+        return self.is_first and self.sentence is next((each for each in early if each.has_display), None)
+
+    def is_step_of(self, method: str) -> bool:
+        """Whether it is an update, and neither a method's starting values nor a step of another method."""
+        formula, texts = self.formula, (plain(each.text) for each in (self.sentence, *self.earlier))
+        is_start = _STARTS.search(self.caption) or (formula.sides and not formula.sides[-1].symbols)
+        named = (english.content(name) - {"next", "first"} for text in texts for name in _METHOD.findall(text))
+        return formula.is_update and not is_start and all(name <= english.content(method) for name in named)
 
     @cached_property
     def qualified(self) -> str | None:
@@ -108,12 +121,14 @@ class Mention:
         if not self.formula.is_display and not tail.startswith(("where", "if", "when")) and english.has_verb(tail):
             return None  # The formula is the subject of what follows.
         is_about_more = not set(markup.letters_in(tail)[:1]) <= set(markup.letters_in(shown))
-        if tail.startswith("where") and (is_about_more or english.dangles(tail)):
+        if tail.startswith("where") and (is_about_more or english.dangles(tail) or re.search(CODE, tail)):
             tail = ""
         conditions = f" {tail[0].lower()}{tail[1:]}." if tail else ""
         return shown + conditions + gloss(self.lecture, self.sentence) * self.formula.is_display
 
-    def asked(self, question: str, subject: str = "", answer: str | None = None, spare_letters: int = 0) -> Proposal | None:
+    def asked(
+        self, question: str, subject: str = "", answer: str | None = None, spare_letters: int = 0
+    ) -> Proposal | None:
         """A card with any "Let ..." before the question."""
         if (answer := answer or self.qualified) is None:
             return None
@@ -123,16 +138,20 @@ class Mention:
         # What a proof recalls is not about the theorem in the title.
         topic = Topic.NONE if self.sentence.role is Role.PROOF else Topic.SECTION
         question = f"{given} {question}".strip()
-        return Proposal(question, answer, self.sentence, plain(subject), topic, is_excerpt=True, spare_letters=spare_letters)
+        return Proposal(
+            question, answer, self.sentence, plain(subject), topic, is_excerpt=True, spare_letters=spare_letters
+        )
 
     def _keeps_conditions(self, given: str, card: str) -> bool:
         """Whether the card says all that the formula was made to depend on. Without that it may be false."""
-        conditions = _CONDITION.findall(plain(self.sentence.text[: self.start] or self.caption))
-        # "If we square both sides" is something done, and no condition.
-        conditions = [each for each in conditions if re.search(MATHS, each) or not _ACTION.match(each)]
-        conditions = [each for each in conditions if not (given and re.match(r"(?i)in th\w+ case", each))]
-        if not given and self.earlier and re.match(r"Then\b|In (?:this|that) case", self.sentence.text):
-            conditions += [] if re.search(r"(?i)\bdenote", self.earlier[0].text) else [self.earlier[0].body]
+        conditions = [
+            condition
+            for condition in _CONDITION.findall(plain(self.sentence.text[: self.start] or self.caption))
+            if re.search(MATHS, condition) or not _ACTION.match(condition)
+            if not (given and _THIS_CASE.match(condition))
+        ]
+        if not given and re.match(r"Then\b|In (?:this|that) case", self.sentence.text):
+            conditions += [each.body for each in self.earlier[:1] if "denote" not in each.text.lower()]
         said, symbols_in = f"{given} {card}", self.lecture.markup.symbols_in
         return all(
             english.content(each) <= english.content(said) and {*symbols_in(each)} <= {*symbols_in(said)}
@@ -147,6 +166,6 @@ def results(lecture: Lecture) -> Iterator[Mention]:
             continue
         for found in re.finditer(MATHS, sentence.text):
             formula = lecture.markup.formulas[found[0]]
-            is_full = formula.is_display or len(formula.symbols) > 1 and not formula.is_name
+            is_full = formula.is_display or (len(formula.symbols) > 1 and not formula.is_name)
             if is_full and not formula.continues and formula.is_general and len(formula.bare) <= MAX_LATEX:
                 yield Mention(lecture, sentence, found.start())

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from studycli.draft import english
+from studycli.draft import english, vocabulary
 from studycli.draft.blocks import Role
 from studycli.draft.lecture import Lecture, Sentence
 from studycli.draft.markup import DISPLAY, INLINE, plain
@@ -44,8 +44,8 @@ class Proposal:
     ends_in_notation: bool = False
     # The formula is taken out of its prose, so the card has to explain the letters that the prose did.
     is_excerpt: bool = False
-    # How many letters may go unexplained. The better known a formula is, the more customary are its letters.
-    spare_letters: int = 99
+    # How many of them may go unexplained. The better known a formula is, the more customary are its letters.
+    spare_letters: int = 0
 
 
 def is_teaching(sentence: Sentence) -> bool:
@@ -119,6 +119,6 @@ def with_article(name: str) -> str:
     first = name.split()[0]
     if re.match(r"(?i)the \w+['’]s ", name):
         return name[len("the ") :]
-    if first.lower() in english.ARTICLES:
+    if first.lower() in vocabulary.ARTICLES:
         return first.lower().replace("our", "the") + name[len(first) :]
     return name if re.search(r"['’]s?$", first) else f"the {name}"

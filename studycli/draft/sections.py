@@ -21,7 +21,8 @@ _NOTICES = english.pattern(
 )
 _EXERCISES = english.pattern(rf"{_MORE}(?:homework|assignments?|exercises?|questions?|problems|quiz)(?: \d+)?$")
 _NO_SUBJECT = english.pattern(r"\b(?:\d{4}|examples?|lecture|notes|introduction|overview|summary)\b")
-_NUMBERED = r".{0,30}?\b(?:(?:lecture|lec|week|chapter|unit|part|lesson|session|class|notes),? (?:\w+ )?\w{1,4}|[LW]\d+)"
+_UNIT = "lecture|lec|week|chapter|unit|part|lesson|session|class|notes"
+_NUMBERED = rf".{{0,30}}?\b(?:(?:{_UNIT}),? (?:\w+ )?\w{{1,4}}|[LW]\d+)"
 _ORNAMENT = english.pattern(
     rf"""^(?:{_NUMBERED} ?[-–—:.,|]+
     |(?:now|finally|next|first|aside|recap|review|examples?(?: \d+)?|application):|(?:an? )?introduction to|notes on
@@ -30,7 +31,7 @@ _ORNAMENT = english.pattern(
 )
 _LECTURE_LINE = english.pattern(rf"#* ?{_NUMBERED} ?[-–—:|]+ (?P<title>[^.!?]+)$")
 _TITLE_FIELD = re.compile(r"""^title\s*[:=]\s*(["']?)(.+?)\1\s*$""", re.MULTILINE)
-_FILED = english.pattern(r"lec(?:ture)?|week|notes?|recap|review|summary|intro|scribe|class|chapter|part")
+_FILED = english.pattern(rf"{_UNIT}|note|recap|review|summary|intro|scribe")
 _WORKED = english.pattern(r"(?:an? )?(?:\w+ )?(?:examples?|task)\b|.* example$|solution|problem\b")
 _PROVED = english.pattern(r"proofs?\b|derivation\b")
 
@@ -109,5 +110,7 @@ def _first_topic(sections: Sequence[Section]) -> str:
 def _said(stem: str, prose: str) -> str:
     """A file's name, less any ornament, if the text uses that phrase."""
     words = [word for word in re.findall(r"[^\W\d_]{3,}", stem) if not _FILED.fullmatch(word)]
-    found = re.search(rf"\b{'[ -]'.join(words)}s?\b", prose, re.IGNORECASE) if english.telling(" ".join(words)) else None
+    found = (
+        re.search(rf"\b{'[ -]'.join(words)}s?\b", prose, re.IGNORECASE) if english.telling(" ".join(words)) else None
+    )
     return found[0] if found else ""

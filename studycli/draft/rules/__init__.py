@@ -1,22 +1,28 @@
-"""The rules that find cards. Each is a module with one function, from a lecture to proposals."""
+"""The rules that find cards. Each is a module whose `propose` goes from a lecture to proposals."""
 
 from collections.abc import Callable, Iterator
 
 from studycli.draft.lecture import Lecture
 from studycli.draft.proposal import Proposal
 from studycli.draft.rules import (
+    boxes,
+    conditionals,
     definitions,
+    glossary,
+    laws,
     lefts,
     properties,
     questions,
     results,
-    statements,
     steps,
 )
 
 # Where two ask about the same formula or subject, the earlier rule wins.
 RULES: tuple[Callable[[Lecture], Iterator[Proposal]], ...] = (
-    statements.propose,
+    boxes.propose,
+    laws.propose,
+    conditionals.propose,
+    glossary.propose,
     definitions.propose,
     results.propose,
     lefts.propose,

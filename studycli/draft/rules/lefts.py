@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from studycli.draft import english
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture
-from studycli.draft.markup import CODE, INLINE, plain
+from studycli.draft.markup import INLINE, plain
 from studycli.draft.mentions import Mention, results
 from studycli.draft.proposal import Proposal, is_whole
 from studycli.latex.tree import Op
@@ -15,7 +15,6 @@ _ITERATES = english.pattern(r"\b(?:updat|iterat|algorithm|method|recur[rs]i|recu
 _CASE = english.pattern(r"(?P<case>(?:if|when|for) [^:;]+?)(?:,? then|,)?(?: we (?:have|get|obtain)(?: that)?)?[:,]?")
 # A case that speaks of things at hand, or has a second clause.
 _LOCAL = english.pattern(r"\b(?:we|you|it|the)\b|, \w+ \w+ ")
-_STARTS = english.pattern(r"\b(?:(?:start|begin)\w* (?:with|from|at|values?)|initial\w*|base cases?)\b[^,]*$")
 _PRIMED = re.compile(r"\w'(?!\()")
 
 
@@ -35,7 +34,8 @@ def _function(mention: Mention) -> Proposal | None:
     """A function that spells out its own name, as in `ReLU(x) = ...`."""
     left, *others = mention.formula.lefts
     is_standard = left.tree and left.tree.op is Op.FUNCTION
-    if others or is_standard or not english.abbreviates(left.operator, f"{mention.sentence.section.topic} {mention.caption}"):
+    is_spoken_of = english.abbreviates(left.operator, f"{mention.sentence.section.topic} {mention.caption}")
+    if others or is_standard or not is_spoken_of:
         return None
     return mention.asked(f"What is the formula for {_shown(mention, left)}?", f"formula {left.operator}")
 
@@ -46,7 +46,12 @@ def _case(mention: Mention) -> Proposal | None:
     if not found or others or not is_whole(case := found["case"]) or _LOCAL.search(case):
         return None
     is_about = re.search(INLINE, case) and set(mention.lecture.markup.symbols_in(case)) & set(left.symbols)
-    if not is_about or "(" not in left.bare or not english.telling(case) or not mention.lecture.subject(mention.sentence):
+    if (
+        not is_about
+        or "(" not in left.bare
+        or not english.telling(case)
+        or not mention.lecture.subject(mention.sentence)
+    ):
         return None
     return mention.asked(f"{english.capitalised(case)}, what is {_shown(mention, left)}?")
 
@@ -54,24 +59,26 @@ def _case(mention: Mention) -> Proposal | None:
 def _update(mention: Mention) -> Proposal | None:
     """A step of an iteration, under the name of its method."""
     formula, words = mention.formula, f"{mention.sentence.section.title} {mention.caption}"
-    if not formula.is_update or not mention.lecture.subject(mention.sentence) or formula.is_table:
+    method = mention.lecture.subject(mention.sentence)
+    if not method or not mention.is_step_of(method) or not _ITERATES.search(words):
         return None
-    if mention.is_about_other_method(mention.lecture.subject(mention.sentence)):
-        return None
-    if _STARTS.search(mention.caption) or (formula.sides and not formula.sides[-1].symbols):
-        return None  # These are its starting values.
     # A primed letter stands for another formula, which holds the point of the method.
-    if not _ITERATES.search(words) or _PRIMED.search(formula.spelling):
+    if formula.is_table or _PRIMED.search(formula.spelling):
         return None
     kind = "recurrence" if re.search(r"(?i)\brecur(?:si|rence)", words) else "update rule"
-    lefts = english.joined([_shown(mention, side) for side in formula.lefts])
-    return mention.asked(f"What {'are' if len(formula.lefts) > 1 else 'is'} the {kind}{'s' * (len(formula.lefts) > 1)} for {lefts}?")
+    start = f"What are the {kind}s" if len(formula.lefts) > 1 else f"What is the {kind}"
+    return mention.asked(f"{start} for {english.joined([_shown(mention, side) for side in formula.lefts])}?")
 
 
 def _labelled(mention: Mention) -> Proposal | None:
     """An identity in a list, after a few words that say what it is about."""
     formula, label = mention.formula, plain(mention.lead).removesuffix(":")
-    if not mention.sentence.marker or not mention.is_first or not english.is_noun_phrase(label, 9) or english.has_verb(label):
+    if (
+        not mention.sentence.marker
+        or not mention.is_first
+        or not english.is_noun_phrase(label, 9)
+        or english.has_verb(label)
+    ):
         return None
     if formula.signs != "=" or not formula.sides or formula.introduces or not formula.sides[1].symbols:
         return None

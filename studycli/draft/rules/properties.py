@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from studycli.draft import english
 from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CODE, DISPLAY, INLINE, MATHS, plain
+from studycli.draft.markup import CODE, INLINE, plain
 from studycli.draft.proposal import Proposal, is_teaching, is_whole, passage, state, with_list
 from studycli.source import Span
 
@@ -28,7 +28,12 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
 
 def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _CRITERION.fullmatch(plain(sentence.body))
-    if not found or _PERSONAL.search(claim := found["claim"]) or re.search(" (?:that|who|which) ", claim) or sentence.has_display:
+    if (
+        not found
+        or _PERSONAL.search(claim := found["claim"])
+        or re.search(" (?:that|who|which) ", claim)
+        or sentence.has_display
+    ):
         return None
     if not is_whole(f"{claim} {found['condition']}") or not (english.telling(claim) or sentence.marker):
         return None

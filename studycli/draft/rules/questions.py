@@ -19,7 +19,7 @@ _DIRECT = english.pattern(r"(?:because|since|by \w+ing|only|the (?:short )?(?:an
 _CONDITION = english.pattern(r"(?:exactly )?(?:if|when|whenever)\b")
 _PUTS_OFF = english.pattern(
     r"""\b(?:let's|let us|we will|we'll|we shall|consider|suppose|imagine|recall|to (?:answer|see|find|understand)|later
-    |one way to|it depends|turns out|question|for (?:example|instance)|first)\b"""
+    |one way to|as follows|it depends|turns out|question|for (?:example|instance)|first)\b"""
 )
 _BECAUSE = english.pattern(r"(?P<subject>.+?) (?P<verb>is|are|can|must) (?P<rest>[^,;:]+?),? (?P<reason>because .+)")
 _ASPECT = english.pattern(

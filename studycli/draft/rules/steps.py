@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from studycli.draft.blocks import Role
-from studycli.draft.mentions import REACH, Mention
 from studycli.draft.formulas import Formula
 from studycli.draft.lecture import Lecture
 from studycli.draft.markup import DISPLAY
+from studycli.draft.mentions import REACH, Mention
 from studycli.draft.proposal import QUALIFIER, Proposal, Topic, is_teaching, setup
 from studycli.latex.tree import EMPTY, Node, Op, whole_number
 

@@ -1,0 +1,89 @@
+"""Terms that are explained outside a clause of their own: in a glossary, in the sentence before, or in brackets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from studycli.draft import english, vocabulary
+from studycli.draft.blocks import Role
+from studycli.draft.grammar import ADVERB, ALIAS, CALLED, NOUN
+from studycli.draft.lecture import Lecture, Sentence
+from studycli.draft.markup import CLOSE, CODE, INLINE, MATHS, OPEN, plain
+from studycli.draft.proposal import Proposal, Topic, is_teaching, state
+from studycli.draft.rules import meanings
+
+_ENTRY = english.pattern(
+    rf"""(?:{INLINE} = )?(?P<marked>{OPEN})?(?P<term>[^{OPEN}{CLOSE}:\d]{{3,40}}?)
+    (?::{CLOSE}|{CLOSE}?(?: {INLINE})?(?::| [-–—→=]+)|{CLOSE},(?= the | an? )) (?P<meaning>.+)"""
+)
+_THIS_IS_CALLED = english.pattern(
+    rf"""(?:this(?: \w+)? is{ADVERB} {CALLED}|we call this(?: \w+)??) (?P<name>(?:an? |the )?(?P<term>{NOUN})){ALIAS}
+    (?:\.$|, (?!the|an?|which))"""
+)
+_IN_BRACKETS = english.pattern(
+    rf"(?P<thing>\w+)(?: \w+ by \S+)? is (?P<term>{NOUN}) \((?:meaning|which means)(?: that)?,? (?P<meaning>[^()]+)\)"
+)
+_LEANS = english.pattern(
+    r"^(?:in (?:many|some)|since|because|if|when)\b|\b(?:it|they|them|like|and so on|we(?! assume)|you)\b"
+)
+
+
+def propose(lecture: Lecture) -> Iterator[Proposal]:
+    for sentence in filter(is_teaching, lecture.sentences):
+        is_local = sentence.role in (Role.THEOREM, Role.PROOF) or lecture.is_story(sentence)
+        if not is_local and len(re.findall(CODE, sentence.text)) < 2:
+            yield from filter(None, (rule(lecture, sentence) for rule in (_entry, _named_next, _in_brackets)))
+
+
+def _entry(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """A line such as "Enzyme: a protein that ..."."""
+    found = _ENTRY.match(sentence.text)
+    opens_line = sentence.marker or all(each.paragraph != sentence.paragraph for each in lecture.before(sentence))
+    if not found or not opens_line or not english.is_term(found["term"]):
+        return None
+    term, meaning = lecture.in_running_text(found["term"]), found["meaning"]
+    if found["marked"] and english.names_result(term) and english.has_verb(meaning):
+        question = state(term)
+    elif not _is_meaning(sentence, found):
+        return None
+    elif term[0].isupper() and re.match(r"(?i)(?:no|every|all) ", meaning):
+        question = f"What does **{term}** state?"
+    else:
+        question = state(term) if english.names_result(term) else f"Define **{term}**."
+    return Proposal(question, english.closed(meaning), sentence, term, Topic.LECTURE)
+
+
+def _is_meaning(sentence: Sentence, entry: re.Match[str]) -> bool:
+    """After emphasis any words will do, if terse. With none, they have to be a full description."""
+    term, meaning = entry["term"], entry["meaning"]
+    if sentence.has_display or re.match(MATHS, meaning) or meanings.weight(meaning, term) < 2:
+        return False
+    if not re.match(r"(?i)(?:an?|the) ", meaning):
+        return bool(entry["marked"] and sentence.marker) and not _LEANS.search(meaning)
+    is_full = meanings.is_classed(meaning) or len(english.content(meaning)) > 3
+    return not meanings.is_opinion(meaning) and bool(
+        entry["marked"] or (is_full and meanings.is_description(meaning, term))
+    )
+
+
+def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """A description, and then "This is called ..."."""
+    # A step of a procedure means little without the others, and letters do not say what they are.
+    if sentence.marker[:1].isdigit() or re.search(MATHS, sentence.text) or _LEANS.search(sentence.body):
+        return None
+    for following in lecture.after(sentence) if len(english.telling(sentence.text)) > 3 else ():
+        found = _THIS_IS_CALLED.match(following.text)
+        if found and english.is_term(found["term"]) and following.paragraph == sentence.paragraph:
+            question = f"What is meant by {plain(found['name'])}?"
+            proposal = meanings.quoted(lecture, sentence, sentence.body, question, plain(found["term"]))
+            return replace(proposal, answer=f"{proposal.answer} {english.closed(found[0])}")
+    return None
+
+
+def _in_brackets(_lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """As in "the matrix is singular (meaning that it has no inverse)"."""
+    found = _IN_BRACKETS.search(plain(sentence.text))
+    if not found or not english.is_term(term := found["term"]) or found["thing"].lower() in vocabulary.SMALL_WORDS:
+        return None
+    question = f"What does it mean for {'an' if found['thing'][0] in 'aeiou' else 'a'} {found['thing']} to be {term}?"
+    return Proposal(question, english.closed(found["meaning"]), sentence, term, Topic.LECTURE)
