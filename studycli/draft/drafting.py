@@ -8,15 +8,15 @@ from itertools import chain
 
 from studycli.check.claims import Claim, Verdict
 from studycli.check.document import check_document
-from studycli.draft import english
-from studycli.draft.blocks import Role, without_number
 from studycli.draft.deck import DraftedCard, write_deck
 from studycli.draft.flaws import is_flawed
-from studycli.draft.lecture import Lecture
 from studycli.draft.legends import Legends
-from studycli.draft.markup import DISPLAY, ELSEWHERE
 from studycli.draft.prefixes import prefix
 from studycli.draft.proposal import Proposal, Topic
+from studycli.draft.reading import english
+from studycli.draft.reading.blocks import Role, without_number
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import DISPLAY, ELSEWHERE
 from studycli.draft.rules import RULES
 from studycli.draft.symbols import Symbols
 from studycli.draft.tainted import tainted_formulas

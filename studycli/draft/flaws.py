@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 
-from studycli.draft import english
-from studycli.draft.lecture import Lecture
-from studycli.draft.markup import MATHS, plain
 from studycli.draft.proposal import Proposal
+from studycli.draft.reading import english
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import MATHS, plain
 
 _AT_HAND = english.pattern(r"\b(?:the|this|these) (\w+)(?=[,.;]|$)")
-_CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|sorry)\b")
+_CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|sorry)\b|[=-]>")
 
 
 def _question_leans(_lecture: Lecture, proposal: Proposal) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from studycli.draft import english, vocabulary
-from studycli.draft.formulas import Formula
-from studycli.draft.grammar import CALLED, NOUN
-from studycli.draft.lecture import Lecture
-from studycli.draft.markup import INLINE, plain
+from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading.formulas import Formula
+from studycli.draft.reading.grammar import CALLED, NOUN
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import INLINE, plain
 
 _SYMBOL = rf"(?P<symbol>{INLINE})"
 _SYMBOLS = rf"(?P<symbol>{INLINE}(?:(?:,|,? and) {INLINE})*)"
@@ -56,7 +56,8 @@ def _said(lecture: Lecture, text: str) -> Iterator[Gloss]:
         symbols, phrase = lecture.markup.formulas_in(found["symbol"]), re.sub(r"^its ", "the ", found["phrase"])
         is_set_off = found[0].startswith("(") or " = " in found[0]
         is_noun = re.match(r"(?i)(?:the|an?|our) ", phrase) or english.is_plural(phrase)
-        if (is_noun or is_set_off) and english.is_noun_phrase(phrase, 16):
+        is_one_of_several = english.is_plural(phrase) and len(symbols) == 1 and symbols[0].spelling.endswith(")")
+        if (is_noun or is_set_off) and not is_one_of_several and english.is_noun_phrase(phrase, 16):
             group = found["symbol"] if len(symbols) > 1 else ""
             yield from (Gloss(symbol, _informative(phrase), group) for symbol in symbols)
 

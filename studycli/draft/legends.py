@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from studycli.draft import english
-from studycli.draft.formulas import Formula
-from studycli.draft.markup import DISPLAY, INLINE, MATHS, Markup
 from studycli.draft.proposal import Proposal
+from studycli.draft.reading import english
+from studycli.draft.reading.formulas import Formula
+from studycli.draft.reading.markup import DISPLAY, INLINE, MATHS, Markup
 from studycli.draft.symbols import BESIDE, Meaning, Symbols
 
 # A reader takes these as they come, so a card says only what is assumed of them.

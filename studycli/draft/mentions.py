@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from studycli.draft import english
-from studycli.draft.blocks import Role
-from studycli.draft.formulas import Formula
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CODE, DISPLAY, INLINE, MATHS, plain
 from studycli.draft.proposal import QUALIFIER, Proposal, Topic, gloss, is_teaching, setup
+from studycli.draft.reading import english
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.formulas import Formula
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import CODE, DISPLAY, INLINE, MATHS, plain
+from studycli.draft.reading.outline import Sentence
 
 _RUN = re.compile(rf"{DISPLAY}(?:[ ,]*(?:and )?{DISPLAY})*")
 _ASIDE = english.pattern(
@@ -30,13 +31,13 @@ _WORKING = english.pattern(
 )
 _CONDITION = english.pattern(
     r"""\b(?:if|when(?:ever)?|provided|assum(?:e|ing)|suppose|unless|otherwise|as long as
-    |in (?:this|that|the \w+) case)\b[^,:]*|[^,:]+(?=,? then[,:]?$)"""
+    |in (?:this|that|the \w+) case|^for (?:any|all|every))\b[^,:]*|[^,:]+(?=,? then[,:]?$)"""
 )
 _THIS_CASE = english.pattern(r"in (?:this|that) case")
 # "If we square both sides" is something done, and no condition.
 _ACTION = english.pattern(r"if (?:instead|(?:we|you) (?!have|assume|know|are))")
 _STARTS = english.pattern(r"\b(?:(?:start|begin)\w* (?:with|from|at|values?)|initial\w*|base cases?)\b[^,]*$")
-_METHOD = re.compile(r"([A-Z][\w'’-]+|\w+(?= iteration)) (?:method|algorithm|iteration)\b")
+_METHOD = re.compile(r"([A-Z][\w'’-]+) (?:method|algorithm)\b")
 _CHAT = english.pattern(r"\blet(?:'s| us)\b")
 # How many sentences back the name of a formula may stand.
 REACH = 6
@@ -103,8 +104,9 @@ class Mention:
         """Whether it is an update, and neither a method's starting values nor a step of another method."""
         formula, texts = self.formula, (plain(each.text) for each in (self.sentence, *self.earlier))
         is_start = _STARTS.search(self.caption) or (formula.sides and not formula.sides[-1].symbols)
-        named = (english.content(name) - {"next", "first"} for text in texts for name in _METHOD.findall(text))
-        return formula.is_update and not is_start and all(name <= english.content(method) for name in named)
+        named = (english.telling(name) for text in texts for name in _METHOD.findall(text))
+        is_other = self.sentence.text.startswith("Recall") or any(not name <= english.content(method) for name in named)
+        return formula.is_update and not is_start and not is_other
 
     @cached_property
     def qualified(self) -> str | None:

@@ -2,9 +2,9 @@
 
 import re
 
-from studycli.draft import english
-from studycli.draft.lecture import Lecture
 from studycli.draft.proposal import Proposal, Topic
+from studycli.draft.reading import english
+from studycli.draft.reading.lecture import Lecture
 
 MAX_WORDS = 6
 

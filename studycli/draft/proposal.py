@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from studycli.draft import english, vocabulary
-from studycli.draft.blocks import Role
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import DISPLAY, INLINE, plain
+from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import DISPLAY, INLINE, plain
+from studycli.draft.reading.outline import Sentence
 
 SETUP = english.pattern(r"(?:let(?!'s| us)|suppose|assume|consider|given(?![^,]*, (?:the|an?|we|one|if) )|fix)\b")
 QUALIFIER = english.pattern(

@@ -7,14 +7,14 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from studycli.draft import english
-from studycli.draft.blocks import Role
-from studycli.draft.formulas import Formula
 from studycli.draft.glosses import glosses
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import INLINE, MATHS, plain
 from studycli.draft.proposal import is_teaching
-from studycli.draft.sections import Section
+from studycli.draft.reading import english
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.formulas import Formula
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import INLINE, MATHS, plain
+from studycli.draft.reading.outline import Section, Sentence
 
 _STIPULATES = english.pattern(r"\b(?:let|suppose|where|define[sd]?|denote[sd]?|write|set|with)\b[^,]*$")
 _SUPPOSES = english.pattern(r"\b(?:if|when)\b[^,]*$")
@@ -101,6 +101,7 @@ class Symbols:
         found = [each for each in (*earlier, *later) if self._is_near(each, letter, sentence)]
         if not found and self._is_steady(earlier, letter):
             found = earlier
+        found = [each for each in found if not self._is_stale(each, letter, sentence)]
         is_settled = letter not in self._unsettled
         trusted = (
             each for each in found if not each.definition or (is_settled and each.definition not in self._tainted)
@@ -117,6 +118,13 @@ class Symbols:
         names = [english.content(each.words) for each in meanings if each.words]
         is_alone = bool(set.intersection(*names)) if names else len(meanings) == 1
         return is_alone and any(self._came_with(each, letter, None) for each in meanings)
+
+    def _is_stale(self, meaning: Meaning, letter: str, sentence: Sentence) -> bool:
+        """A plain letter is free for another use once two displays have done without it."""
+        if not (len(letter) == 1 and letter.isascii() and meaning.words):
+            return False
+        between = self._lecture.sentences[meaning.sentence.number + 1 : sentence.number][:_IN_MIND]
+        return sum(each.has_display and letter not in self._markup.letters_in(each.text) for each in between) > 1
 
     def _came_with(self, meaning: Meaning, letter: str, scope: Section | None) -> bool:
         return meaning.sentence.number - self._first_use[letter, scope].number <= BESIDE

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from studycli.check.claims import Claim
-from studycli.draft import english
-from studycli.draft.formulas import Formula
-from studycli.draft.lecture import Lecture
-from studycli.draft.markup import MATHS
+from studycli.draft.reading import english
+from studycli.draft.reading.formulas import Formula
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import MATHS
 
 _FOLLOWS = english.pattern(
     r"""\b(?:thus|hence|so|therefore|then|gives?|yields?|becomes?|get|obtain|arrive|follows that|leads|implies|finally

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from studycli.draft.lecture import Lecture
 from studycli.draft.proposal import Proposal
+from studycli.draft.reading.lecture import Lecture
 from studycli.draft.rules import (
     boxes,
     conditionals,

@@ -3,10 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from studycli.draft import english
-from studycli.draft.blocks import Role
-from studycli.draft.lecture import Box, Lecture
-from studycli.draft.markup import DISPLAY, MATHS, TERM, plain
 from studycli.draft.mentions import Mention
 from studycli.draft.proposal import (
     SETUP,
@@ -21,6 +17,11 @@ from studycli.draft.proposal import (
     with_article,
     with_list,
 )
+from studycli.draft.reading import english
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import DISPLAY, MATHS, TERM, plain
+from studycli.draft.reading.outline import Box
 from studycli.draft.rules import names
 from studycli.draft.rules.conditionals import MAX_HYPOTHESES, completions
 
@@ -61,6 +62,12 @@ def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     name, text = lecture.in_running_text(box.name or _borrowed_name(lecture, box)), _whole_text(box)
     if all(re.match(r"(?i)(?:let|suppose|assume) (?!.*(?:[,;:]|\bthen\b))", each.text) for each in box.sentences):
         return  # The conclusion is outside the box.
+    if (
+        not box.name
+        and re.search(rf"(?i)\b(?:of|to|for) the {re.escape(name)}", plain(text))
+        and english.names_result(name)
+    ):
+        name = ""  # It is a theorem about what the heading names.
     topic = Topic.LECTURE if box.name else Topic.NONE
     if text and english.is_noun_phrase(name) and english.names_result(name):
         yield Proposal(state(name), text, box.sentences[0], name, topic)

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from studycli.draft import english
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import INLINE, plain
 from studycli.draft.proposal import (
     Proposal,
     Topic,
     is_teaching,
     is_whole,
 )
+from studycli.draft.reading import english
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import INLINE, plain
+from studycli.draft.reading.outline import Sentence
 
 _CONDITIONAL = english.pattern(
     r"(?P<both>.+ if and only if) .+|(?P<given>(?:.+\. )?if .+?|(?:let|suppose|assume) .+?),? then,? (?P<claim>.+)"

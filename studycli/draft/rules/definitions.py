@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from studycli.draft import english
-from studycli.draft.blocks import Role
-from studycli.draft.grammar import ADVERB, ALIAS, CALLED, NOUN, clauses
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CODE, DISPLAY, INLINE, MATHS, OPEN, TERM, plain
 from studycli.draft.proposal import Proposal, Topic, ask, is_teaching, is_whole, state
+from studycli.draft.reading import english
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.grammar import ADVERB, ALIAS, CALLED, NOUN, clauses
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import CODE, DISPLAY, INLINE, MATHS, OPEN, TERM, plain
+from studycli.draft.reading.outline import Sentence
 from studycli.draft.rules import meanings
 
 
@@ -109,13 +110,20 @@ def _is_proper(clause: Clause) -> object:
 
 def _describes(clause: Clause) -> object:
     is_case = re.match(r"(?i)(?:when|if) [^,]+, (?:then )?(?:the|an?) \w+(?: \w+)?$", plain(clause["meaning"]))
-    return is_case or meanings.is_description(clause["meaning"], clause["term"])
+    return (is_case and not clause.lecture.markup.letters_in(clause["meaning"])) or meanings.is_description(
+        clause["meaning"], clause["term"]
+    )
 
 
 def _describes_aside(clause: Clause) -> object:
     meaning, term = clause["meaning"], clause["term"]
-    # A bare comma may only go on to the next thing.
-    is_full = meanings.is_classed(meaning) or (clause["link"] != ", " and meanings.weight(meaning, term) > 3)
+    if clause["link"] == ", ":
+        # A bare comma may only go on to the next thing, or end an opening phrase.
+        is_full = meanings.is_classed(meaning) and not re.fullmatch(
+            r"(?i)(?:in|for|with) (?:an? |the )?", clause.before("term")
+        )
+    else:
+        is_full = meanings.is_classed(meaning) or meanings.weight(meaning, term) > 3
     return is_full and meanings.is_description(meaning, term)
 
 
@@ -138,14 +146,14 @@ _ARTICLE = r"(?P<article>(?:an?|the|its|their) )?"
 _TERM = rf"(?:the term (?={OPEN}))?{_ARTICLE}(?P<term>{NOUN})"
 _MARKED = rf"{_ARTICLE}(?P<term>{TERM})"
 _OF = r"(?P<of> (?:of|for|between|on|in|at|over|to) [^,:;]{1,70}?)?"
-_SUBJECT = f"{_SETTING}{_TERM}{ALIAS}{_OF}"
-_THING = rf"(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})"
+_SUBJECT = rf"{_SETTING}{_TERM}{ALIAS}{_OF}(?:, (?:written|denoted)(?: by| as)? {INLINE},?)?"
+_THING = rf"(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})(?:, {OPEN}?(?:which is )?defined on [^,]+,)?"
 _WE = "we (?:will )?"
 _IF = r",? (?P<meaning>(?:iff?|when|whenever|provided|exactly when)\b.+)"
 _END = rf"{ALIAS}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?(?:[.:]?$|,? and (?:is )?(?:denoted|written).*|(?=, and ))"
 _DOES = Form(
     rf"""{_SUBJECT} (?:measures|quantif(?:y|ies)|stores|counts|determines|controls|describes|specifies|represents
-    |relates|maps|assigns|captures|(?:occurs?|arises?|happens?) when) (?P<meaning>.+)""",
+    |relates|maps|assigns|captures|consists? of all|(?:occurs?|arises?|happens?) when) (?P<meaning>.+)""",
     _is_proper,
     _what_is,
 )

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from studycli.draft import english, vocabulary
-from studycli.draft.blocks import Role
-from studycli.draft.grammar import ADVERB, ALIAS, CALLED, NOUN
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CLOSE, CODE, INLINE, MATHS, OPEN, plain
 from studycli.draft.proposal import Proposal, Topic, is_teaching, state
+from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.grammar import ADVERB, ALIAS, CALLED, NOUN
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import CLOSE, CODE, INLINE, MATHS, OPEN, plain
+from studycli.draft.reading.outline import Sentence
 from studycli.draft.rules import meanings
 
 _ENTRY = english.pattern(
     rf"""(?:{INLINE} = )?(?P<marked>{OPEN})?(?P<term>[^{OPEN}{CLOSE}:\d]{{3,40}}?)
-    (?::{CLOSE}|{CLOSE}?(?: {INLINE})?(?::| [-–—→=]+)|{CLOSE},(?= the | an? )) (?P<meaning>.+)"""
+    (?::{CLOSE}|{CLOSE}?(?: {INLINE}| \([^()]{{1,30}}\))?(?::| [-–—→=]+)|{CLOSE},(?= the | an? ))
+    [ ](?:{INLINE} (?=\w))?(?P<meaning>.+)"""
 )
 _THIS_IS_CALLED = english.pattern(
     rf"""(?:this(?: \w+)? is{ADVERB} {CALLED}|we call this(?: \w+)??) (?P<name>(?:an? |the )?(?P<term>{NOUN})){ALIAS}
@@ -42,14 +44,14 @@ def _entry(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     if not found or not opens_line or not english.is_term(found["term"]):
         return None
     term, meaning = lecture.in_running_text(found["term"]), found["meaning"]
-    if found["marked"] and english.names_result(term) and english.has_verb(meaning):
+    if found["marked"] and english.names_result(term) and english.has_verb(meanings.noun(meaning)):
         question = state(term)
     elif not _is_meaning(sentence, found):
         return None
-    elif term[0].isupper() and re.match(r"(?i)(?:no|every|all) ", meaning):
-        question = f"What does **{term}** state?"
+    elif re.match(r"(?i)(?:no|every|all) ", meaning) and (term[0].isupper() or english.names_result(term)):
+        question = state(term) if english.names_result(term) else f"What does **{term}** state?"
     else:
-        question = state(term) if english.names_result(term) else f"Define **{term}**."
+        question = f"Define **{term}**."
     return Proposal(question, english.closed(meaning), sentence, term, Topic.LECTURE)
 
 

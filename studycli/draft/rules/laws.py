@@ -3,10 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from studycli.draft import english, vocabulary
-from studycli.draft.blocks import Role
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CLOSE, DISPLAY, OPEN, plain
 from studycli.draft.proposal import (
     Proposal,
     Topic,
@@ -18,6 +14,11 @@ from studycli.draft.proposal import (
     state,
     with_list,
 )
+from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import CLOSE, DISPLAY, OPEN, plain
+from studycli.draft.reading.outline import Sentence
 
 _RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* )?\S+['’]s? (?:\S+ ){{0,3}}?
     |^(?-i:[A-Z])\S+ ){OPEN}?

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from studycli.draft import english
-from studycli.draft.formulas import Formula
-from studycli.draft.lecture import Lecture
-from studycli.draft.markup import INLINE, plain
 from studycli.draft.mentions import Mention, results
 from studycli.draft.proposal import Proposal, is_whole
+from studycli.draft.reading import english
+from studycli.draft.reading.formulas import Formula
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import INLINE, plain
 from studycli.latex.tree import Op
 
 _ITERATES = english.pattern(r"\b(?:updat|iterat|algorithm|method|recur[rs]i|recurrence)")
@@ -35,7 +35,8 @@ def _function(mention: Mention) -> Proposal | None:
     left, *others = mention.formula.lefts
     is_standard = left.tree and left.tree.op is Op.FUNCTION
     is_spoken_of = english.abbreviates(left.operator, f"{mention.sentence.section.topic} {mention.caption}")
-    if others or is_standard or not is_spoken_of:
+    is_rule = mention.formula.spelling.count(left.spelling.partition("(")[0]) > 1
+    if others or is_standard or is_rule or not is_spoken_of:
         return None
     return mention.asked(f"What is the formula for {_shown(mention, left)}?", f"formula {left.operator}")
 

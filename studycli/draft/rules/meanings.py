@@ -2,17 +2,18 @@
 
 import re
 
-from studycli.draft import english
-from studycli.draft.grammar import NOUN
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import DISPLAY, INLINE, MATHS, plain
 from studycli.draft.proposal import Proposal, Topic, gloss, passage, setup, with_list
+from studycli.draft.reading import english
+from studycli.draft.reading.grammar import NOUN
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import DISPLAY, INLINE, MATHS, plain
+from studycli.draft.reading.outline import Sentence
 
 _OPINION = english.pattern(
     r"""(?:\S+ ){0,3}?(?:important|popular|powerful|simplest|key|great|crucial|essential|excellent|prototypical|valued
     |classic|another|core|worst|reasonable|alternative|generali[sz]ation|extension|famous|fundamental|particular
     |well-known|interesting|example|topic|subject|subtle|tricky|difficult|easy|elegant|grand|bit|lot|very|reason|nice
-    |bedrock|backbone|cornerstone|foundation|heart|workhorse|mainstay|special case|handy)\b(?! (?:that|which|whose))
+    |bedrock|backbone|cornerstone|foundation|heart|work-?horse|mainstay|special case|handy)\b(?! (?:that|which|whose))
     |(?:an?|the|one of the) (?:most|best|same|more|less|main|only|first|next|common|good|big|result|basis|usual
     |standard|(?:\w+ )?field (?:of study|concerned)|general framework)\b
     |.*\b(?:useful|something|sufficiently|except that|a generali[sz]ation of)\b"""

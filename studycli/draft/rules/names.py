@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from studycli.draft import english, vocabulary
 from studycli.draft.glosses import glosses
-from studycli.draft.grammar import ADVERB, CALLED, NOUN
-from studycli.draft.markup import CLOSE, INLINE, OPEN, TERM, plain
 from studycli.draft.mentions import Mention
 from studycli.draft.proposal import QUALIFIER, is_whole, with_article
+from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading.grammar import ADVERB, CALLED, NOUN
+from studycli.draft.reading.markup import CLOSE, INLINE, OPEN, TERM, plain
 
 
 @dataclass(frozen=True)
@@ -61,13 +61,13 @@ _RELATIVES = ("that", "which", "where")
 # The thing itself is asked for, and not "the formal expression of" it or an aside in brackets.
 _FILLER = english.pattern(
     rf"""^the (?:(?:mathematical|formal|precise|symbolic|general|explicit) )?(?:illustration|expression|formulation
-    |statement|definition|formula) (?:of|for) |,? \((?![^()]*{INLINE})[^()]*\)"""
+    |statement|definition|formula) (?:of|for) |^.+ {CALLED} |,? \((?![^()]*{INLINE})[^()]*\)"""
 )
 
 
 def _setting(before: str) -> str:
     """The words before a clause, as far as they say when it applies."""
-    before = re.sub(r"(?i),?(?: then)? (?:we|one)(?: can)?(?: \w+)?$", "", before.strip(" ,"))
+    before = re.sub(r"(?i),?(?: then)? (?:we|one)(?: can| will)?(?: \w+)?$", "", before.strip(" ,"))
     first, *more = re.sub(r", (?:then|\w+ly)$", "", before).split(", ")
     kept = takewhile(lambda part: part.startswith(_RELATIVES) or not english.has_verb(part), more)
     before = ", ".join([first, *kept])
@@ -133,15 +133,22 @@ def _label(mention: Mention) -> Name | None:
     """A label that is all that leads into it, such as "Pascal's rule:"."""
     lead, has_colon = mention.lead, plain(mention.lead).endswith(":")
     label = re.sub(r" \(.*\)", "", plain(lead)).rstrip(":.-–—→ ")
-    is_set_off = mention.sentence.marker or lead.startswith(OPEN) or (has_colon and len(label.split()) < 4)
+    is_caption = (
+        label[:1].isupper()
+        and len(label.split()) < 5
+        and mention.lead == mention.sentence.text[: mention.start].strip()
+    )
+    is_set_off = (
+        mention.sentence.marker or lead.startswith(OPEN) or (is_caption and not label.split()[0].endswith("ing"))
+    )
     is_label = english.is_name(label, 6) and not english.has_verb(label) and (has_colon or mention.formula.is_display)
-    if not mention.is_first or not is_set_off or not is_label:
+    if not mention.is_first or not is_set_off or not is_label or label.endswith("ing"):
         return None
     is_instance = any(_INSTANCE.search(each.text) for each in mention.lecture.before(mention.sentence, 10))
     if is_instance and not english.names_result(label):
         return None  # The list may be of an example's parts.
     is_given = re.match(rf"{OPEN}[^{CLOSE}]+{CLOSE}\W*$", lead) or (english.names_result(label) and has_colon)
-    return Name(with_article(mention.lecture.in_running_text(label)), bool(is_given))
+    return Name(with_article(mention.lecture.in_running_text(label)), bool(is_given), is_subject=True)
 
 
 _BESIDE = english.pattern(
@@ -191,12 +198,14 @@ _AFTER = english.pattern(
 
 def _tail(mention: Mention) -> Name | None:
     """As in "... (Bessel's inequality)" or "... is the kernel for polynomials"."""
-    setting = mention.lead.strip(" ,") if QUALIFIER.match(mention.lead) else ""
+    setting = _setting(re.sub(r",? the following \w+:$", "", mention.lead))
     if (found := _IN_BRACKETS.match(mention.tail)) and english.names_result(found["name"]):
-        return Name(with_article(found["name"]), True, setting.partition(", ")[0])
+        return Name(with_article(found["name"]), True, _setting(mention.lead.partition(", ")[0]))
     found = _AFTER.match(mention.tail) if mention.formula.is_display else None
     if not found or not english.is_name(found["name"].replace(" also ", " "), 16):
         return None
+    if term := re.match(rf"{TERM}(?= (?:of|or) )", found["name"]):
+        return Name(with_article(term[0]), True, setting) if found["called"] else None
     if found["pointer"] and re.match(r"(?:the )?[A-Z]", found["name"]):
         return Name(found["name"], True)
     return Name(found["name"], True, setting) if found["called"] or mention.lead.strip(" ,") == setting else None
@@ -229,7 +238,7 @@ def _problem(mention: Mention) -> Name | None:
 def _symbol(mention: Mention) -> Name | None:
     """What the text has just called its left side, as in "the hidden state $h_t$"."""
     formula = mention.formula
-    if len(formula.lefts) != 1 or len(formula.sides) > 2 or mention.is_working:
+    if len(formula.lefts) != 1 or len(formula.sides) > 2 or mention.is_working or mention.sentence.marker:
         return None
     sentences = (mention.sentence, *mention.lecture.before(mention.sentence, 3))
     for gloss in (gloss for sentence in sentences for gloss in glosses(mention.lecture, sentence.text)):

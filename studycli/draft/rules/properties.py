@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from studycli.draft import english
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CODE, INLINE, plain
 from studycli.draft.proposal import Proposal, is_teaching, is_whole, passage, state, with_list
+from studycli.draft.reading import english
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import CODE, INLINE, plain
+from studycli.draft.reading.outline import Sentence
 from studycli.source import Span
 
 _THEN = english.pattern(r"(?P<case>if [^:]+?),? then:")

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from studycli.draft import english
-from studycli.draft.blocks import Role, without_number
-from studycli.draft.lecture import Lecture, Sentence
-from studycli.draft.markup import CODE, MATHS, plain
 from studycli.draft.proposal import Proposal, Topic, is_teaching, is_whole, passage, setup, with_list
+from studycli.draft.reading import english
+from studycli.draft.reading.blocks import Role, without_number
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import CODE, MATHS, plain
+from studycli.draft.reading.outline import Sentence
 
 _ASKS = english.pattern(
     r"""what(?! (?:about|if|else|now|next|to)\b)\b|which\b

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from studycli.draft import english, vocabulary
-from studycli.draft.lecture import Lecture
-from studycli.draft.markup import INLINE, plain
 from studycli.draft.mentions import Mention, results
 from studycli.draft.proposal import QUALIFIER, Proposal, ask, is_whole, state
+from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import INLINE, plain
 from studycli.draft.rules.names import Name, nearby_names, stated_names
 from studycli.draft.rules.standing import Standing, is_believed, standing
 from studycli.latex.tree import Op
@@ -84,6 +84,8 @@ def _gives_value(mention: Mention, name: Name) -> bool:
     formula, text = mention.formula, name.text
     if not formula.signs:
         return not formula.is_quantity or formula.tree is None or formula.tree.has(*_WORKED_OUT)
+    if name.is_subject and "\\Rightarrow" in formula.bare:
+        return True  # It says what holds in a case, and gives the case too.
     is_several = len({tuple(side.letters[:1]) or side.spelling for side in formula.lefts}) > 1
     if not formula.lefts or (is_several and not english.is_plural(text) and " and " not in text):
         return False

@@ -4,17 +4,18 @@ import re
 from collections.abc import Callable
 from enum import IntEnum, auto
 
-from studycli.draft import english
-from studycli.draft.blocks import Role
-from studycli.draft.markup import INLINE
 from studycli.draft.mentions import Mention
 from studycli.draft.proposal import setup
+from studycli.draft.reading import english
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.markup import INLINE
 from studycli.draft.rules.names import Name
 
 _EPONYM = re.compile(r"(?<!^)\b[A-Z]|[A-Z]{2}|\w['’]s? ")
 _VAGUE_HEAD = re.compile(r"\b(?:step|expression|result|answer|form|case|part|side|version|solution|notation)s?$")
-# More displays than this in a section are a run of working.
-MAX_RUN = 5
+_ARGUES = english.pattern(r"\b(?:we|so|thus|hence|then|therefore|gives|yields|this)\b")
+# More displays than this in a section, with words that argue, are a run of working.
+MAX_RUN = 3
 # In characters of LaTeX.
 MAX_CHAIN = 180
 MIN_FORMULA = 8
@@ -83,7 +84,7 @@ def _is_a_step(mention: Mention, name: Name) -> bool:
     section, noun = mention.sentence.section, english.head(name.text).partition(" ")[2]
     if mention.sentence.role is Role.PROOF:
         return False  # It has passed a harder test.
-    if sum(each.has_display for each in section.sentences) <= MAX_RUN:
+    if sum(each.has_display and bool(_ARGUES.search(each.text)) for each in section.sentences) <= MAX_RUN:
         return mention.is_working
     is_elsewhere = any(noun in each.text for each in mention.lecture.sentences if each.section is not section)
     return mention.is_working or " " not in noun or not is_elsewhere

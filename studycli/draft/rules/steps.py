@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from studycli.draft.blocks import Role
-from studycli.draft.formulas import Formula
-from studycli.draft.lecture import Lecture
-from studycli.draft.markup import DISPLAY
 from studycli.draft.mentions import REACH, Mention
 from studycli.draft.proposal import QUALIFIER, Proposal, Topic, is_teaching, setup
+from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.formulas import Formula
+from studycli.draft.reading.lecture import Lecture
+from studycli.draft.reading.markup import DISPLAY
 from studycli.latex.tree import EMPTY, Node, Op, whole_number
 
 _CALCULUS = (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.SUM, Op.BIG_PRODUCT)

@@ -7,8 +7,8 @@ enough when a pattern says what must stand at both of its ends.
 import re
 from collections.abc import Iterable, Iterator
 
-from studycli.draft import english, vocabulary
-from studycli.draft.markup import CLOSE, INLINE, OPEN, TERM
+from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading.markup import CLOSE, INLINE, OPEN, TERM
 
 
 def _either(words: Iterable[str]) -> str:

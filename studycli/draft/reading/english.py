@@ -2,8 +2,8 @@
 
 import re
 
-from studycli.draft.markup import CODE, DISPLAY, ELSEWHERE, INLINE, MATHS, OPEN, plain
-from studycli.draft.vocabulary import (
+from studycli.draft.reading.markup import CODE, DISPLAY, ELSEWHERE, INLINE, MATHS, OPEN, plain
+from studycli.draft.reading.vocabulary import (
     ARTICLES,
     CLAUSE_SIGNS,
     CLAUSE_WORDS,

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 
-from studycli.draft import english, vocabulary
-from studycli.draft.blocks import Block, Role, Shape, label, read_blocks
-from studycli.draft.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, Markup, emphasised, harmless, plain
-from studycli.draft.sections import Section, find_title
+from studycli.draft.reading import english, headings, vocabulary
+from studycli.draft.reading.blocks import Block, Role, Shape, label, read_blocks
+from studycli.draft.reading.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, Markup, emphasised, harmless, plain
+from studycli.draft.reading.outline import Box, Section, Sentence, first_topic
 from studycli.notes.library import Document
 
 _BREAK = re.compile(
@@ -32,44 +31,6 @@ _TOP_LINES = 5
 _MAX_SENTENCE = 900
 
 
-@dataclass(eq=False)
-class Box:
-    """A passage that the author has labelled or framed."""
-
-    role: Role
-    name: str
-    sentences: list["Sentence"] = field(default_factory=list)
-
-
-@dataclass(eq=False)
-class Sentence:
-    text: str
-    line: int
-    number: int
-    paragraph: int
-    section: Section
-    box: Box | None
-    # The bullet or number, if it starts a list item.
-    marker: str = ""
-
-    @property
-    def role(self) -> Role | None:
-        return self.box.role if self.box else self.section.role
-
-    @property
-    def is_worked(self) -> bool:
-        """Whether it is in a worked example. A section such as "Example: the Gaussian kernel" is none."""
-        return self.role is Role.EXAMPLE and bool(self.box or not self.section.topic)
-
-    @property
-    def has_display(self) -> bool:
-        return bool(re.search(DISPLAY, self.text))
-
-    @property
-    def body(self) -> str:
-        return english.without_opener(self.text)
-
-
 class Lecture:
     def __init__(self, document: Document) -> None:
         self.markup = Markup(document)
@@ -82,11 +43,15 @@ class Lecture:
         lines = self.markup.lines()
         blocks = self._paragraphs(read_blocks(lines, self.quoted_lines))
         prose = " ".join(line for block in blocks if block.shape is not Shape.HEADING for _, line in block.lines)
-        self.sections = [Section("", 0, set(map(english.root, english.words(prose.replace("-", " ") + prose))))]
+        self.sections = [Section("", 0, english.roots(prose))]
         self._read(blocks)
         top = [text.strip() for _, text in lines if text.strip()][:_TOP_LINES]
         front_matter = harmless(source.text[: document.body_start])
-        self.title = find_title(front_matter, top, self.sections, source.path.stem, prose)
+        self.title = (
+            headings.stated_title(front_matter, top)
+            or first_topic(self.sections)
+            or headings.filed_title(source.path.stem, prose)
+        )
 
     def in_running_text(self, title: str) -> str:
         """A title without its capitals, but for words that the lecture never writes in lower case."""

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from functools import cached_property
 
-from studycli.draft.formulas import Formula, tidy
+from studycli.draft.reading.formulas import Formula, tidy
 from studycli.latex.tokens import definitions_in
 from studycli.notes.library import Document
 from studycli.notes.regions import Kind, Region
@@ -14,6 +14,8 @@ from studycli.source import Problem, StudyError
 # Private-use characters. Each of the two planes numbers the formulas of its kind.
 _FIRST_INLINE, _FIRST_DISPLAY, _FIRST_CODE = 0xF0000, 0x100000, 0xFC000
 MAX_FORMULAS = 10_000
+# No one displays a formula of fewer characters than this.
+_SYMBOL = 6
 INLINE, DISPLAY, CODE = "[\U000f0000-\U000fbfff]", "[\U00100000-\U0010ffff]", "[\U000fc000-\U000fffff]"
 MATHS = "[\U000f0000-\U000fbfff\U00100000-\U0010ffff]"
 OPEN, CLOSE = "\ue010", "\ue011"
@@ -87,7 +89,7 @@ class Markup:
             latex = tidy(region.inner.of(text))
             if not latex or definitions_in(latex):
                 return ""
-            return self.add(Formula(latex, region.span, region.kind is Kind.DISPLAY, self.macros))
+            return self.add(Formula(latex, region.span, self._is_display(region), self.macros))
         if region.kind is Kind.COMMENT:
             return ""
         is_role = _ROLE.search(text, max(0, region.span.start - 20), region.span.start)
@@ -95,6 +97,20 @@ class Markup:
             return ELSEWHERE
         self._code[character := chr(_FIRST_CODE + len(self._code))] = written
         return character
+
+    def _is_display(self, region: Region) -> bool:
+        return region.kind is Kind.DISPLAY and not (self._doubles_in_line and self._is_in_text(region))
+
+    @cached_property
+    def _doubles_in_line(self) -> bool:
+        """Whether the author writes `$$x$$` for maths in running text, as kramdown wants."""
+        displays = (region for region in self._document.scan.regions if region.kind is Kind.DISPLAY)
+        return sum(each.inner.end - each.inner.start < _SYMBOL and self._is_in_text(each) for each in displays) > 2
+
+    def _is_in_text(self, region: Region) -> bool:
+        text, (start, end) = self._document.scan.text, region.span
+        before, after = text[max(0, start - 4) : start].rpartition("\n")[2], text[end : end + 4].partition("\n")[0]
+        return "\n" not in region.span.of(text) and bool(re.search(r"[^\s>.,]", before + after))
 
     def add(self, formula: Formula) -> str:
         character = chr((_FIRST_DISPLAY if formula.is_display else _FIRST_INLINE) + len(self.formulas))

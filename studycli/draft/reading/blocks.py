@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from studycli.draft import english, vocabulary
-from studycli.draft.markup import DISPLAY, ELSEWHERE, MATHS
+from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading.markup import DISPLAY, ELSEWHERE, MATHS
 
 
 class Role(Enum):
