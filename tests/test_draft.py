@@ -47,7 +47,11 @@ def test_a_lecture_gives_its_deck(lecture):
         ("A set is *closed* if it holds its limit points.", "When is a set closed?", "limit points"),
         ("It has a *leaf*, i.e., a vertex with exactly one neighbour.", "What is a leaf?", "A vertex with exactly"),
         ("Ohm's law states that current is proportional to voltage.", "State Ohm's law.", "Current is proportional"),
-        ("The kinetic energy is\n$$E = m v^2 / 2$$\nfor $v > 0$.", "What is the kinetic energy?", "for $v > 0$."),
+        (
+            "The kinetic energy is\n$$E = m v^2 / 2$$\nfor $v > 0$.",
+            "What is the formula for the kinetic energy?",
+            "for $v > 0$.",
+        ),
         ("$$F = m a$$\nThis is known as Newton's law.", "State Newton's law.", "F = m a"),
         ("We now discuss detailed balance.\n$$p P = q Q$$", "State detailed balance as a formula.", "p P = q Q"),
         ("- Product rule: $(uv)' = u'v + uv'$.", "State the product rule.", "u'v + uv'"),
@@ -56,7 +60,7 @@ def test_a_lecture_gives_its_deck(lecture):
         ("::: {#thm-a}\n## Rolle's theorem\nEqual ends force a flat point.\n:::", "State Rolle's theorem.", "flat"),
         ("Why is ice slippery in winter? Because its surface melts.", "Why is ice slippery in winter?", "melts"),
         ("Noble gases are inert because their shells are full.", "Why are Noble gases inert?", "shells are full"),
-        ("So\n$$\\int_0^1 3x^2 \\, dx = 1.$$", "Evaluate $\\int_0^1 3x^2 \\, dx$.", "= 1$$"),
+        ("So\n$$\\int_0^1 x e^x \\, dx = 1.$$", "Evaluate $\\int_0^1 x e^x \\, dx$.", "= 1$$"),
         ("$$g(x) = (x+1)^2 = x^2 + 2x + 1$$", "From $g(x) = (x+1)^2$, what comes next, on multiplying out?", "2x + 1"),
     ],
 )
@@ -72,33 +76,32 @@ def test_what_makes_a_card(text, front, back):
         ("## Algorithm\nWe repeat\n$$x_t = x_{t-1} - a g_t$$", "What is the update rule for $x_t$?", "- a g_t"),
         (
             "We keep the mean flux $m$. It comes to\n$$m = a / b$$",
-            "What is the formula for the mean flux, $m$?",
+            "What is the formula for the mean flux?",
             "a / b",
         ),
         ("If $X$ is finite, then\n$$S(X) = \\log n$$", "If $X$ is finite, what is $S(X)$?", "log n"),
-        ("We then meet the *drag force*:\n$$F = c v$$", "What is the drag force?", "$$F = c v$$"),
+        ("We then meet the *drag force*:\n$$F = c v$$", "What is the formula for the drag force?", "$$F = c v$$"),
         (
             "Since order counts, the number of round seatings is\n$$(n-1)!$$",
-            "What is the number of round seatings?",
+            "What is the formula for the number of round seatings?",
             "!",
         ),
-        ("Ignoring drag, the impact speed is\n$$v = g t$$", "Ignoring drag, what is the impact speed?", "g t"),
         (
-            "- Distance is symmetric, i.e., $d(a, b) = d(b, a)$.",
-            "Write as a formula: Distance is symmetric.",
-            "d(b, a)",
+            "Ignoring drag, the impact speed is\n$$v = g t$$",
+            "Ignoring drag, what is the formula for the impact speed?",
+            "g t",
         ),
         ("If $X$ is a coin, then:\n\n* $m = p$,\n* $v = p q$.", "If $X$ is a coin, what are $m$ and $v$?", "p q"),
         ("A graph is bipartite iff all cycles are even.", "A graph is bipartite if and only if …", "All cycles"),
         ("When $s$ has no items, we say that a list $s$ is *empty*.", "When is a list $s$ empty?", "no items"),
         (
             "We reach the polar form. The wave speed now is\n$$v = a b$$",
-            "In the polar form, what is the wave speed?",
+            "In the polar form, what is the formula for the wave speed?",
             "a b",
         ),
         (
             "So\n$$y = a + r_i$$\nwhere the fitted errors are\n$$r_i = y_i - a$$",
-            "With $y = a + r_i$, what are the fitted errors?",
+            "What is the formula for the fitted errors?",
             "y_i - a",
         ),
         (
@@ -117,6 +120,94 @@ def test_what_makes_a_card(text, front, back):
 def test_what_makes_a_card_in_a_chapter(text, question, back):
     [(front, found)] = cards(f"# Relaxation\n\n{text}").items()
     assert front.endswith(question) and back in found
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "back"),
+    [
+        ("This gives the shooting method,\n$$u_{k+1} = u_k - r_k$$", "update rule of the shooting method?", "- r_k"),
+        ("Summing leads to Ward's identity\n$$a + b = c d$$", "State Ward's identity.", "c d"),
+        ("$$a^2 + b = c d$$\nThis is Ward's identity, and it always holds.", "State Ward's identity.", "c d"),
+        ("For any loop, $a + b \\le c$ (**Ward's bound**).", "For any loop, state Ward's bound.", "\\le c"),
+        ("Bulk modulus\n$$K = p / s$$", "formula for the Bulk modulus?", "p / s"),
+        ("## Clipping\nWe apply *clipping* to each step, as follows:\n$$g = \\min(a, b)$$", "for clipping?", "min"),
+        ("We squash it by the ramp:\n$$\\operatorname{ramp}(x) = \\max(x, 0)$$", "{ramp}(x)$?", "max"),
+        ("## Ward's lemma\n> Every finite tree has a leaf.", "State Ward's lemma.", "has a leaf"),
+        ("**Corollary.** Every finite simple tree is planar.", "Every finite simple tree is …", "planar"),
+        ("We call a rate vector $r$ balanced if\n$$r A = 0$$", "When is a rate vector $r$ balanced?", "r A"),
+        ("We say that a walk returns at time $t$ if $s_t = s_0$.", "say that a walk returns at time $t$?", "s_0"),
+        ("Creep resistance means that a loaded part keeps its shape.", "meant by **creep resistance**?", "loaded"),
+        ("The girth of a graph is the length of its shortest cycle.", "What is the girth of a graph?", "shortest"),
+        ("- **Hysteresis** ($h$): lag of a response behind its cause", "Define **Hysteresis**.", "Lag of"),
+        ("Glass is *brittle*, meaning that it breaks before it bends.", "meant by **brittle**?", "Glass is"),
+        ("Rods vary, and a rod is *stiff* if it hardly bends.", "When is a rod stiff?", "A rod is"),
+    ],
+)
+def test_names_and_terms_are_found_wherever_they_stand(text, question, back):
+    [(front, found)] = cards(f"# Relaxation\n\n{text}").items()
+    assert front.lower().endswith(question.lower()) and back in found
+
+
+@pytest.mark.parametrize(
+    ("text", "good", "poor"),
+    [
+        ("LEAD Ward's identity,\n$$a + b = c d$$", "We arrive at", "By"),
+        ("We arrive at Ward's test:\n$$LEAD$$", "u_{k+1} = u_k - r_k", "n - 1 = 2^s d"),
+        ("## Ward's method\nLEAD has the update\n$$u_{k+1} = u_k / c$$", "Each step", "The Babylonian method"),
+        ("The LEAD is\n$$g = a / b + c / d$$", "total heat loss", "gradient of $g$ at $a$"),
+        ("LEAD the heat loss is\n$$L = a / b$$", "So", "For example,"),
+        ("## Sorting\nSorting is LEAD that puts records in rising order.", "a process", "a popular topic"),
+        ("A *random sample* is a sample that LEAD.", "gives each unit an equal chance", "is random"),
+        ("So\n$$\\int_0^1 LEAD$$", "x e^x \\, dx = 1", "100 x^3 \\, dx = 25"),
+    ],
+)
+def test_a_name_is_believed_only_on_evidence(text, good, poor):
+    assert cards(text.replace("LEAD", good))
+    assert not cards(text.replace("LEAD", poor))
+
+
+def test_a_stated_name_wins_over_a_heading():
+    text = (
+        "## Ward's method\nWe iterate\n$$u_{k+1} = u_k / c$$\nIn general we get Ward's method:\n$$u_{k+1} = u_k - r_k$$"
+    )
+    assert "- r_k" in cards(text)["What is the update rule of Ward's method?"]
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "title"),
+    [
+        ("notes.txt", "Skip to main content\nWeek 3: Elastic rods\n", "Elastic rods"),
+        ("elastic-rods-recap.txt", "", "Elastic rods"),
+        ("scan-0042.txt", "The Fine Print\n", "scan-0042"),
+    ],
+)
+def test_the_title_is_one_that_the_text_bears_out(name, top, title):
+    text = f"{top}We study elastic rods. A rod is *stiff* if it hardly bends.\n"
+    assert f'deck: "{title}"' in draft_deck(Library().add(Source(Path(name), text))).text
+
+
+def test_double_dollars_in_running_text_are_not_displays_where_symbols_are_written_so():
+    text = "Take $$a$$, $$b$$ and $$c$$ as given. A map $$f$$ is *flat* if $$f(a) = f(b)$$ always."
+    assert list(cards(text).values()) == ["A map $f$ is **flat** if $f(a) = f(b)$ always."]
+
+
+@pytest.mark.parametrize(
+    ("before", "is_carried"),
+    [
+        ("We apply the drive force $F$.", True),
+        ("We apply the drive force $F$.\n$$a = b^2$$\nAlso\n$$c = d^2$$\n", False),
+        ("Here $F$ is the drive force.\n$$a = b^2$$\nAlso\n$$c = d^2$$\n", True),
+    ],
+)
+def test_a_name_given_in_passing_does_not_last(before, is_carried):
+    [back] = cards(f"{before} The *tensile stress* is\n$$s = F / A$$").values()
+    assert ("drive force" in back) == is_carried
+
+
+def test_a_letter_that_is_tried_out_in_two_ways_brings_neither():
+    once = "Let $v = a t$.\n## Energy\nThe *kinetic energy* is\n$$E = m v^2$$"
+    assert "a t" in next(iter(cards(once).values()))
+    assert "a t" not in next(iter(cards(f"{once}\nLater let $v = b / t$.").values()))
 
 
 def test_each_named_row_of_a_display_is_a_card():
@@ -151,7 +242,7 @@ def test_each_named_row_of_a_display_is_a_card():
         "# Waves\nWe keep the mean flux $m$. Where the sources are apart then\n$$m = a + b$$",
         "# Waves\nWhen the medium is thin we get the *drag force*, and this is\n$$F = c v$$",
         "The coin is fair. Then the expected gain is\n$$G = a / 2$$",
-        "We pick some $r > 1$ at will. The scaled residue is defined as\n$$s = x r$$",
+        "We pick some $r > 1$ at will. The scaled residue is\n$$s = x r$$",
         "# Stiff systems\nStiff systems are a much more delicate matter than others.",
         "One benefit of caching is that slow disks stay idle during repeated reads.",
         "When $n = 0$, we say that a list is *empty*.",
@@ -272,18 +363,18 @@ def test_a_quoted_theorem_keeps_what_it_supposes():
 )
 def test_filler_is_on_neither_side(lead):
     [(front, back)] = cards(f"{lead}\n$$E = m v^2$$").items()
-    assert (front.replace(" the ", " "), back) == ("What is kinetic energy?", "$$E = m v^2$$")
+    assert (front.replace(" the ", " "), back) == ("What is formula for kinetic energy?", "$$E = m v^2$$")
 
 
-@pytest.mark.parametrize(("body", "is_carried"), [("g(t)", True), ("\\tilde{g}(t)", False)])
-def test_a_letter_is_not_explained_by_an_accented_stranger(body, is_carried):
-    [back] = cards(f"Write $v = {body}$.\n## Energy\nThe kinetic energy is\n$$E = m v^2$$").values()
+@pytest.mark.parametrize(("body", "is_carried"), [("a t^2", True), ("\\tilde{g}(t)", False)])
+def test_a_letter_is_not_explained_by_a_mere_renaming(body, is_carried):
+    [back] = cards(f"Write $v = {body}$.\n## Energy\nThe *kinetic energy* is\n$$E = m v^2$$").values()
     assert (body in back) == is_carried
 
 
 def test_a_question_names_the_variant_that_its_answer_holds_for():
     found = cards("There is a damped model where we introduce $m$. The kinetic energy is\n$$E = m v^2$$")
-    assert list(found) == ["What is the kinetic energy? Use the damped model."]
+    assert list(found) == ["What is the formula for the kinetic energy? Use the damped model."]
 
 
 def test_a_verb_is_not_taken_for_a_name():

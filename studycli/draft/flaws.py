@@ -22,7 +22,7 @@ def _answer_leans(_lecture: Lecture, proposal: Proposal) -> bool:
     if proposal.sentence.box and not proposal.is_excerpt:
         return english.points_away(answer)
     is_cut = answer.endswith((":", "…", "?"))
-    return is_cut or english.dangles(re.sub(r"(?i)^(?:it|its|they)\b|\b(?:here|this is)\b", "", answer))
+    return is_cut or english.dangles(re.sub(r"(?i)^(?:it|its|they)\b|\b(?:here|this is|call this)\b", "", answer))
 
 
 def _tells_a_story(lecture: Lecture, proposal: Proposal) -> bool:
@@ -44,9 +44,9 @@ def _gives_itself_away(lecture: Lecture, proposal: Proposal) -> bool:
 
 def _is_circular(_lecture: Lecture, proposal: Proposal) -> bool:
     """Whether an answer in words has hardly any that are not in the question."""
-    new = english.roots(proposal.answer) - english.roots(proposal.question)
+    said, asked = english.roots(proposal.answer), english.roots(proposal.question)
     is_definition = proposal.question.startswith("What ") and not re.search(MATHS, proposal.answer)
-    return is_definition and len(new) < 3
+    return is_definition and len(said - asked) < 2 + bool(said & asked)
 
 
 _FLAWS: tuple[Callable[[Lecture, Proposal], bool], ...] = (

@@ -21,7 +21,7 @@ _SAID = [
         [ ](?:(?:be|is|are)(?: (?:often |also )?{CALLED})?|denotes?|represents?|stands? for|=)(?: also| just| simply)?
         [ ]{_PHRASE}""",
         rf"\b(?:with|and|call|denot(?:e|ing) (?:by|with)) {_SYMBOL} (?:as |being )?(?=the ){_PHRASE}",
-        rf"\bdenot(?:e|ing) (?P<phrase>(?:the|its) [^,.;:()]+?) (?:by|with|as) {_SYMBOL}",
+        rf"\bdenot(?:e|ing) (?P<phrase>(?:the|its) [^,.;:()]+?) (?:by|with|as) {_SYMBOL}(?! (?!and)\w)",
         rf"(?<={INLINE})(?:,|,? and) (?P<phrase>(?:the|its) [^,.;:()]+?) by {_SYMBOL}",
         rf"\b(?:use|write) {_SYMBOL} (?:to denote|to represent|for) {_PHRASE}",
         rf"\b(?P<phrase>the {NOUN}) (?:be|is|are) {_SYMBOL}(?=[,.;]| and )",
@@ -43,6 +43,8 @@ class Gloss:
     phrase: str
     # The symbols that the phrase is said of together, as they were written.
     group: str = ""
+    # The sentence is there to say so, and does not only name it in passing.
+    is_declared: bool = False
 
 
 def glosses(lecture: Lecture, text: str) -> Iterator[Gloss]:
@@ -59,7 +61,7 @@ def _said(lecture: Lecture, text: str) -> Iterator[Gloss]:
         is_one_of_several = english.is_plural(phrase) and len(symbols) == 1 and symbols[0].spelling.endswith(")")
         if (is_noun or is_set_off) and not is_one_of_several and english.is_noun_phrase(phrase, 16):
             group = found["symbol"] if len(symbols) > 1 else ""
-            yield from (Gloss(symbol, _informative(phrase), group) for symbol in symbols)
+            yield from (Gloss(symbol, _informative(phrase), group, is_declared=True) for symbol in symbols)
 
 
 def _apposed(lecture: Lecture, text: str) -> Iterator[Gloss]:

@@ -79,8 +79,10 @@ def _told(shown: list[Formula]) -> set[str]:
 
 
 def _fits(meaning: Meaning, shown: list[Formula]) -> bool:
-    """What is said of `p(x)` is not said of `p(y | x)`, and an instance such as `f(x) = x^2` explains nothing."""
-    if meaning.definition and (meaning.definition in shown or meaning.definition.is_particular):
+    """What is said of `p(x)` is not said of `p(y | x)`, and an instance or a mere renaming explains nothing."""
+    definition = meaning.definition
+    is_renaming = definition and definition.sides[-1].is_name and len(definition.sides[-1].symbols) < 3
+    if definition and (definition in shown or definition.is_particular or is_renaming):
         return False
     outline, uses = _outline(meaning.symbol.subject), " ".join(map(_outline, shown))
     start, bracket, _ = outline.partition("(")
@@ -102,7 +104,7 @@ def _is_wanted(meaning: Meaning, letter: str, proposal: Proposal) -> bool:
     if letter in _VARIABLES:
         return is_beside and meaning.words.startswith(("a ", "an "))
     if letter in _CUSTOMARY:
-        return is_beside and not meaning.words.startswith("the number of")
+        return not meaning.words.startswith("the number of")
     return is_beside or (proposal.is_excerpt and proposal.spare_letters < 3)
 
 

@@ -148,7 +148,7 @@ class Mention:
         """Whether the card says all that the formula was made to depend on. Without that it may be false."""
         conditions = [
             condition
-            for condition in _CONDITION.findall(plain(self.sentence.text[: self.start] or self.caption))
+            for condition in _CONDITION.findall(plain(self.sentence.text[: self.start].strip() or self.caption))
             if re.search(MATHS, condition) or not _ACTION.match(condition)
             if not (given and _THIS_CASE.match(condition))
         ]

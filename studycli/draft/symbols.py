@@ -40,6 +40,7 @@ class Meaning:
     definition: Formula | None = None
     # The variant of the subject that the symbol belongs to, such as "damped model".
     variant: str = ""
+    is_passing: bool = False
 
 
 class Symbols:
@@ -77,7 +78,7 @@ class Symbols:
         for gloss in glosses(self._lecture, sentence.text):
             verb = "are" if english.is_plural(gloss.phrase) else "is"
             clause = gloss.phrase and f"{gloss.group or self._markup.add(gloss.symbol.inline)} {verb} {gloss.phrase}"
-            yield Meaning(sentence, gloss.symbol, clause, gloss.phrase)
+            yield Meaning(sentence, gloss.symbol, clause, gloss.phrase, is_passing=not gloss.is_declared)
         for found in _INTRODUCES.finditer(plain(sentence.text)):
             name = self._markup.formulas[found["symbol"]]
             if name.is_name and english.is_name(place := found["place"]):
@@ -120,8 +121,8 @@ class Symbols:
         return is_alone and any(self._came_with(each, letter, None) for each in meanings)
 
     def _is_stale(self, meaning: Meaning, letter: str, sentence: Sentence) -> bool:
-        """A plain letter is free for another use once two displays have done without it."""
-        if not (len(letter) == 1 and letter.isascii() and meaning.words):
+        """A plain letter that was named in passing is free again once two displays have done without it."""
+        if not (len(letter) == 1 and letter.isascii() and meaning.is_passing):
             return False
         between = self._lecture.sentences[meaning.sentence.number + 1 : sentence.number][:_IN_MIND]
         return sum(each.has_display and letter not in self._markup.letters_in(each.text) for each in between) > 1

@@ -74,7 +74,7 @@ def stem(word: str) -> str:
 
 def root(word: str) -> str:
     """Enough of a word to match "converge" with "convergence"."""
-    return stem(word)[:5]
+    return re.sub(r"(?<=...)(?:ing|ed)$", "", stem(word))[:5]
 
 
 def content(text: str) -> set[str]:

@@ -51,7 +51,7 @@ def topic(heading: str, is_top: bool, spoken: Container[str]) -> str:
         is_subject = 0 < len(title.split()) < 13 and not english.has_verb(title)
     else:
         said = [english.root(word) in spoken for word in english.telling(title.replace("-", " "))]
-        is_spoken = (said and 2 * sum(said) >= len(said)) or english.names_result(title)
+        is_spoken = (said and 2 * sum(said) >= len(said)) or english.names_result(title) or "'s " in title
         is_subject = is_spoken and english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12)
     if not is_subject or _NO_SUBJECT.search(title):
         return ""

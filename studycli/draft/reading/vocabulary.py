@@ -28,8 +28,8 @@ _VERB_STEMS = word_set(
     determine differ differentiate discuss divide ensure evaluate exist expand explain express find follow generate go
     happen imply include indicate integrate introduce involve keep know lead learn lie look make maximise maximize
     minimise minimize multiply need obey occur pick produce prove provide put read receive reduce refer remain replace
-    represent require rewrite satisfy say see seem select simplify solve specify subtract suggest take tell tend turn
-    vanish want write yield"""
+    represent require rewrite satisfy say see seem select simplify solve specify subtract suggest take tell tend think
+    turn vanish want write yield"""
 )
 # Verbs of exposition that are seldom nouns, in the forms that could be taken for the end of a noun phrase.
 VERBS = (
@@ -60,6 +60,7 @@ VAGUE_WORDS = OBJECTS | word_set(
     bad easy short reason trick task issue situation choice calculation computation implementation note remark summary
     introduction overview background motivation application discussion conclusion analysis detail basics preliminaries
     notation setup recap review description explanation intuition training code version observation hint warning caveat
+    watch out careful beware tip pros cons
     particular interesting compact famous nice suitable certain appropriate convenient explicit formal catch upshot
     advantage disadvantage exercise source aim plan topic today"""
 )

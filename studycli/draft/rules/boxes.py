@@ -69,16 +69,16 @@ def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     ):
         name = ""  # It is a theorem about what the heading names.
     topic = Topic.LECTURE if box.name else Topic.NONE
+    # A statement in words that its name already says leaves nothing to ask by that name.
+    is_more_than_name = re.search(MATHS, text) or (
+        english.is_noun_phrase(name) and len(english.telling(text) - english.content(name)) > 3
+    )
     if text and english.is_noun_phrase(name) and english.names_result(name):
         yield Proposal(state(name), text, box.sentences[0], name, topic)
     elif asked := _conclusion(lecture, box, name):
         yield asked
-    elif text and english.telling(name):
-        # A statement in words that its name already says leaves nothing to ask.
-        if (
-            english.is_noun_phrase(name) and len(english.telling(text) - english.content(name)) > 3
-        ) or lecture.markup.formulas_in(text):
-            yield Proposal(_by_name(name, text, is_own=bool(box.name)), text, box.sentences[0], name, topic)
+    elif text and english.telling(name) and is_more_than_name:
+        yield Proposal(_by_name(name, text, is_own=bool(box.name)), text, box.sentences[0], name, topic)
     elif text:
         yield from completions(lecture, box.sentences[0], text)
 

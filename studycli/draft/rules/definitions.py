@@ -75,9 +75,9 @@ def _says_when(clause: Clause) -> object:
     if re.fullmatch(r"(?i)(?:the|a certain) \w+", thing) or not (english.is_noun_phrase(thing) or len(thing) == 1):
         return False  # "The vectors" are some at hand.
     is_adjective = not (clause["article"] or clause["of"] or " " in term or term.endswith("ed"))
-    is_generic = re.match(r"(?i)an? \w+(?: \w+)?(?: \W)?$", thing) and "only if" not in clause["meaning"]
+    is_generic = re.match(r"(?i)an? \w+(?: \w+)?(?: \W)?$", thing) and not re.match("iff|if and", clause["meaning"])
     is_said = re.search(r"(?i)\b(?:said|called|call|say)\b", clause.before("term"))
-    return clause.is_marked or is_said or (is_generic and is_adjective)
+    return clause.is_marked or is_said or clause.sentence.role is Role.DEFINITION or (is_generic and is_adjective)
 
 
 def _says_what(clause: Clause) -> object:
@@ -123,7 +123,9 @@ def _describes_aside(clause: Clause) -> object:
             r"(?i)(?:in|for|with) (?:an? |the )?", clause.before("term")
         )
     else:
-        is_full = meanings.is_classed(meaning) or meanings.weight(meaning, term) > 3
+        is_full = meanings.is_classed(meaning) or meanings.weight(meaning, term) > (
+            3 if "which" in clause["link"] else 2
+        )
     return is_full and meanings.is_description(meaning, term)
 
 
@@ -248,7 +250,7 @@ def _defines(clause: Clause, form: Form) -> bool:
     is_repeated = not clause["thing"] and english.content(term) <= english.content(clause["setting"])
     if (is_local and not clause.is_marked) or is_repeated or meanings.is_opinion(meaning):
         return False
-    return meanings.weight(meaning, term) > 1 and bool(form.is_evident(clause))
+    return meanings.weight(meaning, term) >= (1 if clause["thing"] else 2) and bool(form.is_evident(clause))
 
 
 def _card(clause: Clause, form: Form) -> Proposal:

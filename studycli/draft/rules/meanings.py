@@ -15,13 +15,13 @@ _OPINION = english.pattern(
     |well-known|interesting|example|topic|subject|subtle|tricky|difficult|easy|elegant|grand|bit|lot|very|reason|nice
     |bedrock|backbone|cornerstone|foundation|heart|work-?horse|mainstay|special case|handy)\b(?! (?:that|which|whose))
     |(?:an?|the|one of the) (?:most|best|same|more|less|main|only|first|next|common|good|big|result|basis|usual
-    |standard|(?:\w+ )?field (?:of study|concerned)|general framework)\b
-    |.*\b(?:useful|something|sufficiently|except that|a generali[sz]ation of)\b"""
+    |standard|(?:\w+ )?field (?:of study|concerned))\b(?! (?:that|which|whose))
+    |.*\b(?:useful|general framework|something|sufficiently|except that|a generali[sz]ation of)\b"""
 )
 _GENUS = english.pattern(
     rf"""(?:(?:an?|the|any) )?(?:{NOUN}|one)(?: {INLINE})?(?: \([^()]*\))?(?: (?:of|on|from) [^,]+?)?
-    [ ](?:that|which|who|(?:in|at|by|for) which|where|whose|such that|satisfying|concerned|consisting)\b
-    |the {NOUN} (?:of|needed|required|between) (?:\S+ ){{3}}"""
+    [ ](?:that|which|who|(?:in|on|at|by|for|to) which|where|whose|such that|satisfying|concerned|consisting)\b
+    |the {NOUN} (?:of|needed|required|between) (?:\S+ ){{2}}"""
 )
 _RELATIVE = english.pattern(r",| (?:that|who|whose|where|when|(?:\w+ )?(?:which|what)) ")
 _ACTIVITY = english.pattern(r"(?:the \w+ of )?\w+ing ")

@@ -147,7 +147,10 @@ def _label(mention: Mention) -> Name | None:
     is_instance = any(_INSTANCE.search(each.text) for each in mention.lecture.before(mention.sentence, 10))
     if is_instance and not english.names_result(label):
         return None  # The list may be of an example's parts.
+    is_quantity = mention.formula.introduces and not mention.sentence.marker and not english.is_plural(label)
+    is_quantity = is_quantity and (english.head(label) == label or " of " in label)
     is_given = re.match(rf"{OPEN}[^{CLOSE}]+{CLOSE}\W*$", lead) or (english.names_result(label) and has_colon)
+    is_given = is_given or (is_quantity and mention.formula.is_display)
     return Name(with_article(mention.lecture.in_running_text(label)), bool(is_given), is_subject=True)
 
 
@@ -156,7 +159,8 @@ _BESIDE = english.pattern(
     |(?<![\w'’-])(?=(?-i:[A-Z])|{OPEN})|(?<=so-called ))
     (?P<name>{NOUN}(?: of (?:the |an? )?{NOUN})?)(?: \([^()]*\))?(?: or {TERM})?(?: (?P<symbol>{INLINE}))?["”]?
     (?: instead| for {NOUN}| at [\w ]+ {INLINE}
-    |(?:, which (?:is|says|reads)|,? and (?:is )?(?:{_HOW}|denoted) (?:as|by|via))(?: [^:]+(?=:))?)?["”)]?[:,]?$"""
+    |(?:, which (?:is|says|reads)|(?:,? and|, which)(?: is)? (?:{_HOW}|denoted) (?:as|by|via))
+    (?: [^:]+(?=:))?)?["”)]?[:,]?$"""
 )
 _CALLS = english.pattern(rf"(?:{CALLED}|so-called) $")
 # These present what follows, and the others only make use of it.

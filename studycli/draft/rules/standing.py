@@ -97,9 +97,9 @@ def _is_loosely_worded(mention: Mention, name: Name) -> bool:
     if is_compound and not _VAGUE_HEAD.search(head):
         return not name.is_subject and (english.is_plural(text) or not formula.introduces)
     is_of_something = head != text and (len(english.telling(text)) > 1 or " of " in text) and " each " not in text
-    is_at_hand = re.search(rf"(?:of|to|between) .*{INLINE}", text) and not head.endswith("number")
-    is_slight = len(formula.spelling) < MIN_FORMULA
-    return not name.is_subject or not is_of_something or bool(is_at_hand) or is_slight
+    is_at_hand = bool(re.search(rf"(?:of|to|between) .*{INLINE}", text))
+    is_minor = (is_at_hand or len(formula.spelling) < MIN_FORMULA) and not head.endswith("number")
+    return not name.is_subject or not is_of_something or is_minor
 
 
 # Each doubt, with the standing that overcomes it.

@@ -80,7 +80,14 @@ def _is_closed_form(task: Node, result: Node) -> bool:
     if task.op not in _CALCULUS or task.args[-1].bare.size < 3 or result.has(*_CALCULUS, Op.EVALUATED, Op.DOTS):
         return False
     numbers = {node.text for node in task.walk() if node.op is Op.NUMBER}
-    if not (task.has(Op.FUNCTION, Op.INFINITY) or result.has(Op.SYMBOL)) or numbers - {"0", "1", "2", "3", "4"}:
+    is_exponential = any(node.op is Op.POWER and node.args[1].has(Op.SYMBOL) for node in task.walk())
+    if not (is_exponential or task.has(Op.FUNCTION, Op.INFINITY) or result.has(Op.SYMBOL)) or numbers - {
+        "0",
+        "1",
+        "2",
+        "3",
+        "4",
+    }:
         return False  # It is only arithmetic.
     # No one could tell which constant of integration the author chose.
     is_antiderivative = task.op is Op.INTEGRAL and task.args[1] == EMPTY
