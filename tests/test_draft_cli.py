@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from studycli.cli.draft import add_drafts
+from studycli.cli.loading import add_drafts
 from studycli.notes.library import load
 
 LECTURE = "# Graphs\n\nWelcome.\n\nA graph with no cycles is called a **forest**.\n\n$$2 + 2 = 5$$\n"

@@ -12,7 +12,7 @@ from anki.collection import Collection, ImportAnkiPackageRequest
 from typer.testing import CliRunner
 
 from studycli.cli import app
-from studycli.cli.checking import refuted_cards
+from studycli.cli.checking import refuted_notes
 from studycli.source import StudyError
 
 GUIDS = ["studycli-7a4ee00767ac970d", "studycli-dc665dafa596ae7f"]
@@ -166,9 +166,9 @@ def test_a_refuted_card_is_tagged_until_it_is_mended(export, collection, page):
     assert [(note.tags, note["Notice"]) for note in notes(collection)] == [(["exam::june"], "")] * 2
 
 
-def test_all_siblings_of_a_note_are_refuted(read):
+def test_a_note_is_refuted_as_a_whole(read):
     library = read("#flashcards\n\nSeven eights:::$7 \\times 8 = 54$\n\nOne:::1\n")
-    assert list(refuted_cards(library.documents)) == [card.id for card in library.cards[:2]]
+    assert [*refuted_notes(library.documents)] * 2 == [card.note for card in library.cards[:2]]
 
 
 def test_a_failed_export_keeps_the_previous_file_and_its_warnings(export, page, monkeypatch):

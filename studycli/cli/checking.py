@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from studycli.cards import CardId, NoteId
+from studycli.cards import NoteId
 from studycli.notes.library import Document
 
 if TYPE_CHECKING:
@@ -40,18 +40,11 @@ def refuted_notes(documents: Sequence[Document]) -> dict[NoteId, list["Claim"]]:
     return refuted
 
 
-def refuted_cards(documents: Sequence[Document]) -> dict[CardId, list["Claim"]]:
-    """Siblings show the same text, so what refutes one refutes all."""
-    refuted = refuted_notes(documents)
-    return {card.id: refuted[card.note] for document in documents for card in document.cards if card.note in refuted}
-
-
-def warn_and_word(claims: Sequence["Claim"], is_quiet: bool = False) -> list[str]:
+def warn_and_word(claims: Sequence["Claim"]) -> list[str]:
     """Warn of a card's refuted claims, and word them for showing with the card."""
     from studycli.ui.console import warn
     from studycli.ui.formulas import to_unicode
     from studycli.ui.report import notice
 
-    if not is_quiet:
-        warn(f"{claim.file}:{claim.line}: this card is refuted: {claim.finding.reason}" for claim in claims)
+    warn(f"{claim.file}:{claim.line}: this card is refuted: {claim.finding.reason}" for claim in claims)
     return [notice(claim.finding, " ".join(to_unicode(claim.latex).split())) for claim in claims]

@@ -1,6 +1,7 @@
 """Read the notes for a command, report what is wrong with them, and exit accordingly."""
 
 import gc
+import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -10,8 +11,7 @@ from pathlib import Path
 import typer
 
 from studycli.cards import Note
-from studycli.cli.draft import add_drafts
-from studycli.notes.library import Library, load
+from studycli.notes.library import Document, Library, load
 from studycli.source import StudyError
 
 
@@ -42,6 +42,32 @@ def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_s
         add_drafts(library, paths)
     _keep_identities(library, db, to_study and any(document.notes for document in library.documents))
     return library
+
+
+def add_drafts(library: Library, paths: Sequence[Path]) -> None:
+    """Draft each file that has no cards and is named in `paths`, not just found in a folder."""
+    named = {os.path.realpath(path) for path in paths}
+    for document in list(library.documents):
+        if not document.notes and os.path.realpath(document.source.path) in named:
+            _add_draft(library, document)
+
+
+def _add_draft(library: Library, lecture: Document) -> None:
+    from studycli.draft.drafting import NOTHING_FOUND, replace_with_draft
+    from studycli.ui.console import note, plural, warn
+
+    try:
+        drafted = replace_with_draft(library, lecture)
+    except StudyError as error:
+        warn([error], "error")
+        library.errors.append(str(error))
+        return
+    warn(drafted.warnings)
+    path, count = lecture.source.path, plural(len(drafted.cards), "card")
+    if drafted.cards:
+        note(f"{path}: it has no cards, so it was drafted into {count}; `studycli draft` saves them for editing")
+    else:
+        note(f"{path}: it has no cards, and drafting {NOTHING_FOUND}")
 
 
 def _originals(db: Path | None, written: Sequence[Note]) -> list[Note]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from studycli.check.claims import Claim, Verdict
@@ -24,6 +24,7 @@ from studycli.maths.errors import PAST_LIMIT
 from studycli.notes.library import Document, Library
 from studycli.source import Problem, Source, Span
 
+NOTHING_FOUND = "found no definition, marked statement, named formula or answered question to make a card of"
 # In characters of Markdown. No one learns a longer side by heart.
 MAX_FRONT = 480
 MAX_BACK = 1300
@@ -46,6 +47,17 @@ class Draft:
 
 def draft_deck(document: Document) -> Draft:
     return _Drafting(document).draft()
+
+
+def replace_with_draft(library: Library, lecture: Document) -> Draft:
+    """Put a lecture's draft, if it has cards, in its place. The cards point at the lecture's own lines."""
+    drafted = draft_deck(lecture)
+    if drafted.cards:
+        library.documents.remove(lecture)
+        deck = library.add(Source(lecture.source.path, drafted.text))
+        notes = (replace(note, line=card.line) for note, card in zip(deck.notes, drafted.cards, strict=True))
+        library.documents[-1] = replace(deck, notes=tuple(notes))
+    return drafted
 
 
 class _Drafting:

@@ -82,6 +82,10 @@ def warn(messages: Iterable[object], label: str = "warning") -> None:
         )
 
 
+def note(message: object) -> None:
+    warn([message], "note")
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2), flush=True)
 

@@ -26,7 +26,8 @@ def print_cards(cards: Sequence[Card]) -> None:
         for section, in_section in groupby(in_deck, lambda card: card.section):
             if section:
                 out.print(styled((f"  {one_line(section)}", "bold")))
-            for card in in_section:
-                line = styled((f"{card.line:>7}  ", "dim"), one_line(_opening(card.front)))
-                out.print(line, no_wrap=True, overflow="ellipsis", soft_wrap=not out.is_terminal)
+            # One call for them all, since rich takes longer over a call than over a line.
+            rows = (((f"{card.line:>7}  ", "dim"), one_line(_opening(card.front)) + "\n") for card in in_section)
+            lines = styled(*(part for row in rows for part in row))
+            out.print(lines, end="", no_wrap=True, overflow="ellipsis", soft_wrap=not out.is_terminal)
     out.print(f"{plural(len(cards), 'card')} in {plural(len({card.deck for card in cards}), 'deck')}")

@@ -10,10 +10,10 @@ from urllib.parse import unquote
 from rich.style import Style
 
 from studycli.latex.tokens import Macro
-from studycli.notes.markdown import Formula, Shielded
 from studycli.ui.ascii import spell
 from studycli.ui.console import safe
 from studycli.ui.formulas import Maths
+from studycli.ui.markdown import Formula, Shielded
 from studycli.ui.typeset.boxes import EMPTY, Box, beside, from_the_top, text
 from studycli.ui.typeset.breaking import Cost, Piece, after, nested, wrap
 from studycli.ui.typeset.flat import BLANK

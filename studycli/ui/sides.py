@@ -6,9 +6,9 @@ from typing import NamedTuple
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from studycli.latex.tokens import Macro
-from studycli.notes.markdown import parser, shield
 from studycli.ui.console import safe
 from studycli.ui.formulas import to_unicode
+from studycli.ui.markdown import parser, shield
 from studycli.ui.prose import Prose
 
 # What a side must have for Markdown to make more of it than one line of words.
