@@ -1,11 +1,11 @@
 """What the checker reports. Findings are data; `ui` words them."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from studycli.cards import CardId
+from studycli.cards import Card, CardId, NoteId
 from studycli.source import Problem, Span
 
 
@@ -82,3 +82,13 @@ class ClaimIndex:
 class FileReport:
     claims: list[Claim] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+
+
+def refuted_by_note(cards: Iterable[Card], claims: Iterable[Claim]) -> dict[NoteId, list[Claim]]:
+    """Siblings show the same text, so what refutes one refutes all."""
+    notes = {card.id: card.note for card in cards}
+    refuted: dict[NoteId, list[Claim]] = {}
+    for claim in claims:
+        if claim.card and claim.finding.is_refuted:
+            refuted.setdefault(notes[claim.card], []).append(claim)
+    return refuted

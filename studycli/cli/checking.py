@@ -32,12 +32,10 @@ def check_documents(documents: Sequence[Document], jobs: int | None = None) -> l
 
 
 def refuted_notes(documents: Sequence[Document]) -> dict[NoteId, list["Claim"]]:
-    notes = {card.id: card.note for document in documents for card in document.cards}
-    refuted: dict[NoteId, list[Claim]] = {}
-    for claim in check_documents([document for document in documents if document.cards]):
-        if claim.card and claim.finding.is_refuted:
-            refuted.setdefault(notes[claim.card], []).append(claim)
-    return refuted
+    from studycli.check.claims import refuted_by_note
+
+    claims = check_documents([document for document in documents if document.cards])
+    return refuted_by_note((card for document in documents for card in document.cards), claims)
 
 
 def warn_and_word(claims: Sequence["Claim"]) -> list[str]:

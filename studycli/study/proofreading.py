@@ -2,14 +2,13 @@
 
 import multiprocessing
 import signal
-from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
-from studycli.cards import CardId, NoteId
-from studycli.check.claims import Claim
+from studycli.cards import CardId
+from studycli.check.claims import Claim, refuted_by_note
 from studycli.check.run import PARALLEL_FROM, check_all, workload
 from studycli.notes.library import Document
 from studycli.source import Problem
@@ -54,13 +53,9 @@ class Proofreading:
 
 
 def _faults(document: Document) -> Faults:
-    """Siblings show the same text, so what refutes one refutes all."""
     ((_, report),) = check_all([document])
-    notes, refuted = {card.id: card.note for card in document.cards}, defaultdict[NoteId, list[Claim]](list)
-    for claim in report.claims:
-        if claim.card and claim.finding.is_refuted:
-            refuted[notes[claim.card]].append(claim)
-    return Faults({card: refuted[note] for card, note in notes.items() if note in refuted}, report.warnings)
+    refuted = refuted_by_note(document.cards, report.claims)
+    return Faults({card.id: refuted[card.note] for card in document.cards if card.note in refuted}, report.warnings)
 
 
 def _send_faults(document: Document, pipe: Connection) -> None:

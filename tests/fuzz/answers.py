@@ -8,13 +8,12 @@ An input is text, grown from the cases in `tests/answers.txt`. Each new fault is
 import io
 import re
 import sys
-import time
-import traceback
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 import atheris
+from faults import fuzz
 from rich.cells import cell_len
 
 with atheris.instrument_imports(include=["studycli.latex", "studycli.study", "studycli.ui"]):
@@ -27,7 +26,6 @@ with atheris.instrument_imports(include=["studycli.latex", "studycli.study", "st
     from studycli.ui.grades import render_grade
     from studycli.ui.sides import Side
 
-SLOW_SECONDS = 5
 # Text with no styles has no need of an escape, nor of anything else that moves the cursor or turns text round.
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Each takes the place of a letter or a number, which then stands where it has an @.
@@ -124,7 +122,7 @@ TARGETS = {
 
 
 def main():
-    (run, seeds, shapes), seen = TARGETS[sys.argv.pop(1)], set()
+    run, seeds, shapes = TARGETS[sys.argv.pop(1)]
 
     def mutate(data, max_size, seed):
         rng, text = Random(seed), data.decode(errors="ignore")
@@ -135,24 +133,11 @@ def main():
         grown = re.sub(r"(\\[a-z]+)@", r"\1 @", rng.choice(shapes)).replace("@", leaf[0])
         return (text[: leaf.start()] + grown + " " * grown.startswith("\\") + text[leaf.end() :]).encode()[:max_size]
 
-    def one(data):
-        text, began = data.decode(errors="ignore"), time.process_time()
-        try:
-            run(text)
-            assert time.process_time() - began < SLOW_SECONDS, "it is slow"
-        except Exception as error:
-            places = [f"{Path(at.filename).name}:{at.lineno}" for at in traceback.extract_tb(error.__traceback__)]
-            # A broken invariant has many causes and one place.
-            if (key := text if isinstance(error, AssertionError) else (type(error), *places[-2:])) not in seen:
-                seen.add(key)
-                print("FAULT", repr(error), *reversed(places[-3:]), repr(text), flush=True)
-
     with TemporaryDirectory() as corpus:
         for number, seed in enumerate(seeds):
             Path(corpus, str(number)).write_bytes(seed.encode())
         options = ["-max_len=400", "-len_control=0", "-timeout=60"]
-        atheris.Setup([sys.argv[0], *options, *sys.argv[1:], corpus], one, custom_mutator=mutate)
-        atheris.Fuzz()
+        fuzz(run, lambda data: data.decode(errors="ignore"), [*options, *sys.argv[1:], corpus], custom_mutator=mutate)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ import atheris
 SLOW_SECONDS = 5
 
 
-def fuzz(run, make, options):
-    """`make` turns bytes into the text that `run` is given."""
+def fuzz(run, make, options, **setup):
+    """`make` turns bytes into what `run` is given."""
     seen = set()
 
     def one(data):
@@ -25,5 +25,5 @@ def fuzz(run, make, options):
                 seen.add(key)
                 print("FAULT", repr(error), *reversed(places[-4:]), repr(text), flush=True)
 
-    atheris.Setup([sys.argv[0], *options], one)
+    atheris.Setup([sys.argv[0], *options], one, **setup)
     atheris.Fuzz()

@@ -10,13 +10,12 @@ printed, and the run goes on.
 import json
 import re
 import sys
-import time
-import traceback
 from html.parser import HTMLParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import atheris
+from faults import fuzz
 
 with atheris.instrument_imports(include=["studycli"]):
     from studycli.anki.notes import Converter
@@ -28,7 +27,6 @@ with atheris.instrument_imports(include=["studycli"]):
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from test_notes_dialects import EXAMPLES
 
-SLOW_SECONDS = 2
 # `~` is a space and `¶` a line break.
 PIECES = [
     piece.replace("~", " ").replace("¶", "\n")
@@ -129,26 +127,17 @@ def prepare(root):
         (root / f"seeds/{number}").write_bytes(b"\0" + text.encode("ascii", "replace"))
 
 
+def make(data):
+    folder, dialect = CHOICES[sum(data[:1]) % len(CHOICES)]
+    text = "".join(PIECES[(byte - 128) % len(PIECES)] if byte > 127 else chr(byte) for byte in data[1:])
+    # A NUL is refused, and `check` adds its own BOM and carriage returns.
+    return folder, re.sub("[\0\r]", "", text).lstrip("\ufeff"), dialect
+
+
 def main(root):
-    seen = set()
-
-    def one(data):
-        folder, dialect = CHOICES[sum(data[:1]) % len(CHOICES)]
-        text = "".join(PIECES[(byte - 128) % len(PIECES)] if byte > 127 else chr(byte) for byte in data[1:])
-        # A NUL is refused, and `check` adds its own BOM and carriage returns.
-        text, began = re.sub("[\0\r]", "", text).lstrip("\ufeff"), time.process_time()
-        try:
-            check(root / folder / "note.md", text, dialect)
-            assert time.process_time() - began < SLOW_SECONDS, "slow"
-        except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            if (key := f"{Path(place.filename).name}:{place.lineno}") not in seen:
-                seen.add(key)
-                print("FAULT", repr(error), key, folder, dialect, ascii(text), flush=True)
-
     prepare(root)
-    atheris.Setup([*sys.argv, str(root / "seeds"), "-max_len=160", "-timeout=60"], one)
-    atheris.Fuzz()
+    options = [*sys.argv[1:], str(root / "seeds"), "-max_len=160", "-timeout=60"]
+    fuzz(lambda case: check(root / case[0] / "note.md", *case[1:]), make, options)
 
 
 if __name__ == "__main__":
