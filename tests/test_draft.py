@@ -141,6 +141,11 @@ def test_what_makes_a_card_in_a_chapter(text, question, back):
         ("- **Hysteresis** ($h$): lag of a response behind its cause", "Define **Hysteresis**.", "Lag of"),
         ("Glass is *brittle*, meaning that it breaks before it bends.", "meant by **brittle**?", "Glass is"),
         ("Rods vary, and a rod is *stiff* if it hardly bends.", "When is a rod stiff?", "A rod is"),
+        ("de Ward's theorem states that every tree has a leaf.", "State de Ward's theorem.", "has a leaf"),
+        ("$$s = E / m$$\nThis is the *specific energy* of a fuel.", "formula for the specific energy?", "E / m"),
+        ("So we have\n$$s = E / m$$\nwhich we call the *specific energy*.", "for the specific energy?", "E / m"),
+        ("A rod is [*stiff*]{.index} if it hardly bends^[Or not at all.].", "When is a rod stiff?", "hardly bends."),
+        (":::: {.exercise}\nTry.\n::::\nA rod is *stiff* if it hardly bends.", "When is a rod stiff?", "bends"),
     ],
 )
 def test_names_and_terms_are_found_wherever_they_stand(text, question, back):
@@ -250,6 +255,10 @@ def test_each_named_row_of_a_display_is_a_card():
         "$$P(A) \\approx h q(x)$$\nThis is called the local density.",
         "So far so good.\n$$y = 3 x^2$$\nThen\n$$\\int_0^1 3x^2 \\, dx = 1.$$",
         "$$\\int_0^1 h(x) \\, dx = 1$$",
+        "$$a + b = c d$$(ward-balance-equation)",
+        "Points are in the set if and only if they satisfy the curve equation.",
+        "- **Annealing**: The noise can keep a search out of shallow dips.",
+        "Copper wiring is used for carrying current because of low resistance.",
     ],
 )
 def test_what_makes_none(text):

@@ -9,7 +9,7 @@ from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import MATHS, plain
 
 _AT_HAND = english.pattern(r"\b(?:the|this|these) (\w+)(?=[,.;]|$)")
-_CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|sorry)\b|[=-]>")
+_CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|sorry|terrible)\b|[=-]>")
 
 
 def _question_leans(_lecture: Lecture, proposal: Proposal) -> bool:

@@ -123,9 +123,10 @@ class Mention:
         if not self.formula.is_display and not tail.startswith(("where", "if", "when")) and english.has_verb(tail):
             return None  # The formula is the subject of what follows.
         is_about_more = not set(markup.letters_in(tail)[:1]) <= set(markup.letters_in(shown))
-        if tail.startswith("where") and (is_about_more or english.dangles(tail) or re.search(CODE, tail)):
+        is_idle = is_about_more or english.dangles(tail) or re.search(CODE, tail) or " " not in tail
+        if tail.startswith("where") and is_idle:
             tail = ""
-        conditions = f" {tail[0].lower()}{tail[1:]}." if tail else ""
+        conditions = f" {tail[0].lower()}{english.closed(tail)[1:]}" if tail else ""
         return shown + conditions + gloss(self.lecture, self.sentence) * self.formula.is_display
 
     def asked(

@@ -117,7 +117,7 @@ def _after(setting: str, question: str) -> str:
 def with_article(name: str) -> str:
     """A title or a label, as it would stand within a sentence."""
     name = plain(name).replace('"', "").strip(" .:")
-    first = name.split()[0]
+    first = re.sub(r"^(?:de|v[ao]n) ", "", name).split()[0]
     if re.match(r"(?i)the \w+['’]s ", name):
         return name[len("the ") :]
     if first.lower() in vocabulary.ARTICLES:

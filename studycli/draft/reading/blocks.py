@@ -46,7 +46,7 @@ _LABEL = english.pattern(
     (?:\([^()]{{8,}}\) (?=(?-i:[A-Z])))?"""
 )
 _OPENING = english.pattern(
-    r"""(?:(?P<fence>:{3,}) ?(?=\S)\{?[.#]?(?:callout-|prf:)?(?P<div>[a-z]*)[^}]*?
+    r"""(?:(?P<fence>:{3,}) ?(?=[^\s:])\{?[.#]?(?:callout-|prf:)?(?P<div>[a-z]*)[^}]*?
     (?:(?:title|name)="(?P<a>[^"]*)"[^}]*)?(?:\} ?(?P<b>.*))?
     |(?P<indent>!!!|\?\?\?\+?) (?P<admonition>\w+)(?: "(?P<c>.*)")?.*
     |(?P<quote>\[!)(?P<callout>[\w-]+)\][-+]? ?(?P<d>.*))$
@@ -64,7 +64,7 @@ _NOT_PROSE = re.compile(
 # A line of a glossary, which often has no full stop.
 _ENTRY = re.compile(r"[*_]*[A-Z][\w' -]{2,30}[*_]*(?::[*_]*| [-–—]) \S")
 _FINISHED = re.compile(rf"(?:[.!?][)\"”*_]*|{DISPLAY})$")
-_SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d+(?:\.\d+)*|[IVX]+(?=\.))[.)]? +(?=\D)")
+_SECTION_NUMBER = re.compile(r"(?:§ ?)?(\d+(?:\.\d+)*|[IVX]+(?=\.))(?:[.)]| [-–—])? +(?=\D)")
 # A line longer than this was not wrapped by its author, so it is a paragraph.
 _WRAPPED = 130
 _FULL_LINE = 90

@@ -183,7 +183,7 @@ def capitalised(text: str) -> str:
 
 
 def uncapitalised(text: str) -> str:
-    return re.sub(r"^(?:The|An?|Two)\b", lambda article: article[0].lower(), text)
+    return re.sub(r"^(?:The|An?|Two|Three|Four)\b", lambda article: article[0].lower(), text)
 
 
 def joined(parts: list[str]) -> str:

@@ -20,7 +20,7 @@ _BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\
 _CITING_SIGN = re.compile(r"\\(?:overset|stackrel)\{(?:[\s,()]|\\(?:eq)?ref\{[^{}]*\})+\}(?:\{([^{}]*)\}|(=))")
 _NUMBERING = re.compile(
     rf"\\(?:label|tag\*?)\s*{_BRACED}|\\(?:nonumber|notag|qedhere)\b|\\(?:begin|end)\{{(?:equation|displaymath)\*?\}}"
-    r"|\\q?quad\s*\(\d+(?:\.\d+)*\)\s*$|(?<![\\\d])(?<!\d )%.*"
+    r"|\\q?quad\s*\(\d+(?:\.\d+)*\)\s*$|\(\\#eq:[\w-]+\)|(?<![\\\d])(?<!\d )%.*"
 )
 _ALIGNMENT = re.compile(r"\\(?:begin|end)\{(?:align|aligned|split|gather|gathered|eqnarray|multline)\*?\}")
 _SPACE = r"\s|~|\\[,;:! ]|\\q?quad\b"

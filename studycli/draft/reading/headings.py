@@ -61,7 +61,7 @@ def topic(heading: str, is_top: bool, spoken: Container[str]) -> str:
 def stated_title(front_matter: str, top_lines: Sequence[str]) -> str:
     """From the front matter, or a line such as "Week 3: Waves"."""
     if named := _TITLE_FIELD.search(front_matter):
-        return _ORNAMENT.sub("", named[2]).strip()
+        return _ORNAMENT.sub("", without_number(named[2])).strip()
     titles = (found["title"].strip() for found in map(_LECTURE_LINE.match, top_lines) if found)
     return next((english.capitalised(title) for title in titles if english.is_name(title.replace(",", ""), 8)), "")
 

@@ -16,7 +16,7 @@ _BREAK = re.compile(
 _ABBREVIATION = re.compile(r"(?:\b(?:(?:[a-z]\.)+[a-z]|cf|eqs?|figs?|vs|resp|al|dr|prof|st|no)|\b(?-i:[A-Z]))\.$", re.I)
 _CARRIES_ON = re.compile(r"(?:where|with (?:the )?constraints?|subject to|such that)\b", re.IGNORECASE)
 _COMMON_ENDING = re.compile(
-    r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness|sis|opy|ogy|ism|ate|ure)s?$"
+    r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness|sis|opy|ogy|ism|ate|ure|rse|ator|ient|able)s?$"
 )
 _VERB = re.compile(r"\b(?:[Ww]e|to|can|will|would|must) ([a-z]+)")
 _NOUN = re.compile(r"\b(?:[Tt]he|[Aa]n?) (?:[\w-]+ )?([\w-]+)(?=[.,]| of | is )")

@@ -28,8 +28,8 @@ _VERB_STEMS = word_set(
     determine differ differentiate discuss divide ensure evaluate exist expand explain express find follow generate go
     happen imply include indicate integrate introduce involve keep know lead learn lie look make maximise maximize
     minimise minimize multiply need obey occur pick produce prove provide put read receive reduce refer remain replace
-    represent require rewrite satisfy say see seem select simplify solve specify subtract suggest take tell tend think
-    turn vanish want write yield"""
+    represent require rewrite satisfy say see seem select simplify solve specify stand subtract suggest take tell tend
+    think turn vanish want write yield"""
 )
 # Verbs of exposition that are seldom nouns, in the forms that could be taken for the end of a noun phrase.
 VERBS = (

@@ -44,7 +44,7 @@ def _whole_text(box: Box) -> str:
     sentences = list(box.sentences)
     while len(sentences) > 1 and english.points_away(sentences[-1].text) and not sentences[-1].has_display:
         sentences.pop()
-    text = passage(sentences)
+    text = re.sub(r"(?<=[a-z]{2})\Z", ".", passage(sentences))
     return text if not english.dangles(sentences[0].text) and not english.points_away(text) and text[-1] != ":" else ""
 
 
@@ -171,6 +171,7 @@ def _idea(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     sentences += [each for each in lecture.after(sentences[-1]) if _ADDS.match(each.text) and is_whole(each.text)]
     if (
         subject
+        and not first.marker[:1].isdigit()
         and not english.dangles(re.split(DISPLAY, first.text)[0])
         and not english.points_away(text := passage(sentences))
     ):

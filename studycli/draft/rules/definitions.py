@@ -152,7 +152,7 @@ _SUBJECT = rf"{_SETTING}{_TERM}{ALIAS}{_OF}(?:, (?:written|denoted)(?: by| as)? 
 _THING = rf"(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})(?:, {OPEN}?(?:which is )?defined on [^,]+,)?"
 _WE = "we (?:will )?"
 _IF = r",? (?P<meaning>(?:iff?|when|whenever|provided|exactly when)\b.+)"
-_END = rf"{ALIAS}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?(?:[.:]?$|,? and (?:is )?(?:denoted|written).*|(?=, and ))"
+_END = rf"{ALIAS}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?(?:[.:]?$|,? and (?:is )?(?:denoted|written).*|(?=, and |;))"
 _DOES = Form(
     rf"""{_SUBJECT} (?:measures|quantif(?:y|ies)|stores|counts|determines|controls|describes|specifies|represents
     |relates|maps|assigns|captures|consists? of all|(?:occurs?|arises?|happens?) when) (?P<meaning>.+)""",

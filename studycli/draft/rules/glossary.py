@@ -62,6 +62,8 @@ def _is_meaning(sentence: Sentence, entry: re.Match[str]) -> bool:
         return False
     if not re.match(r"(?i)(?:an?|the) ", meaning):
         return bool(entry["marked"] and sentence.marker) and not _LEANS.search(meaning)
+    if english.has_verb(meanings.noun(meaning)):
+        return False  # It is a remark under a label.
     is_full = meanings.is_classed(meaning) or len(english.content(meaning)) > 3
     return not meanings.is_opinion(meaning) and bool(
         entry["marked"] or (is_full and meanings.is_description(meaning, term))

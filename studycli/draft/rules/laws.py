@@ -20,7 +20,7 @@ from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import CLOSE, DISPLAY, OPEN, plain
 from studycli.draft.reading.outline import Sentence
 
-_RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* )?\S+['’]s? (?:\S+ ){{0,3}}?
+_RESULT = rf"""(?P<name>(?:\bthe (?:\S+ ){{0,4}}?|(?:(?-i:[A-Z])\S* |de |v[ao]n )?\S+['’]s? (?:\S+ ){{0,3}}?
     |^(?-i:[A-Z])\S+ ){OPEN}?
     (?:{vocabulary.RESULT_NOUNS})(?: of(?: [^\s,]+){{1,3}}?)?{CLOSE}?)"""
 _SAYS = rf"""(?:states|says|asserts|guarantees|tells us|goes as follows|is the following)

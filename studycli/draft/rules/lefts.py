@@ -68,7 +68,7 @@ def _update(mention: Mention) -> Proposal | None:
         return None
     kind = "recurrence" if re.search(r"(?i)\brecur(?:si|rence)", words) else "update rule"
     start = f"What are the {kind}s" if len(formula.lefts) > 1 else f"What is the {kind}"
-    return mention.asked(f"{start} for {english.joined([_shown(mention, side) for side in formula.lefts])}?")
+    return mention.asked(f"{start} for {english.joined([_shown(mention, side) for side in formula.lefts])}?", kind)
 
 
 def _labelled(mention: Mention) -> Proposal | None:

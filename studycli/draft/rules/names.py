@@ -194,8 +194,8 @@ def _beside(mention: Mention) -> Name | None:
 
 _IN_BRACKETS = english.pattern(rf" ?\((?:the )?(?P<name>{NOUN})\)")
 _AFTER = english.pattern(
-    rf"""[ ,^]*(?P<pointer>(?:which|this|that|these)(?: (?!is|are)\w+)? )?(?:is|are|'s|(?={CALLED})){ADVERB} ?
-    (?P<called>{CALLED} )?(?P<name>(?:the|an?|(?=(?-i:[A-Z])|{OPEN})) ?[^,.;:]+?)
+    rf"""[ ,^]*(?P<pointer>(?:which|this|that|these)(?: (?!is|are)\w+)? )?(?:is|are|'s|(?={CALLED}|we call)){ADVERB} ?
+    (?P<called>{CALLED} |(?<=which )we call )?(?P<name>(?:the|an?|(?=(?-i:[A-Z])|{OPEN})) ?[^,.;:]+?)
     (?:, which (?P<more>[^.;!]+)|, (?!which).*)?[.,!]?$"""
 )
 
@@ -220,6 +220,8 @@ def _sequel(mention: Mention) -> Name | None:
     is_last = not mention.tail.strip(" .,") or QUALIFIER.match(mention.tail)
     for following in mention.lecture.after(mention.sentence) if is_last and mention.formula.is_display else ():
         found = _AFTER.match(following.text)
+        if found and found["pointer"] and (term := re.match(rf"the {TERM}(?= of )", found["name"])):
+            return Name(term[0], bool(found["called"]))
         if found and found["pointer"] and english.is_name(found["name"], 6) and not re.match("an? ", found["name"]):
             remark = f"It {found['more']}." if found["more"] and is_whole(found["more"]) else ""
             is_name = re.match(rf"the |[A-Z]|{OPEN}", found["name"])

@@ -40,6 +40,8 @@ def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     if len(re.findall(INLINE, found["condition"])) > 2 or claim.startswith("There "):
         return None  # It is a step of an argument.
+    if len(english.telling(claim)) < 2 and not re.search(INLINE, found[0]):
+        return None
     if re.match(rf"{INLINE} (?:is|are) ", claim) and not english.content(found["condition"]):
         return None  # A remark about bare letters can be put into symbols in many ways.
     question = f"Complete the statement: {english.capitalised(claim)} if and only if …"

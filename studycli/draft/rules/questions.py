@@ -10,6 +10,7 @@ from studycli.draft.reading.blocks import Role, without_number
 from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import CODE, MATHS, plain
 from studycli.draft.reading.outline import Sentence
+from studycli.draft.rules import meanings
 
 _ASKS = english.pattern(
     r"""what(?! (?:about|if|else|now|next|to)\b)\b|which\b
@@ -92,7 +93,8 @@ def _reasoned(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
         and len(english.telling(claim)) > 2
         and not re.search(f"{MATHS}|{CODE}", claim)
     )
-    if is_general and is_whole(sentence.body) and not _UNANCHORED.search(found["rest"]):
+    is_plain = len(found["rest"].split()) < 12 and not found["reason"].startswith("because of ")
+    if is_general and is_plain and is_whole(sentence.body) and not _UNANCHORED.search(found["rest"]):
         question = f"Why {found['verb']} {lecture.in_running_text(subject)} {found['rest']}?"
         yield Proposal(question, english.closed(found["reason"]), sentence, topic=Topic.LECTURE)
 
@@ -137,7 +139,8 @@ def _answer(lecture: Lecture, first: Sentence) -> list[Sentence]:
 
 
 def _replies(question: str, answer: str) -> bool:
-    """Whether it starts as an answer does, or takes up most of the question's words."""
+    """Whether it starts as an answer does, or takes up most of the question's words and adds its own."""
     is_condition = question.lower().startswith("when") and _CONDITION.match(answer)
     asked = english.telling(question)
-    return bool(_DIRECT.match(answer) or is_condition) or 2 * len(asked & english.content(answer)) > len(asked)
+    is_taken_up = 2 * len(asked & english.content(answer)) > len(asked) and meanings.weight(answer, question) > 5
+    return bool(_DIRECT.match(answer) or is_condition) or is_taken_up

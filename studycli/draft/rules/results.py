@@ -69,7 +69,8 @@ def _quantity(mention: Mention, name: Name, spare: int) -> Proposal | None:
     # If it has had another form, the question must say which is wanted.
     is_recast = re.search(r"\bnow\b", mention.lead) or not mention.is_first
     setting = name.setting or (_form(mention) if is_recast else "")
-    question = ask(f"the formula for {english.uncapitalised(name.text)}", setting)
+    formulas = "formulas" if len(mention.formula.lefts) > 1 and english.is_plural(name.text) else "formula"
+    question = ask(f"the {formulas} for {english.uncapitalised(name.text)}", setting)
     proposal = mention.asked(question, f"formula {name.text}", _answer(mention, name), spare)
     if not proposal or not name.is_worded:
         return proposal
@@ -84,6 +85,12 @@ def _gives_value(mention: Mention, name: Name) -> bool:
     formula, text = mention.formula, name.text
     if not formula.signs:
         return not formula.is_quantity or formula.tree is None or formula.tree.has(*_WORKED_OUT)
+    if (
+        len(formula.sides) == 2
+        and {*formula.sides[1].letters} == {*formula.sides[0].letters}
+        and "dots" in formula.bare
+    ):
+        return False  # It only spells out a list.
     if name.is_subject and "\\Rightarrow" in formula.bare:
         return True  # It says what holds in a case, and gives the case too.
     is_several = len({tuple(side.letters[:1]) or side.spelling for side in formula.lefts}) > 1

@@ -47,6 +47,8 @@ def _says_nothing(_mention: Mention, name: Name) -> bool:
     text = name.text
     if re.search(INLINE, text) and english.content(english.head(text)) <= {"set", "value", "expression", "term"}:
         return True
+    if _VAGUE_HEAD.search(text) and not name.is_given and not english.is_emphasised(text):
+        return True
     return not (
         english.telling(text) or english.names_result(text) or (name.is_subject and english.is_emphasised(text))
     )
