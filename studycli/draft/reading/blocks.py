@@ -45,6 +45,7 @@ _LABEL = english.pattern(
     (?:(?<![*_]): (?P<title>[^*_.]+)\.?[*_]+|[*_]*(?:[.:]|(?<=[.*_])|$| [-–—]+ )[*_]*)[.:]?(?:\s+|$)
     (?:\([^()]{{8,}}\) (?=(?-i:[A-Z])))?"""
 )
+_KIND = english.pattern(r"[\W_]*(lemma|axiom|law|principle|property)\b")
 _OPENING = english.pattern(
     r"""(?:(?P<fence>:{3,}) ?(?=[^\s:])\{?[.#]?(?:callout-|prf:)?(?P<div>[a-z]*)[^}]*?
     (?:(?:title|name)="(?P<a>[^"]*)"[^}]*)?(?:\} ?(?P<b>.*))?
@@ -90,6 +91,7 @@ class Block:
     level: int = 0
     role: Role | None = None
     name: str = ""
+    kind: str = "theorem"
     marker: str = ""
 
 
@@ -102,11 +104,18 @@ def label(text: str) -> tuple[Role | None, str, str]:
     return role, (found["name"] or found["title"] or "").strip(), text[found.end() :]
 
 
+def statement_kind(text: str) -> str:
+    """What a statement with this label goes by after its name, as in "the Schur lemma"."""
+    found = _KIND.match(text)
+    return found[1].lower() if found else "theorem"
+
+
 def _titled(kind: str, title: str) -> Block:
     role, name, rest = label(title)
     own = role or label(kind.lower())[0]
     is_plain_box = own in (None, Role.REMARK) and role is None
-    return Block(Shape.OPEN, role=Role.TITLED if is_plain_box else own, name=(name or rest).strip("*_ "))
+    name, kind = (name or rest).strip("*_ "), statement_kind(title if role else kind)
+    return Block(Shape.OPEN, role=Role.TITLED if is_plain_box else own, name=name, kind=kind)
 
 
 class _Reader:
@@ -167,7 +176,7 @@ class _Reader:
         previous = last.lines[-1][1] if last.lines and not self.is_parted else ""
         is_fresh = not previous or _FINISHED.search(previous)
         if role and (is_fresh or item or text[0] in "*_" or role in (Role.QUESTION, Role.ANSWER)):
-            self._add(Block(Shape.PARAGRAPH, [(number, rest)], role=role, name=name))
+            self._add(Block(Shape.PARAGRAPH, [(number, rest)], role=role, name=name, kind=statement_kind(text)))
         elif item and (is_fresh or last.shape is Shape.ITEM or previous.endswith(":") or not item[1]):
             self._add(Block(Shape.ITEM, [(number, text[item.end() :])], marker=item[1] or "-"))
         elif (

@@ -37,16 +37,16 @@ _POINTS_AWAY = pattern(
     |the (?:left|right)(?:.hand)? side(?! of)|in (?:square |round |curly )?(?:brackets|parentheses)
     |as (?:described|shown|stated)|our (?:example|case|problem)
     |(?:last|next|this) (?:lecture|class|time|week|section|chapter|article|book|course)
-    |the (?:figure|picture|table|diagram|slide|code|example|article|chapter|section)
+    |the (?:(?:\w+ )?(?:figure|picture)|table|diagram|slide|code|example|article|chapter|section)
     |(?:figure|fig\.|table|section|chapter|equation|eq\.|example|exercise|theorem|lemma|problem|step|slide) \(?\d+)\b
     |(?:^|(?<=[a-z] ))\((?:\d+(?:\.\d+)*|\*+|(?-i:[A-Z]))\)(?=[.,]|$| (?:and|into|in|to|we|is|gives)\b)
     |\b(?:to|in|from|solving) (?-i:[A-H])(?=[.,]| (?:is|must|and|sets)\b)"""
 )
 _POINTS_BACK = pattern(
     r"""\b(?:this|these|those(?! (?:that|which|who|whose|with|of|in|for)\b)|latter|former|again|here|such an?
-    |(?:in|of|for|from|with|to|by) that|be that \w+(?=\.))\b|\bsuch (?!that|as)
+    |(?:in|of|for|from|with|to|by) that(?! of)|be that \w+(?=\.))\b|\bsuch (?!that|as)
     |^(?:otherwise|the following is|it|its|they|their|them|he|she|his|her|that|both|each of
-    |the (?:other|same|two|first|second|last)|another)\b"""
+    |(?:all )?the (?:other|same|two|(?:first|second|last)(?! \w{4,} \w{4,} is))|another)\b"""
 )
 _HOUSEKEEPING = pattern(
     r"""\b(?:homework|hw ?\d|problem sets?|psets?|midterms?|(?<!an )exams?|quiz(?:zes)?|office hours?|deadlines?
@@ -102,7 +102,7 @@ def is_emphasised(phrase: str) -> bool:
 
 def is_noun_phrase(text: str, longest: int = 14) -> bool:
     found = words(text)
-    if not 0 < len(found) <= longest or CLAUSE_WORDS.intersection(found) or "following" in found[:2]:
+    if not 0 < len(found) <= longest or CLAUSE_WORDS.intersection(found) or "following" in found[:3]:
         return False
     if points_away(text) or (dangles(text) and not names_result(text)):
         return False

@@ -20,7 +20,7 @@ _WORD = rf"(?:(?:{INLINE}-)?(?:{TERM}[\w-]*|{_STOP}[^\W\d_][\w'’–/-]*)|{INLI
 NOUN = rf"{_WORD}(?: {_WORD}){{0,4}}"
 _ARTICLE = rf"(?:{_either(vocabulary.ARTICLES)} )"
 ADVERB = r"(?: (?:then|now|thus|therefore|just|also|often|sometimes|always|\w{3,}ly))*"
-CALLED = r"(?:called|known as|termed|referred to as|named)"
+CALLED = r"(?:called|known as|termed|referred to as|named|goes by the name of)"
 # Another name or a symbol, straight after a term.
 ALIAS = rf"""(?: {INLINE})?(?: \([^()]*\))?
     (?:,? (?:or|also {CALLED}) (?:simply )?{_ARTICLE}?{NOUN},?
@@ -45,3 +45,7 @@ def clauses(text: str) -> Iterator[str]:
             yield before
             start = joint.end()
     yield english.without_opener(text[start:])
+    # A colon may only announce a clause.
+    before, _, after = text[start:].partition(": ")
+    if english.has_verb(before) and english.has_verb(after) and not re.search(r"(?i)\b(?:if|when|example)\b", before):
+        yield after

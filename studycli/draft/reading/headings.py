@@ -52,6 +52,7 @@ def topic(heading: str, is_top: bool, spoken: Container[str]) -> str:
     else:
         said = [english.root(word) in spoken for word in english.telling(title.replace("-", " "))]
         is_spoken = (said and 2 * sum(said) >= len(said)) or english.names_result(title) or "'s " in title
+        is_spoken = is_spoken or bool(re.fullmatch("[A-Z]{2,5}", title))
         is_subject = is_spoken and english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12)
     if not is_subject or _NO_SUBJECT.search(title):
         return ""

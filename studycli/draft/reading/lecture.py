@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from studycli.draft.reading import english, headings, vocabulary
-from studycli.draft.reading.blocks import Block, Role, Shape, label, read_blocks
+from studycli.draft.reading.blocks import Block, Role, Shape, label, read_blocks, statement_kind
 from studycli.draft.reading.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, Markup, emphasised, harmless, plain
 from studycli.draft.reading.outline import Box, Section, Sentence, first_topic
 from studycli.notes.library import Document
@@ -129,6 +129,11 @@ class Lecture:
         """Whether the author emphasises it anywhere."""
         return frozenset(english.content(phrase)) in self._marked
 
+    @property
+    def marks_terms(self) -> bool:
+        """Whether the author emphasises terms at all. If not, the lack of emphasis says nothing."""
+        return len(self._marked) > 1
+
     @cached_property
     def _marked(self) -> set[frozenset[str]]:
         terms = (term for sentence in self.sentences for term in re.findall(TERM, sentence.text))
@@ -175,9 +180,10 @@ class Lecture:
                 if re.fullmatch(r"(?i)(?:the )?(?:statement|formulation)", self.sections[-1].title):
                     role, rest = Role.THEOREM, self.sections[-1].path[1].topic
                 if role in (Role.THEOREM, Role.DEFINITION):
-                    labelled, labelled_to = self._box(role, name or rest), self._reach(blocks, index + 1, role)
+                    labelled = self._box(role, name or rest, statement_kind(self.sections[-1].title))
+                    labelled_to = self._reach(blocks, index + 1, role)
             elif block.shape is Shape.OPEN and block.role:
-                frames.append(self._box(block.role, block.name))
+                frames.append(self._box(block.role, block.name, block.kind))
             elif block.shape is Shape.CLOSE:
                 del frames[-1:]
             elif block.lines:
@@ -188,7 +194,8 @@ class Lecture:
                     # The lecture itself may follow the notices with no heading of its own.
                     self.sections.append(Section("", section.level, section.spoken, section.parent))
                 if block.role:
-                    labelled, labelled_to = self._box(block.role, block.name), self._reach(blocks, index, block.role)
+                    labelled = self._box(block.role, block.name, block.kind)
+                    labelled_to = self._reach(blocks, index, block.role)
                 paragraph += block.shape is Shape.PARAGRAPH
                 box = labelled if labelled and index <= labelled_to else next(reversed(frames), None)
                 self._add(block, paragraph, box)
@@ -208,8 +215,8 @@ class Lecture:
     def _ends_proof(self, block: Block) -> bool:
         return bool(block.lines and _END_OF_PROOF.search(self.markup.one_line(block.lines[-1][1][-20:])))
 
-    def _box(self, role: Role, name: str) -> Box:
-        self.boxes.append(Box(role, plain(emphasised(name))))
+    def _box(self, role: Role, name: str, kind: str) -> Box:
+        self.boxes.append(Box(role, plain(emphasised(name)), kind))
         return self.boxes[-1]
 
     def _start_section(self, block: Block) -> None:

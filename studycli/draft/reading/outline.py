@@ -56,6 +56,8 @@ class Box:
 
     role: Role
     name: str
+    # What a statement goes by after its name.
+    kind: str
     sentences: list["Sentence"] = field(default_factory=list)
 
 

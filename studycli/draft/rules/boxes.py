@@ -28,6 +28,8 @@ from studycli.draft.rules.conditionals import MAX_HYPOTHESES, completions
 _DESCRIBED = english.pattern(rf"(?P<name>the .+?) (?:is|are) (?:equal to|given by|an?|the) .*{DISPLAY}")
 _ADDS = english.pattern(r"(?:furthermore|moreover|in addition),")
 _HEADLINE = english.pattern(r"\b(?:approach|view(?:point)?|perspective|interpretation|discussion|details|aside)$")
+_IMPLIES = english.pattern(r"if [^.]+ then\b")
+_DEFINES = english.pattern(r"\b(?:defin|call|say\b|said\b|denot|term)")
 # In sentences. A longer box under a mere title is a digression.
 MAX_TITLED = 4
 
@@ -78,16 +80,17 @@ def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     elif asked := _conclusion(lecture, box, name):
         yield asked
     elif text and english.telling(name) and is_more_than_name:
-        yield Proposal(_by_name(name, text, is_own=bool(box.name)), text, box.sentences[0], name, topic)
+        yield Proposal(_by_name(name, text, box.name and box.kind), text, box.sentences[0], name, topic)
     elif text:
         yield from completions(lecture, box.sentences[0], text)
 
 
-def _by_name(name: str, text: str, is_own: bool) -> str:
+def _by_name(name: str, text: str, kind: str) -> str:
+    """`kind` is what the author calls it, such as "lemma", if the name is its own."""
     if not english.is_noun_phrase(name):
         return f"State precisely: {name}."
-    if is_own and len(name.split()) < 3:
-        return f"State {with_article(name)} theorem."
+    if kind and len(name.split()) < 3:
+        return f"State {with_article(name)} {kind}."
     is_quantity = re.search(rf"(?i)\bthe {re.escape(english.head(name))}\b[^.]* (?:is|are|can be)\b", plain(text))
     is_property = re.match(r"(?i)(?:.*ness|\S+(?:ity|ing)|invariance|equivalence|independence) (?:of|for|under) ", name)
     return f"State precisely {with_article(name)}." if is_property and not is_quantity else ask(with_article(name))
@@ -148,11 +151,13 @@ def _titled(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     """A box that has only a title holds a definition if it has a formula, and is about what the title names."""
     text = passage(box.sentences)
     is_about = english.telling(box.name) <= english.content(text) or re.search(DISPLAY, text)
-    is_counted = re.match(r"(?i)(?:two|three|some|more|other) ", box.name)
+    is_counted = re.match(r"(?i)(?:two|three|some|more|other|only) ", box.name)
     is_term = english.is_noun_phrase(box.name.replace(",", ""), 6) and english.telling(box.name) and not is_counted
     is_digression = len(box.sentences) > MAX_TITLED or _HEADLINE.search(english.head(box.name))
     if english.names_result(box.name):
         yield from _theorem(lecture, box)
+    elif _IMPLIES.match(text) and not _DEFINES.search(box.name + text):
+        yield from completions(lecture, box.sentences[0], box.sentences[0].text)
     elif english.names_procedure(box.name) and is_term and not is_digression and re.search(DISPLAY, text):
         name = lecture.in_running_text(box.name)
         yield Proposal(f"Describe {with_article(name)}.", text, box.sentences[0], name, Topic.LECTURE)

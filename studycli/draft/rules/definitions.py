@@ -40,6 +40,14 @@ class Clause:
         return self.is_marked or is_opening or self.sentence.role is Role.DEFINITION
 
     @property
+    def could_be_marked(self) -> bool:
+        """Whether it reads as a term, in a lecture that never emphasises one."""
+        term = self["term"]
+        has_symbol = re.match(f" {INLINE}", self.found[0][self.found.end("term") :])
+        is_full = len(english.telling(term.replace("-", " "))) > 1 or has_symbol
+        return not self.lecture.marks_terms and bool(is_full) and not re.search(MATHS, term + self["of"])
+
+    @property
     def name(self) -> str:
         term, article = plain(self["term"]), re.sub("(?i)its|their", "the", self["article"])
         return article + (self.lecture.in_running_text(term) if self.found.start("term") == 0 else term)
@@ -92,23 +100,28 @@ def _says_what(clause: Clause) -> object:
         return False
     is_ample = clause.is_awaited and meanings.weight(meaning) > 5 and _KIND_OF.match(meaning)
     is_noun = re.match(r"(?i)(?:an?|the|any|one) ", meaning) or english.is_plural(meanings.noun(meaning))
-    is_generic = clause["article"].lower() in ("a ", "an ", "") or re.match(r" \w+ (?:an?|any|two) ", clause["of"])
-    return (meanings.is_classed(meaning) or is_ample) and is_noun and (clause.is_awaited or is_generic)
+    is_generic = clause["article"].lower() in ("a ", "an ") or re.match(r" \w+ (?:an?|any|two) ", clause["of"])
+    is_term = clause.could_be_marked or (not clause["article"] and _is_bare_term(clause["term"]))
+    return (meanings.is_classed(meaning) or is_ample) and is_noun and (clause.is_awaited or is_generic or is_term)
+
+
+def _is_bare_term(term: str) -> bool:
+    return bool(_ABSTRACT.search(term) or english.is_plural(term) or re.search(r"[ -]|(?:ing|sis)$|.[A-Z]", term))
 
 
 def _says_meaning(clause: Clause) -> object:
-    is_abstract = not clause["article"] and re.search(
-        r"(?:ity|[ea]nce|[ts]ion|ness|ism|cy|ment|try|gy)$", clause["term"]
-    )
+    is_abstract = not clause["article"] and _ABSTRACT.search(clause["term"])
     return (clause.is_awaited or is_abstract) and not re.match(r"(?:it|they|we)\b", clause["meaning"])
 
 
 def _is_proper(clause: Clause) -> object:
-    is_named = clause.is_marked or (clause["article"] == "The " and clause["term"][0].isupper())
+    is_named = clause.is_marked or (clause["article"] in ("The ", "A ", "An ") and clause["term"][0].isupper())
     return is_named and meanings.weight(clause["meaning"], clause["term"]) > 2
 
 
 def _describes(clause: Clause) -> object:
+    if "also" in clause.before("term") and not re.match(r"(?i)(?:an?|the) ", clause["meaning"]):
+        return False  # It only gives a second name.
     is_case = re.match(r"(?i)(?:when|if) [^,]+, (?:then )?(?:the|an?) \w+(?: \w+)?$", plain(clause["meaning"]))
     return (is_case and not clause.lecture.markup.letters_in(clause["meaning"])) or meanings.is_description(
         clause["meaning"], clause["term"]
@@ -142,20 +155,22 @@ class Form:
         return english.pattern(self.written)
 
 
+_ABSTRACT = re.compile(r"(?:ity|[ea]nce|[ts]ion|ness|ism|cy|ment|try|[gp]y)$")
 _KIND_OF = english.pattern(rf"(?:an?|the) {NOUN} (?:of|for|\w+ing) ")
 _SETTING = r"(?:in \w+, (?=(?:for|given) ))?(?P<setting>(?:in|for|given|with) [^,]{3,70}, )?"
 _ARTICLE = r"(?P<article>(?:an?|the|its|their) )?"
 _TERM = rf"(?:the term (?={OPEN}))?{_ARTICLE}(?P<term>{NOUN})"
 _MARKED = rf"{_ARTICLE}(?P<term>{TERM})"
-_OF = r"(?P<of> (?:of|for|between|on|in|at|over|to) [^,:;]{1,70}?)?"
+_OF = r"(?P<of> (?:of|for|between|on|in|at|over|to|with) [^,:;]{1,70}?)?"
 _SUBJECT = rf"{_SETTING}{_TERM}{ALIAS}{_OF}(?:, (?:written|denoted)(?: by| as)? {INLINE},?)?"
 _THING = rf"(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})(?:, {OPEN}?(?:which is )?defined on [^,]+,)?"
 _WE = "we (?:will )?"
 _IF = r",? (?P<meaning>(?:iff?|when|whenever|provided|exactly when)\b.+)"
-_END = rf"{ALIAS}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?(?:[.:]?$|,? and (?:is )?(?:denoted|written).*|(?=, and |;))"
+_END = rf"""{ALIAS}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?
+    (?:[.:]?$|,? and (?:is )?(?:denoted|written).*|(?=, (?:and|although) |;))"""
 _DOES = Form(
     rf"""{_SUBJECT} (?:measures|quantif(?:y|ies)|stores|counts|determines|controls|describes|specifies|represents
-    |relates|maps|assigns|captures|consists? of all|(?:occurs?|arises?|happens?) when) (?P<meaning>.+)""",
+    |relates|gives its|maps|assigns|captures|consists? of all|(?:occurs?|arises?|happens?) when) (?P<meaning>.+)""",
     _is_proper,
     _what_is,
 )
@@ -219,6 +234,16 @@ _FORMS = (
         (?P<link>,? \(?i\.e\.,? |, that is, | ?(?:—|---) ?|, which (?:is|are){ADVERB} |, )
         (?P<meaning>(?:an?|the|\w+s(?= that | which | of )) (?:(?!, \w+ing |—|---|[;:]|, and |, where |\)).)+)""",
         _describes_aside,
+        _what_is,
+        is_aside=True,
+    ),
+    # ... is the stress, the force per unit area ...
+    Form(
+        rf""".*?\b(?:is|are|need|have|use|introduce) (?P<article>an? |the )(?P<term>{NOUN})(?: {INLINE})?
+        (?P<link>, which is |, )(?P<meaning>(?:an?|the) {NOUN} (?:of|per|\w+ed|done) (?:(?!, |[;:)]).)+)""",
+        lambda clause: (
+            not clause.lecture.marks_terms and _describes(clause) and len(english.telling(clause["meaning"])) > 2
+        ),
         _what_is,
         is_aside=True,
     ),

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from studycli.draft.proposal import Proposal, Topic, is_teaching, state
+from studycli.draft.proposal import Proposal, Topic, ask, is_teaching, state
 from studycli.draft.reading import english, vocabulary
 from studycli.draft.reading.blocks import Role
-from studycli.draft.reading.grammar import ADVERB, ALIAS, CALLED, NOUN
+from studycli.draft.reading.grammar import ADVERB, ALIAS, CALLED, NOUN, clauses
 from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import CLOSE, CODE, INLINE, MATHS, OPEN, plain
 from studycli.draft.reading.outline import Sentence
@@ -22,6 +22,10 @@ _THIS_IS_CALLED = english.pattern(
     rf"""(?:this(?: \w+)? is{ADVERB} {CALLED}|we call this(?: \w+)??) (?P<name>(?:an? |the )?(?P<term>{NOUN})){ALIAS}
     (?:\.$|, (?!the|an?|which))"""
 )
+_IS_CALLED = english.pattern(
+    rf"(?:{CALLED}|refer to \S+ as|call (?:this|it|{INLINE})) (?P<name>(?:an?|the) (?P<term>{NOUN}))\.$"
+)
+_IT_IS = english.pattern(r"it(?: is|'s) (?P<meaning>the .+)")
 _IN_BRACKETS = english.pattern(
     rf"(?P<thing>\w+)(?: \w+ by \S+)? is (?P<term>{NOUN}) \((?:meaning|which means)(?: that)?,? (?P<meaning>[^()]+)\)"
 )
@@ -34,7 +38,9 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         is_local = sentence.role in (Role.THEOREM, Role.PROOF) or lecture.is_story(sentence)
         if not is_local and len(re.findall(CODE, sentence.text)) < 2:
-            yield from filter(None, (rule(lecture, sentence) for rule in (_entry, _named_next, _in_brackets)))
+            yield from filter(
+                None, (rule(lecture, sentence) for rule in (_entry, _named_next, _named_first, _in_brackets))
+            )
 
 
 def _entry(lecture: Lecture, sentence: Sentence) -> Proposal | None:
@@ -48,8 +54,8 @@ def _entry(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         question = state(term)
     elif not _is_meaning(sentence, found):
         return None
-    elif re.match(r"(?i)(?:no|every|all) ", meaning) and (term[0].isupper() or english.names_result(term)):
-        question = state(term) if english.names_result(term) else f"What does **{term}** state?"
+    elif re.match(r"(?i)(?:no|every|all) ", meaning) and english.names_result(term):
+        question = state(term)
     else:
         question = f"Define **{term}**."
     return Proposal(question, english.closed(meaning), sentence, term, Topic.LECTURE)
@@ -62,7 +68,7 @@ def _is_meaning(sentence: Sentence, entry: re.Match[str]) -> bool:
         return False
     if not re.match(r"(?i)(?:an?|the) ", meaning):
         return bool(entry["marked"] and sentence.marker) and not _LEANS.search(meaning)
-    if english.has_verb(meanings.noun(meaning)):
+    if re.search(r"\b(?:can|may|might|should|will)\b", meanings.noun(meaning)):
         return False  # It is a remark under a label.
     is_full = meanings.is_classed(meaning) or len(english.content(meaning)) > 3
     return not meanings.is_opinion(meaning) and bool(
@@ -81,6 +87,16 @@ def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
             question = f"What is meant by {plain(found['name'])}?"
             proposal = meanings.quoted(lecture, sentence, sentence.body, question, plain(found["term"]))
             return replace(proposal, answer=f"{proposal.answer} {english.closed(found[0])}")
+    return None
+
+
+def _named_first(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """A name, and then "It is the ..."."""
+    named = _IS_CALLED.search(sentence.text)
+    for following in lecture.after(sentence) if named and english.is_term(named["term"]) else ():
+        found = _IT_IS.match(next(clauses(following.text)))
+        if named and found and meanings.is_classed(meaning := found["meaning"]) and not meanings.is_opinion(meaning):
+            return Proposal(ask(named["name"]), english.closed(meaning), following, plain(named["term"]), Topic.LECTURE)
     return None
 
 

@@ -16,6 +16,7 @@ from studycli.draft.proposal import (
 )
 from studycli.draft.reading import english, vocabulary
 from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.grammar import CALLED
 from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import CLOSE, DISPLAY, OPEN, plain
 from studycli.draft.reading.outline import Sentence
@@ -28,6 +29,8 @@ _SAYS = rf"""(?:states|says|asserts|guarantees|tells us|goes as follows|is the f
 _STATEMENTS = [
     english.pattern(rf"^{_RESULT}(?: \([^()]*\))? {_SAYS}"),
     english.pattern(rf"{_RESULT},? which {_SAYS}"),
+    english.pattern(rf"{_RESULT}: (?P<claim>(?:if|for|every|any|let|suppose) .+)"),
+    english.pattern(rf"^(?:it follows that )?(?P<claim>[^,]+), which (?:is )?{CALLED} {_RESULT}\.$"),
     english.pattern(rf"^according to {_RESULT}, (?P<claim>(?:any|every|each|all) .+)"),
 ]
 _NAMED = english.pattern(rf"{_RESULT}(?!\w)")

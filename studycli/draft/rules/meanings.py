@@ -15,7 +15,7 @@ _OPINION = english.pattern(
     |well-known|interesting|example|topic|subject|subtle|tricky|difficult|easy|elegant|grand|bit|lot|very|reason|nice
     |bedrock|backbone|cornerstone|foundation|heart|work-?horse|mainstay|special case|handy)\b(?! (?:that|which|whose))
     |(?:an?|the|one of the) (?:most|best|same|more|less|main|only|first|next|common|good|big|result|basis|usual
-    |standard|(?:\w+ )?field (?:of study|concerned))\b(?! (?:that|which|whose))
+    |standard|study|(?:\w+ )?field (?:of study|concerned))\b(?! (?:that|which|whose))
     |.*\b(?:useful|general framework|something|sufficiently|except that|a generali[sz]ation of)\b"""
 )
 _GENUS = english.pattern(

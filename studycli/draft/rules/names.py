@@ -166,7 +166,8 @@ _CALLS = english.pattern(rf"(?:{CALLED}|so-called) $")
 # These present what follows, and the others only make use of it.
 _PRESENTS = english.pattern(
     r"""(?:\b(?:gives?(?: us)?|gets?|obtains?|yields?|is|are|that's|arrives? at|lead(?:s|ing)? to|have|satisf(?:y|ies)
-    |obeys?|recall|introduces?|defines?|(?:given|replaced|described) by|follows|meet) |^)$"""
+    |obeys?|recall|introduces?|defines?|(?:given|replaced|described|governed|captured|summed up|summari[sz]ed) by
+    |follows|meet|(?:converges|reduces|simplifies) to) |^)$"""
 )
 _USES = english.pattern(
     r"\b(?:by|from|per|using|applying|according to|of|on|in|for|than|like|and|or|between|via)\b[^,]{,12}$"
@@ -193,9 +194,14 @@ def _beside(mention: Mention) -> Name | None:
 
 
 _IN_BRACKETS = english.pattern(rf" ?\((?:the )?(?P<name>{NOUN})\)")
+_NAMES = rf"(?:{CALLED}|(?<=which )\w+ call|(?:and )?\w+ call (?:this|it))"
+_QUANTITY = english.pattern("the (?:quantity|ratio|expression|product|sum|term)")
+_RELATION_IS = english.pattern(
+    rf"this (?:relation(?:ship)?|equation|identity|result) is (?P<name>{NOUN}(?:ity|ion|[ae]nce))\.$"
+)
 _AFTER = english.pattern(
-    rf"""[ ,^]*(?P<pointer>(?:which|this|that|these)(?: (?!is|are)\w+)? )?(?:is|are|'s|(?={CALLED}|we call)){ADVERB} ?
-    (?P<called>{CALLED} |(?<=which )we call )?(?P<name>(?:the|an?|(?=(?-i:[A-Z])|{OPEN})) ?[^,.;:]+?)
+    rf"""[ ,^]*(?P<pointer>(?:which|this|that|these)(?: (?!is|are)\w+)? )?(?:is|are|'s|(?={_NAMES})){ADVERB} ?
+    (?P<called>{_NAMES} )?(?P<name>(?:the|an?|(?=(?-i:[A-Z])|{OPEN})) ?[^,.;:]+?)
     (?:, which (?P<more>[^.;!]+)|, (?!which).*)?[.,!]?$"""
 )
 
@@ -205,7 +211,8 @@ def _tail(mention: Mention) -> Name | None:
     setting = _setting(re.sub(r",? the following \w+:$", "", mention.lead))
     if (found := _IN_BRACKETS.match(mention.tail)) and english.names_result(found["name"]):
         return Name(with_article(found["name"]), True, _setting(mention.lead.partition(", ")[0]))
-    found = _AFTER.match(mention.tail) if mention.formula.is_display else None
+    is_set_apart = mention.formula.is_display or re.fullmatch(_QUANTITY, mention.lead)
+    found = _AFTER.match(mention.tail) if is_set_apart else None
     if not found or not english.is_name(found["name"].replace(" also ", " "), 16):
         return None
     if term := re.match(rf"{TERM}(?= (?:of|or) )", found["name"]):
@@ -219,6 +226,8 @@ def _sequel(mention: Mention) -> Name | None:
     """As in a next sentence "This is known as ..."."""
     is_last = not mention.tail.strip(" .,") or QUALIFIER.match(mention.tail)
     for following in mention.lecture.after(mention.sentence) if is_last and mention.formula.is_display else ():
+        if named := _RELATION_IS.match(following.text):
+            return Name(named["name"], True)
         found = _AFTER.match(following.text)
         if found and found["pointer"] and (term := re.match(rf"the {TERM}(?= of )", found["name"])):
             return Name(term[0], bool(found["called"]))

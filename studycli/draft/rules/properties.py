@@ -13,7 +13,9 @@ from studycli.source import Span
 
 _THEN = english.pattern(r"(?P<case>if [^:]+?),? then:")
 _ROW = re.compile(r"(?P<rule>[^&]*&[^&]+?)\s*&&\s*\\text\w*\{\s*(?P<name>[\w '-]+?)\s*\}\W*")
-_CRITERION = english.pattern(r"(?:[^:]+: )?(?P<claim>[^:,]+?),? (?:if and only if|iff) (?P<condition>[^:;]+)")
+_CRITERION = english.pattern(
+    r"(?:[^:]+: (?!\w+ if))?(?P<claim>(?:[^:]+: )?[^:,]+?),? (?:if and only if|iff) (?P<condition>[^:;]+)"
+)
 _PERSONAL = english.pattern(
     rf"\b(?:we|you|our|us|let|example|following|follows|also|then|since|because|other)\b|{CODE}"
 )

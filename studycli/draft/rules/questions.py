@@ -23,11 +23,15 @@ _PUTS_OFF = english.pattern(
     r"""\b(?:let's|let us|we will|we'll|we shall|consider|suppose|imagine|recall|to (?:answer|see|find|understand)|later
     |one way to|as follows|it depends|turns out|question|for (?:example|instance)|first)\b"""
 )
-_BECAUSE = english.pattern(r"(?P<subject>.+?) (?P<verb>is|are|can|must) (?P<rest>[^,;:]+?),? (?P<reason>because .+)")
+_BECAUSE = english.pattern(
+    r"""(?P<subject>.+?) (?:(?P<verb>is|are|can|must) (?P<rest>[^,;:]+?)|(?P<event>occur|arise|happen|fail|work)s),?
+    [ ](?P<reason>because .+)"""
+)
 _ASPECT = english.pattern(
     r"""the(?: (?:main|key|basic|core|central|general|major|primary|biggest))?
     [ ](?P<aspect>idea|intuition|goal|purpose|advantage|benefit|disadvantage|drawback|downside|limitation|difference)
-    (?: (?P<link>of|behind|between) (?P<name>[^,:;]+?))? is(?:,? that,?|(?= to )|:) (?P<answer>.+)"""
+    (?: (?P<link>of|behind|between) (?P<name>[^,:;]+?))?
+    [ ]is(?:,? that,?|(?= to (?!start|begin|first))|:) (?P<answer>.+)"""
 )
 _COUNTS = ["two", "three", "four", "five"]
 _COUNTED = english.pattern(rf"there are (?P<count>{'|'.join(_COUNTS)}) (?P<things>.+ (?:of|for|to) .+):")
@@ -87,15 +91,14 @@ def _reasoned(lecture: Lecture, sentence: Sentence) -> Iterator[Proposal]:
     found = _BECAUSE.fullmatch(plain(sentence.body))
     if not found or sentence.role or not english.is_noun_phrase(subject := found["subject"], 7):
         return
-    claim = f"{subject} {found['rest']}"
+    rest = found["rest"] or found["event"]
+    claim = f"{subject} {rest}"
     is_general = (
-        len(english.telling(subject)) > 0
-        and len(english.telling(claim)) > 2
-        and not re.search(f"{MATHS}|{CODE}", claim)
+        english.telling(subject) and len(english.telling(claim)) > 2 and not re.search(f"{MATHS}|{CODE}", claim)
     )
-    is_plain = len(found["rest"].split()) < 12 and not found["reason"].startswith("because of ")
-    if is_general and is_plain and is_whole(sentence.body) and not _UNANCHORED.search(found["rest"]):
-        question = f"Why {found['verb']} {lecture.in_running_text(subject)} {found['rest']}?"
+    is_plain = len(rest.split()) < 12 and not found["reason"].startswith("because of ")
+    if is_general and is_plain and is_whole(sentence.body) and not _UNANCHORED.search(rest):
+        question = f"Why {found['verb'] or 'does'} {lecture.in_running_text(subject)} {rest}?"
         yield Proposal(question, english.closed(found["reason"]), sentence, topic=Topic.LECTURE)
 
 

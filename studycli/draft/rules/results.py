@@ -42,7 +42,8 @@ def _card(mention: Mention, name: Name) -> Proposal | None:
         return mention.asked(question, name.text, _answer(mention, name), spare) if mention.formula.signs else None
     if (
         name.is_given
-        and not mention.lead
+        and not name.is_subject
+        and mention.formula.signs
         and not re.match(r"(?i)(?:the|an?) ", head)
         and not mention.formula.introduces
     ):

@@ -77,8 +77,10 @@ def _is_worked_out(mention: Mention, _name: Name) -> bool:
     return mention.lecture.is_story(mention.sentence) or is_chain or not (formula.is_display or formula.signs)
 
 
-def _is_in_passing(mention: Mention, _name: Name) -> bool:
-    return not mention.formula.is_display
+def _is_in_passing(mention: Mention, name: Name) -> bool:
+    """It is in running text, and its sentence has more to say."""
+    is_whole_point = name.is_subject and len(english.telling(name.text)) > 1 and mention.tail == "."
+    return not (mention.formula.is_display or (is_whole_point and mention.formula.signs))
 
 
 def _is_a_step(mention: Mention, name: Name) -> bool:
@@ -101,6 +103,7 @@ def _is_loosely_worded(mention: Mention, name: Name) -> bool:
     is_of_something = head != text and (len(english.telling(text)) > 1 or " of " in text) and " each " not in text
     is_at_hand = bool(re.search(rf"(?:of|to|between) .*{INLINE}", text))
     is_minor = (is_at_hand or len(formula.spelling) < MIN_FORMULA) and not head.endswith("number")
+    is_minor = is_minor and not (formula.is_display and len(english.telling(text)) > 3)
     return not name.is_subject or not is_of_something or is_minor
 
 
