@@ -165,6 +165,29 @@ def test_an_objective_is_compared_with_the_last_sound_one():
     assert not refuted(LECTURE.replace("v) - 2$$", "v - 2)$$").replace("c_k c_k'", "c_k^T c_k'"))
 
 
+@pytest.mark.parametrize(
+    ("cue", "slip"),
+    [
+        ("What is special in characteristic 2?", r"$2^{10} \equiv 3 \pmod{11}$"),
+        (r"Is $\mathbb{Z}_7$ a field?", "$2 + 2 = 5$"),
+        ("What is a binary digit?", "$2 + 2 = 5$"),
+        ("When do two operators commute?", "$(a+1)^2 = a^2 + a + 1$"),
+        ("When are data centred?", r"$\sum_i (u_i + v_i) = \sum_i u_i - \sum_i v_i$"),
+    ],
+)
+def test_a_cue_holds_on_all_of_its_card_and_on_no_other(cue, slip):
+    assert verdicts(f"Q: {cue}\nA: So.\n\nQ: Next\nA: {slip}") == ["refuted"]
+    assert verdicts(f"Q: {cue}\nA: {slip}") == ["refuted" if "pmod" in slip else "unchecked"]
+
+
+def test_another_arithmetic_lasts_to_the_end_of_a_long_card():
+    assert verdicts("Q: Work modulo 2. Take one. Add one. And then?\nA: $1 + 1 = 0$") == ["unchecked"]
+
+
+def test_a_matrix_on_one_card_makes_none_on_the_next():
+    assert verdicts("Q: Define it.\nA: A matrix.\n\nQ: $(A+B)^2 = A^2 + 2AB + B^2$\nA: Yes.") == ["verified"]
+
+
 def test_the_nearest_definition_wins():
     note = "Let $g(t) = t^2$.\n\n# Next\n\nLet $g(t) = t^3$. Then $g'(t) = 3t^2$."
     assert findings(note)[-1].assumptions == ("g as defined by line 5",)

@@ -76,11 +76,12 @@ _DENIAL = _any_of("""
     [?], tempt*, absurd, nonsense, paradox*, impossible, disprove, invalid, fails?, never, naive*, pitfall, cannot,
     *n['’]t, no solutions?, dream, bogus, fake, guess*, claims? that, thinks?, would, beware,
     not (?:true|hold|the case|equal|have|write|mean|imply|follow|valid|say|always|generally|in general)""")
+_MODULAR = _any_of("mod, modulo, modular, finite fields?, galois, gf, characteristic (?:[2357]|two|$), clock")
 _OTHER_ARITHMETIC = _any_of("""
-    mod, modulo, modular, binary, in base[ -](?:[2-9]|16|two|$), hexadecimal, octal, boolean, xor, finite fields?,
-    galois, gf, characteristic (?:2|two|$), floating[ -]point, (?:double|single|half|machine) precision, floats?,
-    integer division, tropical, clock, semiring, quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic,
-    legendre symbol, jacobi symbol, permutations? compos*, cycle notation, quadratic residues?, summation convention""")
+    binary, in base[ -](?:[2-9]|16|two|$), hexadecimal, octal, boolean, xor, floating[ -]point, floats?,
+    (?:double|single|half|machine) precision, integer division, tropical, semiring,
+    quaternions?, ordinals?, regulari[sz]ation of, ramanujan, p-adic, legendre symbol, jacobi symbol,
+    permutations? compos*, cycle notation, quadratic residues?, summation convention""")
 _CONSTRAINED = _any_of("constraints?, substitut*, plug*, drop*, ignor*, omit*, add(?:s|ing)?, instead")
 _LEFT_OUT = _any_of("""
     (?:up to|ignor*|dropp*|omit*|neglect*) (?:[^ ]+ )?(?:[^ ]+ )?(?:[^ ]+ )?(?:constant|term|factor|sign|scal)*,
@@ -196,8 +197,12 @@ def may_name_unit(mention: Mention) -> bool:
     return isinstance(following, str) and following not in (",", ":", "and", "so", "which")
 
 
-def uses_other_arithmetic(sentence: Sentence) -> bool:
-    return bool(_OTHER_ARITHMETIC.search(sentence.text))
+def is_modular(words: str) -> bool:
+    return bool(_MODULAR.search(words))
+
+
+def uses_other_arithmetic(words: str) -> bool:
+    return bool(_OTHER_ARITHMETIC.search(words))
 
 
 def leaves_something_out(sentence: Sentence) -> bool:
@@ -215,11 +220,8 @@ def restricts_data(sentence: Sentence) -> bool:
 
 def changes_the_problem(mention: Mention) -> bool:
     """Whether a step says that it applies a constraint, or otherwise alters an objective."""
-    previous = mention.sentence.previous
-    stands_alone = previous and not any(isinstance(item, str) for item in mention.sentence.items[: mention.position])
-    return any(
-        _CONSTRAINED.search(s.text) for s in (mention.sentence, *([previous] if previous and stands_alone else []))
-    )
+    stands_alone = not any(isinstance(item, str) for item in mention.sentence.items[: mention.position])
+    return any(_CONSTRAINED.search(each.text) for each in mention.sentence.with_earlier(int(stands_alone)))
 
 
 def speaks_of_matrices(sentence: Sentence) -> bool:

@@ -62,6 +62,15 @@ class Sentence:
     def mentions(self) -> Iterator["Mention"]:
         return (item for item in self.items if isinstance(item, Mention))
 
+    def with_earlier(self, count: int) -> list["Sentence"]:
+        """It and so many before it, the nearest first. What another card says has no bearing on it."""
+        found = [self]
+        while len(found) <= count and (earlier := found[-1].previous):
+            if earlier.card and earlier.card is not self.card:
+                break
+            found.append(earlier)
+        return found
+
 
 class Parsed(NamedTuple):
     """A side as it is usually read, with the ambiguities that were met on the way."""

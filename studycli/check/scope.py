@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from studycli.check import cues, declarations
 from studycli.check.cues import Role
-from studycli.check.passages import Mention, Passages
+from studycli.check.passages import Mention, Passages, Sentence
 from studycli.latex.atoms import Kind, every_atom
 from studycli.latex.notation import DEFINING, ORDERS
 from studycli.latex.tree import Node, Op
@@ -23,6 +23,7 @@ WITHIN_REACH = 30
 RECENT = 20
 # How many statements are, however near they stand.
 MAX_LOOKBACK = 200
+OTHER_ARITHMETIC = "the text speaks of another arithmetic, such as a modular one"
 
 
 @dataclass
@@ -170,13 +171,12 @@ class Scope:
             for condition in facts.inequalities
             if letters([condition.relation]) <= wanted and _is_assumed(facts.mention, condition)
         ]
-        previous = mention.sentence.previous
         return Context(
             dict(definitions),
             self._declarations(wanted | {other.upper() for other in wanted}, mention, ahead),
             tuple(inequalities[:4]),
             {family: rank for facts in reversed(nearby) for family, rank in facts.usage.items()},
-            any(cues.speaks_of_matrices(sentence) for sentence in (mention.sentence, previous) if sentence),
+            any(map(cues.speaks_of_matrices, mention.sentence.with_earlier(1))),
         )
 
     def _visible(self, initial: str, mention: Mention, ahead: list[Facts]) -> Iterator[Definition]:
@@ -215,16 +215,24 @@ class Scope:
         for facts in self.around(mention, ADJACENT):
             if facts.unread & own:
                 return f"a condition at line {facts.mention.line} cannot be sampled"
-        first = max(0, mention.sentence.number - ADJACENT)
-        sentences = self.passages.sentences[first : mention.sentence.number + 1]
+        sentences = _adjacent(mention)
         if any(map(cues.restricts_data, sentences)) and any(tree.has(Op.SUM) for tree in trees):
             return "the text restricts the data in a way that cannot be sampled"
-        if own and any(map(cues.restricts_symbols, sentences[-2:])):
+        if own and any(map(cues.restricts_symbols, sentences[:2])):
             return "the text restricts its symbols in a way that cannot be sampled"
         rings = (tree for s in sentences for other in s.mentions for tree in other.trees if tree)
-        if any(map(cues.uses_other_arithmetic, sentences)) or any(map(_names_finite_ring, rings)):
-            return "the text speaks of another arithmetic, such as a modular one"
+        is_modular = any(cues.is_modular(each.text) for each in sentences) or any(map(_names_finite_ring, rings))
+        # A congruence between numbers says itself which arithmetic it is in.
+        is_modular &= bool(own) or not mention.statement.modulus
+        if is_modular or any(cues.uses_other_arithmetic(each.text) for each in sentences):
+            return OTHER_ARITHMETIC
         return None
+
+
+def _adjacent(mention: Mention) -> list[Sentence]:
+    """The sentences that lead up to a statement, the nearest first. All of one card is adjacent."""
+    earlier = mention.sentence.with_earlier(WITHIN_REACH if mention.card else ADJACENT)
+    return [each for apart, each in enumerate(earlier) if apart <= ADJACENT or each.card]
 
 
 def _is_assumed(mention: Mention, condition: Condition) -> bool:

@@ -40,6 +40,7 @@ def _nearby_equations(case: Case) -> Iterator[list[Condition]]:
     """One at a time, and then the two most relevant together."""
     mention, own = case.mention, letters(case.link.sides)
     later = case.scope.passages.mentions[mention.number + 1 : mention.number + 6]
+    later = [other for other in later if not other.card or other.card is mention.card]
     solutions = [read_facts(other) for other in later if other.sentence.number <= mention.sentence.number + ADJACENT]
     found = []
     for facts in (*case.scope.around(mention, WITHIN_REACH), *solutions):
