@@ -5,7 +5,9 @@ def sides(library):
     return [(card.front, card.back) for card in library.cards]
 
 
-@pytest.mark.parametrize("opener", ["> [!question]-", "> [!flashcard]+", ">[!ANKI]", "> [!question|wide]"])
+@pytest.mark.parametrize(
+    "opener", ["> [!question]-", "> [!flashcard]+", ">[!ANKI]", "> [!question|wide]", "> [!faq]-", "> [!Help]"]
+)
 def test_the_title_is_the_front(read, opener):
     (card,) = read(f"Intro\n\n{opener} Why?\n> One.\n>\n> Two.\n\nOutro").cards
     assert (card.line, card.front, card.back) == (3, "Why?", "One.\n\nTwo.")
@@ -24,6 +26,7 @@ def test_the_title_is_the_front(read, opener):
         ("> [!question] 素数とは？\n> 約数が二つの数", [("素数とは？", "約数が二つの数")]),
         ("> [!question] A\n1\n2\n\n3", [("A", "1\n2")]),
         ("> [!note] A\n> 1", []),
+        ("> [!helpful] A\n> 1", []),
         ("```\n> [!question] A\n> 1\n```", []),
         ("<!--\n> [!question] A\n> 1\n-->", []),
     ],

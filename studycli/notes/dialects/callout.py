@@ -8,9 +8,9 @@ from studycli.notes.lines import Line, span_of
 from studycli.notes.page import Page
 from studycli.source import Span
 
-_OPENER = re.compile(
-    r"[ \t]*(?:[-*+] +)?(?P<marks>(?:>[ \t]*)+)\[!(?:question|flashcard|anki)(?:\|[^\]]*)?\][-+]?", re.IGNORECASE
-)
+# In Obsidian, `faq` and `help` are other names for `question`.
+_TYPES = "question|faq|help|flashcard|anki"
+_OPENER = re.compile(rf"[ \t]*(?:[-*+] +)?(?P<marks>(?:>[ \t]*)+)\[!(?:{_TYPES})(?:\|[^\]]*)?\][-+]?", re.IGNORECASE)
 
 
 def read(page: Page) -> Found:
