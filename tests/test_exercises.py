@@ -42,7 +42,7 @@ def typed(front, back, before=""):
         ("Seven eights?", "56.", r"\boxed{?}", "56"),
         ("How many pairs in 20?", r"$\binom{20}{2} = 190$", r"$$\boxed{?}$$", "20 choose 2"),
         ("Roots of $ax^2+bx+c$?", r"$$x = \frac{-b \pm \sqrt{b^2-4ac}}{2a}$$", "x =", "(-b+-sqrt(b^2-4ac))/(2a)"),
-        ("State Pythagoras.", "$a^2 + b^2 = c^2$", "Use $a$, $b$, $c$.", "c^2 - a^2 = b^2"),
+        ("State Pythagoras.", "$a^2 + b^2 = c^2$", "in terms of $a$, $b$, $c$.", "c^2 - a^2 = b^2"),
         ("Markov's inequality?", r"For $a > 0$: $P(X \ge a) \le \frac{E[X]}{a}$", "For $a > 0$:", "P(X>=a) <= E[X]/a"),
         ("Cost of merge sort?", r"$O(n \log n)$", r"\boxed{?}", "O(n log n)"),
         ("Free fall?", r"$g \approx 9.81 \text{ m/s}^2$", r"\boxed{?}\text{ m/s}^2", "9.81 m/s^2"),

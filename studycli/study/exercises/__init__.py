@@ -87,7 +87,7 @@ def _guidance(key: Key) -> str:
     """Say what kind of answer a lone box stands for, and in which letters."""
     first, names = key.forms[0].parts[0], ", ".join(f"${to_latex(node)}$" for node in _unseen_letters(key))
     kind = "" if first.op is not Op.RELATION else "an inequality" if first.text.strip("=≈") else "an equation"
-    sentences = [f"Give {kind}."] * bool(kind) + [f"Use {names}."] * bool(names)
+    sentences = [f"Give {kind}."] * bool(kind) + [f"Write it in terms of {names}."] * bool(names)
     return "\n\n" + " ".join(sentences) if sentences else ""
 
 
