@@ -188,6 +188,26 @@ def test_a_matrix_on_one_card_makes_none_on_the_next():
     assert verdicts("Q: Define it.\nA: A matrix.\n\nQ: $(A+B)^2 = A^2 + 2AB + B^2$\nA: Yes.") == ["verified"]
 
 
+@pytest.mark.parametrize(
+    "before",
+    ["Let $f$ be square integrable.", "Here $f$ is symmetric.", "Let $T$ be a square matrix.", r"Take $\|T\|$."],
+)
+def test_fourier_coefficients_are_not_taken_for_matrices(before):
+    coefficient = r"$c_n = \frac1T \int_0^T f(t) e^{-2 \pi i n t / T} dt$"
+    parseval = r"$\frac1T \int_0^T |f(t)|^2 dt = \sum_{n=-\infty}^{\infty} |c_n|^2$"
+    last, plain = (findings(f"{text}\n\n{coefficient}\n\n{parseval}")[-1] for text in (before, ""))
+    assert last == plain and last.verdict == "unchecked" and "shapes" not in last.reason
+
+
+def test_a_limit_of_an_integral_is_a_number():
+    assert verdicts(r"Let $T$ be a matrix. $\int_0^T 2t \, dt = T^2$") == ["verified"]
+
+
+def test_the_norm_of_a_function_is_not_that_of_a_vector():
+    (finding,) = findings(r"$\|f\|^2 = \frac1T \int_0^T |f(t)|^2 dt$")
+    assert finding.reason == "the norm or inner product of a function such as `f` is not evaluated"
+
+
 def test_the_nearest_definition_wins():
     note = "Let $g(t) = t^2$.\n\n# Next\n\nLet $g(t) = t^3$. Then $g'(t) = 3t^2$."
     assert findings(note)[-1].assumptions == ("g as defined by line 5",)

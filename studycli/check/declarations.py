@@ -14,7 +14,7 @@ from studycli.latex.tree import Node, Op, number
 from studycli.maths.context import Bound, Context, Declaration, Rank, Trait
 from studycli.maths.conventions import CONSTANTS
 from studycli.maths.errors import Clash, Undecided, Undefined
-from studycli.maths.names import BAR, Ref, references, subjects
+from studycli.maths.names import BAR, Ref, is_bold, letter, references, subjects
 from studycli.maths.trials.points import POSITIVE
 from studycli.maths.trials.trial import Link, Trial
 from studycli.maths.values.budget import Budget
@@ -66,6 +66,7 @@ _NOUNS = {
 }
 _WORDS = {word: meaning for words, meaning in (_ADJECTIVES | _NOUNS).items() for word in words.split()}
 _HEADS = {word for words in _NOUNS for word in words.split()}
+_OF_FUNCTIONS = {"function", "functions", "smooth", "differentiable", "continuous", "integrable"}
 _COPULAS = ("be", "is", "are", "being", "denote", "denotes")
 VOCABULARY = frozenset((*_WORDS, *_COPULAS, "orthogonal"))
 _STOPS = frozenset("with that of then in on for such where which whose so we if to from as , : ; ?".split())  # noqa: SIM905
@@ -193,7 +194,16 @@ def in_words(mention: Mention) -> tuple[Declared, list[Ref]]:
     known = all(item in _WORDS or item in ("and", "orthogonal") or _sizes(item) for item in phrase)
     described += phrase if known else phrase[: head + 1] if head is not None and "not" not in phrase else []
     meaning = _combined(described, words)
+    if meaning.rank is Rank.MATRIX and not meaning.sizes and not _may_be_matrix(mention, refs, described):
+        return [], refs
     return [(ref, meaning) for ref in refs if meaning != _NOTHING], refs if restricted else []
+
+
+def _may_be_matrix(mention: Mention, refs: list[Ref], described: list["str | Mention"]) -> bool:
+    """A function, too, can be symmetric, invertible or square integrable."""
+    if mention.signs == "∈" or not {"matrix", "matrices"}.isdisjoint(described):
+        return True
+    return _OF_FUNCTIONS.isdisjoint(described) and all(letter(r.name).isupper() or is_bold(r.name) for r in refs)
 
 
 def _run_shares_phrase(after: list["str | Mention"], mention: Mention) -> bool:

@@ -126,6 +126,8 @@ def _is_function(resolver: "Resolver", head: Node, brackets: Node, scope: "Scope
     is_simple = reference(argument) is not None or argument.op is Op.NUMBER
     if defined and not is_value and argument.op is Op.SYMBOL and argument.text in defined[0].names:
         return not resolver.reading.other(AS_FACTOR, shown(name))
+    if name in resolver.survey.measured and argument in resolver.survey.integrated:
+        raise Undecided(f"the norm or inner product of a function such as `{shown(name)}` is not evaluated")
     is_word = len(name) > 1 and name[1].isalpha()
     is_summed = any(index.text in scope.names for index in ref.indices) and not is_simple
     if is_value or is_summed or context.declared(ref).rank is not None or (defined and defined[0].parameters is None):

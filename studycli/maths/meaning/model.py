@@ -119,6 +119,8 @@ def _outer_parts(node: Node) -> Iterator[Node]:
 
 
 def _firm_rank(slot: Slot, slots: Slots, evidence: Evidence, context: Context) -> Rank | None:
+    if slot.is_limit:
+        return Rank.SCALAR
     family = slot.name.partition("(")[0] + "()" if slot.is_function else slot.family
     if slot.declared.rank is not None and not (slot.declared.rank is Rank.SCALAR and family in evidence.implied):
         return slot.declared.rank

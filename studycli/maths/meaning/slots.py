@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from studycli.latex.tree import Node, Op, number, whole_number
+from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
 from studycli.maths.context import UNDECLARED, Context, Declaration, Rank, Trait
 from studycli.maths.names import Ref, is_bold, letter, wholes
 
@@ -24,6 +24,7 @@ class Slot:
     is_count: bool = False
     # Used where only a number can stand: an exponent, a denominator, a bound.
     is_number: bool = False
+    is_limit: bool = False
     # x_0 is never an entry of x.
     has_index_zero: bool = False
 
@@ -124,8 +125,21 @@ class Slots:
             self._mark(args[1:2], integer=True)
         elif op is Op.POWER:
             self._mark(args[1:], integer=(whole_number(args[0]) or 0) < 0)
+        elif op is Op.INTEGRAL and EMPTY not in args[1:3]:
+            self._mark_limits(args[1:3])
         elif op is Op.DIVIDE:
             self._mark(args[1:], integer=False)
+
+    def _mark_limits(self, limits: Iterable[Node]) -> None:
+        """The T of an integral from 0 to T is a number, though the same letter was a matrix a moment ago."""
+        for node in limits:
+            if node.op in (Op.ADD, Op.NEGATE, Op.PRODUCT, Op.DIVIDE):
+                self._mark_limits(node.args)
+            elif node.op is Op.VARIABLE and is_free(node) and not is_bold(node.text):
+                slot = self.of(node)
+                slot.is_limit = True
+                if slot.declared.rank:
+                    slot.declared, slot.sizes = UNDECLARED, ()
 
     def _mark(self, nodes: Iterable[Node], integer: bool, index: bool = False) -> None:
         for node in nodes:

@@ -35,6 +35,8 @@ class Survey:
     # Names that are differentiated on their own, as in dy/dx, and so are functions of the above.
     dependent: set[str] = field(default_factory=set)
     primed: set[str] = field(default_factory=set)
+    # Names that stand alone in a norm or an inner product.
+    measured: set[str] = field(default_factory=set)
     integrated: list[Node] = field(default_factory=list)
     # The limits that each index letter is given somewhere.
     limits: dict[Node, tuple[Node, Node]] = field(default_factory=dict)
@@ -67,6 +69,7 @@ class Survey:
         own = Survey.of([body], context)
         own.independent += self.independent
         own.dependent |= self.dependent
+        own.measured |= self.measured
         own.indexed |= self.indexed
         own.is_linear_algebra |= self.is_linear_algebra
         return own
@@ -113,6 +116,8 @@ class Survey:
             self.differentials += len(args) > 1 and args[-2].text == "d" and args[-1].op is Op.SYMBOL
         self.has_bars |= op is Op.BARS
         self.has_power_of_i |= op is Op.POWER and args[0].text == "i"
+        if op in (Op.NORM, Op.INNER):
+            self.measured.update(ref.name for ref in map(reference, args) if ref)
         if op is Op.INTEGRAL:
             self.integrated.append(args[0])
         is_variable = op is Op.DERIVATIVE or (op is Op.INTEGRAL and args[1] == EMPTY)
