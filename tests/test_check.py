@@ -208,6 +208,24 @@ def test_the_norm_of_a_function_is_not_that_of_a_vector():
     assert finding.reason == "the norm or inner product of a function such as `f` is not evaluated"
 
 
+@pytest.mark.parametrize(
+    ("latex", "repair"),
+    [
+        (r"\int e^{2x} dx = e^{2x} + C", r"`\frac{e^{2 x}}{2}` in place of `e^{2 x}`"),
+        (r"\int e^{2x} dx = \frac14 e^{2x} + C", r"`\frac{1}{2} e^{2 x}` in place of `\frac{1}{4} e^{2 x}`"),
+        (
+            r"\int x e^{2x} dx = \frac12 x e^{2x} - \frac12 e^{2x}",
+            r"`\frac{1}{4} e^{2 x}` in place of `\frac{1}{2} e^{2 x}`",
+        ),
+        (r"\int 2x \, dx = 2x^2 + C", "`x^2` in place of `2 x^2`"),
+        (r"\int x e^{3x} dx = 3x e^{3x} - e^{3x}", r"the whole result multiplied by `\frac{1}{9}`"),
+        (r"\frac{d}{dx} \sqrt{x} = \frac{1}{\sqrt{x}}", r"`\frac{1}{2 \sqrt{x}}` in place of `\frac{1}{\sqrt{x}}`"),
+    ],
+)
+def test_a_repair_is_made_to_the_answer_and_worded_simply(latex, repair):
+    assert [finding.repair for finding in findings(f"${latex}$")] == [f"holds with {repair}"]
+
+
 def test_the_nearest_definition_wins():
     note = "Let $g(t) = t^2$.\n\n# Next\n\nLet $g(t) = t^3$. Then $g'(t) = 3t^2$."
     assert findings(note)[-1].assumptions == ("g as defined by line 5",)

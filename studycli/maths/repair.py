@@ -9,17 +9,19 @@ from typing import Protocol
 
 import numpy as np
 
+from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, number
+from studycli.maths.coefficients import scaled
 from studycli.maths.context import Context
 from studycli.maths.errors import Clash, OverBudget, Undecided, Undefined
 from studycli.maths.names import reference, references
-from studycli.maths.slips import Slip, negated, replaced, signed, slips
+from studycli.maths.slips import Slip, replaced, signed, slips
 from studycli.maths.trials import tolerances
 from studycli.maths.trials.points import Point
 from studycli.maths.trials.results import Result, Status
 from studycli.maths.trials.testing import run
-from studycli.maths.trials.trial import Agreement, Link, Trial
+from studycli.maths.trials.trial import CALCULUS, Agreement, Link, Trial
 from studycli.maths.values.arithmetic import Value
 from studycli.maths.values.budget import Budget
 from studycli.maths.values.calculus import magnitude
@@ -105,8 +107,13 @@ def _candidates(link: Link, screen: "_Screen | None") -> Iterator[tuple[int, Sli
     """The slips of both sides, taken in turns. The right side goes first: it is the newer one."""
     each = [zip(repeat(side), slips(link.sides[side], link.sides[1 - side])) for side in (1, 0)]
     in_turns = filter(None, chain.from_iterable(zip_longest(*each)))
+    is_answer = link.left.has(*CALCULUS) and not link.right.has(*CALCULUS)
+    if is_answer and screen:
+        # What is worked out is far likelier to be wrong than what was to be worked out.
+        yield from islice(each[0], _COMMON_SLIPS)
+        yield from zip(repeat(1), chain(screen.fitted(1), screen.rescaled()))
     yield from islice(in_turns, _COMMON_SLIPS)
-    yield from ((side, slip) for side in (1, 0) if screen for slip in screen.fitted(side))
+    yield from ((side, slip) for side in ((0,) if is_answer else (1, 0)) if screen for slip in screen.fitted(side))
     yield from _restored(link)
     yield from in_turns
 
@@ -136,8 +143,8 @@ def _restored(link: Link) -> Iterator[tuple[int, Slip]]:
         missing = set(references(other)) - set(references(tree))
         lost = dict.fromkeys(node for node in other.walk() if reference(node) in missing)
         for path, term in _terms(tree) if len(lost) == 1 else ():
-            scaled = Node(Op.DOT, (*lost, term))
-            yield side, Slip("lost factor", term, scaled, replaced(tree, path, scaled))
+            grown = Node(Op.DOT, (*lost, term))
+            yield side, Slip("lost factor", term, grown, replaced(tree, path, grown))
 
 
 class _Screen:
@@ -185,8 +192,18 @@ class _Screen:
             needed = missing / np.ravel(value)[0]
             exact = coefficient + Fraction(float(np.real(needed))).limit_denominator(_MAX_DENOMINATOR)
             if exact and abs(exact - coefficient - needed) < _FIT:
-                scaled = _scaled(exact, rest)
-                yield Slip("factor", term, scaled, replaced(tree, path, scaled))
+                new = scaled(exact, rest)
+                yield Slip("factor", term, new, replaced(tree, path, new))
+
+    def rescaled(self) -> Iterator[Slip]:
+        """A factor that every term on the right lacks."""
+        tree, left, right = self.trial.link.right, self.sample.left, self.sample.right
+        if tree.op is not Op.ADD or np.ndim(left) or np.ndim(right) or self.trial.is_closed:
+            return
+        if _MIN_SHARE * abs(left) < abs(right) < _MAX_VALUE:
+            ratio = Fraction(float(np.real(left / right))).limit_denominator(_MAX_DENOMINATOR)
+            new, factor = scaled(ratio, Node(Op.BRACKET, (tree,), "()")), to_latex(scaled(ratio, number(1)))
+            yield Slip("factor", tree, new, new, wording=f"the whole result multiplied by `{factor}`")
 
 
 def _coefficient(term: Node) -> tuple[Fraction, Node]:
@@ -198,12 +215,3 @@ def _coefficient(term: Node) -> tuple[Fraction, Node]:
     if term.op is Op.PRODUCT and term.args[0].op is Op.NUMBER and len(term.args[0].text) < 20:
         return Fraction(term.args[0].text), term.args[1] if len(term.args) == 2 else term.with_args(*term.args[1:])
     return Fraction(1), term
-
-
-def _scaled(coefficient: Fraction, rest: Node) -> Node:
-    size = number(abs(coefficient.numerator))
-    if coefficient.denominator > 1:
-        size = Node(Op.DIVIDE, (size, number(coefficient.denominator)))
-    factors = [factor for factor in (size, *(rest.args if rest.op is Op.PRODUCT else [rest])) if factor != number(1)]
-    product = Node(Op.PRODUCT, tuple(factors)) if len(factors) > 1 else factors[0] if factors else number(1)
-    return negated(product) if coefficient < 0 else product

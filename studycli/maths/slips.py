@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from studycli.latex.printer import to_latex
 from studycli.latex.tree import BINDERS, EMPTY, NOWHERE, Node, Op, number, substitute, whole_number
+from studycli.maths.coefficients import folded
 from studycli.maths.names import INDEX_LETTERS, name_nodes, reference
 from studycli.source import Span
 
@@ -23,7 +24,8 @@ class Slip:
     place: Span = NOWHERE
 
     def describe(self) -> str:
-        change = self.wording or f"`{to_latex(self.new)}` in place of `{to_latex(self.old)}`"
+        new = folded(self.new) if self.kind == "factor" else self.new
+        change = self.wording or f"`{to_latex(new)}` in place of `{to_latex(self.old)}`"
         return change + " throughout" * self.everywhere
 
 
