@@ -1,3 +1,5 @@
+import multiprocessing
+import time
 from pathlib import Path
 
 import pytest
@@ -224,6 +226,14 @@ def test_the_norm_of_a_function_is_not_that_of_a_vector():
 )
 def test_a_repair_is_made_to_the_answer_and_worded_simply(latex, repair):
     assert [finding.repair for finding in findings(f"${latex}$")] == [f"holds with {repair}"]
+
+
+def test_stopping_early_does_not_wait_for_the_workers():
+    results, start = run.in_parallel(time.sleep, [0, 60, 60, 60], [1, 0, 0, 0], jobs=2), time.monotonic()
+    assert next(results) == (0, None)
+    with pytest.raises(KeyboardInterrupt):
+        results.throw(KeyboardInterrupt)
+    assert time.monotonic() - start < 30 and not multiprocessing.active_children()
 
 
 def test_the_nearest_definition_wins():

@@ -1,9 +1,13 @@
 """Check many documents, on all cores when there is enough to do."""
 
 import gc
+import multiprocessing
 import os
+import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
 from typing import TypeVar
 
 from studycli.check.claims import FileReport
@@ -28,6 +32,25 @@ def _collect_rarely() -> None:
     """Checking makes millions of short-lived nodes, and the default collector spends a fifth of the time on them."""
     gc.freeze()
     gc.set_threshold(100_000, 50, 100)
+
+
+def _start_worker() -> None:
+    """Ctrl-C is for the main process to act on. A worker would only go on to its next task."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _collect_rarely()
+
+
+@contextmanager
+def _deaf_to_broken_pipes() -> Iterator[None]:
+    """For the threads that start meanwhile. One that writes to a stopped worker must not end the whole command."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGPIPE})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _check(document: Document) -> FileReport:
@@ -55,9 +78,16 @@ def in_parallel(
     # The arrays are tiny, and threads of the linear algebra library would only fight over the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     longest_first = sorted(range(len(tasks)), key=lambda number: -loads[number])
-    pool = ProcessPoolExecutor(jobs, initializer=_collect_rarely)
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     try:
-        numbers = {pool.submit(work, tasks[number]): number for number in longest_first}
+        with _deaf_to_broken_pipes():
+            numbers = {pool.submit(work, tasks[number]): number for number in longest_first}
         yield from ((numbers[done], done.result()) for done in as_completed(numbers))
+    except BaseException:
+        # Shutting down would wait for the tasks that are running, and for those next in line.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
