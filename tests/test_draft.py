@@ -145,6 +145,7 @@ def test_what_makes_a_card_in_a_chapter(text, question, back):
         ("$$s = E / m$$\nThis is the *specific energy* of a fuel.", "formula for the specific energy?", "E / m"),
         ("So we have\n$$s = E / m$$\nwhich we call the *specific energy*.", "for the specific energy?", "E / m"),
         ("A rod is [*stiff*]{.index} if it hardly bends^[Or not at all.].", "When is a rod stiff?", "hardly bends."),
+        ('A rod is <mark class="a">stiff</mark> if it hardly bends.', "When is a rod stiff?", "hardly bends."),
         (":::: {.exercise}\nTry.\n::::\nA rod is *stiff* if it hardly bends.", "When is a rod stiff?", "bends"),
     ],
 )
@@ -163,6 +164,9 @@ def test_names_and_terms_are_found_wherever_they_stand(text, question, back):
         ("LEAD the heat loss is\n$$L = a / b$$", "So", "For example,"),
         ("## Sorting\nSorting is LEAD that puts records in rising order.", "a process", "a popular topic"),
         ("A *random sample* is a sample that LEAD.", "gives each unit an equal chance", "is random"),
+        ("The *scaled load* is\n$$s = LEAD$$", "x / y", "y"),
+        ("A **spanning tree** is a tree that spans LEAD.", "each vertex through edges without closing loops", "graphs"),
+        ("LEADSo the *drag force* is $F = c v$.", "", "".join(f"$$y_{i} = x^{i}$$\n\n" for i in range(5))),
         ("So\n$$\\int_0^1 LEAD$$", "x e^x \\, dx = 1", "100 x^3 \\, dx = 25"),
     ],
 )
@@ -192,8 +196,8 @@ def test_the_title_is_one_that_the_text_bears_out(name, top, title):
 
 
 def test_double_dollars_in_running_text_are_not_displays_where_symbols_are_written_so():
-    text = "Take $$a$$, $$b$$ and $$c$$ as given. A map $$f$$ is *flat* if $$f(a) = f(b)$$ always."
-    assert list(cards(text).values()) == ["A map $f$ is **flat** if $f(a) = f(b)$ always."]
+    text = "Take $$a$$, $$b$$ and $$c$$ as given. A map $$f$$ is *flat* if $$f(x) = f(y)$$ always."
+    assert list(cards(text).values()) == ["A map $f$ is **flat** if $f(x) = f(y)$ always."]
 
 
 @pytest.mark.parametrize(
@@ -205,14 +209,14 @@ def test_double_dollars_in_running_text_are_not_displays_where_symbols_are_writt
     ],
 )
 def test_a_name_given_in_passing_does_not_last(before, is_carried):
-    [back] = cards(f"{before} The *tensile stress* is\n$$s = F / A$$").values()
-    assert ("drive force" in back) == is_carried
+    found = cards(f"{before} The *tensile stress* is\n$$s = F / A$$")
+    assert ["drive force" in back for back in found.values()] == [True] * is_carried
 
 
 def test_a_letter_that_is_tried_out_in_two_ways_brings_neither():
     once = "Let $v = a t$.\n## Energy\nThe *kinetic energy* is\n$$E = m v^2$$"
     assert "a t" in next(iter(cards(once).values()))
-    assert "a t" not in next(iter(cards(f"{once}\nLater let $v = b / t$.").values()))
+    assert not cards(f"{once}\nLater let $v = b / t$.")
 
 
 def test_each_named_row_of_a_display_is_a_card():
@@ -323,6 +327,9 @@ def test_a_reused_letter_does_not_bring_its_old_meaning():
     [
         ("We weigh the rest mass $m$.", "\nwhere $m$ is the rest mass."),
         ("There is a damped model where we introduce $m$.", "\nwhere $m$ comes from the damped model."),
+        ("We throw a ball of mass $m$.", "\nwhere $m$ is the mass of the ball."),
+        ("The rest mass is often denoted as $m$.", "\nwhere $m$ is the rest mass."),
+        ("Here $m$ is the ball's mass.", "\nwhere $m$ is the ball's mass."),
     ],
 )
 def test_a_letter_is_explained_as_the_text_did(before, where):
@@ -377,8 +384,8 @@ def test_filler_is_on_neither_side(lead):
 
 @pytest.mark.parametrize(("body", "is_carried"), [("a t^2", True), ("\\tilde{g}(t)", False)])
 def test_a_letter_is_not_explained_by_a_mere_renaming(body, is_carried):
-    [back] = cards(f"Write $v = {body}$.\n## Energy\nThe *kinetic energy* is\n$$E = m v^2$$").values()
-    assert (body in back) == is_carried
+    found = cards(f"Write $v = {body}$.\n## Energy\nThe *kinetic energy* is\n$$E = m v^2$$")
+    assert [body in back for back in found.values()] == [True] * is_carried
 
 
 def test_a_question_names_the_variant_that_its_answer_holds_for():

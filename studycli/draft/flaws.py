@@ -5,10 +5,12 @@ from collections.abc import Callable
 
 from studycli.draft.proposal import Proposal
 from studycli.draft.reading import english
+from studycli.draft.reading.grammar import CALLED
 from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import MATHS, plain
 
 _AT_HAND = english.pattern(r"\b(?:the|this|these) (\w+)(?=[,.;]|$)")
+_NAMING = english.pattern(rf"(?:\w+ly )?{CALLED}|\(\w+\)")
 _CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|sorry|terrible)\b|[=-]>")
 
 
@@ -43,10 +45,15 @@ def _gives_itself_away(lecture: Lecture, proposal: Proposal) -> bool:
 
 
 def _is_circular(_lecture: Lecture, proposal: Proposal) -> bool:
-    """Whether an answer in words has hardly any that are not in the question."""
+    """Whether an answer in words has hardly any that are not in the question, or explains a term by its own words."""
+    if not proposal.question.startswith(("What ", "Define ")) or re.search(MATHS, proposal.answer):
+        return False
     said, asked = english.roots(proposal.answer), english.roots(proposal.question)
-    is_definition = proposal.question.startswith("What ") and not re.search(MATHS, proposal.answer)
-    return is_definition and len(said - asked) < 2 + bool(said & asked)
+    term, answer = english.roots(proposal.subject), _NAMING.sub("", plain(proposal.answer))
+    meaning = english.roots(re.sub(re.escape(proposal.subject.strip()), "", answer, count=1, flags=re.IGNORECASE))
+    if len(term) > 1 and term <= meaning:
+        return len(meaning - asked) < 5
+    return len(said - asked) < 2 + bool(said & asked)
 
 
 _FLAWS: tuple[Callable[[Lecture, Proposal], bool], ...] = (

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 
 from studycli.draft.reading import english, vocabulary
 from studycli.draft.reading.formulas import Formula
-from studycli.draft.reading.grammar import CALLED, NOUN
+from studycli.draft.reading.grammar import ADVERB, CALLED, NOUN
 from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import INLINE, plain
 
 _SYMBOL = rf"(?P<symbol>{INLINE})"
 _SYMBOLS = rf"(?P<symbol>{INLINE}(?:(?:,|,? and) {INLINE})*)"
-_ENDS = rf"(?=[,.;:(]|$| (?:and|with|so|which|such|as|to be) |\ {INLINE} (?:is|are|be|the|denotes) )"
-_PHRASE = rf"(?P<phrase>(?:the |an? |our )?{NOUN}(?: (?:of|for|at|in|between|from|on|to|per) [^,.;:()]+?)?) ?{_ENDS}"
+_ENDS = rf"""(?=[,.;:(]|$| (?:and|or the|with|so|which|such|as|to be|then|\w+ed by)[ ]
+    |\ {INLINE} (?:is|are|be|the|denotes) )"""
+_PHRASE = rf"""(?P<phrase>(?:the |an? |our )?{NOUN}(?: (?:of|for|at|in|between|from|on|to|per) [^,.;:()]+?)?)
+    [ ]?{_ENDS}"""
 _SAID = [
     english.pattern(pattern)
     for pattern in (
-        rf"""(?:^|\b(?:let|where|here|and|that|suppose|which) |[,;(] ?){_SYMBOLS}
+        rf"""(?:^|\b(?:let|where|here|and|that|suppose|which) |[,;:(] ?){_SYMBOLS}
         [ ](?:(?:be|is|are)(?: (?:often |also )?{CALLED})?|denotes?|represents?|stands? for|=)(?: also| just| simply)?
         [ ]{_PHRASE}""",
         rf"\b(?:with|and|call|denot(?:e|ing) (?:by|with)) {_SYMBOL} (?:as |being )?(?=the ){_PHRASE}",
@@ -25,6 +27,8 @@ _SAID = [
         rf"(?<={INLINE})(?:,|,? and) (?P<phrase>(?:the|its) [^,.;:()]+?) by {_SYMBOL}",
         rf"\b(?:use|write) {_SYMBOL} (?:to denote|to represent|for) {_PHRASE}",
         rf"\b(?P<phrase>the {NOUN}) (?:be|is|are) {_SYMBOL}(?=[,.;]| and )",
+        rf"""(?:^|where |, (?:and )?)(?P<phrase>(?:the|an?) {NOUN}(?: (?:of|at|in) [^,.;:()]+?)?) (?:is|are){ADVERB}
+        [ ](?:denoted|written)(?: by| as)? {_SYMBOL}""",
         rf"\((?P<phrase>{NOUN}(?: of {NOUN})?): {_SYMBOL}\)",
     )
 ]
@@ -33,6 +37,7 @@ _APPOSED = english.pattern(
     [ ](?=(?P<phrase>{NOUN}) {_SYMBOL}(?![\w-]))"""
 )
 _COUNTED = english.pattern(rf"\b(?:of|with|has|have|are|and|over|all|contains?) {_SYMBOL} (?P<phrase>{NOUN})")
+_MEASURED = english.pattern(rf"\b(?:an?|the) (?P<thing>{NOUN}) of (?P<measure>{NOUN})(?<![^s]s) {_SYMBOL}(?![\w-])")
 _INDEFINITE = frozenset({"a", "an", "any", "some", "each", "every", "two"})
 
 
@@ -48,7 +53,7 @@ class Gloss:
 
 
 def glosses(lecture: Lecture, text: str) -> Iterator[Gloss]:
-    for find in (_said, _apposed, _counted):
+    for find in (_said, _apposed, _counted, _measured):
         yield from (gloss for gloss in find(lecture, plain(text)) if _is_symbol(gloss.symbol))
 
 
@@ -57,7 +62,7 @@ def _said(lecture: Lecture, text: str) -> Iterator[Gloss]:
     for found in (found for pattern in _SAID for found in pattern.finditer(text)):
         symbols, phrase = lecture.markup.formulas_in(found["symbol"]), re.sub(r"^its ", "the ", found["phrase"])
         is_set_off = found[0].startswith("(") or " = " in found[0]
-        is_noun = re.match(r"(?i)(?:the|an?|our) ", phrase) or english.is_plural(phrase)
+        is_noun = re.match(r"(?i)(?:the|an?|our|\S+['’]s) ", phrase) or english.is_plural(phrase)
         is_one_of_several = english.is_plural(phrase) and len(symbols) == 1 and symbols[0].spelling.endswith(")")
         if (is_noun or is_set_off) and not is_one_of_several and english.is_noun_phrase(phrase, 16):
             group = found["symbol"] if len(symbols) > 1 else ""
@@ -85,9 +90,16 @@ def _counted(lecture: Lecture, text: str) -> Iterator[Gloss]:
             yield Gloss(symbol, f"the number of {phrase}")
 
 
+def _measured(lecture: Lecture, text: str) -> Iterator[Gloss]:
+    """As in "a rod of length $L$"."""
+    for found in _MEASURED.finditer(text):
+        if _ends_in_noun(lecture, found["thing"]) and _ends_in_noun(lecture, found["measure"]):
+            yield Gloss(lecture.markup.formulas[found["symbol"]], f"the {found['measure']} of the {found['thing']}")
+
+
 def _is_symbol(formula: Formula) -> bool:
     """Whether it is a symbol, perhaps with its range."""
-    is_ranged = formula.signs in ("∈", "∼") or (formula.signs in (">", "≥") and len(formula.symbols) == 1)
+    is_ranged = formula.signs in ("∈", "∼") or (formula.signs in (">", "≥", "<", "≤") and len(formula.symbols) == 1)
     return (is_ranged or not formula.signs) and formula.subject.is_name
 
 
@@ -104,7 +116,7 @@ def _informative(phrase: str) -> str:
     ):
         return ""
     phrase = re.sub(r"(?<!\ba )(?<!\ban )\b(?:following|corresponding|associated|given|new|old|our) ", "", phrase)
-    return english.uncapitalised(phrase) if re.match(r"(?i)(?:the|an?) ", phrase) else f"the {phrase}"
+    return english.uncapitalised(phrase) if re.match(r"(?i)(?:the|an?|\S+['’]s) ", phrase) else f"the {phrase}"
 
 
 def _ends_in_noun(lecture: Lecture, phrase: str) -> bool:

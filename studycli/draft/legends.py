@@ -1,6 +1,7 @@
 """Carry the meanings of a card's letters onto it, so that it can be read, and checked, away from the lecture."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from studycli.draft.symbols import BESIDE, Meaning, Symbols
 # A reader takes these as they come, so a card says only what is assumed of them.
 _VARIABLES = frozenset("xyzXYtijnfpPEπΔ𝐱𝐲")
 # These may go unexplained too.
-_CUSTOMARY = _VARIABLES | frozenset("kmedg")
+_CUSTOMARY = _VARIABLES | frozenset("kmedg𝟎𝟏")
 _ARGUMENT = re.compile(r"(?<=[(,])[^(),|\d][^(),|]*(?=[),])")
 MAX_CLAUSES = 5
 MAX_CLAUSE = 170
@@ -25,20 +26,26 @@ class Legends:
 
     def explained(self, proposal: Proposal) -> Proposal | None:
         """With a "where" clause after its answer. None if the text explains letters that the card cannot."""
-        if not proposal.is_excerpt and not re.search(DISPLAY, proposal.answer):
+        is_bare = proposal.is_excerpt or re.search(DISPLAY, proposal.answer)
+        if proposal.spare_letters is None and not is_bare:
             return proposal
         shown = self._markup.formulas_in(proposal.question + proposal.answer)
         told = _told(shown) | {*self._markup.letters_in(proposal.question)}
         own = {letter: self._meaning(letter, proposal, shown) for letter in self._letters(proposal.answer, told)}
-        loose = [letter for letter, meaning in own.items() if not meaning and self._is_missed(letter, proposal)]
+        # Arguments need no words, and nor does a vector whose entries have them.
+        arguments = (letter for each in shown for side in each.lefts if side.is_quantity for letter in side.letters)
+        clear = {_unstyled(letter) for letter in (*arguments, *told, *filter(own.get, own))}
+        loose = [letter for letter in own if _unstyled(letter) not in clear and self._is_missed(letter, proposal)]
         carried = [meaning for letter, meaning in own.items() if meaning and _is_wanted(meaning, letter, proposal)]
         # A definition has letters of its own, for which words will do.
         definitions = "".join(meaning.clause for meaning in carried if meaning.definition)
         for letter in self._letters(definitions, told | own.keys() | _told(self._markup.formulas_in(definitions))):
             meaning = self._meaning(letter, proposal, self._markup.formulas_in(definitions))
             carried += [meaning] if meaning and meaning.words and _is_wanted(meaning, letter, proposal) else []
-        if proposal.is_excerpt and len(loose) > proposal.spare_letters:
+        if proposal.spare_letters is not None and len(loose) > proposal.spare_letters:
             return None
+        if not is_bare:
+            return proposal  # Its own words surround its letters.
         return _with_meanings(proposal, carried) if len({each.clause for each in carried}) <= MAX_CLAUSES else None
 
     def posed(self, proposal: Proposal) -> Iterator[Proposal]:
@@ -78,6 +85,10 @@ def _told(shown: list[Formula]) -> set[str]:
     return {letter for name in names for letter in name.letters} | {letter for each in shown for letter in each.bound}
 
 
+def _unstyled(letter: str) -> str:
+    return unicodedata.normalize("NFKC", letter)
+
+
 def _fits(meaning: Meaning, shown: list[Formula]) -> bool:
     """What is said of `p(x)` is not said of `p(y | x)`, and an instance or a mere renaming explains nothing."""
     definition = meaning.definition
@@ -100,12 +111,13 @@ def _is_wanted(meaning: Meaning, letter: str, proposal: Proposal) -> bool:
     if not meaning.clause or (meaning.words and english.content(meaning.words) <= english.content(proposal.subject)):
         return False
     if meaning.definition:
-        return is_beside or letter not in _VARIABLES
+        # What running text sets a letter to is often one case of several.
+        return is_beside or (letter not in _VARIABLES and meaning.definition.is_display)
     if letter in _VARIABLES:
         return is_beside and meaning.words.startswith(("a ", "an "))
     if letter in _CUSTOMARY:
         return not meaning.words.startswith("the number of")
-    return is_beside or (proposal.is_excerpt and proposal.spare_letters < 3)
+    return is_beside or (proposal.spare_letters is not None and proposal.spare_letters < 3)
 
 
 def _with_meanings(proposal: Proposal, meanings: list[Meaning]) -> Proposal:

@@ -45,8 +45,8 @@ class Proposal:
     ends_in_notation: bool = False
     # The formula is taken out of its prose, so the card has to explain the letters that the prose did.
     is_excerpt: bool = False
-    # How many of them may go unexplained. The better known a formula is, the more customary are its letters.
-    spare_letters: int = 0
+    # How many of its letters may go unexplained, or None if the author has framed it as complete.
+    spare_letters: int | None = None
 
 
 def is_teaching(sentence: Sentence) -> bool:

@@ -17,13 +17,13 @@ from studycli.draft.reading.markup import INLINE, MATHS, plain
 from studycli.draft.reading.outline import Section, Sentence
 
 _STIPULATES = english.pattern(r"\b(?:let|suppose|where|define[sd]?|denote[sd]?|write|set|with)\b[^,]*$")
-_SUPPOSES = english.pattern(r"\b(?:if|when)\b[^,]*$")
+_SUPPOSES = english.pattern(r"\b(?:if|when)\b(?! we let)[^,]*$")
 _INTRODUCES = english.pattern(
     rf"\b(?:an?|the) (?P<place>[\w -]+?),? (?:where|in which) we introduce (?P<symbol>{INLINE})"
 )
 # Distances from a formula, in sentences.
 BESIDE = 3
-_NEAR = 8
+_NEAR = 10
 _IN_MIND = 30
 # How many of a letter's meanings are looked at, on each side of a formula.
 _RIVALS = 8

@@ -45,8 +45,8 @@ _REWRITES = [
         (r"(?<=\w)--(?=\w)", "–"),
         (r"https?://\S+", ELSEWHERE),
         (r"\\(?:emph|textbf|textit)\{([^{}]*)\}", r"**\1**"),
-        (r"</?(?:b|i|em|strong)>", "**"),
-        (r"</?(?:br|p|div|span|center|a|u|ins|figure)\b[^>]*>|\\noindent\b", ""),
+        (r"</?(?:b|i|em|strong|mark|dfn)(?: [^>]*)?>", "**"),
+        (r"</?(?:br|p|div|span|center|a|u|ins|figure|font|small|big)\b[^>]*>|\\noindent\b", ""),
     )
 ]
 _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|==)(?=[^\s*_])(.{1,400}?)(?<=[^\s*_])\1(?![\w*])", re.DOTALL)

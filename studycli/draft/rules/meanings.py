@@ -65,7 +65,7 @@ def quoted(lecture: Lecture, sentence: Sentence, clause: str, question: str, sub
             text = f"{english.capitalised(clause)}\n{items}"
         text += _restatement(lecture, sentence)
     answer = f"{setup(lecture, sentence, text)} {text}{gloss(lecture, sentence)}".strip()
-    return Proposal(question, answer, sentence, subject, Topic.LECTURE)
+    return Proposal(question, answer, sentence, subject, Topic.LECTURE, spare_letters=0)
 
 
 def _restatement(lecture: Lecture, sentence: Sentence) -> str:

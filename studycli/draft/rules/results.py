@@ -18,9 +18,9 @@ _PROBLEM = english.pattern(rf"\b(?:{vocabulary.PROBLEM_NOUNS}|objective|loss|min
 _FORM = english.pattern(r"\b(?:the|our) (?P<name>(?:[\w-]+ ){1,3}?(?:form|formulation))\b")
 # An expression with none of these is only notation for the thing.
 _WORKED_OUT = (Op.DIVIDE, Op.SUM, Op.BIG_PRODUCT, Op.INTEGRAL, Op.ROOT, Op.POWER, Op.BINOMIAL, Op.ADD, Op.FACTORIAL)
-_SPARE_LETTERS = {Standing.DESCRIBED: 0, Standing.TERM: 1, Standing.MARKED: 1, Standing.GIVEN: 2}
-# Those of a law or a method are known wherever it is.
+# How many letters may go unexplained. Those of a well-known law or method are known wherever it is.
 _SPARE_IN_LAW = 3
+_SPARE_IN_PROPERTY = 2
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
@@ -30,7 +30,7 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
 
 
 def _card(mention: Mention, name: Name) -> Proposal | None:
-    spare = _SPARE_LETTERS[standing(mention, name)]
+    is_known = standing(mention, name) > Standing.DESCRIBED
     name = replace(name, text=re.sub(r"(?i)^(?:its|their|our) ", "the ", plain(name.text).strip('"')))
     head = re.sub(rf" {INLINE}$", "", english.head(name.text))
     if mention.formula.is_problem:
@@ -38,7 +38,7 @@ def _card(mention: Mention, name: Name) -> Proposal | None:
     if english.names_procedure(head):
         return _procedure(mention, name.text)
     if english.names_result(name.text):
-        question, spare = state(name.text, name.setting), _SPARE_IN_LAW if spare else 1
+        question, spare = state(name.text, name.setting), _SPARE_IN_LAW if is_known else 1
         return mention.asked(question, name.text, _answer(mention, name), spare) if mention.formula.signs else None
     if (
         name.is_given
@@ -47,8 +47,8 @@ def _card(mention: Mention, name: Name) -> Proposal | None:
         and not re.match(r"(?i)(?:the|an?) ", head)
         and not mention.formula.introduces
     ):
-        return mention.asked(f"State {name.text} as a formula.", name.text, spare_letters=spare)
-    return _quantity(mention, name, spare) if _gives_value(mention, name) else None
+        return mention.asked(f"State {name.text} as a formula.", name.text, spare_letters=_SPARE_IN_PROPERTY)
+    return _quantity(mention, name) if _gives_value(mention, name) else None
 
 
 def _problem(mention: Mention, name: str) -> Proposal | None:
@@ -66,13 +66,13 @@ def _procedure(mention: Mention, name: str) -> Proposal | None:
     return mention.asked(question, name, spare_letters=_SPARE_IN_LAW)
 
 
-def _quantity(mention: Mention, name: Name, spare: int) -> Proposal | None:
+def _quantity(mention: Mention, name: Name) -> Proposal | None:
     # If it has had another form, the question must say which is wanted.
     is_recast = re.search(r"\bnow\b", mention.lead) or not mention.is_first
     setting = name.setting or (_form(mention) if is_recast else "")
     formulas = "formulas" if len(mention.formula.lefts) > 1 and english.is_plural(name.text) else "formula"
     question = ask(f"the {formulas} for {english.uncapitalised(name.text)}", setting)
-    proposal = mention.asked(question, f"formula {name.text}", _answer(mention, name), spare)
+    proposal = mention.asked(question, f"formula {name.text}", _answer(mention, name))
     if not proposal or not name.is_worded:
         return proposal
     sentence = english.capitalised(mention.sentence.body)
@@ -92,6 +92,8 @@ def _gives_value(mention: Mention, name: Name) -> bool:
         and "dots" in formula.bare
     ):
         return False  # It only spells out a list.
+    if len(formula.sides) == 2 and formula.sides[1].is_name and len(formula.sides[1].symbols) == 1:
+        return False  # It only renames.
     if name.is_subject and "\\Rightarrow" in formula.bare:
         return True  # It says what holds in a case, and gives the case too.
     is_several = len({tuple(side.letters[:1]) or side.spelling for side in formula.lefts}) > 1

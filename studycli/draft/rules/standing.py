@@ -16,6 +16,8 @@ _VAGUE_HEAD = re.compile(r"\b(?:step|expression|result|answer|form|case|part|sid
 _ARGUES = english.pattern(r"\b(?:we|so|thus|hence|then|therefore|gives|yields|this)\b")
 # More displays than this in a section, with words that argue, are a run of working.
 MAX_RUN = 3
+# With fewer displayed equations than this, an author is not in the habit.
+MIN_DISPLAYS = 5
 # In characters of LaTeX.
 MAX_CHAIN = 180
 MIN_FORMULA = 8
@@ -83,6 +85,13 @@ def _is_in_passing(mention: Mention, name: Name) -> bool:
     return not (mention.formula.is_display or (is_whole_point and mention.formula.signs))
 
 
+def _is_not_set_off(mention: Mention, name: Name) -> bool:
+    """An author who displays results leaves only lesser formulas in running text."""
+    is_labelled = name.is_subject and not english.has_verb(mention.lead)
+    is_displayed = mention.formula.is_display or len(mention.lecture.markup.left_sides) < MIN_DISPLAYS
+    return not (is_displayed or (name.is_given and (is_labelled or english.names_result(name.text))))
+
+
 def _is_a_step(mention: Mention, name: Name) -> bool:
     """It is led into as one, or matters only to a long run of working."""
     section, noun = mention.sentence.section, english.head(name.text).partition(" ")[2]
@@ -111,6 +120,7 @@ def _is_loosely_worded(mention: Mention, name: Name) -> bool:
 _DOUBTS: tuple[tuple[Callable[[Mention, Name], bool], Standing], ...] = (
     (_says_nothing, Standing.BEYOND_HELP),
     (_belongs_to_proof, Standing.BEYOND_HELP),
+    (_is_not_set_off, Standing.BEYOND_HELP),
     (_leans_on_letters, Standing.GIVEN),
     (_is_worked_out, Standing.GIVEN),
     (_is_in_passing, Standing.MARKED),
