@@ -55,6 +55,14 @@ def test_the_help_shows_examples_and_the_manual_names_every_option(studycli):
     assert "studycli quiz notes --mode type" in studycli("quiz", "--help").stdout
 
 
+@pytest.mark.parametrize(
+    "usage", ["check [OPTIONS] PATH...", "draft [OPTIONS] FILE", "compare [OPTIONS] EXPECTED TYPED"]
+)
+def test_the_help_names_values_and_not_their_types(studycli, usage):
+    shown = studycli(usage.split()[0], "--help").stdout
+    assert shown.splitlines()[0].endswith(usage) and not re.search(r"<(bool|str|list|[Pp]ath)", shown)
+
+
 def test_every_link_between_the_pages_leads_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
         prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)

@@ -5,13 +5,14 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from studycli import __version__
 from studycli.cli import cards, check, compare, draft, export, pin, quiz, stats
+from studycli.cli.help import Command, epilog
 from studycli.source import StudyError
 from studycli.ui.streams import prepare_streams
 
@@ -28,19 +29,18 @@ EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
 }
 
 
-def _epilog(examples: Iterable[str]) -> str:
-    """Typer joins lines unless a blank one parts them."""
-    return "\n\n".join(["Examples:", *(f"studycli {example}" for example in examples)])
-
-
 app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
-    epilog=_epilog(EXAMPLES[command][0] for command in (check.check, quiz.quiz, export.export)),
+    # The boxed help shows Python's types, such as `<bool>` for a flag.
+    rich_markup_mode=None,
+    epilog=epilog(EXAMPLES[command][0] for command in (check.check, quiz.quiz, export.export)),
 )
 for command, examples in EXAMPLES.items():
     settings = compare.SETTINGS if command is compare.compare else None
-    app.command(epilog=_epilog(examples), context_settings=settings)(command)
+    # Left to itself, the list of commands cuts a long summary short.
+    summary = (command.__doc__ or "").split(". ")[0].rstrip(".") + "."
+    app.command(cls=Command, short_help=summary, epilog=epilog(examples), context_settings=settings)(command)
 
 
 def _print_version(wanted: bool) -> None:
