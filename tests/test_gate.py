@@ -102,3 +102,10 @@ def test_the_hook_and_the_workflow_run_commands_that_work(studycli, tmp_path):
     assert re.search(hook["files"], "decks/Sums.MD")
     assert studycli(*hook["entry"].split()[1:], "decks/Sums.MD").returncode == 1
     assert studycli(*step["run"].split()[1:]).stdout.startswith("::error file=decks/Sums.MD,line=1")
+
+
+def test_the_pre_commit_example_takes_only_notes_in_its_folder():
+    example = re.search(r"```yaml\n(repos:.*?)```", (ROOT / "docs" / "ci.md").read_text("utf-8"), re.DOTALL)[1]
+    pattern = yaml.safe_load(example)["repos"][0]["hooks"][0]["files"]
+    names = ["decks/a.md", "decks/b/C.TXT", "decks/plot.png", "decks/a.md.bak", "README.md"]
+    assert [name for name in names if re.search(pattern, name)] == names[:2]
