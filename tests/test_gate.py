@@ -109,3 +109,10 @@ def test_the_pre_commit_example_takes_only_notes_in_its_folder():
     pattern = yaml.safe_load(example)["repos"][0]["hooks"][0]["files"]
     names = ["decks/a.md", "decks/b/C.TXT", "decks/plot.png", "decks/a.md.bak", "README.md"]
     assert [name for name in names if re.search(pattern, name)] == names[:2]
+
+
+def test_a_gate_on_a_folder_without_notes_does_not_pass(studycli, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert studycli("check", "empty").returncode == 0
+    done = studycli("check", "empty", "--strict")
+    assert (done.returncode, done.stdout) == (2, "") and "nothing to check" in done.stderr

@@ -8,6 +8,7 @@ from studycli.cli.checking import check_documents
 from studycli.cli.loading import finish, read_notes
 from studycli.cli.options import Database, Dialect, Paths
 from studycli.notes.library import Document
+from studycli.source import StudyError
 
 if TYPE_CHECKING:
     from studycli.check.audit import Planted
@@ -45,6 +46,8 @@ def check(
 
     library = read_notes(paths, dialect, db)
     documents = library.documents
+    if strict and not documents:
+        raise StudyError("there is nothing to check, so --strict cannot pass")
     claims = check_documents(documents, jobs)
     report = Report(
         claims,
