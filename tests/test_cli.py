@@ -101,6 +101,14 @@ def test_a_command_that_cannot_run_says_why(studycli, sums, command, message):
     assert result.stderr.splitlines()[-1].startswith(f"error: {message}")
 
 
+@pytest.mark.parametrize("command", ["cards", "stats"])
+def test_a_lecture_without_cards_is_pointed_to_draft(studycli, sums, command):
+    sums.with_name("week 1.md").write_text("Only prose. " * 20)
+    result = studycli(command, "week 1.md")
+    assert result.returncode == 0 and "`studycli draft 'week 1.md'`" in result.stderr
+    assert "draft" not in studycli(command, ".").stderr
+
+
 def test_escape_codes_and_markup_in_notes_are_only_text(studycli, sums):
     sums.write_text("TARGET DECK: [red]D\n\n> [!question] \x1b[2J[/b]\n> a\n")
     assert studycli("cards", sums.name).stdout.splitlines()[:2] == ["[red]D  sums.md", "      3  \ufffd[2J[/b]"]

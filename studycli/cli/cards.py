@@ -1,4 +1,4 @@
-from studycli.cli.loading import finish, read_notes
+from studycli.cli.loading import finish, read_notes, suggest_draft
 from studycli.cli.options import Database, Dialect, Format, FormatOption, Paths
 
 
@@ -12,4 +12,5 @@ def cards(paths: Paths, format: FormatOption = Format.TEXT, dialect: Dialect = N
         print_json({"cards": [card_as_json(card) for card in library.cards]})
     else:
         print_cards(library.cards)
+    suggest_draft(library)
     finish(library)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shlex
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -87,6 +88,16 @@ def _keep_identities(library: Library, db: Path | None, record: bool) -> None:
         if record:
             identities.record()
     library.rename(identities.changes())
+
+
+def suggest_draft(library: Library) -> None:
+    """For a command that shows cards, when it has read files and found none."""
+    from studycli.ui.console import note
+
+    if library.documents and not library.cards:
+        path, *others = (document.source.path for document in library.documents)
+        file = "FILE" if others else shlex.quote(str(path))
+        note(f"no cards were found; to make some from lecture notes, run `studycli draft {file}`")
 
 
 def require_cards(library: Library, paths: Sequence[Path], verb: str) -> None:

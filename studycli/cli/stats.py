@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from studycli.cli.loading import finish, read_notes
+from studycli.cli.loading import finish, read_notes, suggest_draft
 from studycli.cli.options import Database, Deck, Dialect, Format, FormatOption, Paths, Tag
 
 
@@ -28,4 +28,5 @@ def stats(
         print_json(as_json(found))
     else:
         print_stats(found)
+    suggest_draft(library)
     finish(library)
