@@ -73,8 +73,13 @@ def test_every_link_between_the_pages_leads_somewhere():
             assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], page.name
 
 
-def test_the_shell_completes_commands():
-    words = {"_STUDYCLI_COMPLETE": "complete_bash", "COMP_WORDS": "studycli c", "COMP_CWORD": "1"}
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("studycli c", ["check", "cards", "compare"]), ("studycli cards --dialect c", ["callout"])]
+)
+def test_the_shell_completes_commands_and_values(shell, typed, offered):
+    words = {"_STUDYCLI_COMPLETE": f"complete_{shell}", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
+    words |= {"_TYPER_COMPLETE_ARGS": typed, "_TYPER_COMPLETE_FISH_ACTION": "get-args"}
     program = "from studycli.cli import app; app(prog_name='studycli')"
     done = subprocess.run([sys.executable, "-c", program], env=os.environ | words, capture_output=True, text=True)
-    assert done.stdout.split() == ["check", "cards", "compare"]
+    assert re.findall(r'(?m)(?:^|\(")"?(c\w+)', done.stdout) == offered

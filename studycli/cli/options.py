@@ -27,6 +27,7 @@ Dialect = Annotated[
     str | None,
     typer.Option(
         callback=_known_dialect,
+        autocompletion=lambda: list(DIALECTS),
         metavar="|".join(DIALECTS),
         help="How cards are written, if it is not to be recognised per file.",
     ),
