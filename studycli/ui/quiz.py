@@ -171,10 +171,7 @@ class _Quiz:
 
     def _recall(self, card: Card) -> None:
         if not self._is_revealed:
-            screen.hints(("Enter", "to reveal"), *screen.COMMON_HINTS)
-            if self._keys.is_terminal:
-                self._files.try_check(card)  # While the learner thinks.
-            self._key(card, [ENTER, SPACE])
+            self._wait_to_reveal(card)
             self._is_revealed = True
         self._show_answer(card)
         screen.show_ratings(self._session.waits(card, _now()))
@@ -183,9 +180,21 @@ class _Quiz:
         with uninterrupted():
             self._session.answer(card, _RATINGS.get(key, Rating.GOOD), _now())
 
+    def _wait_to_reveal(self, card: Card) -> None:
+        if self._keys.is_terminal and self._mode not in (Mode.AUTO, Mode.RECALL):
+            self._asker(card).think()
+            return
+        screen.hints(("Enter", "to reveal"), *screen.COMMON_HINTS)
+        if self._keys.is_terminal:
+            self._files.try_check(card)  # While the learner thinks.
+        self._key(card, [ENTER, SPACE])
+
+    def _asker(self, card: Card) -> Asker:
+        return Asker(self._keys, self._files.macros(card), partial(self._obey, card))
+
     def _test(self, card: Card, posed: Posed) -> None:
         """The verdict is saved at once, and replaced if the learner overrules it."""
-        is_right = posed.ask(Asker(self._keys, self._files.macros(card), partial(self._obey, card)))
+        is_right = posed.ask(self._asker(card))
         rating, waits = Rating.GOOD if is_right else Rating.AGAIN, self._session.waits(card, _now())
         with uninterrupted():
             self._session.answer(card, rating, _now(), posed.mode)

@@ -1,6 +1,6 @@
 """The screens on which the machine grades: type the key, choose it, or spot the wrong step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 
 # An answer with more characters than this beside its key has more to know than the exercise tests.
 _MUCH_MORE = 120
+_LINE_HINTS = (":u", "undo"), (":q", "stop"), ("?", "keys")
 
 
 class Asker(NamedTuple):
-    """Each way of asking tells whether the learner was right."""
+    """Each way of testing tells whether the learner was right."""
 
     keys: Keyboard
     macros: dict[str, Macro]
@@ -31,12 +32,9 @@ class Asker(NamedTuple):
     def type(self, exercise: "Typed") -> bool:
         from studycli.study.grading import Outcome
 
-        screen.hints(("Type", "the answer"), ("Enter", "give up"), (":u", "undo"), (":q", "stop"), ("?", "keys"))
+        screen.hints(("Type", "the answer"), ("Enter", "give up"), *_LINE_HINTS)
         tries: list[str] = []
-        while text := self.keys.line(tries):
-            if text == "?" or (text.startswith(":") and len(text) == 2):
-                self.obey(text[-1].lower())
-                continue
+        while text := self._line(tries):
             grade = exercise.grade(text)
             if text == "q" and grade.outcome is not Outcome.RIGHT:
                 self.obey(text)
@@ -46,6 +44,18 @@ class Asker(NamedTuple):
             screen.say("That does not count." + " The up arrow brings it back." * self.keys.is_terminal, "dim")
             tries.append(text)
         return False
+
+    def think(self) -> None:
+        """For a card to recall among exercises. An answer that is typed out of habit must not act as keys."""
+        screen.hints(("Enter", "to reveal"), *_LINE_HINTS)
+        if self._line() == "q":
+            self.obey("q")
+
+    def _line(self, tries: Sequence[str] = ()) -> str:
+        """The next line that is no command. Those are obeyed on the way."""
+        while (text := self.keys.line(tries)) == "?" or (text.startswith(":") and len(text) == 2):
+            self.obey(text[-1].lower())
+        return text
 
     def pick(self, choice: "Choice") -> bool:
         from rich.table import Table
