@@ -136,6 +136,20 @@ def test_a_typed_answer_is_edited_graded_and_overruled(start, history_file):
     assert answers(history_file) == [(2, "type"), (3, "type")]
 
 
+@pytest.mark.parametrize("mode", ["type", "choice"])
+def test_an_answer_typed_at_a_refuted_card_presses_no_keys(start, history_file, mode):
+    terminal = start("> [!question] Seven eights?\n> $7 \\times 8 = 54$\n", "--mode", mode, until="keys >")
+    shown = terminal.press("60 - 4 q\r", until="4 Easy")
+    assert "refutes this card" in shown and grades(history_file) == []
+    terminal.press("4", until="to finish")
+    assert answers(history_file) == [(4, "recall")]
+
+
+def test_a_warning_breaks_between_words(start):
+    terminal = start("Only prose here.", columns=41, until="ask them.")
+    assert "Write `Q:` and `A:` lines or `> [!question] ...` callouts. For unmarked" in " ".join(terminal.text.split())
+
+
 def test_the_right_option_is_chosen(start, history_file):
     terminal = start(SQUARE, "--mode", "choice", "--seed", "1")
     right = re.search(r"(\d)\) +a² \+ 2ab \+ b²$", terminal.text, re.MULTILINE)[1]

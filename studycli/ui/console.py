@@ -76,10 +76,10 @@ def styled(*parts: str | tuple[str, str]) -> Text:
 
 
 def warn(messages: Iterable[object], label: str = "warning") -> None:
+    """A screen gets lines that break between words, and a log one line for each message."""
     for message in messages:
-        err.print(
-            styled((f"{label}: ", "bold red" if label == "error" else "bold yellow"), str(message)), soft_wrap=True
-        )
+        line = styled((f"{label}: ", "bold red" if label == "error" else "bold yellow"), str(message))
+        err.print(line, soft_wrap=not err.file.isatty())
 
 
 def note(message: object) -> None:
