@@ -69,7 +69,7 @@ from studycli.source import Source
         ("Take $t = 3$.\n\nAnother: $2t + 1 = 11$, so $2t = 10$.", ["stated", "unchecked", "unchecked"]),
         ("> [!question] What is $\\int_0^1 t^2 dt$?\n> $\\frac13$", ["verified"]),
         ("> [!question] What is $\\int_0^1 t^2 dt$?\n> $\\frac12$", ["refuted"]),
-        ("> [!question] What is the derivative of $t^2$?\n> $2t$", []),
+        ("> [!question] What is the derivative of $t^2$?\n> $2t$", ["verified"]),
         (r"$\frac{\partial v}{\partial t} = \frac{\partial v}{\partial s}$", ["unchecked"]),
         (r"$2^{2000} > 0.5$, $2^{2000} < 0.5$", ["verified", "refuted"]),
         (r"$2^{200} + 1 = 2^{200}$", ["refuted"]),

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from studycli.check import cues
 from studycli.check.case import Case
 from studycli.check.claims import Finding, Verdict, stated, unchecked
 from studycli.check.judge import judge
@@ -12,6 +11,7 @@ from studycli.check.objectives import Objectives, with_named_objective
 from studycli.check.passages import Mention, Passages
 from studycli.check.scope import Scope, read_facts
 from studycli.check.sides import Posed, Side
+from studycli.check.tasks import Answer, answers
 from studycli.latex.notation import COMPARISONS, DEFINING
 from studycli.latex.parser import parse
 from studycli.latex.readings import Reading
@@ -47,6 +47,7 @@ class Chains:
         for mention in self.passages.mentions:
             if focus is None or focus.holds(mention.statement.span.start):
                 yield from self._statement(mention)
+                yield from map(self._answer, answers(self.passages, mention))
             elif mention.statement.span.start < focus.start:
                 self.scope.add(read_facts(mention))
 
@@ -56,15 +57,15 @@ class Chains:
         continues = not mention.statement.sides[0]
         if continues:
             sides[0] = self._continued(mention) or sides[0]
-        else:
-            yield from self._implied(sides[0])
+        elif restated := self.objectives.restated(sides[0]):
+            yield Judged(sides[0].span, sides[0].span, restated)
         for index, relation in enumerate(relations):
             if relation.sign in _NOT_LINKS:
                 continue
             left, right = sides[index : index + 2]
             is_first = relations[index - 1].sign in _NOT_LINKS if index else not continues
             posed = Posed(left, relation.sign, right, is_first, right is sides[-1])
-            finding, own = self._link(posed), (left.span if is_first else relation.span).join(right.span)
+            finding, own = self._link(posed, mention), (left.span if is_first else relation.span).join(right.span)
             yield Judged(left.span.join(own) if left.mention is mention else own, own, finding, posed)
             if finding.verdict is Verdict.VERIFIED or (finding.is_refuted and not is_first):
                 settled.append(index)
@@ -72,23 +73,26 @@ class Chains:
                 self.objectives.remember(right)
         self.scope.add(with_named_objective(read_facts(mention, settled)))
 
-    def _implied(self, side: Side) -> Iterator[Judged]:
-        """The claims that a formula makes with no sign: by restating an objective, or by answering a question."""
-        if finding := self.objectives.restated(side):
-            yield Judged(side.span, side.span, finding)
-        if asked := self._asked(side.mention):
-            posed = Posed(Side(asked, 0), "=", side, is_first=False, is_last=True)
-            finding = self._link(posed)
-            finding = replace(finding, reason=f"as the value asked for, {finding.reason}")
-            yield Judged(side.span, side.span, finding, posed)
+    def _answer(self, answer: Answer) -> Judged:
+        posed, span = Posed(answer.left, "=", answer.right, is_first=False, is_last=True), answer.given.span
+        finding = self._link(posed, answer.given.mention)
+        if finding.is_refuted:
+            finding = self._wrong_answer(answer, posed, finding)
+        elif answer.is_solution and finding.verdict is Verdict.VERIFIED:
+            finding = replace(finding, assumptions=(*finding.assumptions, "no solution is left out"))
+        finding = replace(finding, reason=f"as {answer.role}, {finding.reason}")
+        return Judged(span, span, finding, None if answer.is_solution else posed)
 
-    def _asked(self, answer: Mention) -> Mention | None:
-        """A card that asks "what is A?" and answers with a formula B alone claims that A = B."""
-        asked = self.passages.mentions[answer.number - 1]
-        if not answer.card or answer.signs or asked is answer or asked.card is not answer.card:
-            return None
-        is_alone = answer.card.back.rstrip(".") == answer.region.span.of(self.passages.document.source.text)
-        return asked if is_alone and cues.asks_for_value(asked) else None
+    def _wrong_answer(self, answer: Answer, posed: Posed, finding: Finding) -> Finding:
+        others = (self._link(replace(posed, left=rival), answer.given.mention) for rival in answer.rivals)
+        if any(other.verdict is Verdict.VERIFIED for other in others):
+            return unchecked("it holds in another variable; say which is meant")
+        trees = (side.tree for side in (posed.left, posed.right) if answer.is_solution)
+        if any("." in node.text for tree in trees if isinstance(tree, Node) for node in tree.walk()):
+            return unchecked("it does not fit exactly, but may be rounded")
+        # It is no help to hear which other question the answer would have fitted.
+        mends_answer = not answer.is_solution and finding.guilty and answer.given.span.holds(finding.guilty.start)
+        return finding if mends_answer else replace(finding, repair=None, guilty=answer.given.span)
 
     def _continued(self, mention: Mention) -> Side | None:
         """The end of the chain that a formula starting with a relation carries on."""
@@ -101,7 +105,7 @@ class Chains:
             return None
         return Side(before, len(before.statement.relations))
 
-    def _link(self, posed: Posed) -> Finding:
+    def _link(self, posed: Posed, place: Mention) -> Finding:
         left, sign, right = posed.left, posed.sign, posed.right
         if finding := _untestable(posed):
             return finding
@@ -113,7 +117,7 @@ class Chains:
         def read(reading: Reading) -> Link:
             return Link(left.read(reading), meaning, right.read(reading), parse(modulus) if modulus else None)
 
-        finding = judge(Case(read, right.mention, self.scope, posed.is_first, posed.is_last))
+        finding = judge(Case(read, place, self.scope, posed.is_first, posed.is_last))
         if finding.is_refuted and sign == "≡" and not modulus:
             return unchecked("it may be a congruence, whose modulus is not given")
         return finding

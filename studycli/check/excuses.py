@@ -19,6 +19,7 @@ from studycli.maths.trials.trial import CALCULUS
 
 # Ratios between common units, besides the powers of ten: time, angle, bits and bytes.
 _UNIT_RATIOS = (60, 3600, 24, 7, 12, 365, 8, 180 / math.pi, 2**10, 2**20, 2**30, 2**40)
+_ROUNDED_DEGREES = 0.5
 
 
 def excuse(case: Case, tried: list[Attempt]) -> str | None:
@@ -43,6 +44,13 @@ def _changes_units(case: Case, result: Result) -> bool:
     ratio = abs(math.log10(abs(sample.left)) - math.log10(abs(sample.right)))
     is_power_of_ten = ratio > 0.5 and abs(ratio - round(ratio)) < 0.002
     return is_power_of_ten or any(abs(ratio - math.log10(other)) < 0.01 for other in _UNIT_RATIOS)
+
+
+def _gives_angle_in_degrees(case: Case, result: Result) -> bool:
+    sample, nodes = result.failed[0], result.trial.left.walk()
+    is_angle = any(node.op is Op.FUNCTION and node.text.startswith("arc") for node in nodes)
+    is_angle = is_angle and not np.ndim(sample.left) and abs(sample.right) >= 1
+    return is_angle and abs(sample.left * 180 / math.pi - sample.right) <= _ROUNDED_DEGREES
 
 
 def _cites_something(case: Case, result: Result) -> bool:
@@ -121,6 +129,7 @@ Rule = tuple[Callable[[Case, Result], bool], str]
 _BRACKETS: Rule = (_has_meaningful_brackets, "its brackets may have a meaning of their own")
 _FOR_ARITHMETIC: list[Rule] = [
     (_changes_units, "it may be a change of units"),
+    (_gives_angle_in_degrees, "the angle may be in degrees"),
     _BRACKETS,
     (_adds_percentage, "the percentage may be of the number before it"),
     (_has_other_constant, "the letter read as a constant may be a function or a variable here"),

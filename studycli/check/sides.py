@@ -1,5 +1,6 @@
 """One side of a statement, and two of them set against each other."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from studycli.check.passages import Mention
@@ -14,10 +15,13 @@ from studycli.source import Span
 class Side:
     mention: Mention
     index: int
+    # What a task in words does to it, such as taking its derivative.
+    worked: Callable[[Node], Node] | None = None
 
     @property
     def tree(self) -> Node | LatexError:
-        return self.mention.parsed[self.index].tree
+        tree = self.mention.parsed[self.index].tree
+        return self.worked(tree) if self.worked and isinstance(tree, Node) else tree
 
     @property
     def span(self) -> Span:
@@ -25,7 +29,8 @@ class Side:
         return span_of(row) if row else self.mention.statement.span
 
     def read(self, reading: Reading) -> Node:
-        return self.mention.read(self.index, reading)
+        tree = self.mention.read(self.index, reading)
+        return self.worked(tree) if self.worked else tree
 
 
 @dataclass(frozen=True, slots=True)
