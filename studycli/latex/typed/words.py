@@ -82,7 +82,9 @@ SIGNS = _rows({"**": "^", "+/-": "±", "-/+": "∓", "~= ~~": "≈", "=/= <>": "
 
 _PART = r"(?:[\w.∞]+|\([^()]*\))"
 _BOUND = rf"-?{_PART}(?:[-+/]{_PART})*"
-_SUM, _START, _UP_TO = "(sum|prod|[∑Σ∏Π])", r"(\w) ?= ?(-?\d+|\w)", r" to |\.\.\.?|:"
+# A lower bound has no point in it, since the dots of a range may follow.
+_START = rf"(\w) ?= ?({_BOUND.replace('.', '')})"
+_SUM, _UP_TO = "(sum|prod|[∑Σ∏Π])", r" to | ?\.\.\.? ?|:"
 # Whole phrases, rewritten before anything else is read.
 PHRASES = [
     (re.compile(pattern), replacement)
