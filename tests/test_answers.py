@@ -148,3 +148,18 @@ def test_compare_says_its_grade_and_exits_by_it(studycli, typed, code, said):
     done = studycli("compare", "--", "-x", typed)
     assert done.returncode == code
     assert said in (done.stderr if code == 2 else done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("expected", "typed", "is_told"),
+    [
+        ("1/3", "0.33", True),
+        (r"\pi", "3.1", True),
+        ("1/3", "0.34", False),
+        ("1/3", "0.334", False),
+        ("0.125", "0.13", False),
+    ],
+)
+def test_a_number_with_too_few_digits_is_told_how_many(expected, typed, is_told):
+    grade = compare(expected, typed)
+    assert (grade.outcome, "3 significant digits" in grade.reason) == ("wrong", is_told)

@@ -20,7 +20,7 @@ _REGIMES = (points.POSITIVE, points.SIGNED, points.NEGATIVE, points.SMALL, point
 _POINTS = 12
 _UNKNOWNS = 5
 _STEPS = 50
-_TRUTH = "holds", "does not hold"
+TRUTH = "holds", "does not hold"
 _BOUNDARY = "its sides are equal", "its sides are not equal"
 _NO_VALUE = (Undefined, OverflowError, ZeroDivisionError, np.linalg.LinAlgError)
 
@@ -97,7 +97,7 @@ class _Pair:
         is_order = self.written[0].text in ORDERS
         for point, first, second in samples if is_order else ():
             if (first <= 0).all() != (second <= 0).all():
-                return _parted(point, int((second <= 0).all()), _TRUTH)
+                return _parted(point, int((second <= 0).all()), TRUTH)
         if _are_proportional([(first, second) for _, first, second in samples]):
             return SAME
         return self._by_solutions([point for point, *_ in samples])
@@ -115,7 +115,7 @@ class _Pair:
                 for root, nearby in self._solutions(which, start):
                     with suppress(*_NO_VALUE):
                         if not self._solves(1 - which, root, nearby):
-                            return _parted(root, which, _TRUTH if self.written[0].text == "=" else _BOUNDARY)
+                            return _parted(root, which, TRUTH if self.written[0].text == "=" else _BOUNDARY)
                         shared[which] += 1
         return SAME if min(shared) >= 3 else UNLIKE
 

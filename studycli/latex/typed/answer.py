@@ -46,6 +46,7 @@ def read_answer(latex: str, reading: Reading, offset: int = 0) -> Answer:
     """A formula with ± is two formulas. Raises `LatexError` unless all of it is understood."""
     cases = (re.sub(_MINUS, lower, re.sub(_PLUS, upper, latex)) for upper, lower in ("+-", "-+"))
     parts, provisos, joint = list[Node](), list[Node](), ""
+    joints = set[str]()
     for number, case in enumerate(dict.fromkeys(cases)):
         found, joint = parts, "or" * number
         for piece in statements(lay_out(case, offset)):
@@ -56,7 +57,11 @@ def read_answer(latex: str, reading: Reading, offset: int = 0) -> Answer:
             elif said not in _JOINTS and found is parts:
                 raise LatexError(f"`{said}` has no value that can be computed here", piece.span)
             elif said in ("and", "or") and found is parts:
-                joint = said
+                joints.add(joint := said)
+    if len(joints) > 1:
+        raise LatexError("it has both `and` and `or`, so it is not clear what each joins", NOWHERE)
+    if not joints and all(part.op is Op.RELATION and part.text == "≠" for part in parts):
+        joint = ""  # `x ≠ ±2` rules out both.
     if not parts:
         raise LatexError("there is no formula in it", NOWHERE)
     if len(parts) + len(provisos) > 2 * MAX_PARTS:

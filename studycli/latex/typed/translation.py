@@ -27,6 +27,7 @@ _COMMAND = re.compile(
     r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|begin|end|eqref)\s*\{[^{}]*\}|\\[A-Za-z]+|\\."
 )
 _CLOSERS = {"(": ")]", "[": "])", "{": "}", "⟨": "⟩"}
+_ENDS_IN_A_SET = re.compile(r"(?:.*(?:[=∈]|\bin) ?)?\{[^{}]*\}")
 _CHUNK = r"(?:[^\s()=,*·]|\([^()]*\))+"
 
 
@@ -148,9 +149,7 @@ class _Scanner:
         if opener == "[" and len(entries) > 1 and all(re.fullmatch(r"\s*\[[^][]*\]\s*", row) for row in entries):
             return _matrix(row.strip()[1:-1].split(",") for row in entries)
         inner = "".join(entry + mark for entry, mark in zip(entries, marks, strict=True))
-        is_set = (
-            opener == "{" and self.depth == 1 and "," in marks and re.fullmatch(r"(?:.*[=∈] ?)?\{[^{}]*\}", self.text)
-        )
+        is_set = opener == "{" and self.depth == 1 and "," in marks and _ENDS_IN_A_SET.fullmatch(self.text)
         return rf"\{{{inner[:-1]}\}}" if is_set and entries[0] else opener + inner
 
     def _entries(self) -> tuple[str, list[str], list[str]]:

@@ -7,6 +7,7 @@ from studycli.latex.typed.answer import Answer
 from studycli.maths.equivalence import SAME, Comparer, Comparison, Likeness
 from studycli.maths.names import letter, reference, references
 from studycli.maths.rearranging import links, relations
+from studycli.maths.solutions import Statement, by_solutions
 from studycli.maths.trials.trial import Sample
 from studycli.maths.values.budget import Budget
 from studycli.maths.values.rounding import literal
@@ -20,7 +21,7 @@ class Marker:
     def __init__(self, key: Key, budget: Budget | None = None, is_quick: bool = False) -> None:
         self.key, self.comparer = key, Comparer(key.context.without_definitions(), budget, is_quick)
         self._wants_relation = key.forms[0].parts[0].op is Op.RELATION
-        self._shown = [link for tree in key.question if tree.op is Op.RELATION for link in links(tree)]
+        self._shown = _linked(tuple(tree for tree in key.question if tree.op is Op.RELATION))
 
     def compare(self, answer: Answer) -> Comparison:
         """With each form of the key: as it stands, then under the question's definitions, then in its setting."""
@@ -52,6 +53,8 @@ class Marker:
 
     def is_copy(self, answer: Answer, is_right: bool) -> bool:
         """Whether it is the subject again, or anything else from the question that would pass."""
+        if self._wants_relation and is_right and self._restates(answer):
+            return True
         asked = [side for tree in self.key.question for side in sides_of(tree) if is_right]
         asked += filter(None, [self.key.subject])
         return all(
@@ -60,6 +63,17 @@ class Marker:
             else any(self._repeats(part, side) for side in asked)
             for part in self.stripped(answer).parts
         )
+
+    def _restates(self, answer: Answer) -> bool:
+        """An inequality that is to be solved has the key's solutions, so only its wording gives it away."""
+        shown, given, wanted = (
+            {
+                (link.text, frozenset(self.comparer.wording(side, False) for side in link.args))
+                for link in _linked(parts)
+            }
+            for parts in (self._shown, answer.parts, self.key.forms[0].parts)
+        )
+        return given <= shown and not wanted <= shown
 
     def _repeats(self, part: Node, asked: Node) -> bool:
         # `(a + b)(a + b)` repeats `(a + b)²`. But 2 + 3 and 5 differ only by arithmetic, so there it is the task.
@@ -77,7 +91,7 @@ class Marker:
     def stripped(self, answer: Answer) -> Answer:
         """Without `k(x, z) =` or `max` before it, or the prompt's constraints after it."""
         first, *rest = answer.parts
-        if len(self.key.forms[0].parts) == 1:
+        if len(self.key.forms[0].parts) == 1 and answer.joint != "or":
             rest = [part for part in rest if part.op is not Op.RELATION or not self._is_shown(part)]
         return answer if self._wants_relation else replace(answer, parts=tuple(map(self._bare, (first, *rest))))
 
@@ -109,6 +123,15 @@ class _Match:
         self.key, self.comparer = key, comparer
 
     def answers(self, form: Answer, answer: Answer) -> Comparison:
+        found = self._part_by_part(form, answer)
+        is_plain = not (self.key.is_approximate or self.key.is_about_form or form.provisos or answer.provisos)
+        if self.comparer.is_quick or not is_plain or form == answer:
+            return found
+        solved = by_solutions(self.comparer, statement_of(self.key, form), Statement(answer.parts, _joint(answer)))
+        # A side that differs leads to a hint, and so says more than a point at which one of them fails.
+        return found if solved is None or (found.failure and not solved) else solved
+
+    def _part_by_part(self, form: Answer, answer: Answer) -> Comparison:
         wanted, given = form.parts, answer.parts
         if len(wanted) == 1 < len(given) and wanted[0].op in (Op.BRACKET, Op.MATRIX):
             given = (make(Op.BRACKET, *given, text=f"({',' * (len(given) - 1)})"),)
@@ -143,8 +166,12 @@ class _Match:
 
     def _expressions(self, wanted: Node, given: Node) -> Comparison:
         found = self.comparer.expressions(wanted if growth_of(given) else growth_of(wanted) or wanted, given)
-        if found.failure and found.failure.trial.is_closed and self._is_rounded(wanted, given, found.failure.failed[0]):
-            return Comparison(Likeness.SAME, "to the digits shown")
+        if found.failure and found.failure.trial.is_closed:
+            sample = found.failure.failed[0]
+            if self._is_rounded(wanted, given, sample, MIN_DIGITS):
+                return Comparison(Likeness.SAME, "to the digits shown")
+            if (written := literal(given.bare)) and written.is_decimal and self._is_rounded(wanted, given, sample, 1):
+                return replace(found, reason=f"give it exactly, or to {MIN_DIGITS} significant digits or more")
         return found if found or not self._is_shifted(wanted, given) else Comparison(Likeness.SAME, "up to a constant")
 
     def _is_shifted(self, wanted: Node, given: Node) -> bool:
@@ -155,17 +182,24 @@ class _Match:
         slopes = (make(Op.DERIVATIVE, variable, number(1), tree, text="d") for tree in (wanted, given))
         return bool(self.comparer.expressions(*slopes))
 
-    def _is_rounded(self, wanted: Node, given: Node, sample: Sample) -> bool:
+    def _is_rounded(self, wanted: Node, given: Node, sample: Sample, digits: int) -> bool:
         """A whole number, or one that the key spells out, must be given exactly unless the key says ≈."""
         try:
             expected, got = float(sample.left), float(sample.right)
         except (TypeError, OverflowError):
             return False
         if self.key.is_approximate:
-            return _rounds(given, expected) or _rounds(wanted, got)
+            return _rounds(given, expected, digits) or _rounds(wanted, got, MIN_DIGITS)
         if written := literal(wanted.bare):
-            return written.is_decimal and not literal(given.bare) and _rounds(wanted, got)
-        return _rounds(given, expected) and abs(expected - round(expected)) > 1e-9 * min(1, abs(expected))
+            return written.is_decimal and not literal(given.bare) and _rounds(wanted, got, MIN_DIGITS)
+        return _rounds(given, expected, digits) and abs(expected - round(expected)) > 1e-9 * min(1, abs(expected))
+
+
+def statement_of(key: Key, form: Answer) -> Statement:
+    """With its subject put back, as the `x =` of a list of roots is."""
+    if key.subject is None or form.parts[0].op is Op.RELATION:
+        return Statement(form.parts, _joint(form))
+    return Statement([make(Op.RELATION, key.subject, part, text="=") for part in form.parts], _joint(form))
 
 
 def _linked(parts: tuple[Node, ...]) -> tuple[Node, ...]:
@@ -178,8 +212,8 @@ def _joint(answer: Answer) -> str:
     return answer.joint or ("and" if has_inequality else "or")
 
 
-def _rounds(written: Node, exact: float) -> bool:
+def _rounds(written: Node, exact: float, at_least: int) -> bool:
     digits = literal(written.bare)
-    if digits is None or abs(digits.value) < (10 ** (MIN_DIGITS - 1) - 0.5) * digits.coarse_unit:
+    if digits is None or abs(digits.value) < (10 ** (at_least - 1) - 0.5) * digits.coarse_unit:
         return False
     return abs(exact - digits.value) <= 0.5000001 * digits.coarse_unit

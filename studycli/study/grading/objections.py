@@ -2,16 +2,37 @@
 
 from studycli.latex.tree import EMPTY, Node, Op, make, mentions, substitute
 from studycli.latex.typed.answer import Answer
-from studycli.maths.names import letter, plain, references, shown
+from studycli.maths.names import letter, plain, reference, references, shown
 from studycli.study.grading.key import added_constant, is_label
-from studycli.study.grading.marking import Marker
+from studycli.study.grading.marking import Marker, statement_of
 
 
 def objection(marker: Marker, answer: Answer, is_equal: bool) -> str | None:
     checks = (
-        (_keeps_the_subject, _has_another_form) if is_equal else (_lacks_the_constant, _misnames, _holds_in_the_setting)
+        (_is_unsolved, _keeps_the_subject, _has_another_form)
+        if is_equal
+        else (_lacks_the_constant, _misnames, _holds_in_the_setting)
     )
     return next(filter(None, (check(marker, marker.stripped(answer)) for check in checks)), None)
+
+
+def _is_unsolved(marker: Marker, answer: Answer) -> str | None:
+    """`x² - 1 < 0` for `-1 < x < 1`, where the question has a formula in x to work on."""
+    chains = statement_of(marker.key, marker.key.forms[0]).chains
+    sides = {side for chain in chains for side in chain.args if references(side)}
+    unknown, *others = {side.args[0] if side.op is Op.BARS else side for side in sides} or [EMPTY]
+    ref, size = reference(unknown), make(Op.BARS, unknown)
+    if others or not ref or any(part.op is not Op.RELATION for part in (*chains, *answer.parts)):
+        return None
+    tasks = [tree for tree in marker.key.question if tree != unknown and mentions(tree, unknown)]
+    # `|r| < 1` gives a range, unless the task is to be rid of the bars.
+    is_range = all(part.text.strip("=") for part in chains) and not any(task.has(Op.BARS) for task in tasks)
+    solved = (unknown, size) if is_range or size in sides else (unknown,)
+    if not tasks or all(
+        side.bare in solved or not mentions(side, unknown) for part in answer.parts for side in part.args
+    ):
+        return None
+    return f"it has the same solutions, but is not solved for `{shown(ref.name)}`"
 
 
 def _keeps_the_subject(marker: Marker, answer: Answer) -> str | None:
