@@ -84,6 +84,10 @@ def test_the_key_is_what_the_question_asks_for(front, back, shown, answer):
         ("What is a learning rate?", r"The size of a step. It is often decayed, so that $\eta = 1/t$ or so."),
         ("What of a slack constraint?", "If $f(x) < 0$, its multiplier is zero."),
         ("The penalty?", r"$$c = \begin{cases} 0 & \max_i f_i \le 0 \\ \infty & \text{otherwise} \end{cases}$$"),
+        (r"Solve $\sqrt{x + 2} = x$.", "$x = 2$ or $x = -1$, but only $x = 2$ fits."),
+        ("Solve $3x = 1$.", "$x = 1/3$ or $0.33$"),
+        ("Solve $e^x = 4$.", r"$x = \ln 4$ or $x = 2 \ln 2$"),
+        ("Its eigenvalues?", r"$\lambda = 1$, $\lambda = 3$"),
         ("What is a union?", r"$A \cup B$"),
         ("Is $y = 2x + 1$ a line?", "$y = 2x + 1$ is one."),
     ],
@@ -94,11 +98,35 @@ def test_a_card_with_no_one_formula_for_its_answer_is_not_asked(front, back):
 
 
 @pytest.mark.parametrize(
+    ("front", "back", "whole", "other"),
+    [
+        ("Solve $x^2 = 4$.", "$x = 2$ or $x = -2$", "x = ±2", "x = 2"),
+        ("Solve $x^2 = 4$.", "$x = 2, -2$", "x = -2 or x = 2", "2"),
+        ("Solve $x^2 = 4$.", r"$$x = 2 \quad\text{or}\quad x = -2$$", "-2, 2", "-2"),
+        ("Solve $x^2 = a^2$.", "$x = a$ and $x = -a$.", "±a", "a"),
+        ("The roots of $x^3 - x$?", "$x = 0$, $x = 1$ or $x = -1$", "1, 0, -1", "0, 1"),
+        ("Solve $x^2 - 5x + 6 > 0$.", "$x < 2$ or $x > 3$", "x > 3 or x < 2", "x < 2"),
+        ("Solve $x > 0$, $x^2 < 4$.", "$0 < x < 2$", "0 < x < 2", "-2 < x < 2"),
+        ("Electric power?", "$P = VI$ or $P = I^2 R$", "VI", "V/I"),
+    ],
+)
+def test_all_the_solutions_that_a_card_lists_are_wanted(front, back, whole, other):
+    exercise = typed(front, back)
+    assert (exercise.grade(whole).outcome, exercise.grade(other).outcome) == ("right", "wrong")
+
+
+@pytest.mark.parametrize(
     ("front", "back", "copies", "answer"),
     [
         ("Expand $(a+b)^2$.", "$a^2 + 2ab + b^2$", ["(a+b)^2", "(b+a)(a+b)", "1*(a+b)^2 + 0"], "b^2+a^2+2ba"),
         ("What is $17 + 25$?", "$42$", ["25+17"], "42"),
         ("Solve $2x + 1 = 7$.", "$x = 3$", ["2x+1=7", "2x - 6 = 0", "x"], "x = 3"),
+        ("Solve $x^2 = 4$.", r"$x = \pm 2$", ["x^2=4", "x^2 - 4 = 0"], "x = 2 or x = -2"),
+        ("Solve $|x - 2| < 3$.", "$-1 < x < 5$", ["|x-2|<3", "3 > abs(-2 + x)"], "x in (-1, 5)"),
+        ("Solve $|x| < 1$.", "$-1 < x < 1$", ["|x|<1", "1 > |x|"], "x > -1 and x < 1"),
+        ("Solve $2x - 6 > 0$.", "$x > 3$", ["2x-6>0"], "3 < x"),
+        ("Put $x^2 < 1$ another way.", "$|x| < 1$", ["x^2<1"], "-1<x<1"),
+        (r"For which $r$ does $\sum_n r^n$ converge?", "$-1 < r < 1$", [], "|r|<1"),
         (r"With $f(x) = x^3$, what is $f'(x)$?", "$f'(x) = 3x^2$", ["f'(x)"], "f'(x) = 3x*x"),
     ],
 )
@@ -116,6 +144,11 @@ def test_the_question_typed_back_is_no_answer(front, back, copies, answer):
         (r"What is $\int \sin 2x \, dx$?", r"$\sin^2 x + C$", "-cos(2x)/2", "lacks the constant, `+ C`"),
         ("An antiderivative of $x^2$?", r"$\frac{x^3}{3} + C$", "x^3/3", "lacks the constant"),
         ("A pendulum's period?", r"$T = 2\pi\sqrt{L/g}$", "2pi sqrt(l/g)", "has `L`, and no `l`"),
+        ("Where is $x^2 - 1$ negative?", "$-1 < x < 1$", "x^2 - 1 < 0", "not solved for `x`"),
+        ("Solve $|x| < 1$.", "$-1 < x < 1$", "|x| < 1 and x < 5", "not solved for `x`"),
+        ("Solve $x^2 < 1$.", "$|x| < 1$", "x^2 - 1 < 0", "not solved for `x`"),
+        ("The roots of $x^2 - 4$?", r"$x = \pm 2$", "|x| = 2", "not solved for `x`"),
+        ("The roots of $x^2 - 4$?", r"$x = \pm 2$", "(x-2)(x+2) = 0", "not solved for `x`"),
     ],
 )
 def test_an_answer_that_is_neither_right_nor_wrong_is_told_why(front, back, answer, reason):

@@ -31,7 +31,7 @@ def key_statement(sheet: Sheet) -> Mention | None:
         mention for mention in candidates[:1] if mention is sheet.answered[0] and not sheet.before(mention).strip()
     ]
     if _ASKS_FOR_WORDS.search(sheet.front):
-        return next((mention for mention in first if _stands_alone(mention)), None)
+        return next((mention for mention in first if stands_alone(mention)), None)
     named = [mention for mention in candidates if _is_asked_about(sheet, mention)]
     prominent = [mention for mention in candidates if _opens(sheet, mention) or _is_set_off(sheet, mention)]
     results = [mention for mention in prominent if not cues.role_of(mention).is_condition]
@@ -59,7 +59,7 @@ def _is_asked_about(sheet: Sheet, mention: Mention) -> bool:
     return is_equation and mention.trees[0] in sheet.question and not cues.role_of(mention).is_condition
 
 
-def _stands_alone(mention: Mention) -> bool:
+def stands_alone(mention: Mention) -> bool:
     """Whether its clause ends with it, unlike the formula of "$2n$ is even"."""
     following = mention.sentence.items[mention.position + 1 :]
     return not following or following[0] in _AFTER_A_WHOLE_ANSWER or mention.region.kind is Kind.DISPLAY
@@ -69,7 +69,7 @@ def _opens(sheet: Sheet, mention: Mention) -> bool:
     before = sheet.before(mention)
     is_early = len(before.split()) <= MAX_LEAD_WORDS and not re.search(r"\w[.!?]\s", before)
     is_statement = bool(mention.signs) and not before.strip()
-    return mention is sheet.answered[0] and is_early and (_stands_alone(mention) or is_statement)
+    return mention is sheet.answered[0] and is_early and (stands_alone(mention) or is_statement)
 
 
 def _is_set_off(sheet: Sheet, mention: Mention) -> bool:

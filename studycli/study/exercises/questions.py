@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import pairwise, starmap
 
 from studycli.cards import Card, Cloze, Deletion
 from studycli.check import cues
@@ -16,6 +17,7 @@ from studycli.maths.names import references
 from studycli.notes.regions import Kind
 from studycli.notes.scan import scan
 from studycli.source import Span
+from studycli.study.exercises.alternatives import alternatives, is_final, is_solved_for, is_value, joint_of
 from studycli.study.exercises.prominence import EQUALS, key_statement
 from studycli.study.exercises.sheet import Sheet, formulas
 from studycli.study.grading import Outcome, grade
@@ -96,7 +98,10 @@ def _basic(card: Card, macros: dict[str, Macro]) -> Question | None:
     sheet = Sheet(card, card.front, _as_maths(card.back), macros)
     if (mention := key_statement(sheet)) is None:
         return None
-    blank = _blank(sheet, mention)
+    run = alternatives(sheet, mention)
+    if (blank := _blank_for_all(sheet, run) if run[1:] else _blank(sheet, mention)) is None:
+        return None
+    mention = run[0]
     # A unit that is one word is not a part of the statement.
     unit = _UNIT.fullmatch(sheet.text, mention.statement.span.end, mention.region.inner.end)
     if unit and not _names(mention.trees[-1:]):
@@ -150,6 +155,25 @@ def _blank(sheet: Sheet, mention: Mention) -> _Blank:
     if subject and not references(subject) and subject not in sheet.question and _ASKS_FOR_NUMBER.search(sheet.front):
         return _Blank([*forms, sheet.latex(mention, 0)], key=key)  # The working is part of what is asked for.
     return _Blank(forms, f"{sheet.latex(mention, 0)} {sign(signs[0])} ", replace(key, subject=subject))
+
+
+def _blank_for_all(sheet: Sheet, run: list[Mention]) -> _Blank | None:
+    if not is_final(sheet, run):
+        return None
+    joint, first = joint_of(sheet, run), run[0]
+    if all(map(is_value, run)):
+        values = [sheet.latex(each, len(each.signs)) for each in run]
+        if not (first.signs and is_solved_for(sheet, first)) or any(starmap(_may_restate, pairwise(values))):
+            return None
+        return _Blank([joint.join(values)], f"{sheet.latex(first, 0)} = ", Key(subject=first.trees[0]))
+    statements = joint.join(sheet.latex(each, 0, len(each.signs)) for each in run)
+    return _Blank([statements]) if all(each.signs for each in run) else None
+
+
+def _may_restate(value: str, other: str) -> bool:
+    """`√8` or `2√2` is one root, and so is `1/3` or `0.33`."""
+    is_rounding = "." in other and not _NUMBER.fullmatch(value)
+    return is_rounding or grade(read_key([value], Key()), other).outcome is Outcome.RIGHT
 
 
 def _result(mention: Mention) -> int:

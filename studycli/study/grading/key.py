@@ -25,7 +25,7 @@ from studycli.study.grading.setting import CardSetting
 
 OTHER_READINGS = 3
 # A unit is upright, and is set off from its number by a space.
-_QUANTITY = re.compile(r"(.*[\d}])\s*((?:(?:\\[,;: ]|~)\s*\\(?:text|mathrm)\{|\\text\{ )[^=+(<>]*)")
+_QUANTITY = re.compile(r"(.*[\d}])\s*((?:(?:\\[,;: ]|~)\s*\\(?:text|mathrm)\{|\\text\{ )(?! ?(?:or|and)\b)[^=+(<>]*)")
 
 
 @dataclass(frozen=True)
