@@ -52,6 +52,24 @@ def test_a_lecture_gives_its_deck(lecture):
             "What is the formula for the kinetic energy?",
             "for $v > 0$.",
         ),
+        (
+            "The kinetic energy is:\n$E = m v^2 / 2$\n",
+            "What is the formula for the kinetic energy?",
+            "$$E = m v^2 / 2$$",
+        ),
+        ("## Bias\n$$\\operatorname{Bias}(T) = E[T] - t$$", "What is the formula for the Bias?", "E[T] - t"),
+        ("Matrix is called singular if it has no inverse.", "When is a matrix singular?", "no inverse"),
+        (
+            "A series is said to diverge if its partial sums have no limit.",
+            "When is a series said to diverge?",
+            "partial sums",
+        ),
+        ("A graph with no cycles is called a _**forest**_.", "What is a forest?", "A graph with no cycles"),
+        (
+            "## Definition of a bridge\nAn edge is a bridge if its removal disconnects the graph.",
+            "Define **bridge**.",
+            "disconnects",
+        ),
         ("$$F = m a$$\nThis is known as Newton's law.", "State Newton's law.", "F = m a"),
         ("We now discuss detailed balance.\n$$p P = q Q$$", "State detailed balance as a formula.", "p P = q Q"),
         ("- Product rule: $(uv)' = u'v + uv'$.", "State the product rule.", "u'v + uv'"),
@@ -449,3 +467,13 @@ PIECES += ["$$", ":::", "> ", "%%", "`", "\U000f0001", "\ue010", "\ue002", "**",
 @given(st.lists(st.tuples(st.integers(0, len(PIECES) - 1), st.integers(1, 6)), max_size=12))
 def test_any_shuffle_of_notes_gives_a_deck_that_reads_back(runs):
     assert_reads_back(drafted("\n".join(line for start, count in runs for line in PIECES[start : start + count])))
+
+
+def test_a_file_name_that_is_written_as_a_title_is_the_title():
+    text = "## Basics\nThe kinetic energy is\n$$E = m v^2 / 2$$"
+    draft = draft_deck(Library().add(Source(Path("Classical mechanics.md"), text)))
+    assert [card.front for card in draft.cards] == ["Classical mechanics: What is the formula for the kinetic energy?"]
+
+
+def test_a_label_that_says_what_is_being_done_names_no_result():
+    assert not cards("**Applying initial conditions:**\n$$y = A \\cos t + B$$")

@@ -23,7 +23,7 @@ _AFTERTHOUGHT = english.pattern(
     |(?<={INLINE}), (?!is|as)\w+s [\w ]+$|(?<!\w)\((?![^()]*{INLINE})[^()]{{25,}}\)"""
 )
 # Words that lead into an instance or a step of working, rather than into a result.
-_WORKING = english.pattern(
+WORKING = english.pattern(
     r"""\b(?:(?:for|an?|our|this|the) (?:\w+ )?example|for instance|e\.g|consider|suppose|assume|specific|becomes
     |in (?:this|our|that) case
     |(?:substitut|plugg|rearrang|simplify|divid|multiply|expand|combin|apply|solv|rewrit)ing
@@ -92,7 +92,7 @@ class Mention:
     def is_working(self) -> bool:
         """Whether it is an instance or a step, rather than a result."""
         is_worked = self.sentence.role is Role.PROOF or self.lecture.is_story(self.sentence)
-        return is_worked or bool(_WORKING.search(self.caption))
+        return is_worked or bool(WORKING.search(self.caption))
 
     @property
     def is_first_in_section(self) -> bool:

@@ -186,6 +186,10 @@ def uncapitalised(text: str) -> str:
     return re.sub(r"^(?:The|An?|Two|Three|Four)\b", lambda article: article[0].lower(), text)
 
 
+def indefinite(noun: str) -> str:
+    return f"{'an' if re.match('(?!uni|eu)[aeiou]', noun) else 'a'} {noun}"
+
+
 def joined(parts: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 

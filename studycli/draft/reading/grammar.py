@@ -27,7 +27,7 @@ ALIAS = rf"""(?: {INLINE})?(?: \([^()]*\))?
     |, (?:written|denoted)(?: by| as)? {INLINE},)?(?: {INLINE})?"""
 
 _JOINT = english.pattern(
-    rf"""(?:, (?:and|but|while|whereas|so|yet)|;(?: (?:and|but|however,))?| (?:while|whereas))[ ]
+    rf"""(?:, (?:and|but|while|whereas|so|yet)|;(?: (?:and|but|however,))?| ?(?<!\w)(?:while|whereas))[ ]
     (?=(?:(?:an?|the|it|its|we|you|they|this|there|if|when|so|that|then|in|for)\b|{OPEN}))"""
 )
 

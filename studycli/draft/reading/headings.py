@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 
-from studycli.draft.reading import english
+from studycli.draft.reading import english, vocabulary
 from studycli.draft.reading.blocks import Role, without_number
 
 _MORE = r"(?:(?:practice|further|relevant|recommended|suggested|required|additional|related|course|today's) )?"
@@ -48,11 +48,12 @@ def topic(heading: str, is_top: bool, spoken: Container[str]) -> str:
     title = _ORNAMENT.sub("", without_number(heading)).strip(" .")
     if is_top:
         title = title.partition(": ")[0]
-        is_subject = 0 < len(title.split()) < 13 and not english.has_verb(title)
+        is_vague = not english.telling(title) and english.content(title).isdisjoint(vocabulary.OBJECTS)
+        is_subject = 0 < len(title.split()) < 13 and not english.has_verb(title) and not is_vague
     else:
         said = [english.root(word) in spoken for word in english.telling(title.replace("-", " "))]
         is_spoken = (said and 2 * sum(said) >= len(said)) or english.names_result(title) or "'s " in title
-        is_spoken = is_spoken or bool(re.fullmatch("[A-Z]{2,5}", title))
+        is_spoken = is_spoken or bool(re.fullmatch(r"[A-Z]{2,5}|.+ \([A-Z]{2,5}\)", title))
         is_subject = is_spoken and english.is_noun_phrase(title.replace(",", "").removeprefix("The "), 12)
     if not is_subject or _NO_SUBJECT.search(title):
         return ""
@@ -65,6 +66,13 @@ def stated_title(front_matter: str, top_lines: Sequence[str]) -> str:
         return _ORNAMENT.sub("", without_number(named[2])).strip()
     titles = (found["title"].strip() for found in map(_LECTURE_LINE.match, top_lines) if found)
     return next((english.capitalised(title) for title in titles if english.is_name(title.replace(",", ""), 8)), "")
+
+
+def note_title(stem: str) -> str:
+    """A file's name that is written as a title, as in a vault, where notes seldom repeat it in a heading."""
+    title = _ORNAMENT.sub("", without_number(stem)).strip()
+    is_written = " " in stem and not re.search(r"\d|_", title) and not _NO_SUBJECT.search(title)
+    return english.capitalised(title) if is_written and english.is_name(title, 8) else ""
 
 
 def filed_title(stem: str, prose: str) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from studycli.draft.reading import english, headings, vocabulary
 from studycli.draft.reading.blocks import Block, Role, Shape, label, read_blocks, statement_kind
 from studycli.draft.reading.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, Markup, emphasised, harmless, plain
-from studycli.draft.reading.outline import Box, Section, Sentence, first_topic
+from studycli.draft.reading.outline import Box, Section, Sentence, first_topic, has_title_heading
 from studycli.notes.library import Document
 
 _BREAK = re.compile(
@@ -43,12 +43,14 @@ class Lecture:
         lines = self.markup.lines()
         blocks = self._paragraphs(read_blocks(lines, self.quoted_lines))
         prose = " ".join(line for block in blocks if block.shape is not Shape.HEADING for _, line in block.lines)
-        self.sections = [Section("", 0, english.roots(prose))]
+        spelled_out = " ".join(re.sub(r"\\[a-zA-Z]+", " ", each.latex) for each in self.markup.formulas.values())
+        self.sections = [Section("", 0, english.roots(f"{prose} {spelled_out}"))]
         self._read(blocks)
         top = [text.strip() for _, text in lines if text.strip()][:_TOP_LINES]
         front_matter = harmless(source.text[: document.body_start])
         self.title = (
             headings.stated_title(front_matter, top)
+            or (not has_title_heading(self.sections) and headings.note_title(source.path.stem))
             or first_topic(self.sections)
             or headings.filed_title(source.path.stem, prose)
         )

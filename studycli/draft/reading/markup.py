@@ -26,6 +26,9 @@ TERM = f"{OPEN}[^{CLOSE}]+{CLOSE}"
 # Our own stand-ins, and controls that a terminal would obey.
 _RESERVED = re.compile("[\ue010-\ue012\U000f0000-\U0010ffff\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _DISPLAY_ONLY = re.compile(r"\{(?:split|align|gather|eqnarray|multline)\*?\}")
+# Not the start of a line that a sentence has only wrapped onto.
+_LINE_START = re.compile(r"(?:\n[> ]*|(?::|:\*\*|^#.*|^\$.*\$)) *\n[> ]*\Z", re.MULTILINE)
+_LINE_END = re.compile(r"[., ]*$", re.MULTILINE)
 _ROLE = re.compile(r"(?::\w+:|\{\w+\})\Z")
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -41,6 +44,7 @@ _REWRITES = [
         (r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1"),
         (r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)", r"\1"),
         (rf"[\[(]\*\*({DISPLAY}[.,]?)\*\*[\])]", r"\1"),
+        (r"(?<!\w)_(\*\*[^*]+\*\*)_(?!\w)", r"\1"),
         (r"</?su[pb]>|(?<= \() ", ""),
         (r"(?<=\w)--(?=\w)", "–"),
         (r"https?://\S+", ELSEWHERE),
@@ -101,7 +105,12 @@ class Markup:
         return character
 
     def _is_display(self, region: Region) -> bool:
-        return region.kind is Kind.DISPLAY and not (self._doubles_in_line and self._is_in_text(region))
+        if region.kind is Kind.DISPLAY:
+            return not (self._doubles_in_line and self._is_in_text(region))
+        # Many set a formula off by giving it a line, but keep to single dollars.
+        text, (start, end) = self._document.scan.text, region.span
+        is_alone = _LINE_START.search(text, max(0, start - 200), start) and _LINE_END.match(text, end)
+        return bool(is_alone) and region.inner.end - region.inner.start > _SYMBOL
 
     @cached_property
     def _doubles_in_line(self) -> bool:

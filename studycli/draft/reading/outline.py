@@ -90,6 +90,12 @@ class Sentence:
         return english.without_opener(self.text)
 
 
+def has_title_heading(sections: Sequence[Section]) -> bool:
+    """Whether the first heading is the only one of the top level, and names a subject."""
+    tops = [section for section in sections if section.level == 1]
+    return tops == list(sections[1:2]) and any(section.topic for section in tops)
+
+
 def first_topic(sections: Sequence[Section]) -> str:
     """The first heading that names a subject, unless it is marked or numbered as one section of several."""
     for section in sections:

@@ -40,7 +40,7 @@ VERBS = (
 # A clause has one of these, if we know its verb.
 CLAUSE_SIGNS = VERBS | word_set(
     """is are was were has have can cannot could will would may might must should does do means gives gets equals holds
-    measures uses says we you it's we'll"""
+    measures controls uses says we you it's we'll"""
 )
 
 # Alone these say too little, but they can name a result, as in "the product rule".
@@ -62,7 +62,7 @@ VAGUE_WORDS = OBJECTS | word_set(
     notation setup recap review description explanation intuition training code version observation hint warning caveat
     watch out careful beware tip pros cons
     particular interesting compact famous nice suitable certain appropriate convenient explicit formal catch upshot
-    advantage disadvantage exercise source aim plan topic today"""
+    advantage disadvantage exercise source aim plan topic today status preface drawback"""
 )
 # These say what kind of thing a symbol is, but not what it stands for.
 KINDS = word_set(

@@ -142,7 +142,7 @@ def _definition(lecture: Lecture, box: Box) -> Iterator[Proposal]:
         name = lecture.subject(box.sentences[0])
     if text and name and (box.name or len(terms) < 3):
         term = lecture.in_running_text(re.sub(r"^(?:An?|The) ", "", name))
-        question = state(name) if "definition" in name.lower() else f"Define **{term}**."
+        question = f"Give {with_article(term)}." if "definition" in name.lower() else f"Define **{term}**."
         given = setup(lecture, box.sentences[0], text)
         yield Proposal(question, f"{given} {text}".strip(), box.sentences[0], name, Topic.LECTURE)
 
@@ -151,7 +151,7 @@ def _titled(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     """A box that has only a title holds a definition if it has a formula, and is about what the title names."""
     text = passage(box.sentences)
     is_about = english.telling(box.name) <= english.content(text) or re.search(DISPLAY, text)
-    is_counted = re.match(r"(?i)(?:two|three|some|more|other|only) ", box.name)
+    is_counted = re.match(r"(?i)(?:the )?(?:two|three|some|more|other|only) ", box.name)
     is_term = english.is_noun_phrase(box.name.replace(",", ""), 6) and english.telling(box.name) and not is_counted
     is_digression = len(box.sentences) > MAX_TITLED or _HEADLINE.search(english.head(box.name))
     if english.names_result(box.name):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from studycli.draft.proposal import Proposal, Topic, ask, is_teaching, is_whole, state
+from studycli.draft.proposal import Proposal, Topic, ask, is_teaching, is_whole, passage, state, with_list
 from studycli.draft.reading import english
 from studycli.draft.reading.blocks import Role
 from studycli.draft.reading.grammar import ADVERB, ALIAS, CALLED, NOUN, clauses
@@ -57,18 +57,21 @@ def _what_is(clause: Clause) -> str:
     of = clause["of"]
     # "An inverse of $f$" is any inverse.
     is_idle = not english.words(of)[1:] and clause["article"].lower() in ("a ", "an ")
+    if not (clause["article"] or of or clause["setting"] or english.is_plural(clause["term"])):
+        return f"What is meant by **{clause.name}**?"  # Notes often drop an article that a question would need.
     return ask(clause.name + ("" if is_idle or len(of.split()) > 8 or "(" in of else of), clause["setting"])
 
 
 def _meant_by(clause: Clause) -> str:
     if english.names_result(clause["term"]) and "says" in clause.before("meaning"):
         return state(clause.name)
-    is_noun = clause["article"] or english.is_plural(clause["term"])
-    return _what_is(clause) if is_noun else f"What is meant by **{clause.name}**?"
+    return _what_is(clause)
 
 
 def _when_is(clause: Clause) -> str:
     thing = english.uncapitalised(plain(clause["thing"]))
+    if clause["bare"]:
+        thing = english.indefinite(clause["bare"].lower())
     verb = "are" if english.is_plural(re.sub(rf" {INLINE}.*", "", thing)) and not re.match("an? ", thing) else "is"
     called = "called " if len(thing.split()) > 3 and not re.search(MATHS, thing) else ""
     return f"When {verb} {thing} {called}{clause.name}{clause['of']}?"
@@ -76,6 +79,10 @@ def _when_is(clause: Clause) -> str:
 
 def _when_said(clause: Clause) -> str:
     return f"When do we say that {plain(clause['thing'])} {plain(clause['verb'])}?"
+
+
+def _when_said_to(clause: Clause) -> str:
+    return f"When is {english.uncapitalised(plain(clause['thing']))} said to {plain(clause['verb'])}?"
 
 
 def _says_when(clause: Clause) -> object:
@@ -98,9 +105,12 @@ def _says_what(clause: Clause) -> object:
     is_remark = re.search(r" (?:really|essentially|actually|also|now|then) ", verb)
     if is_remark or re.match(r"\w+ing \w+s\b", clause["term"]) or re.search(r"\b(?:you|readers?|we)\b", meaning):
         return False
-    is_ample = clause.is_awaited and meanings.weight(meaning) > 5 and _KIND_OF.match(meaning)
+    is_one_of_a_kind = clause["article"].lower() in ("a ", "an ")
+    is_ample = (
+        clause.is_awaited and meanings.weight(meaning) > (3 if is_one_of_a_kind else 5) and _KIND_OF.match(meaning)
+    )
     is_noun = re.match(r"(?i)(?:an?|the|any|one) ", meaning) or english.is_plural(meanings.noun(meaning))
-    is_generic = clause["article"].lower() in ("a ", "an ") or re.match(r" \w+ (?:an?|any|two) ", clause["of"])
+    is_generic = is_one_of_a_kind or re.match(r" \w+ (?:an?|any|two) ", clause["of"])
     is_term = clause.could_be_marked or (not clause["article"] and _is_bare_term(clause["term"]))
     return (meanings.is_classed(meaning) or is_ample) and is_noun and (clause.is_awaited or is_generic or is_term)
 
@@ -130,6 +140,8 @@ def _describes(clause: Clause) -> object:
 
 def _describes_aside(clause: Clause) -> object:
     meaning, term = clause["meaning"], clause["term"]
+    if clause["article"].lower() == "the " and re.match("an? ", meaning):
+        return False  # It gives the kind of thing, and not which one.
     if clause["link"] == ", ":
         # A bare comma may only go on to the next thing, or end an opening phrase.
         is_full = meanings.is_classed(meaning) and not re.fullmatch(
@@ -156,16 +168,19 @@ class Form:
 
 
 _ABSTRACT = re.compile(r"(?:ity|[ea]nce|[ts]ion|ness|ism|cy|ment|try|[gp]y)$")
-_KIND_OF = english.pattern(rf"(?:an?|the) {NOUN} (?:of|for|\w+ing) ")
+_KIND_OF = english.pattern(rf"(?:an?|the) {NOUN} (?:of|for|with|\w+ing) ")
 _SETTING = r"(?:in \w+, (?=(?:for|given) ))?(?P<setting>(?:in|for|given|with) [^,]{3,70}, )?"
 _ARTICLE = r"(?P<article>(?:an?|the|its|their) )?"
 _TERM = rf"(?:the term (?={OPEN}))?{_ARTICLE}(?P<term>{NOUN})"
 _MARKED = rf"{_ARTICLE}(?P<term>{TERM})"
 _OF = r"(?P<of> (?:of|for|between|on|in|at|over|to|with) [^,:;]{1,70}?)?"
 _SUBJECT = rf"{_SETTING}{_TERM}{ALIAS}{_OF}(?:, (?:written|denoted)(?: by| as)? {INLINE},?)?"
-_THING = rf"(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE})(?:, {OPEN}?(?:which is )?defined on [^,]+,)?"
+# Terse notes drop the article, as in "Matrix is called singular if".
+_BARE = rf"(?P<bare>{NOUN})(?<![^s]s)(?: {INLINE})?(?= is (?:said|called))"
+_THING = rf"""(?P<thing>(?:an?|the|two) [^,:;]{{1,70}}?|{INLINE}|{_BARE})
+    (?:, {OPEN}?(?:which is )?defined on [^,]+,)?"""
 _WE = "we (?:will )?"
-_IF = r",? (?P<meaning>(?:iff?|when|whenever|provided|exactly when)\b.+)"
+_IF = r",? (?P<meaning>(?:iff?|when|whenever|provided|exactly when)\b.*)"
 _END = rf"""{ALIAS}(?P<of> (?:of|for) [^,:;]{{1,40}}?)?
     (?:[.:]?$|,? and (?:is )?(?:denoted|written).*|(?=, (?:and|although) |;))"""
 _DOES = Form(
@@ -200,6 +215,12 @@ _FORMS = (
         rf"{_WE}say (?:that )?(?P<thing>an? \w+(?: {INLINE})?) (?P<verb>(?P<term>{OPEN}?\w+s\b)[^,]{{0,40}}?){_IF}",
         lambda clause: clause["term"] not in ("is", "has"),
         _when_said,
+    ),
+    # A series is said to *diverge* if ...
+    Form(
+        rf"(?P<thing>an? {NOUN}(?: {INLINE})?) is said to (?!be )(?P<verb>(?P<term>{TERM}|\w+)[^,]{{0,40}}?){_IF}",
+        lambda _clause: True,
+        _when_said_to,
     ),
     # A forest is a graph that ...
     Form(
@@ -239,7 +260,8 @@ _FORMS = (
     ),
     # ... is the stress, the force per unit area ...
     Form(
-        rf""".*?\b(?:is|are|need|have|use|introduce) (?P<article>an? |the )(?P<term>{NOUN})(?: {INLINE})?
+        rf"""(?:(?!\b(?:if|when|where)\b).)*?\b(?:is|are|need|have|use|introduce)
+        [ ](?P<article>an? |the )(?P<term>{NOUN})(?: {INLINE})?
         (?P<link>, which is |, )(?P<meaning>(?:an?|the) {NOUN} (?:of|per|\w+ed|done) (?:(?!, |[;:)]).)+)""",
         lambda clause: (
             not clause.lecture.marks_terms and _describes(clause) and len(english.telling(clause["meaning"])) > 2
@@ -275,6 +297,8 @@ def _defines(clause: Clause, form: Form) -> bool:
     is_repeated = not clause["thing"] and english.content(term) <= english.content(clause["setting"])
     if (is_local and not clause.is_marked) or is_repeated or meanings.is_opinion(meaning):
         return False
+    if sentence.text.endswith(meaning):
+        meaning += passage(with_list(clause.lecture, sentence)[1:]) * bool(clause["thing"])
     return meanings.weight(meaning, term) >= (1 if clause["thing"] else 2) and bool(form.is_evident(clause))
 
 

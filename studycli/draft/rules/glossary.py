@@ -1,4 +1,4 @@
-"""Terms that are explained outside a clause of their own: in a glossary, in the sentence before, or in brackets."""
+"""Terms that are explained in a glossary, under their heading, in the sentence before, or in brackets."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from studycli.draft.proposal import Proposal, Topic, ask, is_teaching, state
 from studycli.draft.reading import english, vocabulary
-from studycli.draft.reading.blocks import Role
+from studycli.draft.reading.blocks import Role, without_number
 from studycli.draft.reading.grammar import ADVERB, ALIAS, CALLED, NOUN, clauses
 from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import CLOSE, CODE, INLINE, MATHS, OPEN, plain
@@ -29,6 +29,13 @@ _IT_IS = english.pattern(r"it(?: is|'s) (?P<meaning>the .+)")
 _IN_BRACKETS = english.pattern(
     rf"(?P<thing>\w+)(?: \w+ by \S+)? is (?P<term>{NOUN}) \((?:meaning|which means)(?: that)?,? (?P<meaning>[^()]+)\)"
 )
+_DEFINITION_OF = english.pattern(r"(?:the )?(?:formal )?definition of (?:an? |the )?(?P<term>.+)")
+_DEFINING = english.pattern(r"\b(?:is|are) (?:defined|said|called|[^,]+ (?:iff?|when)\b)")
+# With no parser, a phrase is known to have no verb only if a clause or a participle soon follows its noun.
+_MODIFIED = english.pattern(
+    rf"""(?:an?|the) {NOUN}(?: of (?:an? |the )?{NOUN})? (?:that|which|whose|where|\w+ed (?:as|by|to))
+    [ ](?!.*\b(?:is|are) (?:an?|the|called)\b)"""
+)
 _LEANS = english.pattern(
     r"^(?:in (?:many|some)|since|because|if|when)\b|\b(?:it|they|them|like|and so on|we(?! assume)|you)\b"
 )
@@ -38,9 +45,8 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
     for sentence in filter(is_teaching, lecture.sentences):
         is_local = sentence.role in (Role.THEOREM, Role.PROOF) or lecture.is_story(sentence)
         if not is_local and len(re.findall(CODE, sentence.text)) < 2:
-            yield from filter(
-                None, (rule(lecture, sentence) for rule in (_entry, _named_next, _named_first, _in_brackets))
-            )
+            rules = (_entry, _under_heading, _named_next, _named_first, _in_brackets)
+            yield from filter(None, (rule(lecture, sentence) for rule in rules))
 
 
 def _entry(lecture: Lecture, sentence: Sentence) -> Proposal | None:
@@ -76,6 +82,23 @@ def _is_meaning(sentence: Sentence, entry: re.Match[str]) -> bool:
     )
 
 
+def _under_heading(lecture: Lecture, sentence: Sentence) -> Proposal | None:
+    """A phrase that opens a section and is no sentence, or a sentence that a heading announces as a definition."""
+    section = sentence.section
+    if sentence is not section.sentences[0] or sentence.role or sentence.marker:
+        return None
+    announced = _DEFINITION_OF.match(without_number(section.title))
+    term = lecture.in_running_text(announced["term"] if announced else section.topic)
+    if announced:
+        is_meaning = bool(english.roots(term) & english.roots(sentence.text)) and _DEFINING.search(plain(sentence.text))
+    else:
+        is_phrase = re.match(r"(?:An?|The) ", sentence.text) and meanings.is_description(sentence.text, term)
+        is_meaning = bool(is_phrase and english.is_term(term)) and _MODIFIED.match(plain(sentence.text))
+    if not is_meaning or not english.is_name(term, 6) or meanings.is_opinion(sentence.text):
+        return None
+    return meanings.quoted(lecture, sentence, sentence.body, f"Define **{term}**.", term)
+
+
 def _named_next(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     """A description, and then "This is called ..."."""
     # A step of a procedure means little without the others, and letters do not say what they are.
@@ -105,5 +128,5 @@ def _in_brackets(_lecture: Lecture, sentence: Sentence) -> Proposal | None:
     found = _IN_BRACKETS.search(plain(sentence.text))
     if not found or not english.is_term(term := found["term"]) or found["thing"].lower() in vocabulary.SMALL_WORDS:
         return None
-    question = f"What does it mean for {'an' if found['thing'][0] in 'aeiou' else 'a'} {found['thing']} to be {term}?"
+    question = f"What does it mean for {english.indefinite(found['thing'])} to be {term}?"
     return Proposal(question, english.closed(found["meaning"]), sentence, term, Topic.LECTURE)

@@ -132,7 +132,9 @@ _INSTANCE = english.pattern(r"\b(?:consider|example|concrete)\b")
 def _label(mention: Mention) -> Name | None:
     """A label that is all that leads into it, such as "Pascal's rule:"."""
     lead, has_colon = mention.lead, plain(mention.lead).endswith(":")
-    label = re.sub(r" \(.*\)", "", plain(lead)).rstrip(":.-–—→ ")
+    label = re.sub(r" \(.*\)| for (?:the )?(?:calcul|comput)ation", "", plain(lead)).rstrip(":.-–—→ ")
+    if (symbol := mention.lecture.markup.formulas.get(label[-1:])) and symbol.letters == mention.formula.letters[:1]:
+        label = label[:-1].strip()
     is_caption = (
         label[:1].isupper()
         and len(label.split()) < 5
@@ -181,10 +183,11 @@ def _beside(mention: Mention) -> Name | None:
         return None
     before, is_marked, is_law = mention.lead[: found.start()], english.is_emphasised(name), english.names_result(name)
     is_called = bool(_CALLS.search(before))
-    if not (is_called or _PRESENTS.search(before) or (formula.is_display and is_marked and not _USES.search(before))):
+    leads_in = formula.is_display and is_marked and (found["article"] or is_law or found[0].endswith((":", ",")))
+    if not (is_called or _PRESENTS.search(before) or (leads_in and not _USES.search(before))):
         return None
-    if not (found["article"] or before or is_marked or is_law):
-        return None  # Its capital only starts the sentence.
+    if not (found["article"] or "'s " in name or is_called or is_law or (is_marked and formula.introduces)):
+        return None  # It may be an adjective, or have a capital only to start the sentence.
     if mention.lecture.markup.letters_in(found["symbol"] or mention.text)[:1] != formula.letters[:1]:
         return None
     is_case = re.match(r"(?i)(?:for|given|if|when) (?!instead|we)", before)
@@ -292,7 +295,15 @@ def _heading(mention: Mention) -> Name | None:
     if english.names_result(topic):
         return Name(with_article(topic), True) if _states(mention, topic) else None
     is_tied = _performs(mention, topic) if english.names_procedure(topic) else _defines(mention, topic)
+    if is_tied and _spells(mention, topic):
+        return Name(with_article(topic), True, is_subject=True)
     return Name(topic, True) if is_tied else None
+
+
+def _spells(mention: Mention, term: str) -> bool:
+    """Whether its left side is the term or its initials, as `MSE(T)` is."""
+    found = re.match(r"(?:\\\w+\{)?([A-Za-z]+)", mention.formula.subject.bare.strip())
+    return bool(found and english.abbreviates(found[1], term))
 
 
 _HYPOTHESIS = english.pattern(r"\b(?:conditions?|hypothes[ie]s|assumptions?|requires?|requirements?)\b")

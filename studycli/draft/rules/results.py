@@ -38,7 +38,11 @@ def _card(mention: Mention, name: Name) -> Proposal | None:
     if english.names_procedure(head):
         return _procedure(mention, name.text)
     if english.names_result(name.text):
-        question, spare = state(name.text, name.setting), _SPARE_IN_LAW if is_known else 1
+        is_kind = re.match(r"(?i)an? ", name.text)
+        if is_kind and not head.lower().endswith("equation"):
+            return None  # There are many bounds and formulas of a kind.
+        question = ask(f"the form of {english.uncapitalised(name.text)}") if is_kind else state(name.text, name.setting)
+        spare = _SPARE_IN_LAW if is_known else 1
         return mention.asked(question, name.text, _answer(mention, name), spare) if mention.formula.signs else None
     if (
         name.is_given
@@ -72,7 +76,10 @@ def _quantity(mention: Mention, name: Name) -> Proposal | None:
     setting = name.setting or (_form(mention) if is_recast else "")
     formulas = "formulas" if len(mention.formula.lefts) > 1 and english.is_plural(name.text) else "formula"
     question = ask(f"the {formulas} for {english.uncapitalised(name.text)}", setting)
-    proposal = mention.asked(question, f"formula {name.text}", _answer(mention, name))
+    # A label and a formula are all that the author thought it needed.
+    is_labelled = name.is_given and name.is_subject and not english.has_verb(mention.lead)
+    spare = _SPARE_IN_PROPERTY if is_labelled else 0
+    proposal = mention.asked(question, f"formula {name.text}", _answer(mention, name), spare)
     if not proposal or not name.is_worded:
         return proposal
     sentence = english.capitalised(mention.sentence.body)

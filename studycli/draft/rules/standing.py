@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from enum import IntEnum, auto
 
-from studycli.draft.mentions import Mention
+from studycli.draft.mentions import WORKING, Mention
 from studycli.draft.proposal import setup
 from studycli.draft.reading import english
 from studycli.draft.reading.blocks import Role
@@ -49,6 +49,8 @@ def _says_nothing(_mention: Mention, name: Name) -> bool:
     text = name.text
     if re.search(INLINE, text) and english.content(english.head(text)) <= {"set", "value", "expression", "term"}:
         return True
+    if re.match(r"(?i)(?:the )?\w+ing ", text) and WORKING.search(text):
+        return True  # As in "Applying initial conditions:".
     if _VAGUE_HEAD.search(text) and not name.is_given and not english.is_emphasised(text):
         return True
     return not (
