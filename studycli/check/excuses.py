@@ -9,9 +9,9 @@ import numpy as np
 from studycli.check import cues
 from studycli.check.attempts import Attempt
 from studycli.check.case import OPERATORS, Case
-from studycli.check.scope import ADJACENT, letters
+from studycli.check.scope import ADJACENT, NEAR, letters
 from studycli.check.unspoken import unspoken
-from studycli.latex.tree import Op, whole_number
+from studycli.latex.tree import Node, Op, whole_number
 from studycli.maths.conventions import CONSTANT_NAMES, CONSTANTS, IMAGINARY_LETTERS, IMPLICIT_FUNCTIONS
 from studycli.maths.names import BAR, letter, references
 from studycli.maths.trials.results import Result
@@ -20,6 +20,7 @@ from studycli.maths.trials.trial import CALCULUS
 # Ratios between common units, besides the powers of ten: time, angle, bits and bytes.
 _UNIT_RATIOS = (60, 3600, 24, 7, 12, 365, 8, 180 / math.pi, 2**10, 2**20, 2**30, 2**40)
 _ROUNDED_DEGREES = 0.5
+_D = Node(Op.SYMBOL, text="d")
 
 
 def excuse(case: Case, tried: list[Attempt]) -> str | None:
@@ -119,6 +120,22 @@ def _differentiates_implicitly(case: Case, result: Result) -> bool:
     return any(node.text == "d" and node.args[0].text in variables for node in derivatives)
 
 
+def _drops_higher_orders(case: Case, result: Result) -> bool:
+    """It has a step such as `x + dx`, or a product of differentials."""
+    nodes = [node for side in case.link.sides for node in side.walk() if node.op in (Op.ADD, Op.PRODUCT)]
+    steps = (Node(Op.PRODUCT, (_D, term)) in node.args for node in nodes if node.op is Op.ADD for term in node.args)
+    return any(steps) or any(node.args.count(_D) > 1 for node in nodes)
+
+
+def _acts_on_an_equation(case: Case, result: Result) -> bool:
+    """One derivative or integral is taken of both sides of an equation nearby, which ties its symbols together."""
+    left, right = case.link.sides
+    if left.op not in CALCULUS or (left.op, left.args[:-1]) != (right.op, right.args[:-1]):
+        return False
+    nearby = (each.relation for facts in case.scope.around(case.mention, NEAR) for each in facts.equations)
+    return any({side.bare for side in each.args} == {left.args[-1].bare, right.args[-1].bare} for each in nearby)
+
+
 def _has_related_symbols(case: Case, result: Result) -> bool:
     """z and its conjugate, or an operator and its adjoint, were sampled as if they had nothing in common."""
     names = result.trial.names
@@ -138,6 +155,8 @@ _FOR_SYMBOLS: list[Rule] = [
     _BRACKETS,
     (_follows_from_words, "it is said to follow from a fact that is given in words"),
     (_differentiates_implicitly, "one of its symbols may depend on the variable"),
+    (_acts_on_an_equation, "it is done to both sides of an equation, so its symbols depend on each other"),
+    (_drops_higher_orders, "terms of higher order in the differentials may have been dropped"),
     (_has_related_symbols, "its symbols may be conjugates or operators"),
     (_cites_something, "the step cites something that is not followed up"),
     (_leaves_something_out, "the text says that something is left out"),

@@ -94,7 +94,7 @@ def _bare_operand(parser: "Parser", name: str) -> Node:
         # In `sin x (1 + x)` the bracket is a factor, but in `log p(x)` it is an argument.
         is_call = factors[-1].op in (Op.SYMBOL, Op.SUBSCRIPT) and factors[-1].text not in ("x", "t", "θ")
         usually_stops = atom.kind is Kind.FENCE and not is_call and factors[-1].op is not Op.NUMBER
-        if parser.reading.other(FUNCTION_REACH, name) != usually_stops:
+        if parser.reading.other(FUNCTION_REACH, name) != (usually_stops or _looks_like_differential(parser)):
             break
         factors.append(parser.factor())
     return product(factors)
@@ -151,8 +151,12 @@ def _is_d(atom: Atom | None) -> bool:
 
 
 def at_differential(parser: "Parser") -> bool:
+    return bool(parser.open_integrals) and _looks_like_differential(parser)
+
+
+def _looks_like_differential(parser: "Parser") -> bool:
     atom, following = parser.peek(), parser.peek(1)
-    if not parser.open_integrals or not _is_d(atom) or following is None or (atom and atom.sup):
+    if not _is_d(atom) or following is None or (atom and atom.sup):
         return False
     return following.kind in (Kind.LETTER, Kind.ACCENT)
 

@@ -33,6 +33,9 @@ class Trait(StrEnum):
     FUNCTION = "a function"
 
 
+_SQUARE = {Trait.SQUARE, Trait.SYMMETRIC, Trait.DEFINITE, Trait.ORTHOGONAL, Trait.DIAGONAL}
+
+
 @dataclass(frozen=True)
 class Bound:
     value: float
@@ -48,9 +51,19 @@ class Declaration:
     high: Bound | None = None
     values: tuple[float, ...] = ()
 
+    @property
+    def is_square(self) -> bool:
+        return not self.traits.isdisjoint(_SQUARE)
+
+    @property
+    def is_oblong(self) -> bool:
+        return len(set(self.sizes)) > 1
+
     def over(self, older: "Declaration") -> "Declaration":
         """This declaration, completed from an older one that it does not contradict."""
         if None not in (self.rank, older.rank) and self.rank != older.rank:
+            return self
+        if (self.is_square and older.is_oblong) or (self.is_oblong and older.is_square):
             return self
         low, high = self.low or older.low, self.high or older.high
         if low and high and low.value >= high.value:

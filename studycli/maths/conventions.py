@@ -31,6 +31,8 @@ GROWTH_ORDERS = frozenset("Oo𝒪ΘΩ")
 COUNTING_LETTERS = frozenset("jklmnN")
 # Where a prime or an evaluation bar does not name its variable, the first of these that is there.
 VARIABLE_LETTERS = "xtuθyzs"
+# Letters that may stay fixed under a differential with nothing to say so.
+PARAMETER_LETTERS = frozenset("abcgkmnCRαβλμω")
 # Letters that may be functions of these others with nothing to say so, as in implicit differentiation.
 IMPLICIT_FUNCTIONS = dict.fromkeys("yz", ("x", "t"))
 IMAGINARY_LETTERS = ("i", "j")

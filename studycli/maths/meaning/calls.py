@@ -13,9 +13,9 @@ from studycli.maths.conventions import (
     FUNCTION_LETTERS,
     GROWTH_ORDERS,
     SPECIAL_FUNCTIONS,
-    VARIABLE_LETTERS,
 )
 from studycli.maths.errors import Undecided
+from studycli.maths.meaning.differentials import differential
 from studycli.maths.meaning.survey import unwrap
 from studycli.maths.names import Ref, letter, plain, reference, references, shown
 
@@ -43,12 +43,12 @@ def product(resolver: "Resolver", node: Node, scope: "Scope") -> Node:
     while queue:
         head = queue.pop(0)
         brackets, wrappers = unwrap(queue[0] if queue else EMPTY)
-        if brackets.op is Op.BRACKET and _is_function(resolver, head, brackets, scope):
+        if head.text == "d" and queue and (found := differential(resolver, queue, scope)):
+            queue.pop(0)
+            factors.append(found)
+        elif brackets.op is Op.BRACKET and _is_function(resolver, head, brackets, scope):
             queue.pop(0)
             factors.append(_scripted_call(resolver, head, brackets, wrappers, scope))
-        elif head.text == "d" and queue and (differential := _differential(resolver, queue[0], scope)):
-            queue.pop(0)
-            factors.append(differential)
         elif head.text == "Δ" and queue and (ref := reference(queue[0])) and head.op is Op.SYMBOL:
             queue[0] = _renamed(queue[0], "Δ" + ref.name[0])
         elif head.text == "Δ" and queue and queue[0].op is Op.POWER and reference(queue[0].args[0]):
@@ -64,19 +64,6 @@ def _renamed(node: Node, name: str) -> Node:
         if node.op is Op.SYMBOL
         else node.with_args(_renamed(node.args[0], name), *node.args[1:])
     )
-
-
-def _differential(resolver: "Resolver", node: Node, scope: "Scope") -> Node | None:
-    """`du` and `dx`, outside an integral. If u is defined by x, then du is u'(x) dx."""
-    if node.op is not Op.SYMBOL or node.text in scope.names or not resolver.survey.has_differentials:
-        return None
-    found = next(iter(resolver.context.definitions.get(node.text, ())), None)
-    names = {ref.name for ref in references(found.body)} if found else set()
-    variable = next((name for name in VARIABLE_LETTERS if name in names and name != node.text), None)
-    if found is None or variable is None or variable not in resolver.survey.values:
-        return Node(Op.VARIABLE, text=f"d{node.text}", span=node.span)
-    slope = Node(Op.DERIVATIVE, (resolver.variable(variable), number(1), resolver.expand(found, (), scope)), "d")
-    return Node(Op.PRODUCT, (slope, resolver.variable(f"d{variable}")), span=node.span)
 
 
 def _callee(head: Node, scope: "Scope") -> tuple[Ref | None, Node, Node | None]:

@@ -18,6 +18,7 @@ from studycli.maths.names import is_bold, letter, shown
 GRADIENT_LAYOUT = ambiguity("derivatives laid out the other way, as their transposes")
 AS_SCALARS = ambiguity("undeclared capitals read as numbers", likely=False)
 SYMMETRIC = ambiguity("{} symmetric and positive definite", likely=False)
+ONE_SIZE = ambiguity("all matrices of the size of the identity", likely=False)
 WHOLE_NUMBERS = ambiguity("{} taken as a whole number")
 # What makes it matter whether a symbol is a whole number.
 _PERIODIC = frozenset(("π", "i", "floor", "ceil"))
@@ -86,6 +87,7 @@ def build_model(
             first_clash = first_clash or clash
             continue
         shapes.settle()
+        _ask_about_sizes(shapes, reading)
         model = Model(slots, changes, shapes, changes != bases[0])
         _ask_about_domains(model, relations[0], reading)
         return model
@@ -148,6 +150,15 @@ def _changes(loose: list[Slot], bases: list[dict[str, Rank]]) -> Iterator[dict[s
     for subset in islice(subsets, MAX_RANK_GUESSES // len(bases)):
         for base in bases:
             yield base | {slot.key: Rank.SCALAR if base[slot.key] else usual_rank(slot) for slot in subset}
+
+
+def _ask_about_sizes(shapes: Shapes, reading: Reading) -> None:
+    """The n of an `I_n` is likely the size of the other matrices too, even where nothing ties it to them."""
+    named = {rows.root for rows, _ in shapes.of_filled.values() if rows and rows.root.given}
+    unnamed = [size for size in shapes.sizes if not size.root.given] if len(named) == 1 else []
+    if unnamed and reading.other(ONE_SIZE):
+        for size in unnamed:
+            shapes.unify(size, *named)
 
 
 def _ask_about_domains(model: Model, relation: Node, reading: Reading) -> None:

@@ -116,7 +116,7 @@ class Shapes:
             rank = self.ranks[slot.key]
             given = [*slot.sizes, None, None]
             rows = self.size(given[0]) if rank else None
-            columns = (rows if slot.is_square else self.size(given[1])) if rank is Rank.MATRIX else None
+            columns = (rows if slot.declared.is_square else self.size(given[1])) if rank is Rank.MATRIX else None
             self.of_slot[slot.key] = rows, columns
         return self.of_slot[slot.key]
 

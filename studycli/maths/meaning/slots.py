@@ -7,8 +7,6 @@ from studycli.latex.tree import EMPTY, Node, Op, number, whole_number
 from studycli.maths.context import UNDECLARED, Context, Declaration, Rank, Trait
 from studycli.maths.names import Ref, is_bold, letter, wholes
 
-_SQUARE = {Trait.SQUARE, Trait.SYMMETRIC, Trait.DEFINITE, Trait.ORTHOGONAL, Trait.DIAGONAL}
-
 
 @dataclass(eq=False)
 class Slot:
@@ -31,10 +29,6 @@ class Slot:
     @property
     def family(self) -> str:
         return self.name + "_#" * self.arity
-
-    @property
-    def is_square(self) -> bool:
-        return bool(self.declared.traits & _SQUARE)
 
     @property
     def may_be_entry(self) -> bool:

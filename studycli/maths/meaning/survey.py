@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from studycli.latex.tree import EMPTY, Node, Op, number
 from studycli.maths.context import Context, Rank
@@ -41,9 +42,13 @@ class Survey:
     # The limits that each index letter is given somewhere.
     limits: dict[Node, tuple[Node, Node]] = field(default_factory=dict)
     uses: Counter[str] = field(default_factory=Counter)
-    # How often a d stands before a variable. It is a differential if it always does, and on every side.
+    # How often a d stands before what could vary. It is a differential if it always does, and on every side.
     differentials: int = 0
     has_differentials: bool = True
+    # Whether one is more than a `dx` that ends its term.
+    has_compound_differential: bool = False
+    # The x of each dx.
+    varied: set[str] = field(default_factory=set)
     has_bars: bool = False
     has_power_of_i: bool = False
     has_primed_group: bool = False
@@ -113,7 +118,7 @@ class Survey:
         if node.text == "exp" or (op is Op.POWER and args[0].text == "e"):
             self.phases.update(part.text for part in args[-1].walk())
         if op is Op.PRODUCT:
-            self.differentials += len(args) > 1 and args[-2].text == "d" and args[-1].op is Op.SYMBOL
+            self._note_differentials(args)
         self.has_bars |= op is Op.BARS
         self.has_power_of_i |= op is Op.POWER and args[0].text == "i"
         if op in (Op.NORM, Op.INNER):
@@ -127,6 +132,15 @@ class Survey:
             self.dependent.add(ref.name)
         if op in (Op.SUM, Op.BIG_PRODUCT) and args[2] != EMPTY:
             self.limits.setdefault(args[0], (number(1) if args[1] == EMPTY else args[1], args[2]))
+
+    def _note_differentials(self, factors: tuple[Node, ...]) -> None:
+        for operand in (after for before, after in pairwise(factors) if before.text == "d"):
+            base = unwrap(operand)[0]
+            is_group = base.bare is not base and not reference(base.bare)  # `d(x)` is a call.
+            self.differentials += is_group or base.op in (Op.SYMBOL, Op.FUNCTION)
+            self.has_compound_differential |= operand.op is not Op.SYMBOL or operand is not factors[-1]
+            if operand.op is Op.SYMBOL:
+                self.varied.add(operand.text)
 
 
 def implied_ranks(*trees: Node) -> dict[str, Rank]:
