@@ -477,3 +477,33 @@ def test_a_file_name_that_is_written_as_a_title_is_the_title():
 
 def test_a_label_that_says_what_is_being_done_names_no_result():
     assert not cards("**Applying initial conditions:**\n$$y = A \\cos t + B$$")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- **Merge sort:** O(n log n)\n- **Bubble sort:** O(n × n)",
+        "- **Leaves:** Each leaf usually holds a single record.",
+        "- **Branches:** The links between levels are labelled with a key.",
+        "Summing from the top (the first) is called forward order.",
+    ],
+)
+def test_a_remark_under_a_label_is_no_definition(text):
+    assert not cards(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "front"),
+    [
+        ("::: {.theorem}\n## Rolle's theorem:\nEqual ends force a flat point.\n:::", "State Rolle's theorem."),
+        ("We need a **cut** - i.e. a partition of the vertices into two parts.", "What is a cut?"),
+        ("# 🌲 Graphs\nA set of disjoint trees is called a **forest**.", "Graphs: What is a forest?"),
+    ],
+)
+def test_ornament_stays_out_of_a_question(text, front):
+    assert list(cards(text)) == [front]
+
+
+def test_a_step_that_follows_a_formula_is_no_condition():
+    text = "The kinetic energy is\n$$E = m v^2 / 2$$\nsuch that, with a steady pull, we have:\n$$E = m (gt)^2 / 2$$"
+    assert cards(text) == {"What is the formula for the kinetic energy?": "$$E = m v^2 / 2$$"}

@@ -22,6 +22,8 @@ _AFTERTHOUGHT = english.pattern(
     rf""",? (?:because|since|so that|and so|thus|hence) .*|, (?:which|as|so|and (?:we|it|this)) .*
     |(?<={INLINE}), (?!is|as)\w+s [\w ]+$|(?<!\w)\((?![^()]*{INLINE})[^()]{{25,}}\)"""
 )
+# Words that start like a condition, but lead on to the next step.
+_GOES_ON = english.pattern(rf"^(?!where|with ).*\bwe (?:\w+ ){{,2}}\w+:? ?{DISPLAY}")
 # Words that lead into an instance or a step of working, rather than into a result.
 WORKING = english.pattern(
     r"""\b(?:(?:for|an?|our|this|the) (?:\w+ )?example|for instance|e\.g|consider|suppose|assume|specific|becomes
@@ -117,6 +119,8 @@ class Mention:
         if not QUALIFIER.match(tail):
             if tail and (not _ASIDE.match(tail) or _CONDITION.search(tail)):
                 return None
+            tail = ""
+        if _GOES_ON.search(tail):
             tail = ""
         if markup.formulas_in(shorter := _AFTERTHOUGHT.sub("", tail).rstrip(" ,")) or not markup.formulas_in(tail):
             tail = shorter

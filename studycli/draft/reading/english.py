@@ -8,6 +8,7 @@ from studycli.draft.reading.vocabulary import (
     CLAUSE_SIGNS,
     CLAUSE_WORDS,
     OBJECTS,
+    ODD_PLURALS,
     PREPOSITIONS,
     PROCEDURE_NOUNS,
     RESULT_NOUNS,
@@ -40,7 +41,7 @@ _POINTS_AWAY = pattern(
     |the (?:(?:\w+ )?(?:figure|picture)|table|diagram|slide|code|example|article|chapter|section)
     |(?:figure|fig\.|table|section|chapter|equation|eq\.|example|exercise|theorem|lemma|problem|step|slide) \(?\d+)\b
     |(?:^|(?<=[a-z] ))\((?:\d+(?:\.\d+)*|\*+|(?-i:[A-Z]))\)(?=[.,]|$| (?:and|into|in|to|we|is|gives)\b)
-    |\b(?:to|in|from|solving) (?-i:[A-H])(?=[.,]| (?:is|must|and|sets)\b)"""
+    |\(the (?:first|second|former|latter)\)|\b(?:to|in|from|solving) (?-i:[A-H])(?=[.,]| (?:is|must|and|sets)\b)"""
 )
 _POINTS_BACK = pattern(
     r"""\b(?:this|these|those(?! (?:that|which|who|whose|with|of|in|for)\b)|latter|former|again|here|such an?
@@ -130,7 +131,7 @@ def is_term(text: str) -> bool:
 
 def is_plural(phrase: str) -> bool:
     found = words(re.sub(r"\(.*?\)", "", head(phrase)))
-    return bool(found) and bool(_PLURAL.search(found[-1]) or " and " in head(phrase))
+    return bool(found) and bool(_PLURAL.search(found[-1]) or found[-1] in ODD_PLURALS or " and " in head(phrase))
 
 
 def names_result(phrase: str) -> bool:
@@ -165,7 +166,7 @@ def dangles(text: str) -> bool:
         return found[1] if stem(found[1].lower()) in content(text[: found.start()]) else found[0]
 
     # "This group" is clear enough after "the group".
-    return points_away(text) or bool(_POINTS_BACK.search(re.sub(r"\b(?:this|these|that) (\w+)", resolved, text)))
+    return points_away(text) or bool(_POINTS_BACK.search(re.sub(r"\b(?:this|these|that|those) (\w+)", resolved, text)))
 
 
 def is_housekeeping(text: str) -> bool:

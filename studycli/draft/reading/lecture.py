@@ -25,6 +25,7 @@ _STORY = english.pattern(
     |to illustrate|(?:let's )?try it)(?!\w)"""
 )
 _END_OF_PROOF = re.compile(r"[□∎■]|\bQ\.?E\.?D\b|\\qed\b|\\(?:black)?square\W*$|\\Box\W*$")
+_PICTURE = re.compile("[\u2600-\u27bf\u2b50\U0001f300-\U0001faff\ufe0f\u200d]")
 _MAX_STATEMENT_PARAGRAPHS = 8
 _TOP_LINES = 5
 # No good card comes of a longer sentence, and patterns would be slow on it.
@@ -218,12 +219,12 @@ class Lecture:
         return bool(block.lines and _END_OF_PROOF.search(self.markup.one_line(block.lines[-1][1][-20:])))
 
     def _box(self, role: Role, name: str, kind: str) -> Box:
-        self.boxes.append(Box(role, plain(emphasised(name)), kind))
+        self.boxes.append(Box(role, plain(emphasised(name)).rstrip(" :."), kind))
         return self.boxes[-1]
 
     def _start_section(self, block: Block) -> None:
         parent = next(section for section in self.sections[-1].path if section.level < block.level)
-        title = plain(emphasised(block.lines[0][1])).strip(" :")
+        title = _PICTURE.sub("", plain(emphasised(block.lines[0][1]))).strip(" :")
         self.sections.append(Section(title, block.level, parent.spoken, parent))
 
     def _add(self, block: Block, paragraph: int, box: Box | None) -> None:

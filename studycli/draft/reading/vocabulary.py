@@ -21,6 +21,7 @@ CLAUSE_WORDS = word_set(
     equivalently formally specifically indeed instead rather example itself using always never often once enough"""
 )
 SMALL_WORDS = ARTICLES | PREPOSITIONS | CLAUSE_WORDS | word_set("and or all any each every some no both only such one")
+ODD_PLURALS = word_set("children criteria phenomena maxima minima extrema optima formulae radii foci nuclei")
 
 _VERB_STEMS = word_set(
     """add allow appear apply arise ask become begin bring build calculate call choose collect combine come compare

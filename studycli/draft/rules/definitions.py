@@ -251,8 +251,8 @@ _FORMS = (
     Form(rf"{_WE}(?:call|refer to) (?P<meaning>.+?) (?:as )?{_MARKED}{_END}", _describes, _meant_by),
     # ... a *leaf*, i.e., a vertex that ...
     Form(
-        rf""".*?(?<![\w-]){_ARTICLE}(?P<term>{TERM}(?: [\w-]+)?)(?: {INLINE})?
-        (?P<link>,? \(?i\.e\.,? |, that is, | ?(?:—|---) ?|, which (?:is|are){ADVERB} |, )
+        rf""".*?(?<![\w-]){_ARTICLE}(?P<term>{TERM}(?: \w[\w-]*)?)(?: {INLINE})?
+        (?P<link>(?:,| [-–—])? \(?i\.e\.,? |, that is, | ?(?:—|---) ?|, which (?:is|are){ADVERB} |, )
         (?P<meaning>(?:an?|the|\w+s(?= that | which | of )) (?:(?!, \w+ing |—|---|[;:]|, and |, where |\)).)+)""",
         _describes_aside,
         _what_is,
@@ -271,7 +271,7 @@ _FORMS = (
     ),
     # ... is *stationary*, meaning that ...
     Form(
-        rf""".*?(?<![\w-]){_ARTICLE}(?P<term>{TERM}(?: [\w-]+)?|(?<=the ){NOUN})(?: with \w+ {INLINE})?,
+        rf""".*?(?<![\w-]){_ARTICLE}(?P<term>{TERM}(?: \w[\w-]*)?|(?<=the ){NOUN})(?: with \w+ {INLINE})?,
         [ ](?:meaning|which{ADVERB} (?:means|says))(?: that)? (?P<meaning>[^;]+)""",
         lambda clause: clause.is_marked or english.names_result(clause["term"]),
         _meant_by,

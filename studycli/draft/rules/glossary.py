@@ -36,6 +36,10 @@ _MODIFIED = english.pattern(
     rf"""(?:an?|the) {NOUN}(?: of (?:an? |the )?{NOUN})? (?:that|which|whose|where|\w+ed (?:as|by|to))
     [ ](?!.*\b(?:is|are) (?:an?|the|called)\b)"""
 )
+# A sentence under a label, which says something of the thing but not what it is.
+_REMARK = english.pattern(
+    r"(?:each|all|every|some|most) |(?:an?|the) .*\b(?:is|are|has|have|can|may|might|should|will)\b"
+)
 _LEANS = english.pattern(
     r"^(?:in (?:many|some)|since|because|if|when)\b|\b(?:it|they|them|like|and so on|we(?! assume)|you)\b"
 )
@@ -72,10 +76,11 @@ def _is_meaning(sentence: Sentence, entry: re.Match[str]) -> bool:
     term, meaning = entry["term"], entry["meaning"]
     if sentence.has_display or re.match(MATHS, meaning) or meanings.weight(meaning, term) < 2:
         return False
+    if _REMARK.match(meanings.noun(meaning)):
+        return False
     if not re.match(r"(?i)(?:an?|the) ", meaning):
-        return bool(entry["marked"] and sentence.marker) and not _LEANS.search(meaning)
-    if re.search(r"\b(?:can|may|might|should|will)\b", meanings.noun(meaning)):
-        return False  # It is a remark under a label.
+        is_worded = len(english.telling(meaning)) > 1
+        return bool(entry["marked"] and sentence.marker) and is_worded and not _LEANS.search(meaning)
     is_full = meanings.is_classed(meaning) or len(english.content(meaning)) > 3
     return not meanings.is_opinion(meaning) and bool(
         entry["marked"] or (is_full and meanings.is_description(meaning, term))

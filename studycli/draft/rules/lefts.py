@@ -14,7 +14,7 @@ from studycli.latex.tree import Op
 _ITERATES = english.pattern(r"\b(?:updat|iterat|algorithm|method|recur[rs]i|recurrence)")
 _CASE = english.pattern(r"(?P<case>(?:if|when|for) [^:;]+?)(?:,? then|,)?(?: we (?:have|get|obtain)(?: that)?)?[:,]?")
 # A case that speaks of things at hand, or has a second clause.
-_LOCAL = english.pattern(r"\b(?:we|you|it|the|then)\b|, \w+ \w+ ")
+_LOCAL = english.pattern(r"\b(?:we|you|it|the|then|define|let|set|put)\b|, \w+ \w+ ")
 _PRIMED = re.compile(r"\w'(?!\()")
 
 
