@@ -20,6 +20,13 @@ from studycli.source import Source
         (r"$\sqrt{t^2} = t$", ["unchecked"]),
         (r"For $t > 0$, $\sqrt{t^2} = t$.", ["stated", "verified"]),
         (r"$PQ = QP$", ["stated"]),
+        (r"Let $p$ be prime. $$a^{p-1} \equiv 1 \pmod p \text{ ($a$ not divisible by $p$)}$$", ["unchecked"]),
+        (
+            r"$v \in \mathbb{R}^d$, and $b$ is the slope (or gradient vector). $h(bv + c) = h(bv) + h(c)$",
+            ["stated", "unchecked"],
+        ),
+        ("````{prf:lemma}\n$1 + 1 = 2$\n```{note}\n$1 + 1 = 3$\n```\n````", ["verified", "refuted"]),
+        ("```{code-cell}\n$1 + 1 = 3$\n```", []),
         (r"$d(uv) = u\,dv + v\,du$, $d(uv) = u\,dv - v\,du$", ["verified", "refuted"]),
         (r"$d(\sin t) = \cos t\,dt$, $d \ln t = \frac{dt}{t}$", ["verified"] * 2),
         (r"$d(\cos t) = \sin t\,dt$", ["refuted"]),

@@ -69,7 +69,7 @@ _HEADS = {word for words in _NOUNS for word in words.split()}
 _OF_FUNCTIONS = {"function", "functions", "smooth", "differentiable", "continuous", "integrable"}
 _COPULAS = ("be", "is", "are", "being", "denote", "denotes")
 VOCABULARY = frozenset((*_WORDS, *_COPULAS, "orthogonal"))
-_STOPS = frozenset("with that of then in on for such where which whose so we if to from as , : ; ?".split())  # noqa: SIM905
+_STOPS = frozenset("with that of then in on for such where which whose so we if to from as or , : ; ?".split())  # noqa: SIM905
 # How many words and symbols on each side of a symbol can say what it is.
 _WINDOW = 32
 # Words that restrict a symbol in a way that is not sampled.

@@ -29,6 +29,11 @@ _OPENER = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _PLAIN_KINDS = {"plain_inline": Kind.INLINE, "plain_display": Kind.DISPLAY}
+_PROSE_DIRECTIVE = re.compile(
+    r"^(?P<marks>`{3,9})(?P<body>\{(?:prf:\w+|admonition|note|tip|hint|important|attention|warning|caution|seealso"
+    r"|dropdown|margin|topic|exercise|solution)\}.*\n(?:(?!(?P=marks)).*\n)*+)(?P=marks)(?=[ \t]*$)",
+    re.MULTILINE,
+)
 # A list's bullet, or the name of a card's field.
 _BEFORE_FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +|\w[\w ]{0,30}: *)?")
 # A line that starts a card or its answer. A stray `$` or backtick does not pair with one beyond it.
@@ -58,9 +63,19 @@ def plain_spaces(text: str) -> str:
     return text if text.isascii() else _ODD_SPACES.sub(" ", text)
 
 
+def _with_open_directives(text: str) -> str:
+    """MyST fences prose such as a theorem like code. Colons, which it also accepts, keep every offset."""
+
+    def opened(found: re.Match[str]) -> str:
+        colons = ":" * len(found["marks"])
+        return colons + _with_open_directives(found["body"]) + colons
+
+    return _PROSE_DIRECTIVE.sub(opened, text) if "`{" in text else text
+
+
 def scan(text: str, start: int = 0, literals: Sequence[Span] = ()) -> Scan:
     """Nothing in `literals` opens or closes a region."""
-    text, quotes = plain_spaces(text), None
+    text, quotes = _with_open_directives(plain_spaces(text)), None
     if ">" in text:
         text, quotes = without_quote_marks(text), Quotes(text)
     return Scan(text, tuple(_regions(filled(text, sorted(literals), "x") if literals else text, start, quotes)))
