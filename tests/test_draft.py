@@ -507,3 +507,34 @@ def test_ornament_stays_out_of_a_question(text, front):
 def test_a_step_that_follows_a_formula_is_no_condition():
     text = "The kinetic energy is\n$$E = m v^2 / 2$$\nsuch that, with a steady pull, we have:\n$$E = m (gt)^2 / 2$$"
     assert cards(text) == {"What is the formula for the kinetic energy?": "$$E = m v^2 / 2$$"}
+
+
+@pytest.mark.parametrize(
+    ("text", "front"),
+    [
+        ("A group is called *simple* if it has no proper normal subgroup.", "When is a group simple?"),
+        ("- **Sample space** Ω: The set of all the outcomes of an experiment.", "Define **Sample space**."),
+        ("- **Pitch:** Number of threads per inch.", "Define **Pitch**."),
+        (
+            "## Example\nSuppose we roll a die.\n## Words\n- **Trial:** A single run of an experiment with chance.",
+            "Define **Trial**.",
+        ),
+        ("- **Example:** a die.\n- **Trial:** A single run of an experiment with chance.", "Define **Trial**."),
+        ("Now take a graph G. A graph with no cycles is called a **forest**.", "What is a forest?"),
+        ("```{prf:theorem} Rolle's theorem\n:label: a\nEqual ends force a flat point.\n```", "State Rolle's theorem."),
+    ],
+)
+def test_what_notes_define_in_passing(text, front):
+    assert list(cards(text)) == [front]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- **Wireless:** Employs radio waves, as phones do.\n- **Voice:** Pulse codes, packets.",
+        "- **Metric:** A function on pairs of points that has the following properties.",
+        "**Ward's conjecture**: Suppose you halve each even number in turn.",
+    ],
+)
+def test_a_label_needs_a_whole_meaning_after_it(text):
+    assert not cards(text)

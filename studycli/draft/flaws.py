@@ -10,6 +10,7 @@ from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import MATHS, plain
 
 _AT_HAND = english.pattern(r"\b(?:the|this|these) (\w+)(?=[,.;]|$)")
+_ANNOUNCES = english.pattern(r"\b(?:the following(?: \w+){,3}|as follows)\.$")
 _NAMING = english.pattern(rf"(?:\w+ly )?{CALLED}|\(\w+\)")
 _CHAT = english.pattern(r"\b(?:(?-i:I)(?:'\w+)?(?= [a-z])|let's|for now|honestly|basically|sorry|terrible)\b|[=-]>")
 
@@ -21,9 +22,11 @@ def _question_leans(_lecture: Lecture, proposal: Proposal) -> bool:
 def _answer_leans(_lecture: Lecture, proposal: Proposal) -> bool:
     """A pronoun that opens an answer is the subject of the question, and a box may point within itself."""
     answer = plain(proposal.answer).strip()
+    if answer.endswith((":", ",")) or _ANNOUNCES.search(answer):
+        return True
     if proposal.sentence.box and not proposal.is_excerpt:
         return english.points_away(answer)
-    is_cut = answer.endswith((":", "…", "?"))
+    is_cut = answer.endswith(("…", "?"))
     return is_cut or english.dangles(re.sub(r"(?i)^(?:it|its|they)\b|\b(?:here|this is|call this)\b", "", answer))
 
 

@@ -1,7 +1,7 @@
 """Cut a lecture's lines into headings, paragraphs and list items, and find where its boxes open and close."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from studycli.draft.reading import english, vocabulary
@@ -89,6 +89,8 @@ class Block:
     # Each line's number and text.
     lines: list[tuple[int, str]] = field(default_factory=list)
     level: int = 0
+    # How far its bullet is indented, if it has one.
+    indent: int | None = None
     role: Role | None = None
     name: str = ""
     kind: str = "theorem"
@@ -161,7 +163,8 @@ class _Reader:
         elif _NOT_PROSE.match(text) and not text.startswith("\\item"):
             self._add(Block(Shape.GAP))
         else:
-            self._prose(number, text)
+            line = self.lines[index][1].expandtabs(4)
+            self._prose(number, text, len(line) - len(line.lstrip()))
 
     def _add_heading(self, number: int, level: int, title: str) -> None:
         last = self.blocks[-1]
@@ -170,15 +173,16 @@ class _Reader:
         elif not self.boxes:
             self._add(Block(Shape.HEADING, [(number, title)], level))
 
-    def _prose(self, number: int, text: str) -> None:
+    def _prose(self, number: int, text: str, indent: int) -> None:
         item, last = _ITEM.match(text), self.blocks[-1]
         role, name, rest = label(text[item.end() :] if item else text)
         previous = last.lines[-1][1] if last.lines and not self.is_parted else ""
         is_fresh = not previous or _FINISHED.search(previous)
         if role and (is_fresh or item or text[0] in "*_" or role in (Role.QUESTION, Role.ANSWER)):
-            self._add(Block(Shape.PARAGRAPH, [(number, rest)], role=role, name=name, kind=statement_kind(text)))
+            labelled = Block(Shape.PARAGRAPH, [(number, rest)], role=role, name=name, kind=statement_kind(text))
+            self._add(replace(labelled, indent=indent if item else None))
         elif item and (is_fresh or last.shape is Shape.ITEM or previous.endswith(":") or not item[1]):
-            self._add(Block(Shape.ITEM, [(number, text[item.end() :])], marker=item[1] or "-"))
+            self._add(Block(Shape.ITEM, [(number, text[item.end() :])], marker=item[1] or "-", indent=indent))
         elif (
             self.is_parted
             or (_ENTRY.match(text) and _ENTRY.match(previous))

@@ -13,7 +13,8 @@ from studycli.notes.library import Document
 _BREAK = re.compile(
     rf"(?:[.!?][)\"”{CLOSE}]*|{DISPLAY}[.]?)\s+(?=[\"“({OPEN}]*(?:[^\W\d_]|\d|[\U000f0000-\U0010ffff]))"
 )
-_ABBREVIATION = re.compile(r"(?:\b(?:(?:[a-z]\.)+[a-z]|cf|eqs?|figs?|vs|resp|al|dr|prof|st|no)|\b(?-i:[A-Z]))\.$", re.I)
+_ABBREVIATION = re.compile(r"\b(?:(?:[a-z]\.)+[a-z]|cf|eqs?|figs?|vs|resp|al|dr|prof|st|no)\.$", re.IGNORECASE)
+_INITIAL = re.compile(r"\b[A-Z]\.$")
 _CARRIES_ON = re.compile(r"(?:where|with (?:the )?constraints?|subject to|such that)\b", re.IGNORECASE)
 _COMMON_ENDING = re.compile(
     r"...(?:ted|ive|ical|tial|[ts]ion|ity|try|[ae]nce|ment|tic|ness|sis|opy|ogy|ism|ate|ure|rse|ator|ient|able)s?$"
@@ -179,6 +180,7 @@ class Lecture:
         for index, block in enumerate(blocks):
             if block.shape is Shape.HEADING:
                 self._start_section(block)
+                paragraph += 1
                 role, name, rest = label(self.sections[-1].title)
                 if re.fullmatch(r"(?i)(?:the )?(?:statement|formulation)", self.sections[-1].title):
                     role, rest = Role.THEOREM, self.sections[-1].path[1].topic
@@ -199,7 +201,7 @@ class Lecture:
                 if block.role:
                     labelled = self._box(block.role, block.name, block.kind)
                     labelled_to = self._reach(blocks, index, block.role)
-                paragraph += block.shape is Shape.PARAGRAPH
+                paragraph += block.shape is Shape.PARAGRAPH or index == labelled_to + 1
                 box = labelled if labelled and index <= labelled_to else next(reversed(frames), None)
                 self._add(block, paragraph, box)
 
@@ -208,6 +210,8 @@ class Lecture:
         own = end = start
         while end + 1 < len(blocks) and not blocks[end + 1].role:
             if blocks[end + 1].shape in (Shape.HEADING, Shape.CLOSE) or self._ends_proof(blocks[end]):
+                break
+            if blocks[start].role and _is_sibling(blocks[start], blocks[end + 1]):
                 break
             end += 1
             own += own + 1 == end and blocks[end].shape is Shape.ITEM
@@ -250,8 +254,14 @@ class Lecture:
             else:
                 before = text[start : found.start() + 1][-_MAX_SENTENCE:]
                 is_inside = before.count("(") > before.count(")") + found[0].count(")") and len(before) < 300
-                is_end = not (following[:1].islower() or _ABBREVIATION.search(before[-8:]) or is_inside)
+                is_initial = _INITIAL.search(before[-3:]) and english.telling(following.partition(" ")[0])
+                is_end = not (following[:1].islower() or _ABBREVIATION.search(before[-8:]) or is_initial or is_inside)
             if is_end:
                 yield text[start : found.end()]
                 start = found.end()
         yield text[start:]
+
+
+def _is_sibling(item: Block, later: Block) -> bool:
+    """Whether both are items of a list, and the later is not within the first."""
+    return item.indent is not None and later.indent is not None and later.indent <= item.indent

@@ -45,6 +45,7 @@ _REWRITES = [
         (r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)", r"\1"),
         (rf"[\[(]\*\*({DISPLAY}[.,]?)\*\*[\])]", r"\1"),
         (r"(?<!\w)_(\*\*[^*]+\*\*)_(?!\w)", r"\1"),
+        (r"^(\s*(?:[-*+] )?\*\*[A-Z][^*]+\w)(\*\* (?:If|Let|For|The|An?) )", r"\1:\2"),
         (r"</?su[pb]>|(?<= \() ", ""),
         (r"(?<=\w)--(?=\w)", "–"),
         (r"https?://\S+", ELSEWHERE),
@@ -164,6 +165,7 @@ class Markup:
             return f"\n$$\n{latex}\n$$\n" if "\n" in latex else f"\n$${latex}$$\n"
 
         text = re.sub(rf"{OPEN}([^{CLOSE}]*{DISPLAY}[^{CLOSE}]*){CLOSE}", r"\1", text)
+        text = re.sub(rf"({INLINE})\.", lambda stop: stop[1] if self.formulas[stop[1]].ends_sentence else stop[0], text)
         text = re.sub(rf" *({DISPLAY})[ .,;]*|{INLINE}", shown, text).replace(OPEN, "**").replace(CLOSE, "**")
         return re.sub(r";\Z", ".", re.sub(r"\s*\n", "\n", self._with_code(text)).strip())
 

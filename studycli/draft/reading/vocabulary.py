@@ -63,7 +63,8 @@ VAGUE_WORDS = OBJECTS | word_set(
     notation setup recap review description explanation intuition training code version observation hint warning caveat
     watch out careful beware tip pros cons
     particular interesting compact famous nice suitable certain appropriate convenient explicit formal catch upshot
-    advantage disadvantage exercise source aim plan topic today status preface drawback"""
+    advantage disadvantage exercise source aim plan topic today status preface drawback
+    associated impact significance importance"""
 )
 # These say what kind of thing a symbol is, but not what it stands for.
 KINDS = word_set(

@@ -173,7 +173,7 @@ _SETTING = r"(?:in \w+, (?=(?:for|given) ))?(?P<setting>(?:in|for|given|with) [^
 _ARTICLE = r"(?P<article>(?:an?|the|its|their) )?"
 _TERM = rf"(?:the term (?={OPEN}))?{_ARTICLE}(?P<term>{NOUN})"
 _MARKED = rf"{_ARTICLE}(?P<term>{TERM})"
-_OF = r"(?P<of> (?:of|for|between|on|in|at|over|to|with) [^,:;]{1,70}?)?"
+_OF = r"(?P<of> (?:of|for|between|on|in|at|over|to|with) (?:(?! that )[^,:;]){1,70}?)?"
 _SUBJECT = rf"{_SETTING}{_TERM}{ALIAS}{_OF}(?:, (?:written|denoted)(?: by| as)? {INLINE},?)?"
 # Terse notes drop the article, as in "Matrix is called singular if".
 _BARE = rf"(?P<bare>{NOUN})(?<![^s]s)(?: {INLINE})?(?= is (?:said|called))"
@@ -290,7 +290,9 @@ def propose(lecture: Lecture) -> Iterator[Proposal]:
 
 def _defines(clause: Clause, form: Form) -> bool:
     term, meaning, sentence = clause["term"], clause["meaning"], clause.sentence
-    if not english.is_term(term) and not clause["verb"]:
+    # A word as common as "simple" is a term where a thing is called so.
+    is_called = clause["thing"] and clause.is_marked and re.search(r"\b(?:called|said|say)\b", clause.before("term"))
+    if not (english.is_term(term) or clause["verb"] or (is_called and english.is_noun_phrase(term, 2))):
         return False
     is_local = sentence.role in (Role.PROOF, Role.EXAMPLE) or clause.lecture.is_story(sentence)
     # As in "In machine learning, the learning is ...".

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from studycli.draft.proposal import Proposal, Topic, ask, is_teaching, state
+from studycli.draft.proposal import SETUP, Proposal, Topic, ask, is_teaching, state
 from studycli.draft.reading import english, vocabulary
 from studycli.draft.reading.blocks import Role, without_number
 from studycli.draft.reading.grammar import ADVERB, ALIAS, CALLED, NOUN, clauses
@@ -15,7 +15,7 @@ from studycli.draft.rules import meanings
 
 _ENTRY = english.pattern(
     rf"""(?:{INLINE} = )?(?P<marked>{OPEN})?(?P<term>[^{OPEN}{CLOSE}:\d]{{3,40}}?)
-    (?::{CLOSE}|{CLOSE}?(?: {INLINE}| \([^()]{{1,30}}\))?(?::| [-–—→=]+)|{CLOSE},(?= the | an? ))
+    (?::{CLOSE}|{CLOSE}?(?: {INLINE}|(?<={CLOSE}) \w| \([^()]{{1,30}}\))?(?::| [-–—→=]+)|{CLOSE},(?= the | an? ))
     [ ](?:{INLINE} (?=\w))?(?P<meaning>.+)"""
 )
 _THIS_IS_CALLED = english.pattern(
@@ -40,6 +40,13 @@ _MODIFIED = english.pattern(
 _REMARK = english.pattern(
     r"(?:each|all|every|some|most) |(?:an?|the) .*\b(?:is|are|has|have|can|may|might|should|will)\b"
 )
+_GLOSSARY = english.pattern(r"\b(?:definitions|glossary|terminology|terms|vocabulary|key ?words|concepts)\b")
+# Most labelled bullets list uses or aspects. One that defines starts with the kind of thing, and then narrows it.
+_KIND = english.pattern(
+    rf"""(?:how|what|whether|when|(?:any|one) \w+) |(?:[\w-]+ ){{1,3}}(?:{INLINE} )?
+    (?:of|between|per|that|whose|where|(?:\w+ )?which|such that|\w+ed (?:to|by|at|for|in|from|per)) """
+)
+_REMARKS = ("takeaway", "note", "remark", "intuition", "summary", "idea", "insight")
 _LEANS = english.pattern(
     r"^(?:in (?:many|some)|since|because|if|when)\b|\b(?:it|they|them|like|and so on|we(?! assume)|you)\b"
 )
@@ -60,7 +67,10 @@ def _entry(lecture: Lecture, sentence: Sentence) -> Proposal | None:
     if not found or not opens_line or not english.is_term(found["term"]):
         return None
     term, meaning = lecture.in_running_text(found["term"]), found["meaning"]
-    if found["marked"] and english.names_result(term) and english.has_verb(meanings.noun(meaning)):
+    is_statement = english.has_verb(meanings.noun(meaning)) or re.match("If ", meaning)
+    if SETUP.match(meaning) or term.lower().endswith(_REMARKS):
+        return None
+    if found["marked"] and english.names_result(term) and is_statement:
         question = state(term)
     elif not _is_meaning(sentence, found):
         return None
@@ -72,15 +82,17 @@ def _entry(lecture: Lecture, sentence: Sentence) -> Proposal | None:
 
 
 def _is_meaning(sentence: Sentence, entry: re.Match[str]) -> bool:
-    """After emphasis any words will do, if terse. With none, they have to be a full description."""
+    """After emphasis it may be terse. With none, it has to be a full description."""
     term, meaning = entry["term"], entry["meaning"]
     if sentence.has_display or re.match(MATHS, meaning) or meanings.weight(meaning, term) < 2:
         return False
     if _REMARK.match(meanings.noun(meaning)):
         return False
     if not re.match(r"(?i)(?:an?|the) ", meaning):
-        is_worded = len(english.telling(meaning)) > 1
-        return bool(entry["marked"] and sentence.marker) and is_worded and not _LEANS.search(meaning)
+        is_terse = len(english.telling(meaning)) > 1 and (
+            _GLOSSARY.search(sentence.section.title) or _KIND.match(meaning)
+        )
+        return bool(entry["marked"] and sentence.marker and is_terse) and not _LEANS.search(meaning)
     is_full = meanings.is_classed(meaning) or len(english.content(meaning)) > 3
     return not meanings.is_opinion(meaning) and bool(
         entry["marked"] or (is_full and meanings.is_description(meaning, term))

@@ -29,7 +29,7 @@ _SAYS = rf"""(?:states|says|asserts|guarantees|tells us|goes as follows|is the f
 _STATEMENTS = [
     english.pattern(rf"^{_RESULT}(?: \([^()]*\))? {_SAYS}"),
     english.pattern(rf"{_RESULT},? which {_SAYS}"),
-    english.pattern(rf"{_RESULT}: (?P<claim>(?:if|for|every|any|let|suppose) .+)"),
+    english.pattern(rf"{_RESULT}: (?P<claim>(?:if|for|every|any|(?:let|suppose)(?=.*(?:,|then))) .+)"),
     english.pattern(rf"^(?:it follows that )?(?P<claim>[^,]+), which (?:is )?{CALLED} {_RESULT}\.$"),
     english.pattern(rf"^according to {_RESULT}, (?P<claim>(?:any|every|each|all) .+)"),
 ]

@@ -79,7 +79,7 @@ def _setting(before: str) -> str:
 
 def subject(mention: Mention) -> Name | None:
     """As in "For n > 0, the variance is given by"."""
-    lead = mention.lead
+    lead = re.sub(rf"(?<={INLINE}),(?= given {INLINE},? is)", "", mention.lead)
     verb = _IS.search(lead) or (_IS_IN_WORDS.search(lead) if mention.formula.is_display else None)
     if not verb:
         return None
@@ -132,7 +132,7 @@ _INSTANCE = english.pattern(r"\b(?:consider|example|concrete)\b")
 def _label(mention: Mention) -> Name | None:
     """A label that is all that leads into it, such as "Pascal's rule:"."""
     lead, has_colon = mention.lead, plain(mention.lead).endswith(":")
-    label = re.sub(r" \(.*\)| for (?:the )?(?:calcul|comput)ation", "", plain(lead)).rstrip(":.-–—→ ")
+    label = re.sub(r"^\w+ \d\w* [-–—] | \(.*\)| for (?:the )?(?:calcul|comput)ation", "", plain(lead)).rstrip(":.-–—→ ")
     if (symbol := mention.lecture.markup.formulas.get(label[-1:])) and symbol.letters == mention.formula.letters[:1]:
         label = label[:-1].strip()
     is_caption = (
