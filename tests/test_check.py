@@ -20,6 +20,12 @@ from studycli.source import Source
         (r"$\sqrt{t^2} = t$", ["unchecked"]),
         (r"For $t > 0$, $\sqrt{t^2} = t$.", ["stated", "verified"]),
         (r"$PQ = QP$", ["stated"]),
+        (r"$t = 0$ is absurd. If $t < 0$ then we pick $-t > 0$.", ["stated"] * 3),
+        (r"$(5/6)^\infty = 0$", ["unchecked"]),
+        (
+            r"Our inductive assumption is $G_n = u^n - v^n$. It follows that $G_{n+1} = G_n + G_{n-1}$.",
+            ["stated", "unchecked"],
+        ),
         (r"Let $p$ be prime. $$a^{p-1} \equiv 1 \pmod p \text{ ($a$ not divisible by $p$)}$$", ["unchecked"]),
         (
             r"$v \in \mathbb{R}^d$, and $b$ is the slope (or gradient vector). $h(bv + c) = h(bv) + h(c)$",

@@ -195,8 +195,18 @@ class Scope:
                 and where.sentence.number > home.sentence.number + NEAR
                 for where, ref, declared in self._declared[initial][-5:]
             )
-            if not is_redeclared and (not is_passing or distance(home, mention) <= NEAR):
+            if not (is_redeclared or (is_value and self._is_ruled_out(found))) and (
+                not is_passing or distance(home, mention) <= NEAR
+            ):
                 yield found
+
+    def _is_ruled_out(self, found: Definition) -> bool:
+        """After "x = 0 or x > 0", the text has gone on to another case."""
+        value, home = declarations.constant(found.body), self.homes[found]
+        return value is not None and any(
+            ref == found.target and where.number > home.number and not declared.admits(value)
+            for where, ref, declared in self._declared[letter(found.target.name)][-5:]
+        )
 
     def _declarations(self, wanted: set[str], mention: Mention, ahead: list[Facts]) -> dict[str, Declaration]:
         entries = [entry for initial in sorted(wanted) for entry in self._declared[initial][-RECENT:]]

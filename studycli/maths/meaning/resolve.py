@@ -265,6 +265,8 @@ class Resolver:
 
     def _power(self, node: Node, scope: Scope) -> Node:
         base, exponent = node.args
+        if exponent.op is Op.INFINITY:
+            raise Undecided("a power of infinity is not evaluated")
         is_choice = base.op is Op.SUBSCRIPT and base.args[0].text == "C" and len(base.args) == 2
         if is_choice and "C" not in self.context.definitions and base.args[1] != number(1):
             self.guesses.append("`C` is not defined")
