@@ -538,3 +538,25 @@ def test_what_notes_define_in_passing(text, front):
 )
 def test_a_label_needs_a_whole_meaning_after_it(text):
     assert not cards(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "front"),
+    [
+        ("### **Part 1: Graphs**\nA set of disjoint trees is called a **forest**.", "Graphs: What is a forest?"),
+        ("**Definition**: A tree is a **(rooted) heap (RH)** if each parent is the least.", "Define **heap**."),
+    ],
+)
+def test_emphasis_leaves_no_stray_marks(text, front):
+    assert list(cards(text)) == [front]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Assertion:\n$$\\cos(w n) = \\cos(w n + 2 \\pi k n)$$",
+        "There are two kinds of errors:\n1. Rounding, from storage\n2. Truncation -",
+    ],
+)
+def test_a_bare_or_unfinished_label_makes_no_card(text):
+    assert not cards(text)

@@ -22,7 +22,7 @@ def _question_leans(_lecture: Lecture, proposal: Proposal) -> bool:
 def _answer_leans(_lecture: Lecture, proposal: Proposal) -> bool:
     """A pronoun that opens an answer is the subject of the question, and a box may point within itself."""
     answer = plain(proposal.answer).strip()
-    if answer.endswith((":", ",")) or _ANNOUNCES.search(answer):
+    if answer.endswith((":", ",", " -")) or _ANNOUNCES.search(answer):
         return True
     if proposal.sentence.box and not proposal.is_excerpt:
         return english.points_away(answer)

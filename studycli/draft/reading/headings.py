@@ -18,8 +18,8 @@ _UNIT = "lecture|lec|week|chapter|unit|part|lesson|session|class|notes"
 _NUMBERED = rf".{{0,30}}?\b(?:(?:{_UNIT}),? (?:\w+ )?\w{{1,4}}|[LW]\d+)"
 _ORNAMENT = english.pattern(
     rf"""^(?:{_NUMBERED} ?[-–—:.,|]+
-    |(?:now|finally|next|first|aside|recap|review|examples?(?: \d+)?|application):|(?:an? )?introduction to|notes on
-    |what (?:is|are) (?=.*\?$)) *
+    |(?:now|finally|next|first|aside|recap|review|examples?(?: \d+)?|application):|(?:an? )?introduction to
+    |(?:notes|more) on\b|what (?:is|are) (?=.*\?$)) *
     |,? \(?(?:continued|cont'd|cont\.|revisited|part \w+)\)?$|\?$"""
 )
 _LECTURE_LINE = english.pattern(rf"#* ?{_NUMBERED} ?[-–—:|]+ (?P<title>[^.!?]+)$")

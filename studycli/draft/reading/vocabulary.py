@@ -64,7 +64,7 @@ VAGUE_WORDS = OBJECTS | word_set(
     watch out careful beware tip pros cons
     particular interesting compact famous nice suitable certain appropriate convenient explicit formal catch upshot
     advantage disadvantage exercise source aim plan topic today status preface drawback
-    associated impact significance importance"""
+    assertion associated impact significance importance"""
 )
 # These say what kind of thing a symbol is, but not what it stands for.
 KINDS = word_set(

@@ -32,6 +32,8 @@ _IMPLIES = english.pattern(r"if [^.]+ then\b")
 _DEFINES = english.pattern(r"\b(?:defin|call|say\b|said\b|denot|term)")
 # In sentences. A longer box under a mere title is a digression.
 MAX_TITLED = 4
+# In words.
+MAX_NAME = 20
 
 
 def propose(lecture: Lecture) -> Iterator[Proposal]:
@@ -70,6 +72,8 @@ def _theorem(lecture: Lecture, box: Box) -> Iterator[Proposal]:
         and english.names_result(name)
     ):
         name = ""  # It is a theorem about what the heading names.
+    if len(name.split()) > MAX_NAME:
+        return  # The label holds the whole statement.
     topic = Topic.LECTURE if box.name else Topic.NONE
     # A statement in words that its name already says leaves nothing to ask by that name.
     is_more_than_name = re.search(MATHS, text) or (
@@ -133,7 +137,7 @@ def _conclusion(lecture: Lecture, box: Box, name: str) -> Proposal | None:
 def _definition(lecture: Lecture, box: Box) -> Iterator[Proposal]:
     text = _whole_text(box)
     terms = [
-        plain(term)
+        plain(term).strip()
         for term in re.findall(TERM, re.sub(r"\(.*?\)", "", text))
         if english.is_noun_phrase(term, 5) and english.telling(term)
     ]
