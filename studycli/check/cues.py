@@ -102,6 +102,12 @@ _SPECIAL_CASE = _any_of(
 )
 _SOME_ONLY = _any_of("if, when, whenever, unless, either, or, where, with")
 _MATRICES = _any_of("matri[xc]*")
+_NONCOMMUTING = _any_of("""
+    in (?:an?|any|every) (?:(?!abelian|commutative|cyclic)[^ ]+ )?(?:group|ring|monoid), non-?(?:abelian|commut*),
+    operators, commutators?, quaternions?""")
+_STOCHASTIC = _any_of("it[oôō](?:['’]s)?, brownian, wiener, stochastic (?:calculus|differential|integral)*")
+_CONVOLUTION = _any_of("convol*")
+_COMMON_DIVISOR = _any_of("euclid(?:['’]s|ean) algorithm, gcd, hcf, common (?:divisor|factor)s?")
 
 
 @lru_cache(maxsize=64)
@@ -227,3 +233,19 @@ def changes_the_problem(mention: Mention) -> bool:
 
 def speaks_of_matrices(sentence: Sentence) -> bool:
     return bool(_MATRICES.search(sentence.text))
+
+
+def names_noncommuting(words: str) -> bool:
+    return bool(_NONCOMMUTING.search(words))
+
+
+def names_stochastic_calculus(words: str) -> bool:
+    return bool(_STOCHASTIC.search(words))
+
+
+def names_convolution(words: str) -> bool:
+    return bool(_CONVOLUTION.search(words))
+
+
+def names_common_divisor(words: str) -> bool:
+    return bool(_COMMON_DIVISOR.search(words))

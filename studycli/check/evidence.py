@@ -86,7 +86,11 @@ def _has_no_solution(case: Case, result: Result) -> bool:
     if len({repr(sample.point.values) for sample in samples}) < 3 or result.trial.conditions:
         return False
     gaps = [sample.left - sample.right for sample in samples]
-    return not np.ndim(gaps[0]) and all(abs(gap - gaps[0]) < _CONSTANT_GAP * abs(gaps[0]) for gap in gaps)
+    if np.ndim(gaps[0]) or any(abs(gap - gaps[0]) >= _CONSTANT_GAP * abs(gaps[0]) for gap in gaps):
+        return False
+    # Beside a huge number, as in `m c^2 = 9 × 10^16`, a side that does vary leaves the gap almost the same.
+    moves = [(each.left - samples[0].left, each.right - samples[0].right) for each in samples]
+    return all(abs(left - right) <= _CONSTANT_GAP * max(1, abs(left), abs(right)) for left, right in moves)
 
 
 def _index_escapes(case: Case, result: Result) -> bool:

@@ -7,11 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from studycli.check import cues
+from studycli.check.algebras import other_algebra
 from studycli.check.attempts import Attempt
 from studycli.check.case import OPERATORS, Case
 from studycli.check.scope import ADJACENT, NEAR, letters
 from studycli.check.unspoken import unspoken
-from studycli.latex.tree import Node, Op, whole_number
+from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.conventions import CONSTANT_NAMES, CONSTANTS, IMAGINARY_LETTERS, IMPLICIT_FUNCTIONS
 from studycli.maths.names import BAR, letter, references
 from studycli.maths.trials.results import Result
@@ -19,7 +20,7 @@ from studycli.maths.trials.trial import CALCULUS
 
 # Ratios between common units, besides the powers of ten: time, angle, bits and bytes.
 _UNIT_RATIOS = (60, 3600, 24, 7, 12, 365, 8, 180 / math.pi, 2**10, 2**20, 2**30, 2**40)
-_ROUNDED_DEGREES = 0.5
+_ROUNDED_DEGREES = _ROUNDED_PERCENTAGE = 0.5
 _D = Node(Op.SYMBOL, text="d")
 
 
@@ -30,6 +31,8 @@ def excuse(case: Case, tried: list[Attempt]) -> str | None:
     results = [each.result for each in tried if each.result and each.result.failed]
     if not results:
         return None
+    if reason := other_algebra(case, results[0].trial):
+        return reason
     is_arithmetic = results[0].trial.is_closed and not results[0].trial.definitions
     rules = _FOR_ARITHMETIC if is_arithmetic else _FOR_SYMBOLS
     reason = next((reason for applies, reason in rules if any(applies(case, result) for result in results)), None)
@@ -65,7 +68,8 @@ def _leaves_something_out(case: Case, result: Result) -> bool:
 
 
 def _absorbs_constant(case: Case, result: Result) -> bool:
-    last_terms = (side.args[-1].text for side in case.link.sides if side.op is Op.ADD)
+    exponents = (node.args[1] for node in case.link.left.walk() if node.op is Op.POWER)
+    last_terms = (each.args[-1].text for each in (*case.link.sides, *exponents) if each.op is Op.ADD)
     return not result.trial.is_antiderivative and not CONSTANT_NAMES.isdisjoint(last_terms)
 
 
@@ -110,6 +114,18 @@ def _adds_percentage(case: Case, result: Result) -> bool:
     return any(total.args[-1].has(Op.UNIT) and (whole_number(total.args[0]) or 0) > 1 for total in sums)
 
 
+def _scales_to_percentage(case: Case, result: Result) -> bool:
+    """As in `3/4 × 100 = 75%`."""
+    sample, (left, right) = result.failed[0], case.link.sides
+    is_scaled = right.op is Op.UNIT and right.text == "%" and number(100) in left.walk() and not np.ndim(sample.left)
+    return is_scaled and abs(sample.left - 100 * sample.right) <= _ROUNDED_PERCENTAGE
+
+
+def _estimates_by_a_method(case: Case, result: Result) -> bool:
+    """What a rule such as the trapezium's gives may be far off, and still be right."""
+    return case.link.sign == "≈" and case.link.left.has(*CALCULUS) and not case.is_last
+
+
 def _follows_from_words(case: Case, result: Result) -> bool:
     return cues.gives_reason_in_words(case.mention) and not case.link.left.has(*CALCULUS)
 
@@ -149,6 +165,8 @@ _FOR_ARITHMETIC: list[Rule] = [
     (_gives_angle_in_degrees, "the angle may be in degrees"),
     _BRACKETS,
     (_adds_percentage, "the percentage may be of the number before it"),
+    (_scales_to_percentage, "the factor of 100 may only make it a percentage"),
+    (_estimates_by_a_method, "it may be an estimate by a numerical method"),
     (_has_other_constant, "the letter read as a constant may be a function or a variable here"),
 ]
 _FOR_SYMBOLS: list[Rule] = [

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from studycli.check import cues, findings
+from studycli.check.algebras import other_algebra
 from studycli.check.attempts import Attempt, attempt, attempts
 from studycli.check.case import Case
 from studycli.check.claims import Finding, stated, unchecked
@@ -112,7 +113,9 @@ def _hopeful_attempts(case: Case) -> Iterator[Attempt]:
 def _holds(case: Case, result: Result) -> Finding:
     if result.undefined and result.gap in (NOT_REAL, DIVERGES) and case.is_for_all(result.trial):
         return unchecked(f"it is said of all values, but for some {result.gap}")
-    return vacuity(case, result.trial) or findings.verified(result)
+    if finding := vacuity(case, result.trial):
+        return finding
+    return unchecked(reason) if (reason := other_algebra(case, result.trial)) else findings.verified(result)
 
 
 def _unless_excused(case: Case, finding: Finding, tried: list[Attempt]) -> Finding:

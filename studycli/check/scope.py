@@ -225,7 +225,7 @@ class Scope:
         for facts in self.around(mention, ADJACENT):
             if facts.unread & own:
                 return f"a condition at line {facts.mention.line} cannot be sampled"
-        sentences = _adjacent(mention)
+        sentences = adjacent(mention)
         if any(map(cues.restricts_data, sentences)) and any(tree.has(Op.SUM) for tree in trees):
             return "the text restricts the data in a way that cannot be sampled"
         if own and any(map(cues.restricts_symbols, sentences[:2])):
@@ -239,7 +239,7 @@ class Scope:
         return None
 
 
-def _adjacent(mention: Mention) -> list[Sentence]:
+def adjacent(mention: Mention) -> list[Sentence]:
     """The sentences that lead up to a statement, the nearest first. All of one card is adjacent."""
     earlier = mention.sentence.with_earlier(WITHIN_REACH if mention.card else ADJACENT)
     return [each for apart, each in enumerate(earlier) if apart <= ADJACENT or each.card]

@@ -284,6 +284,9 @@ class Trial:
         yield from (f"vectors of length {length}" for length in sorted(lengths))
         if self._antiderivative:
             yield "up to a constant"
+        logarithms = (node for side in self.link.sides for node in side.walk() if node.text == "log")
+        if self.is_closed and not self.reading.picks and any(len(node.args) == 1 for node in logarithms):
+            yield "`log` taken to base e"
         yield from self.reading.notes
 
 

@@ -1,0 +1,55 @@
+"""Notation whose rules are not those of numbers is neither verified nor refuted by them."""
+
+import pytest
+from checking import findings, verdicts
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "reason"),
+    [
+        ("Invert a product in a group.", r"(gh)^{-1} = g^{-1} h^{-1}", "commute"),
+        ("Factorise in any ring.", r"(u + v)(u - v) = u^2 - v^2", "commute"),
+        ("Multiply out.", r"(\hat P + \hat Q)^2 = \hat P^2 + 2 \hat P \hat Q + \hat Q^2", "commute"),
+        ("Differentiate the square of a matrix.", r"\frac{d}{dt} M^2 = 2 M \frac{dM}{dt}", "matrix"),
+        ("Turn it round.", r"m r \times v = m v \times r", "cross product"),
+        ("With itself?", r"i \times i = 0", "cross product"),
+        ("The differential?", r"d(W^4) = 4 W^3 \, dW + 6 W^2 \, dt", "stochastic"),
+        ("For Brownian motion?", r"d(X^2) = 2 X \, dX", "stochastic"),
+        ("The Itô integral?", r"\int W \, dW = \frac12 W^2 + C", "stochastic"),
+        ("Convolve them.", r"e^{-t} * e^{-3t} = e^{-4t}", "convolution"),
+        ("Differentiate.", r"D(uv) = u D v", "operator"),
+        ("Contract it.", r"\delta_{jk} \delta_{jk} = \delta_{jj}", "summed"),
+        ("A step of Euclid's algorithm?", r"(48, 18) = (18, 12)", "divisor"),
+        ("Join them.", r"a \parallel b = \left(\frac1a + \frac1b\right)^{-1} = \frac{ab}{a + b + b}", "operation"),
+    ],
+)
+def test_another_algebra_is_left_unchecked(question, answer, reason):
+    found = findings(f"Q: {question}\nA: ${answer}$")
+    assert {each.verdict for each in found} <= {"unchecked", "stated"}
+    assert any(reason in each.reason for each in found)
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("Q: Invert a product of numbers.\nA: $(gh)^{-1} = g^{-1} h^{-1}$", ["verified"]),
+        ("Q: Invert a product in an abelian group.\nA: $(gh)^{-1} = g^{-1} h^{-1}$", ["verified"]),
+        (r"$u \times (v + w) = u \times v + u \times w$", ["verified"]),
+        (r"$\mathbf{u} \times \mathbf{v} = -\mathbf{v} \times \mathbf{u}$", ["verified"]),
+        (r"$d(W^2) = 2 W \, dW$", ["verified"]),
+        (r"$e^{-t} * e^{-3t} = e^{-4t}$", ["verified"]),
+        (r"$E = m c^2 = 9 \times 10^{16}$", ["stated", "stated"]),
+        (r"$\sin^2 t + \cos^2 t - 1 = 2$", ["refuted"]),
+        (r"$\frac{3}{8} \times 100 = 37.5\%$, $\frac{3}{8} \times 100 = 35\%$", ["unchecked", "refuted"]),
+        (r"$\int_0^1 t^3 dt \approx \frac12 (0 + 1) = 0.5$", ["unchecked", "verified"]),
+        (r"$\int_0^1 t^3 dt \approx 0.5$", ["refuted"]),
+        (r"So $u = e^{2t + C} = C e^{2t}$.", ["stated", "unchecked"]),
+    ],
+)
+def test_customs_are_told_from_slips(note, expected):
+    assert verdicts(note) == expected
+
+
+def test_the_base_of_a_computed_logarithm_is_named():
+    (found,) = findings(r"$\log 100 = 4.6$")
+    assert "`log` taken to base e" in found.assumptions
