@@ -53,3 +53,14 @@ def test_customs_are_told_from_slips(note, expected):
 def test_the_base_of_a_computed_logarithm_is_named():
     (found,) = findings(r"$\log 100 = 4.6$")
     assert "`log` taken to base e" in found.assumptions
+
+
+@pytest.mark.parametrize(
+    ("link", "reason"),
+    [
+        (r"\prod_{i=1}^n (c \, u_i^2) = \prod_{i=1}^n (u_i^2) \cdot c^n", "first dot"),
+        (r"\det(c M) \, u^T M u / c^d = \det(M) \, u^T M u \, \frac{c^d}{c^d}", "size of its matrices"),
+    ],
+)
+def test_a_link_that_another_reading_bears_out_is_not_refuted(link, reason):
+    assert reason in findings(f"$g = {link}$")[-1].reason

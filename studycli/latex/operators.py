@@ -137,10 +137,10 @@ def _big_operator(parser: "Parser", atom: Atom) -> Node:
             conditions.append(entry)
     ranges = ranges or [[EMPTY, EMPTY, EMPTY]]
     top = parser.inner(atom.sup)
-    node = parser.body([index for index, *_ in ranges if index != EMPTY])
+    op, read = (Op.SUM, parser.body) if atom.text == "∑" else (Op.BIG_PRODUCT, parser.multiplicand)
+    node = read([index for index, *_ in ranges if index != EMPTY])
     condition = make(Op.LIST, *conditions) if conditions else EMPTY
     for index, lower, upper in reversed(ranges):
-        op = Op.SUM if atom.text == "∑" else Op.BIG_PRODUCT
         node = make(op, index, lower, top if upper == EMPTY else upper, condition, node, span=atom.span)
         condition = EMPTY
     return node

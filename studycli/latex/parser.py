@@ -36,6 +36,7 @@ DECIMAL_COMMA = ambiguity("the comma read as a decimal point", likely=False)
 TRANSPOSE_T = ambiguity("the superscript t read as a transpose", likely=False)
 FIRST_TERM = ambiguity("the sum or limit applied to its first term only")
 LATER_TERMS = ambiguity("the sum or limit applied to the later terms too", likely=False)
+FIRST_FACTOR = ambiguity("the product applied only up to the first dot", likely=False)
 BAR_REACH = ambiguity("the evaluation bar applied to all that comes before it")
 
 MAX_DIGITS = 4000
@@ -143,6 +144,14 @@ class Parser:
             reach = len(terms)
         self.position = ends[reach - 1]
         return sum_of(terms[:reach])
+
+    def multiplicand(self, variables: list[Node]) -> Node:
+        """What a big product applies to. Unlike for a sum, it matters whether that ends at a dot."""
+        start, body = self.position, self.body(variables)
+        if body.op is Op.DOT and self.reading.other(FIRST_FACTOR):
+            self.position = start
+            return self.signed(self.factors)
+        return body
 
     def term(self, takes_bar: bool = True) -> Node:
         node, previous = self.factors(), None

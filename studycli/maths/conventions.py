@@ -29,6 +29,8 @@ FUNCTION_LETTERS = frozenset("fghFGHEPφψΦΓ𝔼ℙ𝒩ℒℓ")
 GROWTH_ORDERS = frozenset("Oo𝒪ΘΩ")
 # Letters that often stand for whole numbers with nothing to say so.
 COUNTING_LETTERS = frozenset("jklmnN")
+# Letters for the size of a matrix, the likeliest first.
+DIMENSION_LETTERS = "ndpDkmN"
 # Where a prime or an evaluation bar does not name its variable, the first of these that is there.
 VARIABLE_LETTERS = "xtuθyzs"
 # Letters that may stay fixed under a differential with nothing to say so.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context, Rank
-from studycli.maths.conventions import COUNTING_LETTERS, SYMMETRIC_LETTERS
+from studycli.maths.conventions import COUNTING_LETTERS, DIMENSION_LETTERS, SYMMETRIC_LETTERS
 from studycli.maths.errors import Clash
 from studycli.maths.meaning.shapes import Shapes
 from studycli.maths.meaning.sizes import SCALAR, describe
@@ -18,7 +18,7 @@ from studycli.maths.names import is_bold, letter, shown
 GRADIENT_LAYOUT = ambiguity("derivatives laid out the other way, as their transposes")
 AS_SCALARS = ambiguity("undeclared capitals read as numbers", likely=False)
 SYMMETRIC = ambiguity("{} symmetric and positive definite", likely=False)
-ONE_SIZE = ambiguity("all matrices of the size of the identity", likely=False)
+ONE_SIZE = ambiguity("`{}` as the size of its matrices", likely=False)
 WHOLE_NUMBERS = ambiguity("{} taken as a whole number")
 # What makes it matter whether a symbol is a whole number.
 _PERIODIC = frozenset(("π", "i", "floor", "ceil"))
@@ -153,12 +153,14 @@ def _changes(loose: list[Slot], bases: list[dict[str, Rank]]) -> Iterator[dict[s
 
 
 def _ask_about_sizes(shapes: Shapes, reading: Reading) -> None:
-    """The n of an `I_n` is likely the size of the other matrices too, even where nothing ties it to them."""
-    named = {rows.root for rows, _ in shapes.of_filled.values() if rows and rows.root.given}
-    unnamed = [size for size in shapes.sizes if not size.root.given] if len(named) == 1 else []
-    if unnamed and reading.other(ONE_SIZE):
+    """The n of an `I_n` or a `(2π)^n` is likely the size of the matrices beside it, though nothing ties it to them."""
+    unnamed = [size for size in shapes.sizes if not size.root.given] if Rank.MATRIX in shapes.ranks.values() else []
+    scalars = {slot.key: slot for slot in shapes.slots if not shapes.ranks[slot.key] and not slot.is_count}
+    dimension = next((scalars[name] for name in DIMENSION_LETTERS if name in scalars), None)
+    if unnamed and dimension and reading.other(ONE_SIZE, dimension.key):
+        dimension.is_integer = True
         for size in unnamed:
-            shapes.unify(size, *named)
+            shapes.unify(size, shapes.size(Node(Op.VARIABLE, text=dimension.key)))
 
 
 def _ask_about_domains(model: Model, relation: Node, reading: Reading) -> None:
