@@ -560,3 +560,14 @@ def test_emphasis_leaves_no_stray_marks(text, front):
 )
 def test_a_bare_or_unfinished_label_makes_no_card(text):
     assert not cards(text)
+
+
+def test_a_criterion_is_not_cut_off_from_a_further_condition():
+    criterion = "A closed trail covers every edge if and only if all degrees are even."
+    assert cards(criterion)
+    assert not cards(f"{criterion} In addition, the graph must be connected.")
+
+
+def test_a_definition_keeps_all_of_its_where_clause():
+    text = "A **staircase** is a sum of runs, where each run is sorted, and they are in order of length."
+    assert "in order of length" in cards(text)["What is a staircase?"]

@@ -39,7 +39,7 @@ def clauses(text: str) -> Iterator[str]:
         before = text[start : joint.start()]
         is_inside = before.count("(") > before.count(")") or before.count(OPEN) > before.count(CLOSE)
         # "A, B, and the C" is a list, and an "if" or a colon governs all that follows it.
-        is_governed = re.search(r"(?i)\b(?:if|iff|when|such that)\b|:", before) and "and" in joint[0]
+        is_governed = re.search(r"(?i)\b(?:if|iff|when|where|such that)\b|:", before) and "and" in joint[0]
         is_list = "and" in joint[0] and not english.has_verb(text[joint.end() :])
         if not (is_inside or is_governed or is_list):
             yield before

@@ -16,6 +16,7 @@ _ROW = re.compile(r"(?P<rule>[^&]*&[^&]+?)\s*&&\s*\\text\w*\{\s*(?P<name>[\w '-]
 _CRITERION = english.pattern(
     r"(?:[^:]+: (?!\w+ if))?(?P<claim>(?:[^:]+: )?[^:,]+?),? (?:if and only if|iff) (?P<condition>[^:;]+)"
 )
+_ADDS_CONDITION = english.pattern(r"(?:in addition|additionally|also|moreover|of course)\b.*\b(?:must|needs?|has to)\b")
 _PERSONAL = english.pattern(
     rf"\b(?:we|you|our|us|let|example|following|follows|also|then|since|because|other)\b|{CODE}"
 )
@@ -46,6 +47,8 @@ def _criterion(lecture: Lecture, sentence: Sentence) -> Proposal | None:
         return None
     if re.match(rf"{INLINE} (?:is|are) ", claim) and not english.content(found["condition"]):
         return None  # A remark about bare letters can be put into symbols in many ways.
+    if any(_ADDS_CONDITION.match(each.text) for each in lecture.after(sentence, 2)):
+        return None  # Without that it is false.
     question = f"Complete the statement: {english.capitalised(claim)} if and only if …"
     return Proposal(question, english.closed(found["condition"]), sentence)
 
