@@ -17,7 +17,7 @@ _WIENER = frozenset("WB")
 
 
 def _nodes(case: Case, *ops: Op) -> Iterator[Node]:
-    return (node for side in case.link.sides for node in side.walk() if node.op in ops)
+    return (node for node in case.nodes if node.op in ops)
 
 
 def _neighbours(case: Case) -> Iterator[tuple[Node, Node]]:
@@ -37,12 +37,12 @@ def _took_for_numbers(trial: Trial) -> bool:
 
 
 def _may_not_commute(case: Case, trial: Trial) -> bool:
-    products = [factors for node in _nodes(case, Op.PRODUCT) if len(factors := _with_symbols(node)) > 1]
-    if not products or not _took_for_numbers(trial) or trial.is_numerical or trial.has_open_function:
+    if not _took_for_numbers(trial) or trial.is_numerical or trial.has_open_function:
         return False
     # Estimates wear hats too, but are seldom capitals.
     operators = [name for name in trial.model.undeclared_scalars if _HAT in name and letter(name).isupper()]
-    return (len(operators) > 1 and not trial.has_data) or _is_said(case, cues.names_noncommuting)
+    is_signalled = (len(operators) > 1 and not trial.has_data) or _is_said(case, cues.names_noncommuting)
+    return is_signalled and any(len(_with_symbols(node)) > 1 for node in _nodes(case, Op.PRODUCT))
 
 
 def _varies_a_matrix(case: Case, trial: Trial) -> bool:
@@ -87,7 +87,7 @@ def _applies_an_operator(case: Case, trial: Trial) -> bool:
 
 
 def _sums_repeated_indices(case: Case, trial: Trial) -> bool:
-    names = (ref for side in case.link.sides for ref in references(side))
+    names = filter(None, map(reference, _nodes(case, Op.SUBSCRIPT)))
     if Op.SUM in trial.ops or not any(ref.name in ("δ", "ε") and len(ref.indices) > 1 for ref in names):
         return False
     terms = (references(term) for term in _nodes(case, Op.PRODUCT, Op.SUBSCRIPT))

@@ -11,7 +11,7 @@ from studycli.check.passages import Mention
 from studycli.check.scope import Scope, distance, letters
 from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
-from studycli.latex.tree import EMPTY, Op
+from studycli.latex.tree import EMPTY, Node, Op
 from studycli.maths.context import Context, head_name
 from studycli.maths.conventions import CONSTANTS, DERIVATIVE_MARKS
 from studycli.maths.meaning.model import OBJECTIVE
@@ -35,6 +35,10 @@ class Case:
     @cached_property
     def link(self) -> Link:
         return self.parse(Reading())
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return [node for side in self.link.sides for node in side.walk()]
 
     @cached_property
     def context(self) -> Context:

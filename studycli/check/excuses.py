@@ -81,7 +81,7 @@ def _restricts_function(case: Case, result: Result) -> bool:
 
 
 def _mixes_products(case: Case, result: Result) -> bool:
-    return len({node.text for side in case.link.sides for node in side.walk() if node.op is Op.DOT}) > 1
+    return len({node.text for node in case.nodes if node.op is Op.DOT}) > 1
 
 
 def _overloads_imaginary_unit(case: Case, result: Result) -> bool:
@@ -100,7 +100,7 @@ def _has_meaningful_brackets(case: Case, result: Result) -> bool:
 
 def _has_other_constant(case: Case, result: Result) -> bool:
     """As in π(10) = 4, or 1 + π = 21/20 for inflation: it is applied, or alone among fractions."""
-    nodes = [node for side in case.link.sides for node in side.walk()]
+    nodes = case.nodes
     pairs = (pair for node in nodes if node.op is Op.PRODUCT for pair in pairwise(node.args))
     if any(first.text in CONSTANTS and second.op is Op.BRACKET and not references(second) for first, second in pairs):
         return True
@@ -110,7 +110,7 @@ def _has_other_constant(case: Case, result: Result) -> bool:
 
 
 def _adds_percentage(case: Case, result: Result) -> bool:
-    sums = (node for side in case.link.sides for node in side.walk() if node.op is Op.ADD)
+    sums = (node for node in case.nodes if node.op is Op.ADD)
     return any(total.args[-1].has(Op.UNIT) and (whole_number(total.args[0]) or 0) > 1 for total in sums)
 
 
@@ -131,14 +131,14 @@ def _follows_from_words(case: Case, result: Result) -> bool:
 
 
 def _differentiates_implicitly(case: Case, result: Result) -> bool:
-    derivatives = (node for side in case.link.sides for node in side.walk() if node.op is Op.DERIVATIVE)
+    derivatives = (node for node in case.nodes if node.op is Op.DERIVATIVE)
     variables = {variable for name in result.trial.names for variable in IMPLICIT_FUNCTIONS.get(name, ())}
     return any(node.text == "d" and node.args[0].text in variables for node in derivatives)
 
 
 def _drops_higher_orders(case: Case, result: Result) -> bool:
     """It has a step such as `x + dx`, or a product of differentials."""
-    nodes = [node for side in case.link.sides for node in side.walk() if node.op in (Op.ADD, Op.PRODUCT)]
+    nodes = [node for node in case.nodes if node.op in (Op.ADD, Op.PRODUCT)]
     steps = (Node(Op.PRODUCT, (_D, term)) in node.args for node in nodes if node.op is Op.ADD for term in node.args)
     return any(steps) or any(node.args.count(_D) > 1 for node in nodes)
 
