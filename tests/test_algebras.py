@@ -36,6 +36,7 @@ def test_another_algebra_is_left_unchecked(question, answer, reason):
         ("Q: Invert a product in an abelian group.\nA: $(gh)^{-1} = g^{-1} h^{-1}$", ["verified"]),
         (r"$u \times (v + w) = u \times v + u \times w$", ["verified"]),
         (r"$\mathbf{u} \times \mathbf{v} = -\mathbf{v} \times \mathbf{u}$", ["verified"]),
+        (r"Divide through: $\frac{t^3 - 1}{t - 1} = t^2 - t + 1$", ["refuted"]),
         (r"$d(W^2) = 2 W \, dW$", ["verified"]),
         (r"$e^{-t} * e^{-3t} = e^{-4t}$", ["verified"]),
         (r"$E = m c^2 = 9 \times 10^{16}$", ["stated", "stated"]),

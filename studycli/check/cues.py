@@ -94,7 +94,7 @@ _ASKS_FOR_VALUE = re.compile(
 _VERBAL_REASON = re.compile(r"(?:\w+ ){3}(?:, )?(?:so|hence|thus|therefore)\b|\b(?:since|because) (?:\w+ ){3}")
 _SYMBOLS_RESTRICTED = _any_of("""
     (?:are|be|being) (?:all )?(?:equal|identical|the same), unit (?:circle|sphere), golden (?:ratio|mean), operators,
-    commutators?, commute, divisible, divides?, co-?prime, relatively prime,
+    commutators?, commute, not divisible, not divide, co-?prime, relatively prime,
     (?:for|with|sufficiently) (?:large|small), inducti(?:ve|on) (?:hypothesis|assumption)""")
 _FOR_EVERY = re.compile(r"\bfor (?:all|each|every) \$(?:$| [,:])")
 _SPECIAL_CASE = _any_of(

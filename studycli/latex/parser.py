@@ -147,11 +147,8 @@ class Parser:
 
     def multiplicand(self, variables: list[Node]) -> Node:
         """What a big product applies to. Unlike for a sum, it matters whether that ends at a dot."""
-        start, body = self.position, self.body(variables)
-        if body.op is Op.DOT and self.reading.other(FIRST_FACTOR):
-            self.position = start
-            return self.signed(self.factors)
-        return body
+        has_dot = any(atom.is_sign("·") for atom in self.atoms[self.position :])
+        return self.signed(self.factors) if has_dot and self.reading.other(FIRST_FACTOR) else self.body(variables)
 
     def term(self, takes_bar: bool = True) -> Node:
         node, previous = self.factors(), None
