@@ -281,6 +281,15 @@ def test_each_named_row_of_a_display_is_a_card():
         "Points are in the set if and only if they satisfy the curve equation.",
         "- **Annealing**: The noise can keep a search out of shallow dips.",
         "Copper wiring is used for carrying current because of low resistance.",
+        "- **Merge sort:** O(n log n)\n- **Bubble sort:** O(n × n)",
+        "- **Leaves:** Each leaf usually holds a single record.",
+        "- **Branches:** The links between levels are labelled with a key.",
+        "Summing from the top (the first) is called forward order.",
+        "- **Wireless:** Employs radio waves, as phones do.\n- **Voice:** Pulse codes, packets.",
+        "- **Metric:** A function on pairs of points that has the following properties.",
+        "**Ward's conjecture**: Suppose you halve each even number in turn.",
+        "- Assertion:\n$$\\cos(w n) = \\cos(w n + 2 \\pi k n)$$",
+        "There are two kinds of errors:\n1. Rounding, from storage\n2. Truncation -",
     ],
 )
 def test_what_makes_none(text):
@@ -479,31 +488,6 @@ def test_a_label_that_says_what_is_being_done_names_no_result():
     assert not cards("**Applying initial conditions:**\n$$y = A \\cos t + B$$")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "- **Merge sort:** O(n log n)\n- **Bubble sort:** O(n × n)",
-        "- **Leaves:** Each leaf usually holds a single record.",
-        "- **Branches:** The links between levels are labelled with a key.",
-        "Summing from the top (the first) is called forward order.",
-    ],
-)
-def test_a_remark_under_a_label_is_no_definition(text):
-    assert not cards(text)
-
-
-@pytest.mark.parametrize(
-    ("text", "front"),
-    [
-        ("::: {.theorem}\n## Rolle's theorem:\nEqual ends force a flat point.\n:::", "State Rolle's theorem."),
-        ("We need a **cut** - i.e. a partition of the vertices into two parts.", "What is a cut?"),
-        ("# 🌲 Graphs\nA set of disjoint trees is called a **forest**.", "Graphs: What is a forest?"),
-    ],
-)
-def test_ornament_stays_out_of_a_question(text, front):
-    assert list(cards(text)) == [front]
-
-
 def test_a_step_that_follows_a_formula_is_no_condition():
     text = "The kinetic energy is\n$$E = m v^2 / 2$$\nsuch that, with a steady pull, we have:\n$$E = m (gt)^2 / 2$$"
     assert cards(text) == {"What is the formula for the kinetic energy?": "$$E = m v^2 / 2$$"}
@@ -522,44 +506,15 @@ def test_a_step_that_follows_a_formula_is_no_condition():
         ("- **Example:** a die.\n- **Trial:** A single run of an experiment with chance.", "Define **Trial**."),
         ("Now take a graph G. A graph with no cycles is called a **forest**.", "What is a forest?"),
         ("```{prf:theorem} Rolle's theorem\n:label: a\nEqual ends force a flat point.\n```", "State Rolle's theorem."),
-    ],
-)
-def test_what_notes_define_in_passing(text, front):
-    assert list(cards(text)) == [front]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "- **Wireless:** Employs radio waves, as phones do.\n- **Voice:** Pulse codes, packets.",
-        "- **Metric:** A function on pairs of points that has the following properties.",
-        "**Ward's conjecture**: Suppose you halve each even number in turn.",
-    ],
-)
-def test_a_label_needs_a_whole_meaning_after_it(text):
-    assert not cards(text)
-
-
-@pytest.mark.parametrize(
-    ("text", "front"),
-    [
+        ("::: {.theorem}\n## Rolle's theorem:\nEqual ends force a flat point.\n:::", "State Rolle's theorem."),
+        ("We need a **cut** - i.e. a partition of the vertices into two parts.", "What is a cut?"),
+        ("# 🌲 Graphs\nA set of disjoint trees is called a **forest**.", "Graphs: What is a forest?"),
         ("### **Part 1: Graphs**\nA set of disjoint trees is called a **forest**.", "Graphs: What is a forest?"),
         ("**Definition**: A tree is a **(rooted) heap (RH)** if each parent is the least.", "Define **heap**."),
     ],
 )
-def test_emphasis_leaves_no_stray_marks(text, front):
+def test_a_question_is_found_through_labels_and_ornament(text, front):
     assert list(cards(text)) == [front]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "- Assertion:\n$$\\cos(w n) = \\cos(w n + 2 \\pi k n)$$",
-        "There are two kinds of errors:\n1. Rounding, from storage\n2. Truncation -",
-    ],
-)
-def test_a_bare_or_unfinished_label_makes_no_card(text):
-    assert not cards(text)
 
 
 def test_a_criterion_is_not_cut_off_from_a_further_condition():

@@ -195,9 +195,8 @@ class Scope:
                 and where.sentence.number > home.sentence.number + NEAR
                 for where, ref, declared in self._declared[initial][-5:]
             )
-            if not (is_redeclared or (is_value and self._is_ruled_out(found))) and (
-                not is_passing or distance(home, mention) <= NEAR
-            ):
+            is_in_reach = not is_passing or distance(home, mention) <= NEAR
+            if is_in_reach and not is_redeclared and not (is_value and self._is_ruled_out(found)):
                 yield found
 
     def _is_ruled_out(self, found: Definition) -> bool:

@@ -60,7 +60,7 @@ def _nearby_equations(case: Case) -> Iterator[list[Condition]]:
 
 def _normalisations(case: Case) -> Iterator[list[Condition]]:
     """Weights and probabilities add up to 1 without anyone saying so."""
-    sums = (node for side in case.link.sides for node in side.walk() if node.op is Op.SUM)
+    sums = (node for node in case.nodes if node.op is Op.SUM)
     totals = {
         total.with_args(*total.args[:-1], weight): None
         for total in sums

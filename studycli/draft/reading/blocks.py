@@ -1,7 +1,7 @@
 """Cut a lecture's lines into headings, paragraphs and list items, and find where its boxes open and close."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from studycli.draft.reading import english, vocabulary
@@ -179,8 +179,8 @@ class _Reader:
         previous = last.lines[-1][1] if last.lines and not self.is_parted else ""
         is_fresh = not previous or _FINISHED.search(previous)
         if role and (is_fresh or item or text[0] in "*_" or role in (Role.QUESTION, Role.ANSWER)):
-            labelled = Block(Shape.PARAGRAPH, [(number, rest)], role=role, name=name, kind=statement_kind(text))
-            self._add(replace(labelled, indent=indent if item else None))
+            kind, depth = statement_kind(text), indent if item else None
+            self._add(Block(Shape.PARAGRAPH, [(number, rest)], indent=depth, role=role, name=name, kind=kind))
         elif item and (is_fresh or last.shape is Shape.ITEM or previous.endswith(":") or not item[1]):
             self._add(Block(Shape.ITEM, [(number, text[item.end() :])], marker=item[1] or "-", indent=indent))
         elif (

@@ -91,6 +91,11 @@ def telling(text: str) -> set[str]:
     return {word for word in content(text) if word not in VAGUE_WORDS and len(word) > 1}
 
 
+def is_vague(text: str) -> bool:
+    """Whether it has neither a telling word nor one for an object such as "matrix"."""
+    return not telling(text) and content(text).isdisjoint(OBJECTS)
+
+
 def head(phrase: str) -> str:
     """A noun phrase up to its first preposition."""
     return plain(_PREPOSITION.split(phrase, maxsplit=1)[0])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 
-from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading import english
 from studycli.draft.reading.blocks import Role, without_number
 
 _MORE = r"(?:(?:practice|further|relevant|recommended|suggested|required|additional|related|course|today's) )?"
@@ -48,8 +48,7 @@ def topic(heading: str, is_top: bool, spoken: Container[str]) -> str:
     title = _ORNAMENT.sub("", without_number(heading)).strip(" .")
     if is_top:
         title = title.partition(": ")[0]
-        is_vague = not english.telling(title) and english.content(title).isdisjoint(vocabulary.OBJECTS)
-        is_subject = 0 < len(title.split()) < 13 and not english.has_verb(title) and not is_vague
+        is_subject = 0 < len(title.split()) < 13 and not english.has_verb(title) and not english.is_vague(title)
     else:
         said = [english.root(word) in spoken for word in english.telling(title.replace("-", " "))]
         is_spoken = (said and 2 * sum(said) >= len(said)) or english.names_result(title) or "'s " in title

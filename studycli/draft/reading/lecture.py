@@ -48,7 +48,8 @@ class Lecture:
         spelled_out = " ".join(re.sub(r"\\[a-zA-Z]+", " ", each.latex) for each in self.markup.formulas.values())
         self.sections = [Section("", 0, english.roots(f"{prose} {spelled_out}"))]
         self._read(blocks)
-        top = [plain(emphasised(text[:_MAX_SENTENCE])).strip() for _, text in lines if text.strip()][:_TOP_LINES]
+        filled = [text for _, text in lines if text.strip()]
+        top = [plain(emphasised(text[:_MAX_SENTENCE])).strip() for text in filled[:_TOP_LINES]]
         front_matter = harmless(source.text[: document.body_start])
         self.title = (
             headings.stated_title(front_matter, top)

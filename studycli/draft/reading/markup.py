@@ -110,8 +110,8 @@ class Markup:
             return not (self._doubles_in_line and self._is_in_text(region))
         # Many set a formula off by giving it a line, but keep to single dollars.
         text, (start, end) = self._document.scan.text, region.span
-        is_alone = _LINE_START.search(text, max(0, start - 200), start) and _LINE_END.match(text, end)
-        return bool(is_alone) and region.inner.end - region.inner.start > _SYMBOL
+        ends_line = region.inner.end - region.inner.start > _SYMBOL and _LINE_END.match(text, end)
+        return bool(ends_line and _LINE_START.search(text, max(0, start - 200), start))
 
     @cached_property
     def _doubles_in_line(self) -> bool:

@@ -299,8 +299,8 @@ def _defines(clause: Clause, form: Form) -> bool:
     is_repeated = not clause["thing"] and english.content(term) <= english.content(clause["setting"])
     if (is_local and not clause.is_marked) or is_repeated or meanings.is_opinion(meaning):
         return False
-    if sentence.text.endswith(meaning):
-        meaning += passage(with_list(clause.lecture, sentence)[1:]) * bool(clause["thing"])
+    if clause["thing"] and sentence.text.endswith(meaning):
+        meaning += passage(with_list(clause.lecture, sentence)[1:])
     return meanings.weight(meaning, term) >= (1 if clause["thing"] else 2) and bool(form.is_evident(clause))
 
 

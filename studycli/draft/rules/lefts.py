@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from studycli.draft.mentions import Mention, results
 from studycli.draft.proposal import Proposal, is_whole
-from studycli.draft.reading import english, vocabulary
+from studycli.draft.reading import english
 from studycli.draft.reading.formulas import Formula
 from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import INLINE, plain
@@ -79,7 +79,7 @@ def _labelled(mention: Mention) -> Proposal | None:
         or not mention.is_first
         or not english.is_noun_phrase(label, 9)
         or english.has_verb(label)
-        or not (english.telling(label) or english.content(label) & vocabulary.OBJECTS)
+        or english.is_vague(label)
     ):
         return None
     if formula.signs != "=" or not formula.sides or formula.introduces or not formula.sides[1].symbols:

@@ -154,7 +154,9 @@ def _changes(loose: list[Slot], bases: list[dict[str, Rank]]) -> Iterator[dict[s
 
 def _ask_about_sizes(shapes: Shapes, reading: Reading) -> None:
     """The n of an `I_n` or a `(2π)^n` is likely the size of the matrices beside it, though nothing ties it to them."""
-    unnamed = [size for size in shapes.sizes if not size.root.given] if Rank.MATRIX in shapes.ranks.values() else []
+    if Rank.MATRIX not in shapes.ranks.values():
+        return
+    unnamed = [size for size in shapes.sizes if not size.root.given]
     scalars = {slot.key: slot for slot in shapes.slots if not shapes.ranks[slot.key] and not slot.is_count}
     dimension = next((scalars[name] for name in DIMENSION_LETTERS if name in scalars), None)
     if unnamed and dimension and reading.other(ONE_SIZE, dimension.key):
