@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from studycli.api import cards, check, compare
-    from studycli.checker.findings import Claim, Edit, Verdict
+    from studycli.checker.findings import Claim, Edit, Reference, Verdict
     from studycli.checker.report import Report
     from studycli.deck import Card
     from studycli.source import Location, StudyError
@@ -19,6 +19,7 @@ __all__ = [
     "Grade",
     "Location",
     "Mark",
+    "Reference",
     "Report",
     "StudyError",
     "Verdict",
@@ -30,7 +31,7 @@ __all__ = [
 # Each name is loaded when it is first used, so that importing the package costs nothing.
 _HOMES = {
     "api": ("cards", "check", "compare"),
-    "checker.findings": ("Claim", "Edit", "Verdict"),
+    "checker.findings": ("Claim", "Edit", "Reference", "Verdict"),
     "checker.report": ("Report",),
     "deck": ("Card",),
     "source": ("Location", "StudyError"),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studycli.deck import Card
-from studycli.loading import DATABASE_VARIABLE, keep_identities, load_notes
+from studycli.loading import DATABASE_VARIABLE, keep_identities, load_notes, load_references
 from studycli.notes.dialects import DIALECTS
 from studycli.notes.library import Library
 from studycli.source import StudyError
@@ -32,6 +32,8 @@ def check(
     paths: AnyPath | Iterable[AnyPath],
     *,
     strict: bool = False,
+    against: AnyPath | Iterable[AnyPath] = (),
+    library: bool = True,
     dialect: str | None = None,
     db: AnyPath | None = None,
     jobs: int | None = 1,
@@ -39,9 +41,10 @@ def check(
     """Proof-read the maths in some files or folders, as `studycli check` does. With `jobs=None` it uses every core."""
     from studycli.checker.report import report_on
 
-    library = _read(paths, dialect, db)
-    report = report_on(library.documents, strict, jobs)
-    return replace(report, warnings=[*library.warnings, *report.warnings])
+    notes = _read(paths, dialect, db)
+    references = load_references(_listed(against), notes.documents, library)
+    report = report_on(notes.documents, strict, jobs, references=references)
+    return replace(report, warnings=[*notes.warnings, *report.warnings])
 
 
 def compare(expected: str, typed: str) -> "Grade":
@@ -59,10 +62,14 @@ def _read(paths: AnyPath | Iterable[AnyPath], dialect: str | None, db: AnyPath |
     """Read notes, or raise `StudyError` if any cannot be read, so that no result is silently short."""
     if dialect is not None and dialect not in DIALECTS:
         raise StudyError(f"there is no dialect `{dialect}`; choose from {', '.join(DIALECTS)}")
-    named = [Path(paths)] if isinstance(paths, (str, os.PathLike)) else list(map(Path, paths))
+    named = _listed(paths)
     history = Path(given) if (given := db or os.environ.get(DATABASE_VARIABLE)) else None
     library = load_notes(named, dialect, history)
     if library.errors:
         raise StudyError("\n".join(map(str, library.errors)))
     keep_identities(library, named, history, record=False)
     return library
+
+
+def _listed(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, (str, os.PathLike)) else list(map(Path, paths))

@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from studycli.deck import CardId, Note
-from studycli.notes.library import Library, load
+from studycli.notes.library import Document, Library, load
+from studycli.references.catalogue import References
+from studycli.source import StudyError
 
 # The environment variable that names the history file.
 DATABASE_VARIABLE = "STUDYCLI_DB"
@@ -38,3 +40,17 @@ def keep_identities(library: Library, paths: Sequence[Path], db: Path | None, re
             identities.record()
     library.replace_notes(identities.changes())
     return identities.moved_cards
+
+
+def load_references(paths: Sequence[Path], checked: Sequence[Document], has_library: bool) -> References:
+    """Raises `StudyError` for a path that cannot be read or has no formula, since the check would silently do less."""
+    documents: dict[Path, Document] = {}
+    for path in paths:
+        notes = load([path])
+        if notes.errors:
+            raise StudyError("\n".join(notes.errors))
+        if not any(region.is_maths for each in notes.documents for region in each.scan.regions):
+            raise StudyError(f"{path}: there is no formula in it to check against")
+        documents |= {each.source.path.resolve(): each for each in notes.documents}
+    files = frozenset(each.source.path.resolve() for each in checked if documents)
+    return References(tuple(documents.values()), files, has_library)

@@ -29,6 +29,7 @@ from studycli.notes.library import Document, Library
 from studycli.prose.problems import problem_in
 from studycli.prose.sentences import Side, Statement
 from studycli.prose.text import Prose
+from studycli.references.catalogue import LIBRARY_ALONE, References
 from studycli.source import Source, Span
 
 SLIPS_PER_SIDE = 6
@@ -67,14 +68,15 @@ def auditable(documents: Sequence[Document], report: Report) -> list[tuple[Docum
     return [(document, card) for document in documents for card in document.cards if card.id in passing]
 
 
-def audit_card(task: tuple[Document, Card]) -> list[Planted]:
-    return list(_Audit(*task).planted())
+def audit_card(task: tuple[Document, Card], references: References = LIBRARY_ALONE) -> list[Planted]:
+    return list(_Audit(*task, references).planted())
 
 
 @dataclass
 class _Audit:
     document: Document
     card: Card
+    references: References
 
     def planted(self) -> Iterator[Planted]:
         source, prose = self.document.source, Prose(self.document)
@@ -115,12 +117,14 @@ class _Audit:
         """How many faults the edited card has, and its claims. Judging it alone is much quicker than the file."""
         edited = self._edited(edit)
         notes = tuple(note for note in edited.notes if note.span.holds(edit.span.start))
-        report = check_document(edited, notes[0].span if notes else None, seeks_repairs=False)
+        report = check_document(
+            edited, notes[0].span if notes else None, seeks_repairs=False, references=self.references
+        )
         return _faults(replace(edited, notes=notes), report), report.claims
 
     @cached_property
     def _faults_before(self) -> int:
-        return _faults(self.document, check_document(self.document))
+        return _faults(self.document, check_document(self.document, references=self.references))
 
     def _fate(self, edit: _Edit, statement: Statement) -> Fate:
         faults, claims = self._on_card(edit)
@@ -140,7 +144,7 @@ class _Audit:
         )
         if (statement.signs[:1] in ("=", "≔") and head and head_name(head)) or any(map(problem_in, before)):
             edited = self._edited(edit)
-            if _faults(edited, check_document(edited)) > self._faults_before:
+            if _faults(edited, check_document(edited, references=self.references)) > self._faults_before:
                 return Fate.NOTICED
         return Fate.UNNOTICED
 

@@ -23,6 +23,7 @@ from studycli.prose.text import Prose
 _YES, _ASKS_WHETHER = words("yes"), pattern("asks_whether")
 _NO, _CONCLUSION, _OPENING = words("no"), phrases("conclusion"), re.compile(r"\W*(\w+)[*_\s]*(?:[,.:;!，。]|$)")
 _DIGITS, _IS_A_NUMBER = re.compile(r"[-−]?\d[\d.,/]*"), pattern("is_a_number")
+_WORDS_OF_A_REMARK = 6
 _SETTLE = "say what it should be with an `expect` comment, or waive it with `<!-- waive: reason -->`"
 # These were compared with something, or belong to a problem that was solved.
 _HARMLESS = frozenset(
@@ -51,8 +52,8 @@ _TOPICS: list[tuple[re.Pattern[str], Callable[[Node], bool]]] = [
     (phrases("topic_determinant"), lambda node: node.op is Op.BARS or node.text == "det"),
     (phrases("topic_conjugate"), lambda node: BAR in node.text or node.text == "*"),
     (phrases("topic_unchecked"), lambda _: False),
-    (phrases("topic_sine"), _is_function("sin", "sinh", "arcsin")),
-    (phrases("topic_cosine"), _is_function("cos", "cosh", "arccos")),
+    (phrases("topic_sine"), _is_function("sin", "sinh", "arcsin", "arsinh")),
+    (phrases("topic_cosine"), _is_function("cos", "cosh", "arccos", "arcosh")),
 ]
 
 
@@ -66,6 +67,9 @@ class Tested:
     # Those that were verified as the answer to a task, and those whose definitions a verified link used.
     answers: set[Statement] = field(default_factory=set)
     definitions: set[Statement] = field(default_factory=set)
+    # Those that agree with a reference: the one that their card asks for, or another.
+    as_asked: set[Statement] = field(default_factory=set)
+    unasked: set[Statement] = field(default_factory=set)
 
 
 def open_answers(prose: Prose, claims: Sequence[Claim], tested: Tested) -> dict[CardId, OpenAnswer]:
@@ -96,6 +100,8 @@ class _CardAnswer:
     def fault(self) -> OpenAnswer | None:
         if self._is_expected() or self._affirms() or not self.tested.answers.isdisjoint(self.answered[-1:]):
             return None
+        if recalled := [each for each in self.answered or self.asked if each in self.tested.as_asked]:
+            return self._beside(recalled)
         in_words = self._at(self.card.line, "its answer is in words, which are not checked", _SETTLE)
         if self._answers_in_words() or self._hides_a_number():
             return in_words
@@ -109,6 +115,9 @@ class _CardAnswer:
         if not checked:
             unchecked = next((each for each in self.answered if each.signs and not self._is_checked(each)), None)
             return self._open(unchecked) if unchecked else in_words
+        if self.tested.unasked.issuperset(checked):
+            reason = "it is a known result, but its question does not name that one"
+            return self._at(checked[0].line, reason, f"name the result in the question; or {_SETTLE}")
         faults = list(map(form_fault, checked))
         if all(faults):
             remedy = f"give it in the form asked for; or {_SETTLE}"
@@ -116,6 +125,22 @@ class _CardAnswer:
         if missing := self._unanswered(checked):
             remedy = "start the answer from what is asked, as in `… = …`"
             return self._at(checked[0].line, f"nothing verified in its answer is about {missing}", remedy)
+        return None
+
+    def _beside(self, recalled: list[Statement]) -> OpenAnswer | None:
+        """What else may be a part of an answer that has the result asked for. A formula amid prose is a remark."""
+        checked = [each for each in self.answered if each in recalled or self._is_checked(each)]
+        for statement in self.answered:
+            items = statement.sentence.items
+            is_remark = sum(isinstance(item, str) and item.isalpha() for item in items) >= _WORDS_OF_A_REMARK
+            is_remark &= not any(
+                each in recalled and each.region is statement.region for each in statement.sentence.statements
+            )
+            is_range = all(claim.code in ("bound", "list") for claim in self._own(statement)) and bool(statement.signs)
+            if statement in recalled and not self._is_checked(statement) and self._own(statement):
+                return self._open(statement)
+            if statement not in checked and not (is_remark or is_range) and self._is_loose(statement, checked):
+                return self._open(statement)
         return None
 
     def _at(self, line: int, reason: str, remedy: str) -> OpenAnswer:

@@ -1,7 +1,11 @@
 """Check one document: its chains, then its broken LaTeX, its comments and its waivers."""
 
+from dataclasses import replace
+from functools import lru_cache, partial
+
 from studycli.checker.card_answers import open_answers
 from studycli.checker.claims import Chains, claim_at
+from studycli.checker.comparing import Comparing
 from studycli.checker.findings import ClaimIndex, ClaimKind, FileReport
 from studycli.checker.givens.expecting import Expectations
 from studycli.checker.rules.rule import PAST_LIMIT_CODE
@@ -11,11 +15,15 @@ from studycli.checker.waivers import apply_waivers
 from studycli.maths.errors import is_past_limit
 from studycli.notes.library import Document
 from studycli.notes.regions import RegionKind
+from studycli.prose.sentences import Statement
 from studycli.prose.text import Prose
+from studycli.references.catalogue import LIBRARY_ALONE, References
 from studycli.source import Location, Span
 
 
-def check_document(document: Document, focus: Span | None = None, seeks_repairs: bool = True) -> FileReport:
+def check_document(
+    document: Document, focus: Span | None = None, seeks_repairs: bool = True, references: References = LIBRARY_ALONE
+) -> FileReport:
     """With a `focus`, the text before it is read for its definitions but not judged.
 
     Without `seeks_repairs`, some claims that fail in a setting are unchecked rather than refuted.
@@ -30,8 +38,11 @@ def check_document(document: Document, focus: Span | None = None, seeks_repairs:
         report.claims.append(claim_at(prose, span, finding, kind))
         if kind is ClaimKind.COMMENT:
             report.warnings.append(source.problem(span.start, finding.reason))
+    comparing = Comparing(prose, references, partial(_is_sound, has_library=references.has_library), report.claims)
+    comparing.revise(focus)
     report.claims.sort(key=lambda claim: claim.offsets.end)
-    report.open_answers = open_answers(prose, report.claims, chains.tested)
+    tested = replace(chains.tested, as_asked=comparing.as_asked, unasked=comparing.unasked)
+    report.open_answers = open_answers(prose, report.claims, tested)
     apply_waivers(prose, report)
     # A quiz or an export shows no verdicts, and must not pass in silence over what was too large to check.
     for claim in report.claims:
@@ -39,6 +50,15 @@ def check_document(document: Document, focus: Span | None = None, seeks_repairs:
             report.past_limits.append(source.problem(claim.offsets.start, f"not checked: {claim.reason}"))
             report.warnings.append(report.past_limits[-1])
     return report
+
+
+@lru_cache(maxsize=1000)
+def _is_sound(prose: Prose, statement: Statement, has_library: bool) -> bool:
+    """Whether a formula of the user's notes is neither refuted, suspect nor waived. Only it is judged."""
+    focus = statement.card.span if statement.card else statement.region.span
+    claims = check_document(prose.document, focus, references=References(has_library=has_library)).claims
+    own = (claim for claim in claims if statement.chain.span.holds(claim.offsets.start))
+    return not any(claim.is_refuted or claim.suspect or claim.waiver for claim in own)
 
 
 def _add_faults(prose: Prose, report: FileReport) -> set[Location]:

@@ -32,6 +32,14 @@ class Edit(NamedTuple):
     text: str
 
 
+class Reference(NamedTuple):
+    """What a claim was compared with."""
+
+    name: str
+    file: str
+    line: int
+
+
 @dataclass(frozen=True)
 class Finding:
     """A verdict, and what it rests on. `code` names the rule that gave it."""
@@ -52,6 +60,7 @@ class Finding:
     edit: Edit | None = None
     # Whether an unchecked claim is worth a look: it fails, though not surely enough to be refuted.
     suspect: bool = False
+    reference: Reference | None = None
 
     @property
     def is_refuted(self) -> bool:

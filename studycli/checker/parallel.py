@@ -8,17 +8,21 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from studycli.checker.findings import FileReport
 from studycli.notes.comments import CLAUSES, keyword_at
 from studycli.notes.library import Document
 from studycli.notes.regions import RegionKind
+from studycli.references.catalogue import LIBRARY_ALONE, References
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 # Below this many formulas, starting other processes costs more than it saves.
 PARALLEL_FROM = 600
+# A worker's function. It is sent once, since it may hold a textbook to compare with.
+_WORK: list[Callable[[Any], Any]] = []
 
 
 def workload(document: Document) -> int:
@@ -36,10 +40,15 @@ def collect_rarely() -> None:
     gc.set_threshold(100_000, 50, 100)
 
 
-def _start_worker() -> None:
+def _start_worker(work: Callable[[Any], Any]) -> None:
     """Leave Ctrl-C to the main process. A worker would only go on to its next task."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_rarely()
+    _WORK.append(work)
+
+
+def _do(task: object) -> Any:
+    return _WORK[0](task)
 
 
 @contextmanager
@@ -55,16 +64,18 @@ def _deaf_to_broken_pipes() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _check(document: Document) -> FileReport:
+def _check(references: References, document: Document) -> FileReport:
     from studycli.checker.document import check_document  # It loads numpy, which listing cards does not need.
 
-    return check_document(document)
+    return check_document(document, references=references)
 
 
-def check_all(documents: Sequence[Document], jobs: int | None = None) -> Iterator[tuple[int, FileReport]]:
+def check_all(
+    documents: Sequence[Document], jobs: int | None = None, references: References = LIBRARY_ALONE
+) -> Iterator[tuple[int, FileReport]]:
     """Each document's number and report, as they finish. None depends on another of them."""
     loads = list(map(workload, documents))
-    return in_parallel(_check, documents, loads, 1 if sum(loads) < PARALLEL_FROM else jobs)
+    return in_parallel(partial(_check, references), documents, loads, 1 if sum(loads) < PARALLEL_FROM else jobs)
 
 
 def in_parallel(
@@ -78,10 +89,10 @@ def in_parallel(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     longest_first = sorted(range(len(tasks)), key=lambda number: -loads[number])
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
     try:
         with _deaf_to_broken_pipes():
-            numbers = {pool.submit(work, tasks[number]): number for number in longest_first}
+            numbers = {pool.submit(_do, tasks[number]): number for number in longest_first}
         yield from ((numbers[done], done.result()) for done in as_completed(numbers))
     except BaseException:
         # Shutting down would wait for the tasks that are running, and for those next in line.

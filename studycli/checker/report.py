@@ -9,6 +9,7 @@ from studycli.checker.strict import Shortfall, shortfalls
 from studycli.checker.summary import Summary, summarise
 from studycli.deck import CardId
 from studycli.notes.library import Document
+from studycli.references.catalogue import LIBRARY_ALONE, References
 from studycli.source import Problem, StudyError
 
 
@@ -34,11 +35,12 @@ def report_on(
     strict: bool = False,
     jobs: int | None = None,
     on_checked: Callable[[Document], None] = lambda _: None,
+    references: References = LIBRARY_ALONE,
 ) -> Report:
     if strict and not documents:
         raise StudyError("there is nothing to check, so --strict cannot pass")
     files: dict[int, FileReport] = {}
-    for number, files[number] in check_all(documents, jobs):
+    for number, files[number] in check_all(documents, jobs, references):
         on_checked(documents[number])
     claims = [claim for number in sorted(files) for claim in files[number].claims]
     warnings = [warning for number in sorted(files) for warning in files[number].warnings]

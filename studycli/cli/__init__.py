@@ -11,19 +11,25 @@ from typing import Annotated
 import typer
 
 from studycli import __version__
-from studycli.cli import cards, check, compare, draft, export, pin, quiz, stats
+from studycli.cli import cards, check, compare, draft, export, pin, quiz, reference, stats
 from studycli.cli.help import Command, epilog
 from studycli.source import StudyError
 from studycli.ui.streams import prepare_streams
 
 # Each command, with the examples that its help ends in.
 EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
-    check.check: ("check notes", "check notes -v", "check notes --strict --format github"),
+    check.check: (
+        "check notes",
+        "check cards.md --against lecture.md",
+        "check notes -v",
+        "check notes --strict --format github",
+    ),
     cards.cards: ("cards notes", "cards notes --format json"),
     quiz.quiz: ("quiz notes", "quiz notes --deck Maths --cram", "quiz notes --mode type"),
     export.export: ("export notes -o maths.apkg",),
     stats.stats: ("stats notes", "stats notes --deck Maths"),
     draft.draft: ("draft lecture.md -o deck.md",),
+    reference.reference: ("reference gaussian", "reference physics energy -o energy.md"),
     pin.pin: ("pin notes",),
     compare.compare: ("compare '(1 + x)^2' 'x^2 + 2x + 1'",),
 }

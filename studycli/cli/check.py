@@ -1,6 +1,7 @@
 import sys
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,8 +9,10 @@ import typer
 
 from studycli.cli.checking import check_documents
 from studycli.cli.loading import finish, read_notes
-from studycli.cli.options import Database, Dialect
+from studycli.cli.options import Against, Database, Dialect, NoLibrary
+from studycli.loading import load_references
 from studycli.notes.library import Document
+from studycli.references.catalogue import References
 
 if TYPE_CHECKING:
     from studycli.checker.audit import Planted
@@ -33,6 +36,8 @@ def check(
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail too if a card's answer is not verified, or any of it is unchecked.")
     ] = False,
+    against: Against = None,
+    no_library: NoLibrary = False,
     audit: Annotated[
         bool, typer.Option("--audit", help="Plant slips in each card, and list those that --strict would miss.")
     ] = False,
@@ -59,8 +64,9 @@ def check(
         raise typer.BadParameter("name a file of notes or a folder", param_hint="PATH")
     library = read_notes(paths, dialect, db)
     documents = library.documents
-    report = check_documents(documents, strict, jobs)
-    planted = _audit(documents, report, jobs) if audit else None
+    references = load_references(against or [], documents, not no_library)
+    report = check_documents(documents, references, strict, jobs)
+    planted = _audit(documents, report, references, jobs) if audit else None
     if format is CheckFormat.JSON:
         print_json(as_json(report, planted))
     elif format is CheckFormat.GITHUB:
@@ -70,7 +76,9 @@ def check(
     finish(library, not report.passed)
 
 
-def _audit(documents: Sequence[Document], report: "Report", jobs: int | None) -> list["Planted"]:
+def _audit(
+    documents: Sequence[Document], report: "Report", references: References, jobs: int | None
+) -> list["Planted"]:
     from rich.progress import track
 
     from studycli.checker.audit import audit_card, auditable
@@ -78,7 +86,9 @@ def _audit(documents: Sequence[Document], report: "Report", jobs: int | None) ->
     from studycli.ui.console import err
 
     tasks = auditable(documents, report)
-    done = in_parallel(audit_card, tasks, [card.span.end - card.span.start for _, card in tasks], jobs)
+    done = in_parallel(
+        partial(audit_card, references=references), tasks, [card.span.end - card.span.start for _, card in tasks], jobs
+    )
     # No refresh thread, since worker processes are forked while the bar is shown.
     shown = track(
         done, "Auditing", len(tasks), auto_refresh=False, console=err, transient=True, disable=not err.is_terminal

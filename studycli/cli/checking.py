@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from studycli.deck import NoteId
 from studycli.notes.library import Document
+from studycli.references.catalogue import References
 
 if TYPE_CHECKING:
     from studycli.checker.findings import Claim
@@ -12,7 +13,11 @@ if TYPE_CHECKING:
 
 
 def check_documents(
-    documents: Sequence[Document], strict: bool = False, jobs: int | None = None, is_quiet: bool = False
+    documents: Sequence[Document],
+    references: References,
+    strict: bool = False,
+    jobs: int | None = None,
+    is_quiet: bool = False,
 ) -> "Report":
     """Check with a progress bar and, unless it `is_quiet`, warn of LaTeX that would not typeset."""
     from rich.progress import Progress
@@ -30,16 +35,24 @@ def check_documents(
     ) as progress:
         task = progress.add_task("Checking", total=total)
         report = report_on(
-            documents, strict, jobs, lambda done: progress.update(task, advance=workload(done), refresh=True)
+            documents,
+            strict,
+            jobs,
+            lambda done: progress.update(task, advance=workload(done), refresh=True),
+            references,
         )
     warn(() if is_quiet else report.warnings)
     return report
 
 
-def refuted_notes(documents: Sequence[Document], is_quiet: bool = False) -> dict[NoteId, list["Claim"]]:
+def refuted_notes(
+    documents: Sequence[Document], references: References, is_quiet: bool = False
+) -> dict[NoteId, list["Claim"]]:
     from studycli.checker.findings import refuted_by_note
 
-    claims = check_documents([document for document in documents if document.cards], is_quiet=is_quiet).claims
+    claims = check_documents(
+        [document for document in documents if document.cards], references, is_quiet=is_quiet
+    ).claims
     return refuted_by_note((card for document in documents for card in document.cards), claims)
 
 

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
+from studycli.cli.saving import refuse_to_overwrite, save
 from studycli.notes.library import load
-from studycli.source import StudyError, replacing
+from studycli.source import StudyError
 
 
 def draft(
@@ -28,8 +29,7 @@ def draft(
     if output and output.exists():
         if output.samefile(file):
             raise StudyError(f"{output}: the deck would replace the notes that it is drafted from; name another file")
-        if not force:
-            raise StudyError(f"{output}: it exists already; pass --force to overwrite it")
+        refuse_to_overwrite(output, force)
     if library.cards:
         note(f"{file}: it has {plural(len(library.cards), 'card')} already; only the rest of it is drafted")
     drafted = draft_deck(library.documents[0])
@@ -37,17 +37,9 @@ def draft(
     if not drafted.cards:
         note(f"{file}: {NOTHING_FOUND}, so there is no deck")
     elif output:
-        _save(drafted.text, output)
+        save(drafted.text, output)
         note(f"drafted {plural(len(drafted.cards), 'card')} into {output}")
     else:
         # It is a file's content, which must not be simplified to suit the terminal's encoding.
         typer.echo(drafted.text.encode("utf-8", "replace"), nl=False)
         note(f"drafted {plural(len(drafted.cards), 'card')}; `-o FILE.md` saves them")
-
-
-def _save(text: str, output: Path) -> None:
-    try:
-        with replacing(output.resolve()) as file:
-            file.write(text.encode("utf-8", "replace"))
-    except OSError as error:
-        raise StudyError(f"{output}: cannot write it: {error.strerror}") from error

@@ -7,8 +7,9 @@ import typer
 
 from studycli.cli.checking import refuted_notes, warn_and_word, word
 from studycli.cli.loading import finish, read_notes, require_cards
-from studycli.cli.options import Database, Dialect, Paths
+from studycli.cli.options import Against, Database, Dialect, NoLibrary, Paths
 from studycli.deck import Note, NoteId
+from studycli.loading import load_references
 from studycli.notes.library import Document, Library
 from studycli.source import StudyError
 
@@ -28,6 +29,8 @@ def export(
             " By default they are left out unless they were exported before.",
         ),
     ] = None,
+    against: Against = None,
+    no_library: NoLibrary = False,
     dialect: Dialect = None,
     db: Database = None,
 ) -> None:
@@ -45,6 +48,7 @@ def export(
         raise StudyError(f"{output}: the name of the output must end in .apkg")
     library = read_notes(paths, dialect, db, to_study=True)
     require_cards(library, paths, "export")
+    references = load_references(against or [], library.documents, not no_library)
     with connect(db, verify=False) as database:
         earlier = read_exports(database)
     synced = [each for each in library.notes if each.is_synced]
@@ -54,11 +58,11 @@ def export(
         raise StudyError("nothing to export: Obsidian_to_Anki has synced every note, and --skip-synced leaves them out")
 
     def check_quietly(notes: Iterable[Note]) -> dict[NoteId, str]:
-        refuted = refuted_notes(_holding(library, {each.id for each in notes}), is_quiet=True)
+        refuted = refuted_notes(_holding(library, {each.id for each in notes}), references, is_quiet=True)
         return {id: "\n".join(word(claims)) for id, claims in refuted.items()}
 
     documents, converted = _holding(library, wanted), Converter()
-    refuted = {} if no_check else refuted_notes(documents)
+    refuted = {} if no_check else refuted_notes(documents, references)
     found = {id: "\n".join(warn_and_word(claims)) for id, claims in refuted.items() if id in wanted}
     for document in documents:
         notes = [within_limit(each, earlier.get(each.id)) for each in document.notes if each.id in wanted]

@@ -45,3 +45,8 @@ Database = Annotated[
         help="The history file. By default it is in your user data folder.",
     ),
 ]
+Against = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="PATH", readable=False, help="Compare formulas with these notes too. It may be repeated."),
+]
+NoLibrary = Annotated[bool, typer.Option("--no-library", help="Do not compare with the library of named results.")]

@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from studycli.cli.loading import finish, read_notes, require_cards
-from studycli.cli.options import Database, Deck, Dialect, Paths, Tag
+from studycli.cli.options import Against, Database, Deck, Dialect, NoLibrary, Paths, Tag
+from studycli.loading import load_references
 from studycli.study.modes import Mode
 
 
@@ -25,6 +26,8 @@ def quiz(
     cram: Annotated[bool, typer.Option("--cram", help="Drill every card, and leave the schedule alone.")] = False,
     unsuspend: Annotated[bool, typer.Option("--unsuspend", help="Bring back suspended and buried cards.")] = False,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Shuffle cards and options, repeatably.")] = None,
+    against: Against = None,
+    no_library: NoLibrary = False,
     dialect: Dialect = None,
     db: Database = None,
 ) -> None:
@@ -40,6 +43,7 @@ def quiz(
 
     notes = QuizNotes(lambda: read_notes(paths, dialect, db, to_study=True))
     require_cards(notes.library, paths, "quiz")
+    references = load_references(against or [], notes.library.documents, not no_library)
     cards = select(notes.library.cards, deck, tag, search)
     with connect(db, verify=False) as database:
         history, now = History(database), datetime.now(UTC)
@@ -47,5 +51,10 @@ def quiz(
             cards = only_leeches(cards, history)
         if unsuspend:
             out.print(f"Brought back {plural(bring_back(cards, history, now), 'card')}.")
-        run_quiz(Session(cards, history, now, Options(new_per_day, reviews_per_day, limit, seed, cram)), notes, mode)
+        run_quiz(
+            Session(cards, history, now, Options(new_per_day, reviews_per_day, limit, seed, cram)),
+            notes,
+            mode,
+            references,
+        )
     finish(notes.library)

@@ -58,3 +58,11 @@ POSITIVE_PART = "+"
 TRANSPOSES = ("T", "⊤")
 # What a colon between numbers is turned into, so that it is no relation.
 RATIO = "∶"
+
+# Operators that are compared by name, and never evaluated.
+NAMED_OPERATORS = _spellings("""
+    E:𝔼 P:ℙ,Pr,Prob Var:var,𝕍 Cov:cov Corr:corr,Cor,cor SD:sd,std Bias:bias dim ker:Ker,null,Null,Nul
+    im:Im,col,Col rank:rk,rg,Rank,rang nullity span:Span,Vect adj:Adj div curl:rot grad deg arg:Arg proj
+""")
+# Units that go with a constant in a formula, as in `-13.6 eV / n²`.
+CUSTOMARY_UNITS = frozenset(("eV", "MeV", "dB", "V", "nm"))

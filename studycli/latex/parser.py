@@ -59,7 +59,10 @@ _LABEL_SIGNS = "•*∞"
 
 def parse(row: Row, reading: Reading | None = None) -> Node:
     """Read one side of a statement, or a condition. Raises `LatexError` unless every atom is understood."""
-    parser = Parser(row, reading or Reading())
+    return parse_with(Parser(row, reading or Reading()))
+
+
+def parse_with(parser: "Parser") -> Node:
     with suppress(RecursionError):
         if not (tree := parser.whole()).is_deeper_than(MAX_DEPTH):
             return tree
@@ -95,7 +98,7 @@ class Parser:
     def inner(self, row: Row | None) -> Node:
         if row and len(row) == 1 and row[0].kind in (AtomKind.NUMBER, AtomKind.LETTER) and not row[0].has_scripts:
             return self._primary(row[0])  # Most scripts and arguments are one symbol.
-        return EMPTY if row is None else Parser(row, self.reading, self).whole()
+        return EMPTY if row is None else type(self)(row, self.reading, self).whole()
 
     def whole(self) -> Node:
         entries = [self.relation()]
@@ -234,12 +237,15 @@ class Parser:
             raise LatexPastLimit(f"reading it takes more than the limit of {MAX_FACTORS:,} factors", self.around)
         if self.at(notation.CURRENCIES):
             self.operator()
-        node = prefix_operators.prefixed(self) or self._with_scripts(self.take())
+        node = self.prefixed() or self._with_scripts(self.take())
         while self.at("!%°′") and not self._at_remainder():
             sign = self.take()
             node = self.scripted(_marked(node, sign), sign)
         self.depth -= 1
         return node
+
+    def prefixed(self) -> Node | None:
+        return prefix_operators.prefixed(self)
 
     def _at_remainder(self) -> bool:
         """Whether it is the `%` of `7 % 3`, as programmers write `mod`."""

@@ -171,7 +171,7 @@ def _integral(parser: "Parser", atom: Atom) -> Node:
     count = _INTEGRALS[atom.text]
     if count > 1 and atom.has_scripts:
         raise LatexError("an integral over a region cannot be computed", atom.span)
-    _lift_differential(parser)
+    lift_differential(parser)
     parser.open_integrals += count
     node = number(1) if at_differential(parser) else parser.expression()
     for _ in range(count):
@@ -185,7 +185,7 @@ def _integral(parser: "Parser", atom: Atom) -> Node:
     return node
 
 
-def _lift_differential(parser: "Parser") -> None:
+def lift_differential(parser: "Parser") -> None:
     """Rewrite `\\frac{f dx}{g}` as `\\frac{f}{g} dx`."""
     atom = parser.peek()
     if atom and atom.kind is AtomKind.FRACTION and not _is_derivative(atom):

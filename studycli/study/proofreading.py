@@ -11,6 +11,7 @@ from studycli.checker.findings import Claim, refuted_by_note
 from studycli.checker.parallel import PARALLEL_FROM, check_all, collect_rarely, workload
 from studycli.deck import CardId
 from studycli.notes.library import Document
+from studycli.references.catalogue import References
 from studycli.source import Problem
 
 
@@ -25,12 +26,12 @@ class Proofreading:
     A thread would not do, since it would share the precision of the arithmetic with the grader.
     """
 
-    def __init__(self, document: Document, may_run_aside: bool) -> None:
-        self._document, self._process = document, None
+    def __init__(self, document: Document, references: References, may_run_aside: bool) -> None:
+        self._document, self._references, self._process = document, references, None
         if may_run_aside and workload(document) >= PARALLEL_FROM:
             context = multiprocessing.get_context("spawn")
             self._pipe, far_end = context.Pipe(duplex=False)
-            self._process = context.Process(target=_send_faults, args=(document, far_end), daemon=True)
+            self._process = context.Process(target=_send_faults, args=(document, references, far_end), daemon=True)
             with far_end:
                 self._process.start()
 
@@ -45,21 +46,21 @@ class Proofreading:
             with suppress(EOFError, OSError):
                 sent: Faults = self._pipe.recv()
                 return sent
-        return _faults(self._document)
+        return _faults(self._document, self._references)
 
     def stop(self) -> None:
         if self._process:
             self._process.terminate()
 
 
-def _faults(document: Document) -> Faults:
-    ((_, report),) = check_all([document])
+def _faults(document: Document, references: References) -> Faults:
+    ((_, report),) = check_all([document], references=references)
     refuted = refuted_by_note(document.cards, report.claims)
     return Faults({card.id: refuted[card.note] for card in document.cards if card.note in refuted}, report.warnings)
 
 
-def _send_faults(document: Document, pipe: Connection) -> None:
+def _send_faults(document: Document, references: References, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches this process too, and is for the quiz to answer.
     collect_rarely()
     with suppress(BrokenPipeError):
-        pipe.send(_faults(document))
+        pipe.send(_faults(document, references))

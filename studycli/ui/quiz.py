@@ -11,6 +11,7 @@ from rich.rule import Rule
 
 from studycli.deck import Card, CardId
 from studycli.notes.library import Library
+from studycli.references.catalogue import References
 from studycli.source import StudyError
 from studycli.store.history import Hold, Rating
 from studycli.study.modes import Mode, modes_to_try
@@ -39,9 +40,9 @@ class _QueueChanged(Exception):
     """The card on the screen is no longer the one to ask, or no longer reads as it did."""
 
 
-def run_quiz(session: Session, notes: Notes, mode: Mode) -> None:
+def run_quiz(session: Session, notes: Notes, mode: Mode, references: References) -> None:
     with keyboard() as keys:
-        _Quiz(session, notes, mode, keys).run()
+        _Quiz(session, notes, mode, references, keys).run()
 
 
 def _now() -> datetime:
@@ -49,13 +50,13 @@ def _now() -> datetime:
 
 
 class _Quiz:
-    def __init__(self, session: Session, notes: Notes, mode: Mode, keys: Keyboard) -> None:
+    def __init__(self, session: Session, notes: Notes, mode: Mode, references: References, keys: Keyboard) -> None:
         self._session, self._notes, self._keys = session, notes, keys
         # A script cannot know which exercise `auto` would set.
         self._mode = Mode.RECALL if mode is Mode.AUTO and not keys.is_terminal else mode
         self._waiting = Waiting(keys)
         # Nor may what it is shown depend on how fast it is.
-        self._files = Files(notes.library, self._waiting, may_check_aside=keys.is_terminal)
+        self._files = Files(notes.library, references, self._waiting, may_check_aside=keys.is_terminal)
         self._rng = Random(session.options.seed)
         # What the last key did, to show above the next card.
         self._news: list[str] = []

@@ -9,6 +9,7 @@ from studycli.deck import Card, CardId
 from studycli.latex.expansion import Macro
 from studycli.latex.macros import macros_in
 from studycli.notes.library import Library
+from studycli.references.catalogue import References
 from studycli.source import Problem
 from studycli.ui.console import warn
 from studycli.ui.waiting import Waiting
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 
 
 class Files:
-    def __init__(self, library: Library, waiting: Waiting, may_check_aside: bool) -> None:
-        self._waiting, self._may_check_aside = waiting, may_check_aside
+    def __init__(self, library: Library, references: References, waiting: Waiting, may_check_aside: bool) -> None:
+        self._references, self._waiting, self._may_check_aside = references, waiting, may_check_aside
         self._checks: dict[Path, Proofreading] = {}
         # The cards whose answers were shown before their file's check was done.
         self.unchecked: dict[CardId, Card] = {}
@@ -75,7 +76,7 @@ class Files:
 
         if file not in self._checks:
             with self._waiting.on(f"Checking {file.name}"):
-                self._checks[file] = Proofreading(self._documents[file], self._may_check_aside)
+                self._checks[file] = Proofreading(self._documents[file], self._references, self._may_check_aside)
         return self._checks[file]
 
     def _refuted_in(self, file: Path) -> dict[CardId, list["Claim"]]:

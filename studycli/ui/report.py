@@ -33,7 +33,12 @@ def missed(planted: Audit) -> list["Planted"]:
 def as_json(report: Report, planted: Audit) -> dict[str, object]:
     def entry(claim: Claim) -> dict[str, object]:
         edit = claim.edit and {"span": claim.edit.span._asdict(), "text": claim.edit.text}
-        return {name: getattr(claim, name) for name in _FIELDS} | {"span": claim.span._asdict(), "edit": edit}
+        nested = {
+            "span": claim.span._asdict(),
+            "edit": edit,
+            "reference": claim.reference and claim.reference._asdict(),
+        }
+        return {name: getattr(claim, name) for name in _FIELDS} | nested
 
     lists = {"strict": report.shortfalls, "audit": planted}
     printed: dict[str, object] = {"claims": list(map(entry, report.claims)), "summary": asdict(report.summary)}
@@ -114,6 +119,8 @@ def details(finding: Finding) -> dict[str, str]:
         "left": finding.sides and finding.sides[0],
         "right": finding.sides and finding.sides[1],
         "given": "; ".join(finding.assumptions),
+        "reference": finding.reference
+        and f"{finding.reference.name} ({finding.reference.file}:{finding.reference.line})",
         "note": finding.remark,
         "repair": finding.repair,
     }

@@ -2,11 +2,14 @@ from pathlib import Path
 
 from studycli.checker.document import check_document
 from studycli.notes.library import Library
+from studycli.references.catalogue import References
 from studycli.source import Source
 
 
-def report(text):
-    return check_document(Library().add(Source(Path("note.md"), text + "\n")))
+def report(text, has_library=True):
+    return check_document(
+        Library().add(Source(Path("note.md"), text + "\n")), references=References(has_library=has_library)
+    )
 
 
 def findings(text):

@@ -1,0 +1,1 @@
+"""Compare a formula with a reference, up to renaming and rearranging."""

@@ -1,0 +1,156 @@
+"""Which role in an entry each of a card's letters has: from the card's words, from its question, or by custom."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+
+from studycli.latex.lenient import CHANGE
+from studycli.maths.context import Rank
+from studycli.maths.matching.agreement import Fit
+from studycli.maths.matching.quantities import Quantity
+from studycli.references.entry import Entry, Letter
+from studycli.references.glossary import keywords
+from studycli.references.passage import Passage
+
+# Labels that only number a quantity, or mark it as the best one.
+_INDEX_LABEL = re.compile(r"[ijkmntl](?:[+-]\d)?|\*|ij")
+_COORDINATES = frozenset("xyz")
+
+
+def _spellings(quantity: Quantity) -> list[tuple[str, int]]:
+    """Ways to look a quantity up, the most exact first."""
+    plain = "_".join((quantity.base, *(each for each in quantity.labels if not _INDEX_LABEL.fullmatch(each))))
+    names = [quantity.name, plain, *([plain[1:]] if plain[0] == "d" and plain[1:] else [])]
+    return list(dict.fromkeys((name, order) for order in (quantity.order, 0) for name in names))
+
+
+def _undecorated(quantity: Quantity) -> str:
+    """Its letter, without a Δ or accents."""
+    return "".join(each for each in quantity.base.removeprefix(CHANGE) if not unicodedata.combining(each))
+
+
+def _by_coordinate(quantity: Quantity) -> str:
+    return "".join((*quantity.labels, *(each.name for each in quantity.arguments if quantity.is_derivative)))
+
+
+class Casting:
+    def __init__(self, entry: Entry, passage: Passage, placed: Mapping[str, str]) -> None:
+        """`placed` has the entry's name for each letter that a formula in the question gives a place."""
+        self.entry, self.passage, self.placed = entry, passage, placed
+        self._said = cache(self._said_of)
+
+    def roles_of(self, ours: Quantity) -> list[Letter]:
+        tables = (self.entry.by_own_spelling, self.entry.by_spelling)
+        found = (table.get(each) for each in _spellings(ours) for table in tables)
+        return next(filter(None, found), None) or self._spelt_with(ours.base)
+
+    def _spelt_with(self, base: str) -> list[Letter]:
+        return [letter for letter in self.entry.letters if any(each.base == base for each in letter.spellings)]
+
+    def customary(self, theirs: Quantity) -> list[Letter]:
+        return next(filter(None, map(self.entry.by_spelling.get, _spellings(theirs))), [])
+
+    def _best(self, said: frozenset[str]) -> tuple[list[Letter], bool]:
+        """The roles that some keywords suit best, and whether they say the whole of a meaning."""
+        scores = {
+            letter: (max((len(each) for each in letter.meanings if each <= said), default=0), len(said & letter.words))
+            for letter in self.entry.letters
+        }
+        best = max(scores.values(), default=(0, 0))
+        return [letter for letter, own in scores.items() if own == best and best[1]], bool(best[0])
+
+    def _said_of(self, theirs: Quantity) -> list[Letter]:
+        """The roles that the card's words give a letter. Words that also suit its customary role give it that."""
+        customary = self.customary(theirs)
+        glosses = (each for gloss in self.passage.glosses_of(theirs) for each in gloss.likeliest)
+        for said in (*glosses, keywords("" if customary else theirs.words)):
+            roles, is_whole = self._best(said)
+            suited = [letter for letter in customary if letter in roles or (not is_whole and said & letter.words)]
+            if suited or (roles and (is_whole or not customary)):
+                return suited or roles
+        return []
+
+    def is_explained(self, theirs: Quantity) -> bool:
+        """Whether the card says what it is, in words or in its name, whether or not that is understood."""
+        return bool(theirs.words) or any(each.points_ahead for each in self.passage.glosses_of(theirs))
+
+    def fit(self, ours: Quantity, theirs: Quantity) -> Fit:
+        if theirs.name in self.placed and ours.name in self.placed.values():
+            return Fit.SAID if self.placed[theirs.name] == ours.name else Fit.SAID_OTHERWISE
+        roles, said = set(self.roles_of(ours)), self._said(theirs)
+        by_custom = self._fit_by_custom(ours, theirs, roles)
+        if not (said and roles):
+            return by_custom
+        if not roles.isdisjoint(said):
+            return Fit.SAID if roles.issuperset(said) else max(by_custom, Fit.POSSIBLE)
+        # Words are read roughly. Against custom they count if they are plain, or give the role to another letter.
+        rivals = (self._said(each) for each in self.passage.explained if each.name != theirs.name)
+        is_plain = (
+            by_custom <= 0 or self.is_explained(theirs) or any(each and roles.issuperset(each) for each in rivals)
+        )
+        return Fit.SAID_OTHERWISE if is_plain else by_custom
+
+    def _fit_by_custom(self, ours: Quantity, theirs: Quantity, roles: set[Letter]) -> Fit:
+        if self.is_sibling(ours, theirs):
+            return Fit.USED_OTHERWISE
+        if ours.name == theirs.name:
+            return Fit.CUSTOMARY
+        if roles and (customary := self.customary(theirs)):
+            if roles.isdisjoint(customary):
+                return Fit.USED_OTHERWISE
+            return Fit.CUSTOMARY if roles.issuperset(customary) else Fit.POSSIBLE
+        if ours.base == theirs.base or not roles.isdisjoint(self._spelt_with(_undecorated(theirs))):
+            return Fit.POSSIBLE
+        units = self.entry.customs.get(theirs.name)
+        is_word = units is not None and len(theirs.base) > 1 and len(ours.base) > 1 and ours not in self.entry.subjects
+        is_other_kind = units and roles and all(letter.unit not in (None, "1", *units) for letter in roles)
+        return Fit.FOREIGN if is_word or is_other_kind else Fit.UNKNOWN
+
+    def is_sibling(self, ours: Quantity, theirs: Quantity) -> bool:
+        """Whether both are the entry's own, and only their marks tell them apart, as with `s_x` and `s_y`."""
+        if (
+            _undecorated(ours) != _undecorated(theirs)
+            or ours.order != theirs.order
+            or theirs.key not in self.entry.keys
+        ):
+            return False
+        if (by := {_by_coordinate(ours), _by_coordinate(theirs)}) <= _COORDINATES:
+            return len(by) > 1
+        are_numbered = ours.index and theirs.index and (ours.index.letter or theirs.index.letter)
+        return (
+            ours.name != theirs.name
+            and not are_numbered
+            and not self.entry.source
+            and self._have_other_roles(ours, theirs)
+        )
+
+    def _have_other_roles(self, *quantities: Quantity) -> bool:
+        """Whether they stand in one form, each with a line of its own."""
+        one, other = (self.entry.by_own_spelling.get((each.name, each.order)) for each in quantities)
+        is_together = any(all(each in pattern.used for each in quantities) for pattern in self.entry.patterns)
+        return bool(one and other) and one != other and is_together
+
+    def rank(self, ours: Quantity) -> Rank | None:
+        roles = self.roles_of(ours)
+        is_entry = ours.is_family or ours.index or ours.arguments
+        return roles[0].rank if len(roles) == 1 and not is_entry else None
+
+    def are_peers(self, one: Quantity, other: Quantity) -> bool:
+        """Whether two are things of one kind that only custom tells apart, as the sides of a triangle are."""
+        first, second = (self.roles_of(each) for each in (one, other))
+        are_plain = all(len(each.base) == 1 and all(map(str.isdigit, each.labels)) for each in (one, other))
+        are_alike = (a.words & b.words and a.unit == b.unit and not a.rank for a in first for b in second)
+        return are_plain and any(are_alike)
+
+    def differ_in_unit(self, ours: Quantity, theirs: Quantity) -> bool:
+        """Whether a card's letter is for another kind of thing than the one whose place it has."""
+        roles = (self.roles_of(ours), self._said(theirs) or self.customary(theirs))
+        own, other = ({letter.unit for letter in each} for each in roles)
+        return bool(own and other) and None not in own and own.isdisjoint(other)
+
+    def is_labelled_otherwise(self, subject: Quantity) -> bool:
+        """Whether the words before a bare expression call it by the name of another of the entry's left sides."""
+        said, is_whole = self._best(self.passage.label)
+        is_another = any(not set(said).isdisjoint(self.roles_of(each)) for each in self.entry.subjects)
+        return is_whole and is_another and set(said).isdisjoint(self.roles_of(subject))

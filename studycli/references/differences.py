@@ -1,0 +1,210 @@
+"""How a statement that agrees with no form of an entry differs from the nearest."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from studycli.latex.lenient import UNBRACKETED
+from studycli.latex.tree import NOWHERE, Op
+from studycli.maths.matching.agreement import Fit, Match, Pair, Roles, best_match, comparable
+from studycli.maths.matching.near_misses import NearMiss, differing_parts, edit_distance, is_measured, near_misses
+from studycli.maths.matching.parts import Fault
+from studycli.maths.matching.pattern import EQUATION, SHORT_WEIGHT, Pattern
+from studycli.maths.matching.quantities import Quantity
+from studycli.references.casting import Casting
+from studycli.references.comparison import DISTINCTIVE, Comparison
+from studycli.references.entry import Form
+from studycli.references.naming import Naming
+from studycli.source import Span
+
+_SLIPS = {
+    "sign": "a sign",
+    "factor": "a factor",
+    "exponent": "a power",
+    "index": "an index or a factorial",
+    "bound": "a limit",
+    "bracket": "a bracket",
+    "term": "a term",
+    "order": "the order of its parts",
+    "symbol": "a symbol",
+    "part": "one part",
+    "direction": "the direction of the inequality",
+}
+# How many readings of the card are searched for slips, and how many slips of each form are weighed.
+_MAX_READINGS, _MAX_MISSES = 3, 12
+
+
+class Difference(NamedTuple):
+    form: Form
+    card: Pattern
+    # The form as it was read, and the card's names for those in it.
+    reference: Pattern
+    names: Mapping[str, Quantity]
+    what: str
+    # How well it explains the card. That of a slip is the mean fit of its letters.
+    merit: float
+    # Why it may be no mistake.
+    doubt: str = ""
+    # The part of the reference that the card has otherwise.
+    place: Span = NOWHERE
+
+
+def difference(comparison: Comparison) -> Difference | None:
+    """None too if it may be a special case, or is only compared sign by sign."""
+    patterns, matches = comparison.patterns, [each.match for each in comparison.matches]
+    if not patterns or any(UNBRACKETED in node.text for side in patterns[0].parsed for node in side.walk()):
+        return None
+    if any(
+        each.fault is Fault.STRICTNESS or (each.is_clean and comparison.is_best_explanation(each)) for each in matches
+    ):
+        return None
+    misses = list(_near_misses(comparison, near_misses)) or list(_near_misses(comparison, differing_parts))
+    gives_a_value = any(
+        each.kind == EQUATION and each.is_trivial and not each.sides[1].has(Op.SYMBOL) for each in comparison.asked
+    )
+    if gives_a_value and any(miss.lost and miss.kind != "symbol" for *_, miss in misses):
+        return None
+    found = [*filter(None, (_misplaced(comparison, *each) for each in comparison.matches))]
+    found += [_slip(comparison, *each) for each in misses]
+    if not found:
+        found += _in_same_letters(comparison)
+    return max(found, key=lambda each: each.merit, default=None)
+
+
+def _is_recognised(comparison: Comparison, match: Match) -> bool:
+    """Whether its letters show that it is meant for this formula. Every short one is a slip from some other."""
+    count, weight, naming = len(match.pairs), match.card.weight, comparison.named.naming
+    if comparison.is_with_notes and (weight > SHORT_WEIGHT or (naming is Naming.SURE and weight > 1)):
+        return True
+    if not comparison.passage.statement.card:
+        return match.fitting == count
+    if naming is Naming.SURE and weight > 2 and not any(each.unit for each in comparison.entry.letters):
+        return True  # Pure mathematics has few customary letters.
+    if naming < Naming.CLOSE:
+        return match.fitting == count > 2 and weight > 2
+    return (
+        2 * match.fitting >= count or weight >= DISTINCTIVE
+        if weight > SHORT_WEIGHT
+        else match.fitting >= max(count - 1, min(2, count), 1)
+    )
+
+
+def _near_misses(
+    comparison: Comparison, find: Callable[[Pattern, Pattern, Roles], Iterator[NearMiss]]
+) -> Iterator[tuple[Form, Pattern, NearMiss]]:
+    for form, reference, card in comparison.pairings(comparison.patterns[:_MAX_READINGS]):
+        for miss in islice(
+            find(reference, card, comparison.casting), _MAX_MISSES if comparison.may_pair(reference, card) else 0
+        ):
+            is_fragment = len(card.sides) == 1 and len(miss.lost) >= len(card.used)
+            is_sound = not (is_fragment or miss.match.fault or comparison.misfits(miss.match))
+            if is_sound and _is_recognised(comparison, miss.match):
+                yield form, reference, miss
+
+
+def _slip(comparison: Comparison, form: Form, reference: Pattern, miss: NearMiss) -> Difference:
+    match, doubt = miss.match, "authors differ on that" if miss.kind == "bound" else ""
+    if miss.lost and miss.kind == "term" and (comparison.is_with_notes or miss.lost[1:]):
+        doubt = "it may be a special case"
+    fit = sum(min(pair.fit, Fit.CUSTOMARY) for pair in match.pairs) / max(1, len(match.pairs))
+    merit = fit - len(miss.lost) / 10 - bool(doubt) / 4 - len(reference.special_case) / 20
+    return Difference(
+        form, match.card, reference, match.names, f"it differs in {_SLIPS[miss.kind]}", merit, doubt, miss.place
+    )
+
+
+def _misplaced(comparison: Comparison, form: Form, match: Match) -> Difference | None:
+    """The right formula, with letters, arguments or factors in each other's places."""
+    misfits, casting = comparison.misfits(match), comparison.casting
+    whole = next(each for each in form.patterns if each.quantities is match.reference.quantities)
+    found = partial(Difference, form, match.card, whole)
+    if match.fault is Fault.UNLIKE:
+        return None
+    if match.fault and not misfits:
+        is_known = _is_recognised(comparison, match) and (comparison.is_with_notes or match.fitting == len(match.pairs))
+        doubt = "that may be a convention" if match.fault is Fault.TRANSPOSED else ""
+        return found(match.names, match.fault.value, 1.9, doubt) if is_known else None
+    if swapped := _exchange(casting, match, misfits):
+        one, other = swapped
+        names = {**match.names, one.ours.variable: other.theirs, other.ours.variable: one.theirs}
+        is_tied = bool(
+            match.card.subject
+            and match.card.subject.labels in (one.theirs.labels, other.theirs.labels)
+            and one.theirs.labels
+        )
+        said = (one.fit, other.fit).count(Fit.SAID_OTHERWISE)
+        is_unsure = (
+            said < 2 if comparison.is_with_notes else not (said or is_tied) and casting.are_peers(one.ours, other.ours)
+        )
+        what = f"`{one.theirs.shown}` and `{other.theirs.shown}` have changed places"
+        return found(names, what, 1.95, "its letters may be named otherwise" * is_unsure)
+    if (
+        len(misfits) != 1
+        or match.fault
+        or match.fitting < len(match.pairs) - 1
+        or not comparison.passage.statement.card
+    ):
+        return None
+    ours, theirs, fit = misfits[0]
+    is_sure = theirs != match.card.subject and (
+        casting.differ_in_unit(ours, theirs) or (fit is Fit.SAID_OTHERWISE and casting.customary(theirs) != [])
+    )
+    names = {name: each for name, each in match.names.items() if name != ours.variable}
+    return found(
+        names,
+        f"it has `{theirs.shown}` in place of `{ours.shown}`",
+        1,
+        "" if is_sure else "the letter may be used otherwise",
+    )
+
+
+def _exchange(casting: Casting, match: Match, misfits: Sequence[Pair]) -> tuple[Pair, Pair] | None:
+    """Two whose exchange gives every letter its role."""
+    for one, other in itertools.product(misfits, match.pairs):
+        is_mended = casting.fit(other.ours, one.theirs) > 0 and casting.fit(one.ours, other.theirs) >= 0
+        if one is not other and is_mended and all(each in (one, other) for each in misfits):
+            return one, other
+    return None
+
+
+def _in_same_letters(comparison: Comparison) -> Iterator[Difference]:
+    """A formula for the same thing in just the same letters, which has another value."""
+    card = comparison.patterns[0].unlimited
+    if (
+        comparison.named.naming < Naming.SURE
+        or any(map(is_measured, card.nodes))
+        or any(node.op is Op.MATRIX for node in card.nodes)
+    ):
+        return
+    for form in comparison.entry.forms:
+        for ours, theirs in (pair for each in form.patterns[:1] for pair in comparable(each.unlimited, card)):
+            # Where their values are not true ones, two formulas may be equal and not seem so.
+            is_alike = ours.uncomputed == theirs.uncomputed and edit_distance(ours, theirs) <= (
+                1 if ours.uncomputed else 4
+            )
+            names = (
+                is_alike
+                and ours.weight
+                and comparison.may_pair(ours, theirs)
+                and _by_roles(comparison.casting, ours, theirs)
+            )
+            if names and not ((equal := best_match(ours, theirs, comparison.casting)) and not equal.misfits):
+                yield Difference(
+                    form, card, form.patterns[0], names, "it has another value", -edit_distance(ours, theirs)
+                )
+
+
+def _by_roles(casting: Casting, reference: Pattern, card: Pattern) -> dict[str, Quantity] | None:
+    """The card's quantity for each of the reference's, if the reference can be solved for the card's left side."""
+    names, left = {}, list(card.used)
+    if len(reference.used) != len(left) or len(left) < 2:
+        return None
+    for ours in reference.used:
+        fit, _, place = max((casting.fit(ours, each), each == ours, place) for place, each in enumerate(left))
+        theirs = names[ours.variable] = left.pop(place)
+        is_solved_for = sum(node.text == ours.key for node in reference.nodes) == 1
+        if fit < Fit.POSSIBLE or ours.order != theirs.order or (theirs == card.subject and not is_solved_for):
+            return None
+    return names if card.subject or not reference.subject else None

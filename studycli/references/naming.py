@@ -1,0 +1,68 @@
+"""Which entries the words around a statement name, and how surely."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from studycli.prose.keywords import stems_of
+from studycli.references.entry import Entry
+from studycli.references.index import LibraryIndex
+from studycli.references.passage import Passage
+
+NEUTRAL, QUALIFIERS = stems_of("neutral"), stems_of("qualifier")
+# How many entries of the library are compared with one statement for their names.
+_MAX_NAMED = 12
+
+
+class Naming(IntEnum):
+    # Only its form has found it.
+    NONE = 0
+    # Its name is there, among much else.
+    LOOSE = 1
+    # Most of what is said is about it.
+    CLOSE = 2
+    # Every word is understood, and none calls for another formula.
+    SURE = 3
+
+
+class Named(NamedTuple):
+    entry: Entry
+    naming: Naming
+    # The keywords that name it, and those that it does not account for.
+    by: frozenset[str] = frozenset()
+    unread: frozenset[str] = frozenset()
+
+
+def named_in_library(index: LibraryIndex, passage: Passage) -> list[Named]:
+    """The most surely named come first."""
+    found = index.named_in(passage.own | passage.headings)
+    is_alone = passage.statement.card or passage.opens_section
+    found = {title: by for title, by in found.items() if is_alone or by & passage.own}
+    ranked = sorted(found, key=lambda title: (-len(found[title] & passage.own), -len(found[title])))[:_MAX_NAMED]
+    named = []
+    for title in ranked:
+        entry, by = index.entry(title), found[title]
+        unread = (passage.qualifiers | (passage.headings & QUALIFIERS)) - entry.vocabulary - NEUTRAL
+
+        is_outdone = any(by < other for other in found.values())
+        if by & passage.label or passage.is_one_of_several:
+            # It is one of several things that are asked for.
+            unread = unread.difference(*(other - passage.label for other in found.values() if other & by))
+        is_mostly_read = len(unread) <= max(1, len(passage.qualifiers - NEUTRAL) // 2) and (
+            by & passage.own or not unread
+        )
+        naming = Naming.LOOSE if is_outdone or not is_mostly_read else Naming.CLOSE if unread else Naming.SURE
+        if naming is Naming.SURE and not passage.statement.card and passage.sentence - entry.vocabulary - NEUTRAL:
+            naming = Naming.CLOSE
+        named.append(Named(entry, naming, by, unread))
+    return sorted(named, key=lambda each: (-each.naming, -len(each.by & passage.label), -len(each.by)))
+
+
+def naming_in_notes(score: float, weight: int, entry: Entry, passage: Passage) -> Named:
+    """Notes use their own words, so only those that are known to qualify a result count against it.
+
+    The more there is to a formula, the fewer words it takes to name it.
+    """
+    unread = (passage.qualifiers & QUALIFIERS) - entry.vocabulary
+    evidence = score * (1 + weight)
+    naming = Naming.LOOSE if evidence < 0.3 else Naming.CLOSE if evidence < 0.9 or unread else Naming.SURE
+    return Named(entry, naming if score else Naming.NONE, passage.own & entry.vocabulary, unread)

@@ -1,0 +1,89 @@
+"""When a formula that is equal to a form is taken to be that result, and not just like it."""
+
+from itertools import combinations
+
+from studycli.maths.matching.agreement import Fit, Match
+from studycli.maths.matching.pattern import EQUATION, SHORT_WEIGHT, Pattern
+from studycli.maths.matching.renaming import is_symmetric
+from studycli.prose.roles import role_of
+from studycli.references.comparison import DISTINCTIVE, Accord, Comparison
+from studycli.references.entry import Entry
+from studycli.references.naming import NEUTRAL, QUALIFIERS, Naming
+from studycli.references.passage import Passage
+
+
+def agreement(comparison: Comparison) -> Accord | None:
+    found = next((each for each in comparison.matches if _is_trusted(comparison, each.match)), None)
+    if not found or not any(each.operations for form in comparison.entry.settings for each in form.patterns[:1]):
+        return found
+    # The question may have another equation than the one that the result is for. A mere expression is its left side.
+    is_for_another = (each.kind == EQUATION or found.match.card.kind != EQUATION for each in comparison.other_settings)
+    return None if any(is_for_another) else found
+
+
+def _is_trusted(comparison: Comparison, match: Match) -> bool:
+    if match.fault or not match.pairs or comparison.misfits(match) or not _is_identified(comparison, match):
+        return False
+    is_in_doubt = (match.card.is_short and _may_be_mirrored(comparison, match)) or _is_in_other_units(comparison, match)
+    return not is_in_doubt and comparison.is_best_explanation(match)
+
+
+def _is_identified(comparison: Comparison, match: Match) -> bool:
+    """The less there is to a formula, the more its name or its letters must show."""
+    naming, card, passage = comparison.named.naming, match.card, comparison.passage
+    weight = min(match.reference.weight, card.weight)
+    is_customary = match.fitting == len(match.pairs)
+    unlike = (len(ours.arguments) != len(theirs.arguments) for ours, theirs, _ in match.pairs if theirs != card.subject)
+    if len(match.pairs) < 3 and not card.operations and not passage.statement.card and any(unlike):
+        return False
+    if naming >= Naming.CLOSE:
+        is_asked = bool(passage.statement.card) or not role_of(passage.statement).is_condition
+        return (
+            is_customary and is_asked
+            if card.is_trivial or (not weight and len(match.pairs) < 3)
+            else is_asked or is_customary
+        )
+    if comparison.is_with_notes:
+        has_own_letters = is_customary and len(match.pairs) > 2
+        return weight > SHORT_WEIGHT or (has_own_letters and weight > 0) or (naming is Naming.LOOSE and weight > 2)
+    topic = _shared_words(comparison.entry, passage) + (naming is Naming.LOOSE)
+    has_own_letters = all(pair.fit > Fit.POSSIBLE for pair in match.pairs) and len(match.pairs) > 1 + (not weight)
+    is_rearranged = len(card.sides) == 2 and not match.keeps_subject and (card.subject or match.reference.subject)
+    if weight <= SHORT_WEIGHT or is_rearranged:
+        return has_own_letters and (topic > 1 or (weight > 1 and not passage.own - NEUTRAL))
+    is_mostly_customary = match.fitting >= len(match.pairs) - 1 and match.fitting > 1
+    return (
+        has_own_letters
+        or (topic > 1 and is_mostly_customary)
+        or (weight >= DISTINCTIVE and (topic > 0 or is_mostly_customary))
+    )
+
+
+def _shared_words(entry: Entry, passage: Passage) -> int:
+    return len((passage.own | passage.headings) & entry.vocabulary - NEUTRAL)
+
+
+def may_be_unnamed(card: Pattern, entry: Entry, passage: Passage) -> bool:
+    """A quick test that spares reading an entry which is found by a short form alone."""
+    return not (card.is_short and passage.own - NEUTRAL) or _shared_words(entry, passage) > 0
+
+
+def _may_be_mirrored(comparison: Comparison, match: Match) -> bool:
+    """Whether two letters that the card explains could as well be each other, and the formula upside down."""
+    unsure = [
+        ours
+        for ours, theirs, fit in match.pairs
+        if fit <= Fit.POSSIBLE
+        and theirs != match.card.subject
+        and not ours.arguments
+        and comparison.casting.is_explained(theirs)
+    ]
+    alike = ((one, other) for one, other in combinations(unsure, 2) if bool(one.labels) == bool(other.labels))
+    return any(not is_symmetric(match.reference.as_written, one.key, other.key) for one, other in alike)
+
+
+def _is_in_other_units(comparison: Comparison, match: Match) -> bool:
+    """Whether a quantity that has a unit is taken as 1. That is no slip, but nothing shows that it is meant."""
+    ones = (match.reference.quantities[key] for key, value in match.reference.special_case if value == 1)
+    has_unit = any(letter.unit not in (None, "1") for each in ones for letter in comparison.casting.roles_of(each))
+    return has_unit and not (comparison.passage.own | comparison.passage.headings) & QUALIFIERS

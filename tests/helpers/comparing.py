@@ -1,0 +1,16 @@
+"""Compare a note with references alone, without the rest of the checker."""
+
+from pathlib import Path
+
+from studycli.checker.comparing import Comparing
+from studycli.notes.library import Library
+from studycli.prose.text import Prose
+from studycli.references.catalogue import LIBRARY_ALONE
+from studycli.source import Source
+
+
+def compared(note):
+    claims = []
+    prose = Prose(Library().add(Source(Path("note.md"), note + "\n")))
+    Comparing(prose, LIBRARY_ALONE, lambda *_: True, claims).revise(None)
+    return claims
