@@ -23,4 +23,5 @@ def test_a_deck_passes_with_no_waiver_and_no_comment_that_copies_a_formula(deck)
     comments = [region.inner.of(text) for region in regions if region.kind is RegionKind.COMMENT]
     hidden = {formula.inner.of(comment) for comment in comments for formula in scan(comment).regions}
     tested = {claim.latex for claim in report.claims if claim.kind == "link" and claim.verdict == "verified"}
+    tested -= {claim.latex for claim in report.claims if claim.reference}
     assert hidden.isdisjoint(tested) and not any("restated" in claim.reason for claim in report.claims)

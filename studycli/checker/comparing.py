@@ -25,7 +25,12 @@ from studycli.source import Span
 # Whether a formula of the notes that are compared with is free of faults.
 IsSound = Callable[[Prose, Statement], bool]
 _DECIDED = (Verdict.VERIFIED, Verdict.REFUTED)
-_NO_RESULTS = ("assignment", "bound", "list", "same-sides", "restated", "premise-repeated")
+_NO_RESULTS = frozenset(("assignment", "bound", "list", "same-sides", "restated", "premise-repeated"))
+# What the checker has found by testing these is more than a reference could say.
+_TESTED = frozenset(
+    """not-everywhere part-of-domain some-values as-matrices as-vectors as-complex as-function as-degrees noncommuting
+    shown-as-false wrong-form other-solutions other-variable rounded-solution never-met nearly-all-cases""".split()  # noqa: SIM905
+)
 # So many statements of one card or sentence are compared.
 MAX_COMPARED = 60
 
@@ -72,12 +77,15 @@ class Comparing:
                 self._put(found.query, other_result(asked, found))
             elif found:
                 self._verify(found)
-            elif query.is_asserted and (slip := self.search.differing(query)) and not _is_aside(slip, met):
+            elif (
+                _is_prominent(query, sides, met) and (slip := self.search.differing(query)) and not _is_aside(slip, met)
+            ):
                 self._put(query, differing(slip, self._is_checked_card(slip.comparison.entry)))
 
     def _is_open(self, statement: Statement, side: int) -> bool:
         claims = [self.claims[place] for place in self._places(statement, side) if side != WHOLE]
-        return not any(each.verdict in _DECIDED or (each.code in _NO_RESULTS and not statement.card) for each in claims)
+        closed = _TESTED if statement.card else _TESTED | _NO_RESULTS
+        return not any(each.verdict in _DECIDED or each.code in closed for each in claims)
 
     def _is_proved(self, statement: Statement, side: int) -> bool:
         verdicts = (self.claims[place].verdict for place in self._places(statement, side))
@@ -140,6 +148,18 @@ def _is_only_answer(query: Query, sides: Sequence[Sequence[Query]]) -> bool:
         and query.is_asserted
         and not any(each.is_asserted and each.usual and each.usual.weight for each in others)
     )
+
+
+def _is_prominent(query: Query, sides: Sequence[Sequence[Query]], met: Mapping[Form, Agreeing]) -> bool:
+    """Whether it is given as the result, and not in the working or the remarks that follow that."""
+    passage = query.passage
+    if not query.is_asserted or not passage.statement.card:
+        return query.is_asserted
+    asserted = (each for each, *_ in sides if each.is_asserted and each.usual and not each.usual.is_trivial)
+    first = next(asserted, query).passage.statement
+    is_set_out = passage.statement.sentence is first.sentence or passage.is_item
+    is_trivial = query.usual and query.usual.is_trivial
+    return passage.statement is first or (is_set_out and (bool(met) or not is_trivial))
 
 
 def _is_aside(slip: Differing, met: Mapping[Form, Agreeing]) -> bool:

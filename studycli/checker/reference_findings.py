@@ -65,7 +65,7 @@ def differing(found: Differing, is_checked_card: bool = False) -> Finding:
             finding, repair=f"agrees with `{latex}` in place of `{prose.quote(span)}`", edit=edit, span=place
         )
     if is_checked_card:
-        return in_doubt(finding, RULE["contradiction"].found(), is_suspect=True)
+        return in_doubt(finding, RULE["may-differ"].found("that is a card under check too"), is_suspect=True)
     is_rough = query.piece.written.sign in _ROUGHLY and difference.form.written.sign not in _ROUGHLY
     if found.is_sure and not is_rough:
         return finding

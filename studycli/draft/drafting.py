@@ -21,6 +21,7 @@ from studycli.draft.refuted_formulas import tainted_formulas
 from studycli.draft.rules import RULES
 from studycli.draft.symbols import Symbols
 from studycli.notes.library import Document, Library
+from studycli.references.catalogue import References
 from studycli.source import Problem, Source, Span
 
 NOTHING_FOUND = "found no definition, marked statement, named formula or answered question to make a card of"
@@ -59,11 +60,15 @@ def replace_with_draft(library: Library, lecture: Document) -> Draft:
     return drafted
 
 
+# A verified formula is taken for a step of working, and a refuted one is left out. A reference shows neither.
+_NO_REFERENCES = References(has_library=False)
+
+
 class _Drafting:
     def __init__(self, document: Document) -> None:
         self.document, self.lecture = document, Lecture(document)
         self.markup = self.lecture.markup
-        report = check_document(document)
+        report = check_document(document, references=_NO_REFERENCES)
         claims = report.claims
         self.past_limits = tuple(report.past_limits)
         self.verified = [claim.offsets for claim in claims if claim.verdict is Verdict.VERIFIED]
@@ -152,7 +157,11 @@ class _Drafting:
     def _is_verified_alone(self, card: DraftedCard, ends_in_notation: bool) -> bool:
         deck = self._read_back([card]).documents[0]
         answer = deck.source.text.index("\n", deck.source.text.index("[!question]"))
-        verdicts = [claim.verdict for claim in check_document(deck).claims if claim.offsets.start > answer]
+        verdicts = [
+            claim.verdict
+            for claim in check_document(deck, references=_NO_REFERENCES).claims
+            if claim.offsets.start > answer
+        ]
         if ends_in_notation and verdicts[-1:] == [Verdict.UNCHECKED]:
             verdicts.pop()
         return Verdict.VERIFIED in verdicts and set(verdicts) <= {Verdict.VERIFIED, Verdict.STATED}
@@ -170,7 +179,7 @@ class _Drafting:
         """The cards that `cards` or `check` would complain of."""
         library = self._read_back(cards)
         deck = library.documents[0]
-        report = check_document(deck)
+        report = check_document(deck, references=_NO_REFERENCES)
         faults = [(each.line or 0, each.message) for each in (*library.warnings, *report.warnings)]
         faults += [(claim.line, _refutation(claim)) for claim in report.claims if claim.is_refuted]
         lines = deck.source.text.split("\n")

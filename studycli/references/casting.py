@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from studycli.latex.lenient import CHANGE
@@ -87,9 +87,14 @@ class Casting:
         # Words are read roughly. Against custom they count if they are plain, or give the role to another letter.
         rivals = (self._said(each) for each in self.passage.explained if each.name != theirs.name)
         is_plain = (
-            by_custom <= 0 or self.is_explained(theirs) or any(each and roles.issuperset(each) for each in rivals)
+            by_custom <= 0 or self._is_defined(theirs, said) or any(each and roles.issuperset(each) for each in rivals)
         )
         return Fit.SAID_OTHERWISE if is_plain else by_custom
+
+    def _is_defined(self, theirs: Quantity, roles: Iterable[Letter]) -> bool:
+        """Whether the card gives it just the meaning of one of some roles, and no more."""
+        glosses = (each.after for each in self.passage.glosses_of(theirs) if each.points_ahead)
+        return not {each for letter in roles for each in letter.meanings}.isdisjoint(glosses)
 
     def _fit_by_custom(self, ours: Quantity, theirs: Quantity, roles: set[Letter]) -> Fit:
         if self.is_sibling(ours, theirs):

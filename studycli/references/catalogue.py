@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from studycli.notes.library import Document
-from studycli.references.own_notes import OwnNotes
+
+if TYPE_CHECKING:
+    from studycli.references.own_notes import OwnNotes
 
 
 @dataclass(frozen=True, eq=False)

@@ -113,7 +113,8 @@ class Comparison:
             return True
         if len(card.sides) == 1 and casting.is_labelled_otherwise(subject):
             return False
-        is_main = any(casting.roles_of(each) == casting.roles_of(subject) for each in self.entry.subjects[:1])
+        main = self.entry.patterns[0].subject
+        is_main = main is not None and casting.roles_of(main) == casting.roles_of(subject)
         is_met = (casting.fit(subject, each) > 0 for each in card.used if card.kind == EQUATION)
         is_helper = any(subject in each.used and subject != each.subject for each in self.entry.patterns)
         return is_main or not is_helper or (self.named.naming > Naming.NONE and any(is_met))
@@ -156,7 +157,9 @@ class Comparison:
             if self.is_with_notes or ours.name == theirs.name:
                 return (not ours.arguments or ours.is_derivative) and self._has_partner(pair, match)
             if fit is not Fit.USED_OTHERWISE:
-                return fit is Fit.SAID_OTHERWISE or is_customary
+                return fit is Fit.SAID_OTHERWISE or (
+                    is_customary and (theirs != match.card.subject or match.card.is_short)
+                )
             if theirs == match.card.subject or ours == match.reference.subject:
                 return not theirs.arguments or bool(ours.arguments)
             is_taken = any(each.fit > 0 and self.casting.fit(each.ours, theirs) > 0 for each in match.pairs)

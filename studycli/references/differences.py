@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from studycli.latex.lenient import UNBRACKETED
+from studycli.latex.lenient import PLUS_OR_MINUS, UNBRACKETED
 from studycli.latex.tree import NOWHERE, Op
 from studycli.maths.matching.agreement import Fit, Match, Pair, Roles, best_match, comparable
 from studycli.maths.matching.near_misses import NearMiss, differing_parts, edit_distance, is_measured, near_misses
@@ -56,21 +56,25 @@ def difference(comparison: Comparison) -> Difference | None:
     patterns, matches = comparison.patterns, [each.match for each in comparison.matches]
     if not patterns or any(UNBRACKETED in node.text for side in patterns[0].parsed for node in side.walk()):
         return None
-    if any(
-        each.fault is Fault.STRICTNESS or (each.is_clean and comparison.is_best_explanation(each)) for each in matches
-    ):
+    is_best = comparison.is_best_explanation
+    if any(each.fault is Fault.STRICTNESS or (each.is_clean and is_best(each)) for each in matches):
         return None
     misses = list(_near_misses(comparison, near_misses)) or list(_near_misses(comparison, differing_parts))
-    gives_a_value = any(
-        each.kind == EQUATION and each.is_trivial and not each.sides[1].has(Op.SYMBOL) for each in comparison.asked
-    )
+    assigned = (each for each in comparison.asked if each.kind == EQUATION and each.is_trivial)
+    gives_a_value = any(not each.sides[1].has(Op.SYMBOL) for each in assigned)
     if gives_a_value and any(miss.lost and miss.kind != "symbol" for *_, miss in misses):
         return None
     found = [*filter(None, (_misplaced(comparison, *each) for each in comparison.matches))]
     found += [_slip(comparison, *each) for each in misses]
-    if not found:
+    if not found and comparison.passage.statement.card:
         found += _in_same_letters(comparison)
-    return max(found, key=lambda each: each.merit, default=None)
+    has_two_signs = _has_two_signs(patterns[0])
+    comparable_ones = (each for each in found if _has_two_signs(each.reference) >= has_two_signs)
+    return max(comparable_ones, key=lambda each: each.merit, default=None)
+
+
+def _has_two_signs(pattern: Pattern) -> bool:
+    return any(node.text == PLUS_OR_MINUS for node in pattern.nodes)
 
 
 def _is_recognised(comparison: Comparison, match: Match) -> bool:
@@ -95,18 +99,41 @@ def _near_misses(
     comparison: Comparison, find: Callable[[Pattern, Pattern, Roles], Iterator[NearMiss]]
 ) -> Iterator[tuple[Form, Pattern, NearMiss]]:
     for form, reference, card in comparison.pairings(comparison.patterns[:_MAX_READINGS]):
-        for miss in islice(
-            find(reference, card, comparison.casting), _MAX_MISSES if comparison.may_pair(reference, card) else 0
-        ):
-            is_fragment = len(card.sides) == 1 and len(miss.lost) >= len(card.used)
-            is_sound = not (is_fragment or miss.match.fault or comparison.misfits(miss.match))
-            if is_sound and _is_recognised(comparison, miss.match):
-                yield form, reference, miss
+        if _has_its_letters(comparison, reference, card) and comparison.may_pair(reference, card):
+            for miss in islice(find(reference, card, comparison.casting), _MAX_MISSES):
+                is_sound = not (miss.match.fault or comparison.misfits(miss.match) or _is_fragment(comparison, miss))
+                if is_sound and _is_recognised(comparison, miss.match):
+                    yield form, reference, miss
+
+
+def _has_its_letters(comparison: Comparison, reference: Pattern, card: Pattern) -> bool:
+    """A quick test that spares most of the search for slips, where the name leaves a doubt."""
+    if comparison.is_with_notes or comparison.named.naming is Naming.SURE:
+        return True
+    fit = comparison.casting.fit
+    return len(card.used) >= len(reference.used) - 1 and all(
+        each == card.subject or any(fit(ours, each) > 0 for ours in reference.used) for each in card.used
+    )
+
+
+def _is_fragment(comparison: Comparison, miss: NearMiss) -> bool:
+    """Whether so much of the form is lost that what is left may be anything."""
+    match, card = miss.match, miss.match.card
+    if not miss.lost:
+        return False
+    is_rearranged = card.subject and match.reference.subject and not match.keeps_subject
+    is_known = comparison.is_with_notes or 2 * match.fitting > len(match.pairs)
+    is_small = len(miss.lost) >= max(len(card.used) - bool(card.subject), len(card.sides))
+    return bool(is_rearranged) or is_small or not is_known
 
 
 def _slip(comparison: Comparison, form: Form, reference: Pattern, miss: NearMiss) -> Difference:
     match, doubt = miss.match, "authors differ on that" if miss.kind == "bound" else ""
-    if miss.lost and miss.kind == "term" and (comparison.is_with_notes or miss.lost[1:]):
+    if not comparison.passage.statement.card and miss.kind in ("sign", "symbol", "part"):
+        doubt = "that may be a convention"
+    if miss.lost and (
+        (miss.kind == "term" and comparison.is_with_notes) or miss.lost[1:] or not comparison.passage.statement.card
+    ):
         doubt = "it may be a special case"
     fit = sum(min(pair.fit, Fit.CUSTOMARY) for pair in match.pairs) / max(1, len(match.pairs))
     merit = fit - len(miss.lost) / 10 - bool(doubt) / 4 - len(reference.special_case) / 20
@@ -126,7 +153,12 @@ def _misplaced(comparison: Comparison, form: Form, match: Match) -> Difference |
         is_known = _is_recognised(comparison, match) and (comparison.is_with_notes or match.fitting == len(match.pairs))
         doubt = "that may be a convention" if match.fault is Fault.TRANSPOSED else ""
         return found(match.names, match.fault.value, 1.9, doubt) if is_known else None
-    if swapped := _exchange(casting, match, misfits):
+    is_recognised = comparison.is_with_notes or match.fitting + len(misfits) >= len(match.pairs) - 1
+    if (
+        is_recognised
+        and (match.card.weight or comparison.passage.statement.card)
+        and (swapped := _exchange(casting, match, misfits))
+    ):
         one, other = swapped
         names = {**match.names, one.ours.variable: other.theirs, other.ours.variable: one.theirs}
         is_tied = bool(
@@ -151,6 +183,12 @@ def _misplaced(comparison: Comparison, form: Form, match: Match) -> Difference |
     is_sure = theirs != match.card.subject and (
         casting.differ_in_unit(ours, theirs) or (fit is Fit.SAID_OTHERWISE and casting.customary(theirs) != [])
     )
+    if not is_sure and (
+        match.card.is_trivial
+        or theirs == match.card.subject
+        or not (theirs.base[1:].isupper() or theirs.words or (fit is Fit.FOREIGN and match.card.is_short))
+    ):
+        return None
     names = {name: each for name, each in match.names.items() if name != ours.variable}
     return found(
         names,

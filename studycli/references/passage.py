@@ -186,6 +186,12 @@ class Passage:
         return bool(statement.signs) and len(statement.signs) < 3 and not any(others)
 
     @property
+    def is_item(self) -> bool:
+        """Whether no more than a label stands before it on its line or in its sentence."""
+        before = self.statement.sentence.items[: self.statement.position]
+        return len(before) <= _MAX_BEFORE and all(isinstance(each, str) for each in before)
+
+    @property
     def is_one_of_several(self) -> bool:
         """Whether its card's answer has another equation that is no mere condition."""
         answered = self.neighbours[len(self.asked) :] if self.statement.card else []

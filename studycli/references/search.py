@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
+from studycli.latex.tree import NOWHERE
 from studycli.maths.matching.agreement import Match
 from studycli.maths.matching.pattern import Pattern
 from studycli.prose.sentences import Statement
@@ -41,10 +42,19 @@ class Differing(NamedTuple):
         is_named = self.comparison.named.naming is Naming.SURE and not self.comparison.other_settings
         return is_named and not self.difference.doubt
 
+    @property
+    def is_worth_a_look(self) -> bool:
+        """One doubt makes it a suspect, and two leave it unlisted."""
+        naming, difference = self.comparison.named.naming, self.difference
+        has_lost = len(difference.card.used) < len(difference.reference.used)
+        if naming < Naming.CLOSE and not self.comparison.is_with_notes:
+            return not (difference.doubt or has_lost) and difference.place != NOWHERE
+        return naming is Naming.SURE or not difference.doubt
+
 
 def differing_from(query: Query, comparison: Comparison) -> Differing | None:
     found = difference(comparison)
-    return found and Differing(query, comparison, found)
+    return slip if found and (slip := Differing(query, comparison, found)).is_worth_a_look else None
 
 
 class Search:

@@ -46,6 +46,8 @@ def _is_identified(comparison: Comparison, match: Match) -> bool:
     if comparison.is_with_notes:
         has_own_letters = is_customary and len(match.pairs) > 2
         return weight > SHORT_WEIGHT or (has_own_letters and weight > 0) or (naming is Naming.LOOSE and weight > 2)
+    if naming is Naming.NONE and _may_be_a_condition(card):
+        return False
     topic = _shared_words(comparison.entry, passage) + (naming is Naming.LOOSE)
     has_own_letters = all(pair.fit > Fit.POSSIBLE for pair in match.pairs) and len(match.pairs) > 1 + (not weight)
     is_rearranged = len(card.sides) == 2 and not match.keeps_subject and (card.subject or match.reference.subject)
@@ -57,6 +59,13 @@ def _is_identified(comparison: Comparison, match: Match) -> bool:
         or (topic > 1 and is_mostly_customary)
         or (weight >= DISTINCTIVE and (topic > 0 or is_mostly_customary))
     )
+
+
+def _may_be_a_condition(card: Pattern) -> bool:
+    """Unlike a formula for something, `P(A ∩ B) = P(A) P(B)` or `A² = A` holds only of what its name says."""
+    subject = card.subject
+    is_law = subject and subject.arguments and sum(each.base == subject.base for each in card.used) > 1
+    return len(card.sides) == 2 and (not subject or bool(is_law)) and card.weight < 2 * DISTINCTIVE
 
 
 def _shared_words(entry: Entry, passage: Passage) -> int:

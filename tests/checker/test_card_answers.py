@@ -16,7 +16,7 @@ def strictly(front, back):
 @pytest.mark.parametrize(
     ("front", "back", "reason"),
     [
-        ("The volume of a ball?", r"$V = \frac{2}{3} \pi r^3 = \frac{2 \pi r^3}{3}$", "in its answer is not checked"),
+        ("The volume of the lid?", r"$V = \frac{2}{3} \pi r^3 = \frac{2 \pi r^3}{3}$", "in its answer is not checked"),
         ("The slope of the cube?", r"$\frac{d}{dx} x^3 = 3x^2$, so it is $3x$", "`3x` in its answer"),
         ("Two doubles?", r"$\sin 2x = 2 \sin x \cos x$ and $\cos 2x = 2 \cos x$", r"`\cos 2x = 2 \cos x`"),
         ("Is it true that $(a + b)(a - b) = a^2 - b^2$?", "No.", "in words"),

@@ -14,8 +14,8 @@ ROOT = Path(__file__).parents[2]
 CARDS = r"""> [!question] Expand the square.
 > $(a+b)^2 = a^2 + 2ab + b^2$
 
-> [!question] What is the energy of a mass?
-> $E = mc^2$
+> [!question] What is the toll of a lorry?
+> $T = wd^2$
 
 > [!question] What does $c$ stand for?
 > The speed of light.
@@ -39,17 +39,17 @@ def test_strict_names_each_card_that_is_untested_or_undecided(check):
     result = check(CARDS, "--strict")
     assert result.returncode == 1
     assert re.findall(r":(\d+): strict: .*\n +card: (.*)", result.stdout) == [
-        ("4", "What is the energy of a mass?"),
+        ("4", "What is the toll of a lorry?"),
         ("11", "Simplify."),
     ]
 
 
 def test_a_waiver_with_a_reason_excuses_a_card_and_is_counted(check):
-    waived = CARDS.replace("mc^2$", "mc^2$ <!-- waive: a law of physics -->") + "> %% waive: our own command %%\n"
+    waived = CARDS.replace("wd^2$", "wd^2$ <!-- waive: a rule of the road -->") + "> %% waive: our own command %%\n"
     result = check(waived, "--strict", "--format", "json")
     report = json.loads(result.stdout)
     assert (result.returncode, report["strict"], report["summary"]["waivers"]) == (0, [], 2)
-    assert check(waived.replace("a law of physics", ""), "--strict").returncode == 1
+    assert check(waived.replace("a rule of the road", ""), "--strict").returncode == 1
 
 
 def test_strict_fails_on_a_faulty_comment_that_is_on_no_card(check):
@@ -59,7 +59,7 @@ def test_strict_fails_on_a_faulty_comment_that_is_on_no_card(check):
 
 def test_annotations_keep_notes_as_text(check):
     result = check(
-        "> [!question] 100%0A::error::x\n> $E = mc^2$\n\n$$7 \\times 8\n= 54$$\n", "--strict", "--format", "github"
+        "> [!question] 100%0A::error::x\n> $T = wd^2$\n\n$$7 \\times 8\n= 54$$\n", "--strict", "--format", "github"
     )
     refuted, strict, *summary = result.stdout.splitlines()
     assert refuted.startswith(
@@ -72,7 +72,7 @@ def test_annotations_keep_notes_as_text(check):
 
 
 def test_audit_lists_slips_in_a_formula_that_nothing_tests(check):
-    card = "> [!question] Two facts?\n> $7 \\times 8 = 56$\n>\n> Let $E = mc^2$.\n"
+    card = "> [!question] Two facts?\n> $7 \\times 8 = 56$\n>\n> Let $T = wd^2$.\n"
     result = check(card, "--audit", "--format", "json")
     fates = {(slip["line"], slip["fate"]) for slip in json.loads(result.stdout)["audit"]}
     assert (result.returncode, fates) == (0, {(2, "noticed"), (4, "unnoticed")})

@@ -6,7 +6,8 @@ from studycli.references.catalogue import References
 from studycli.source import Source
 
 
-def report(text, has_library=True):
+def report(text, has_library=False):
+    """By default the checker works unaided."""
     return check_document(
         Library().add(Source(Path("note.md"), text + "\n")), references=References(has_library=has_library)
     )

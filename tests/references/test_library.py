@@ -96,7 +96,7 @@ def is_written_twice(article):
 
 
 def is_proved(article):
-    claims = report(f"Q: {article.question}\nA: ${entry_of(article).forms[0].latex}$", has_library=False).claims
+    claims = report(f"Q: {article.question}\nA: ${entry_of(article).forms[0].latex}$").claims
     return any(each.verdict == "verified" for each in claims) and not any(each.is_refuted for each in claims)
 
 
@@ -117,7 +117,7 @@ def test_an_entry_is_confirmed_in_each_way_that_it_records(subject):
 
 @each_subject
 def test_a_subject_saved_as_a_deck_raises_no_alarm(subject):
-    claims = report(as_deck(in_subject(subject))).claims
+    claims = report(as_deck(in_subject(subject)), has_library=True).claims
     assert not [(each.latex, each.reason) for each in claims if each.is_refuted or each.suspect]
 
 

@@ -218,7 +218,6 @@ RULES: list[Rule] = [
     Rule("differs", _REFUTED, None, "{}"),
     Rule("other-result", _REFUTED, None, "it is {}"),
     Rule("may-differ", _UNCHECKED, None, "{}"),
-    Rule("contradiction", _UNCHECKED, None, "that is on a card too"),
     Rule("has-property", _VERIFIED, None, "it is {}"),
     Rule("lacks-property", _REFUTED, None, "it is not {}"),
     Rule("repeated-formula", _UNCHECKED, None, "the comment only repeats the formula"),

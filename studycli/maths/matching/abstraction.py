@@ -283,7 +283,9 @@ class Abstraction:
         """Two factors that are one thing: a function and its arguments, or a differential."""
         span, bracket = first.span.join(second.span), _core(second)
         if first.op is Op.SYMBOL and first.text in ("d", "δ", "đ") and (name := self._name(second)):
-            is_usual = self._differentials > 1 or self._sides[0].args == (first, second)
+            is_usual = self._sides[0].args == (first, second) or (
+                self._differentials > 1 and Node(Op.LIST, (first,)) not in self._nodes
+            )
             if is_usual != bool(self.reading.other(DIFFERENTIALS)):
                 quantity = replace(name.quantity, base=f"d{name.quantity.base}")
                 return self._applied(Name(quantity, name.indices), (), "", span)

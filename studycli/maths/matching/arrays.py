@@ -92,7 +92,7 @@ class ArrayValues(ScalarValues):
                 if exponent and abs(exponent) < 9
                 else base * base.T @ base * self.scalar(node.args[1])
             )
-        return self.squared(node.args[0]) if exponent == 2 else super().power(node)
+        return self.squared(node.args[0]) if exponent == 2 and _shape(base) else super().power(node)
 
     def squared(self, node: Node) -> Value:
         return float(np.sum(self.of(node) ** 2))
@@ -105,7 +105,7 @@ class ArrayValues(ScalarValues):
 
 def hinted_ranks(sides: Sequence[Node], quantities: Mapping[str, Quantity]) -> dict[str, Rank]:
     """The quantities that are bold, are transposed, or stand beside what is."""
-    vectors, arrays = set[str](), {key for key, each in quantities.items() if each.is_bold}
+    vectors, arrays = set[str](), {key for key, each in quantities.items() if each.is_bold and not each.operator}
     for node in (node for side in sides for node in side.walk()):
         if node.op in (*ARRAY_OPS, Op.NORM):
             arrays.update(key for each in node.args for key in _heads(each))

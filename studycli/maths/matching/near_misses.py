@@ -66,7 +66,10 @@ def _slipped(reference: Pattern) -> list[tuple[Pattern, str, Span]]:
             found[Node(Op.POWER, (sides[0], number(2))), sides[1]] = ("exponent", sides[0].span)
             continue
         for slip in islice(slips(sides[place], sides[place - 1]), MAX_SLIPS):
-            if slip.kind not in ("transpose", "order") or slip.old.op in (Op.POWER, Op.BINOMIAL):
+            old, new = (reference.quantities.get(each.text) for each in (slip.old, slip.new))
+            is_same_name = old and new and old.variable == new.variable and not (old.arguments and new.arguments)
+            is_of_arrays = slip.kind in ("transpose", "order") and slip.old.op not in (Op.POWER, Op.BINOMIAL)
+            if not (is_same_name or is_of_arrays):
                 kind = "exponent" if slip.kind == "transpose" else slip.kind
                 changed = (*sides[:place], slip.tree, *sides[place + 1 :])
                 found.setdefault(changed, (kind, slip.place if slip.place != NOWHERE else slip.old.span))
