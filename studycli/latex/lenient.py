@@ -25,7 +25,7 @@ _INTEGRALS = "∫∬∭∮∯"
 _MARKS = {"⊖": "°", "⦵": "°", "‡": "‡", "≠": "‡"}
 _VECTOR_OPERATORS = {"·": "div", "•": "div", "×": "curl", "∧": "curl"}
 _ARITHMETIC = "+-·×/!′%°∞∑∏∇∂" + _INTEGRALS + notation.DOTS
-_WORD = re.compile(r"[A-Za-z](?=[a-z]*[aeou])[a-z]{3,}|[A-Z][a-z]{3,}[A-Za-z]*|Re[lL][uU]|[CP]r(?=$)")
+_WORD = re.compile(r"[A-Za-z](?=[a-z]*[aeou])[a-z]{3,}|[A-Z][a-z]{3,}[A-Za-z]*|Re[lL][uU]")
 # Each fallback reads its part again, so the depth at which it is tried is limited.
 _MAX_PARTS = 60
 
@@ -187,7 +187,8 @@ def _with_names(atoms: list[Atom], reading: Reading, is_side: bool) -> list[Atom
             end += 1
         run = atoms[start:end]
         is_alone = is_side and not start and all(each.kind is AtomKind.FENCE for each in atoms[end:])
-        done += _named(run, reading, is_alone) if run[1:] else run
+        is_applied = any(each.kind is AtomKind.FENCE for each in atoms[end : end + 1])
+        done += _named(run, reading, is_alone, is_applied) if run[1:] else run
         start = end
     return done
 
@@ -197,12 +198,12 @@ def _runs_on(first: Atom, second: Atom) -> bool:
     return are_letters and not first.has_scripts and second.span.start in first.span
 
 
-def _named(run: list[Atom], reading: Reading, is_alone: bool) -> list[Atom]:
+def _named(run: list[Atom], reading: Reading, is_alone: bool, is_applied: bool) -> list[Atom]:
     text = "".join(atom.text for atom in run)
     known = reading.names if isinstance(reading, NamedReading) else frozenset()
     if (
         text in known
-        or (_WORD.fullmatch(text) or (text in notation.NAMED_OPERATORS and len(text) > 2))
+        or (_WORD.fullmatch(text) or (text in notation.NAMED_OPERATORS and (is_applied or len(text) > 2)))
         or (is_alone and reading.other(JOINED_SIDE, text))
         or (text.isupper() and reading.other(JOINED_CAPITALS))
     ):

@@ -22,7 +22,8 @@ _SPELLINGS = (
 )
 _ENDINGS = re.compile(r"(?<=...)(?:ies|ing|ed|es|en|[aeo]s|(?<!s)s|[aeoi])$")
 _DOUBLED = re.compile(r"([a-z])\1")
-_STEM_LENGTH = 8
+_SUFFIX = re.compile(r"(?:(?<!funct)ion|ment|al|ic|iv|at|is|it|bl|ili|ar|or|ou|nc|(?<!cient)(?<!sient)(?<=[ae]nt))$")
+_STEM_LENGTH, _MAX_SIMPLE = 8, 11
 
 
 @lru_cache(maxsize=50_000)
@@ -39,7 +40,9 @@ def root(word: str) -> str:
 
 
 def stem(word: str) -> str:
-    return root(word)[:_STEM_LENGTH]
+    """Its start, unless it seems to be a compound, whose end matters."""
+    whole = root(word)
+    return whole if len(whole) > _MAX_SIMPLE and not _SUFFIX.search(whole) else whole[:_STEM_LENGTH]
 
 
 def stems_of(name: str) -> frozenset[str]:

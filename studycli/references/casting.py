@@ -76,7 +76,10 @@ class Casting:
         return bool(theirs.words) or any(each.points_ahead for each in self.passage.glosses_of(theirs))
 
     def fit(self, ours: Quantity, theirs: Quantity) -> Fit:
-        if theirs.name in self.placed and ours.name in self.placed.values():
+        is_plain = not (ours.labels or ours.order or ours.arguments) and ours not in self.entry.subjects
+        if theirs.name in self.placed and (
+            ours.name in self.placed.values() or (is_plain and theirs.name != ours.name)
+        ):
             return Fit.SAID if self.placed[theirs.name] == ours.name else Fit.SAID_OTHERWISE
         roles, said = set(self.roles_of(ours)), self._said(theirs)
         by_custom = self._fit_by_custom(ours, theirs, roles)
@@ -86,10 +89,10 @@ class Casting:
             return Fit.SAID if roles.issuperset(said) else max(by_custom, Fit.POSSIBLE)
         # Words are read roughly. Against custom they count if they are plain, or give the role to another letter.
         rivals = (self._said(each) for each in self.passage.explained if each.name != theirs.name)
-        is_plain = (
+        is_clear = (
             by_custom <= 0 or self._is_defined(theirs, said) or any(each and roles.issuperset(each) for each in rivals)
         )
-        return Fit.SAID_OTHERWISE if is_plain else by_custom
+        return Fit.SAID_OTHERWISE if is_clear else by_custom
 
     def _is_defined(self, theirs: Quantity, roles: Iterable[Letter]) -> bool:
         """Whether the card gives it just the meaning of one of some roles, and no more."""

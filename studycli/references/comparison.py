@@ -115,7 +115,7 @@ class Comparison:
             return False
         main = self.entry.patterns[0].subject
         is_main = main is not None and casting.roles_of(main) == casting.roles_of(subject)
-        is_met = (casting.fit(subject, each) > 0 for each in card.used if card.kind == EQUATION)
+        is_met = (casting.fit(subject, each) > 0 for each in card.used if card.kind == reference.kind)
         is_helper = any(subject in each.used and subject != each.subject for each in self.entry.patterns)
         return is_main or not is_helper or (self.named.naming > Naming.NONE and any(is_met))
 
@@ -161,7 +161,7 @@ class Comparison:
                     is_customary and (theirs != match.card.subject or match.card.is_short)
                 )
             if theirs == match.card.subject or ours == match.reference.subject:
-                return not theirs.arguments or bool(ours.arguments)
+                return not theirs.arguments or bool(ours.arguments or theirs.operator)
             is_taken = any(each.fit > 0 and self.casting.fit(each.ours, theirs) > 0 for each in match.pairs)
             return match.reference.is_short or self._has_partner(pair, match) or (is_customary and not is_taken)
 

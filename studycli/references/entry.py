@@ -53,6 +53,8 @@ class Form:
     line: int
     names: frozenset[str] = frozenset()
     picks: Mapping[Question, int] = field(default_factory=dict)
+    # The keywords that say when it is the one to use.
+    label: frozenset[str] = frozenset()
 
     @cached_property
     def patterns(self) -> list[Pattern]:

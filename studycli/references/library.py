@@ -66,9 +66,10 @@ class Article:
 
     @cached_property
     def names(self) -> list[frozenset[str]]:
-        """The keywords of each of its names."""
-        written = ";".join([self.title, *(self.fields.get(each, "") for each in ("Names", *LANGUAGES))])
-        return list(dict.fromkeys(filter(None, (keywords(each) for each in written.split(";")))))
+        """The keywords of each of its names. Its title is one, unless little is left of it, as of "Power of a power"."""
+        written = ";".join(self.fields.get(each, "") for each in ("Names", *LANGUAGES)).split(";")
+        title = [keywords(self.title)] * (len(keywords(self.title)) > 1)
+        return list(dict.fromkeys(filter(None, (*title, *map(keywords, written)))))
 
 
 class LibraryEntry(Entry):
@@ -128,7 +129,9 @@ class LibraryEntry(Entry):
         text, forms = self.article.text, list[Form]()
         for formula in _FORMULA.finditer(text, start := text.find(f": {part}"), start + len(part) + 2):
             line = self.line + 1 + text.count("\n", 0, formula.start())
-            forms += [Form(each, formula[1], line, self.names, self.picks) for each in statements_in(formula[1])]
+            own = text[text.rfind("\n", 0, formula.start()) + 1 :].partition("\n")[0]
+            label = keywords(_FORMULA.sub(" ", own))
+            forms += [Form(each, formula[1], line, self.names, self.picks, label) for each in statements_in(formula[1])]
         return forms
 
 

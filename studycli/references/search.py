@@ -6,7 +6,7 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from studycli.latex.tree import NOWHERE
-from studycli.maths.matching.agreement import Match
+from studycli.maths.matching.agreement import Fit, Match
 from studycli.maths.matching.pattern import Pattern
 from studycli.prose.sentences import Statement
 from studycli.references.catalogue import References
@@ -132,10 +132,10 @@ class Search:
         )
 
     def nearer(self, found: Agreeing) -> Differing | None:
-        """A formula of the notes that a statement is a slip from, and that suits it better than one it agrees with."""
+        """A formula that a statement is a slip from, and that suits it better than the one that it agrees with."""
         notes, query, given = self.notes, found.query, found.comparison.entry
         if not (notes and given.source):
-            return None
+            return self._nearer_in_library(found)
         least = 2 * notes.score(given, query.passage.own) + _CLEARLY_BETTER
         for each in self._in_notes(query):
             slip = (
@@ -146,6 +146,16 @@ class Search:
             if slip and not slip.difference.doubt and self.may_use(each.entry, query.passage.statement):
                 return slip._replace(difference=slip.difference._replace(doubt=f"it agrees with line {given.line}"))
         return None
+
+    def _nearer_in_library(self, found: Agreeing) -> Differing | None:
+        query, match = found.query, found.match
+        if not (match.card.is_short and query.passage.statement.card) or match.fitting == len(match.pairs):
+            return None
+        others = (
+            each for each in self.named(query.passage) if each.naming is Naming.SURE and each != found.comparison.named
+        )
+        slips = (differing_from(query, query.against(each)) for each in islice(others, _MAX_SUSPECTED))
+        return next((each for each in slips if each and each.difference.merit > Fit.POSSIBLE), None)
 
     def asked_instead(self, found: Agreeing) -> Comparison | None:
         """The entry that a card asks for, if its answer is another result."""

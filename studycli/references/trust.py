@@ -8,12 +8,17 @@ from studycli.maths.matching.renaming import is_symmetric
 from studycli.prose.roles import role_of
 from studycli.references.comparison import DISTINCTIVE, Accord, Comparison
 from studycli.references.entry import Entry
+from studycli.references.glossary import keywords
 from studycli.references.naming import NEUTRAL, QUALIFIERS, Naming
 from studycli.references.passage import Passage
 
+# An answer with so many formulas may well give several forms.
+_MANY_STATEMENTS = 4
+
 
 def agreement(comparison: Comparison) -> Accord | None:
-    found = next((each for each in comparison.matches if _is_trusted(comparison, each.match)), None)
+    trusted = (each for each in comparison.matches if _is_trusted(comparison, each.match))
+    found = next((each for each in trusted if not _asks_for_another(comparison, each)), None)
     if not found or not any(each.operations for form in comparison.entry.settings for each in form.patterns[:1]):
         return found
     # The question may have another equation than the one that the result is for. A mere expression is its left side.
@@ -26,6 +31,24 @@ def _is_trusted(comparison: Comparison, match: Match) -> bool:
         return False
     is_in_doubt = (match.card.is_short and _may_be_mirrored(comparison, match)) or _is_in_other_units(comparison, match)
     return not is_in_doubt and comparison.is_best_explanation(match)
+
+
+def _asks_for_another(comparison: Comparison, accord: Accord) -> bool:
+    """Whether the card's words pick out a rival form in the same letters, as "unbiased" does."""
+    entry, (own, match) = comparison.entry, accord
+    asked = comparison.passage.qualifiers - NEUTRAL - keywords(entry.title) - own.label
+    asked = asked.difference(*(each.words for each in entry.letters))
+    if not asked or own.label & comparison.passage.qualifiers - NEUTRAL - keywords(entry.title):
+        return False
+    letters = set(match.reference.used)
+    rivals = (
+        form.patterns[0] for form in entry.forms if form.patterns and form.line != own.line and form.label & asked
+    )
+    is_rival = (
+        each.kind == match.reference.kind and letters <= set(each.used) and each.subject == match.reference.subject
+        for each in rivals
+    )
+    return any(is_rival) and len(comparison.passage.neighbours) - len(comparison.passage.asked) < _MANY_STATEMENTS
 
 
 def _is_identified(comparison: Comparison, match: Match) -> bool:

@@ -13,8 +13,10 @@ from studycli.latex.lenient import UNBRACKETED, printed_leniently
 from studycli.latex.printer import sign
 from studycli.latex.tree import Node, Op
 from studycli.maths.matching.abstraction import CALL
+from studycli.maths.matching.agreement import Fit, best_match
 from studycli.notes.library import load
 from studycli.references import index
+from studycli.references.glossary import keywords
 from studycli.references.library import FOLDER, articles
 from studycli.references.lookup import as_deck
 from studycli.references.search import Search
@@ -42,12 +44,24 @@ SLIPS = [
 ]
 
 
+class SameLetters:
+    def fit(self, ours, theirs):
+        return Fit.CUSTOMARY if ours == theirs else Fit.UNKNOWN
+
+    def rank(self, _):
+        return None
+
+
 def in_subject(subject):
     return [each for each in articles().values() if each.file.stem == subject]
 
 
 def entry_of(article):
     return index.library_index().entry(article.title)
+
+
+def name_of(article):
+    return article.title if len(keywords(article.title)) > 1 else article.fields["Names"].split(";")[0]
 
 
 def agrees_with(article, claims):
@@ -91,7 +105,7 @@ def second_writing(subject):
 def is_written_twice(article):
     """The second card is found equal to a form, and nothing on it to differ."""
     card = second_writing(article.file.stem).get(article.title, "")
-    claims = compared(card.replace("Q:", f"Q: {article.title}.", 1))
+    claims = compared(card.replace("Q:", f"Q: {name_of(article)}.", 1))
     return bool(agrees_with(article, claims)) and not any(each.is_refuted for each in claims)
 
 
@@ -121,6 +135,13 @@ def test_a_subject_saved_as_a_deck_raises_no_alarm(subject):
     assert not [(each.latex, each.reason) for each in claims if each.is_refuted or each.suspect]
 
 
+@each_subject
+def test_a_form_is_equal_to_itself(subject):
+    forms = [form for each in in_subject(subject) for form in entry_of(each).forms if form.patterns[0].used]
+    matches = {form.latex: best_match(form.patterns[0], form.patterns[0], SameLetters()) for form in forms}
+    assert not [latex for latex, match in matches.items() if not match or match.fault]
+
+
 def in_other_letters(article):
     """A card with the entry's main form, in which each plain letter is another, and is explained."""
     entry = entry_of(article)
@@ -146,9 +167,9 @@ def in_other_letters(article):
     latex = f" {sign(form.written.sign)} ".join(printed_leniently(renamed(side)) for side in pattern.parsed)
     where = "; ".join(f"${sign(new)}$ is the {meanings[sign(old)]}" for old, new in letters.items())
     return (
-        f"Q: {article.title}\nA: ${latex}$, where {where}"
+        f"Q: {name_of(article)}\nA: ${latex}$, where {where}"
         if letters and is_printable
-        else f"Q: {article.title}\nA: ${form.latex}$"
+        else f"Q: {name_of(article)}\nA: ${form.latex}$"
     )
 
 
@@ -166,7 +187,7 @@ def test_no_slip_in_an_entrys_main_form_passes_for_that_form(subject, monkeypatc
         form = entry_of(article).forms[0]
         slipped = [each for old, new in SLIPS if (each := re.sub(old, new, form.latex, count=1)) != form.latex]
         for latex in slipped[:3]:
-            claims = compared(f"Q: {article.title}\nA: ${latex}$")
+            claims = compared(f"Q: {name_of(article)}\nA: ${latex}$")
             if (
                 claims
                 and all(each.code == "agrees" for each in claims)

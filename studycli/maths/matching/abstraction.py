@@ -79,6 +79,9 @@ class Abstraction:
             for node in self._nodes
             if node.op is Op.SUBSCRIPT and node.args[0].op is Op.SYMBOL and _is_worked_index(node.args[1])
         } - set(NAMED_OPERATORS)
+        powers = (node for node in self._nodes if node.op is Op.POWER)
+        self._upper_indices = sum(bool(_UPPER_INDEX.fullmatch(spelled(node.args[1]))) for node in powers)
+        self._has_plain_d = any(each.text == "d" for node in self._nodes if node.op is Op.LIST for each in node.args)
         self._differentials = sum(first.text in ("d", "δ") and not first.args for first, _ in pairs)
 
     def of(self, node: Node) -> Node:
@@ -164,7 +167,8 @@ class Abstraction:
         if text == "2" and base[0] in _DEVIATIONS and not base[1:].isalpha() and self.reading.other(SQUARE_AS_NAME):
             return Name(Quantity("Var", (f"{name.quantity.name}²",)), name.indices)
         is_label = _UPPER_LABEL.fullmatch(text) and exponent.op in (Op.SYMBOL, Op.ADD, Op.PRODUCT)
-        if (is_label or _UPPER_INDEX.fullmatch(text)) and bool(is_label) != bool(self.reading.other(UPPER_INDICES)):
+        is_index = _UPPER_INDEX.fullmatch(text) and (self._running or self._upper_indices > 1)
+        if (is_label or is_index) and bool(is_label) != bool(self.reading.other(UPPER_INDICES)):
             return self._scripted(name, [exponent])
         return None
 
@@ -283,9 +287,7 @@ class Abstraction:
         """Two factors that are one thing: a function and its arguments, or a differential."""
         span, bracket = first.span.join(second.span), _core(second)
         if first.op is Op.SYMBOL and first.text in ("d", "δ", "đ") and (name := self._name(second)):
-            is_usual = self._sides[0].args == (first, second) or (
-                self._differentials > 1 and Node(Op.LIST, (first,)) not in self._nodes
-            )
+            is_usual = self._sides[0].args == (first, second) or (self._differentials > 1 and not self._has_plain_d)
             if is_usual != bool(self.reading.other(DIFFERENTIALS)):
                 quantity = replace(name.quantity, base=f"d{name.quantity.base}")
                 return self._applied(Name(quantity, name.indices), (), "", span)
