@@ -54,6 +54,12 @@ def _printable(node: Node) -> Node:
     args = tuple(map(_printable, node.args))
     if node.op is Op.SYMBOL and node.text.startswith(CHANGE) and node.text[1:]:
         return Node(Op.NUMBER, text=rf"\Delta {to_latex(replace(node, text=node.text[1:]))}")
+    if (
+        node.op is Op.SUBSCRIPT
+        and args[-1].op is Op.PRODUCT
+        and all(each.text.isascii() and not each.args for each in args[-1].args)
+    ):
+        return node.with_args(*args[:-1], Node(Op.NUMBER, text="".join(each.text for each in args[-1].args)))
     if node.op is Op.BRACKET and UNBRACKETED in node.text:
         return node.with_args(*(Node(Op.NUMBER, text=" ") if each == EMPTY else each for each in args))
     if node.op is Op.DERIVATIVE and node.args[0] == EMPTY:
@@ -140,6 +146,8 @@ def _respelled(atoms: list[Atom]) -> list[Atom]:
     for atom in atoms:
         if atom.kind is AtomKind.ACCENT and spelling(atom.parts[0]) == "∇":
             atom = replace(atom, kind=AtomKind.SIGN, text="∇", parts=())
+        if atom.text == "grad":
+            atom = replace(atom, kind=AtomKind.SIGN, text="∇")
         last = done[-1] if done else None
         if atom.is_sign("±∓"):
             either = Atom(AtomKind.WORD, PLUS_OR_MINUS, atom.span)
@@ -159,6 +167,8 @@ def _respelled(atoms: list[Atom]) -> list[Atom]:
             continue
         elif last and (last.text, last.style) == ("p", "upright") and atom.kind is AtomKind.LETTER and atom.text == "K":
             done[-1] = replace(atom, kind=AtomKind.WORD, text="pK", span=last.span.join(atom.span))
+        elif last and last.text in ("log", "ln", "lg") and atom.text == "[]" and spelling(atom.parts[0])[:1].isupper():
+            done.append(Atom(AtomKind.FENCE, "()", atom.span, ((atom,),)))  # The brackets are a concentration's.
         elif last and last.is_sign("%") and _letter(atom) and (not done[1:] or done[-2].kind is AtomKind.SIGN):
             done[-1] = atom  # The % of "% change" only names it.
         elif last and last.kind is AtomKind.GROUP and not any(last.parts) and atom.text == "C" and atom.sub:

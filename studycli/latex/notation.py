@@ -62,7 +62,7 @@ RATIO = "∶"
 # Operators that are compared by name, and never evaluated.
 NAMED_OPERATORS = _spellings("""
     E:𝔼 P:ℙ,Pr,Prob Var:var,𝕍 Cov:cov Corr:corr,Cor,cor SD:sd,std Bias:bias dim ker:Ker,null,Null,Nul
-    im:Im,col,Col rank:rk,rg,Rank,rang nullity span:Span,Vect adj:Adj div curl:rot grad deg arg:Arg proj
+    im:Im,col,Col rank:rk,rg,Rank,rang nullity span:Span,Vect adj:Adj div curl:rot deg arg:Arg proj
 """)
 # Units that go with a constant in a formula, as in `-13.6 eV / n²`.
 CUSTOMARY_UNITS = frozenset(("eV", "MeV", "dB", "V", "nm"))

@@ -76,6 +76,8 @@ class Casting:
         return bool(theirs.words) or any(each.points_ahead for each in self.passage.glosses_of(theirs))
 
     def fit(self, ours: Quantity, theirs: Quantity) -> Fit:
+        if ours.order and self.is_sibling(ours, theirs):
+            return Fit.USED_OTHERWISE
         is_plain = not (ours.labels or ours.order or ours.arguments) and ours not in self.entry.subjects
         if theirs.name in self.placed and (
             ours.name in self.placed.values() or (is_plain and theirs.name != ours.name)
@@ -110,10 +112,16 @@ class Casting:
             return Fit.CUSTOMARY if roles.issuperset(customary) else Fit.POSSIBLE
         if ours.base == theirs.base or not roles.isdisjoint(self._spelt_with(_undecorated(theirs))):
             return Fit.POSSIBLE
-        units = self.entry.customs.get(theirs.name)
-        is_word = units is not None and len(theirs.base) > 1 and len(ours.base) > 1 and ours not in self.entry.subjects
-        is_other_kind = units and roles and all(letter.unit not in (None, "1", *units) for letter in roles)
-        return Fit.FOREIGN if is_word or is_other_kind else Fit.UNKNOWN
+        return Fit.FOREIGN if roles and self._is_foreign(ours, theirs, roles) else Fit.UNKNOWN
+
+    def _is_foreign(self, ours: Quantity, theirs: Quantity, roles: set[Letter]) -> bool:
+        """Whether the subject uses a letter for something else."""
+        if not (custom := self.entry.customs.get(theirs.base if theirs.labels == ours.labels else theirs.name)):
+            return False
+        is_other_word = theirs.base[1:].isupper() and len(ours.base) > 1
+        means_else = custom.meaning and not any(frozenset(custom.meaning) in each.meanings for each in roles)
+        is_other_kind = custom.units and all(each.unit not in (None, "1", *custom.units) for each in roles)
+        return bool(is_other_kind or ((is_other_word or means_else) and ours not in self.entry.subjects))
 
     def is_sibling(self, ours: Quantity, theirs: Quantity) -> bool:
         """Whether both are the entry's own, and only their marks tell them apart, as with `s_x` and `s_y`."""

@@ -175,17 +175,15 @@ class Comparison:
         """`a = b - c` is `b = a + c` solved for `a`, and also a slip from it. Only its letters can tell which."""
         ours, theirs = match.reference.subject, match.card.subject
         sides = [each for each in match.pairs if each.ours == ours or each.theirs == theirs]
-        is_unproven = (
-            ours and theirs and sides and not match.keeps_subject and all(each.fit <= Fit.POSSIBLE for each in sides)
-        )
-        moved = [each for each in match.pairs if each.theirs != each.ours and each.theirs in match.reference.used]
-        if not (is_unproven or (moved[1:] and all(each.fit < Fit.SAID for each in moved))):
+        if ours and theirs and sides and not match.keeps_subject and all(each.fit <= Fit.POSSIBLE for each in sides):
+            misses = (each.match for each in near_misses(match.reference, match.card, self.casting))
+            return not any(each.keeps_subject and not each.fault for each in misses)
+        moved = [each for each in match.pairs if each.theirs != each.ours and each.theirs.key in self.entry.keys]
+        if len(moved) < 2 or any(each.fit is Fit.SAID for each in moved):
             return True
-        misses = (each.match for each in near_misses(match.reference, match.card, self.casting) if not each.match.fault)
-        return not any(
-            each.keeps_subject if is_unproven else all(pair.ours == pair.theirs for pair in each.pairs)
-            for each in misses
-        )
+        alike = (each for _, each in self._references if set(each.used) == set(match.card.used))
+        misses = (miss.match for each in alike for miss in near_misses(each, match.card, self.casting))
+        return not any(not each.fault and all(pair.ours == pair.theirs for pair in each.pairs) for each in misses)
 
 
 def _is_worked(pattern: Pattern) -> bool:

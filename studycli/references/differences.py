@@ -66,7 +66,11 @@ def difference(comparison: Comparison) -> Difference | None:
         return None
     found = [*filter(None, (_misplaced(comparison, *each) for each in comparison.matches))]
     found += [_slip(comparison, *each) for each in misses]
-    if not found and comparison.passage.statement.card:
+    if (
+        not found
+        and comparison.passage.statement.card
+        and not any(len(each.misfits) == 1 and not each.fault for each in matches)
+    ):
         found += _in_same_letters(comparison)
     has_two_signs = _has_two_signs(patterns[0])
     comparable_ones = (each for each in found if _has_two_signs(each.reference) >= has_two_signs)
@@ -170,6 +174,7 @@ def _misplaced(comparison: Comparison, form: Form, match: Match) -> Difference |
         is_unsure = (
             said < 2 if comparison.is_with_notes else not (said or is_tied) and casting.are_peers(one.ours, other.ours)
         )
+        is_unsure |= not comparison.passage.statement.card
         what = f"`{one.theirs.shown}` and `{other.theirs.shown}` have changed places"
         return found(names, what, 1.95, "its letters may be named otherwise" * is_unsure)
     if (
@@ -186,7 +191,7 @@ def _misplaced(comparison: Comparison, form: Form, match: Match) -> Difference |
     if not is_sure and (
         match.card.is_trivial
         or theirs == match.card.subject
-        or not (theirs.base[1:].isupper() or theirs.words or (fit is Fit.FOREIGN and match.card.is_short))
+        or not (theirs.base[1:].isupper() or theirs.words or fit is Fit.FOREIGN)
     ):
         return None
     names = {name: each for name, each in match.names.items() if name != ours.variable}

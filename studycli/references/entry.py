@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
+from typing import NamedTuple
 
 from studycli.latex.readings import Question
 from studycli.maths.context import Rank
@@ -62,12 +63,19 @@ class Form:
         return list(patterns_of(self.written, self.names, picks=self.picks, only=_OTHER_READINGS))
 
 
+class Custom(NamedTuple):
+    """The units that a letter has in a subject, and its meaning if it nearly always has the same."""
+
+    units: Sequence[str]
+    meaning: Sequence[str]
+
+
 class Entry(ABC):
     title: str
     file: str
     line: int
-    # For some common letters, the units that they have elsewhere in its subject.
-    customs: Mapping[str, Sequence[str]] = MappingProxyType({})
+    # What some common letters stand for elsewhere in its subject.
+    customs: Mapping[str, Custom] = MappingProxyType({})
     # Where it stands in the user's notes. None for an entry of the library.
     source: tuple[Prose, Statement] | None = None
 
@@ -93,6 +101,11 @@ class Entry(ABC):
     def settings(self) -> Sequence[Form]:
         """The formulas that it is about, as the quadratic formula is about `ax² + bx + c = 0`."""
         return ()
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        """The keywords that suit its main form, whatever else they may suit."""
+        return frozenset()
 
     @cached_property
     def picks(self) -> Mapping[Question, int]:

@@ -5,19 +5,22 @@ The index is made from the library by `python -m studycli.references.index`, and
 
 import json
 import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from studycli.maths.matching.pattern import Pattern
 from studycli.maths.matching.renaming import Arrangement
-from studycli.references.entry import Entry
+from studycli.references.entry import Custom, Entry, Letter
 from studycli.references.library import FOLDER, LibraryEntry, articles
 
 FILE = FOLDER / "index.json"
 # A letter is taken to have a settled use in a subject if it is in so many of its entries.
 _MIN_USES = 3
+# The share of them in which it must have one meaning, for that to be its meaning.
+_SETTLED = 0.6
 
 
 def _key(*parts: object) -> str:
@@ -51,31 +54,38 @@ def letter_keys(pattern: Pattern) -> list[str]:
 
 
 def build() -> dict[str, Any]:
+    entries = [LibraryEntry(each, {}) for each in articles().values()]
     forms: dict[str, set[int]] = defaultdict(set)
-    units: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for number, article in enumerate(articles().values()):
-        entry = LibraryEntry(article, {})
-        for key in (key for form in entry.forms for pattern in form.patterns for key in keys_to_file(pattern)):
+    for number, entry in enumerate(entries):
+        keys = [key for form in entry.forms for pattern in form.patterns for key in keys_to_file(pattern)]
+        for key in keys + [key for pattern in entry.patterns for key in letter_keys(pattern)]:
             forms[key].add(number)
-        for key in (key for pattern in entry.patterns for key in letter_keys(pattern)):
-            forms[key].add(number)
-        for letter in entry.letters:
-            for name in {each.name for each in letter.spellings if not each.labels and (letter.unit or each.base[1:])}:
-                units[article.file.stem][name].append(letter.unit or "")
+    everywhere = {name: each._replace(units=[]) for name, each in _customs(entries).items() if each.meaning}
+    subjects = groupby(entries, lambda each: each.article.file.stem)
     return {
-        "names": {
-            title: sorted(" ".join(sorted(name)) for name in article.names) for title, article in articles().items()
-        },
+        "names": {each.title: sorted(" ".join(sorted(name)) for name in each.article.names) for each in entries},
         "forms": {key: sorted(numbers) for key, numbers in sorted(forms.items())},
         "customs": {
-            subject: {
-                name: sorted(set(uses))
-                for name, uses in sorted(letters.items())
-                if len(uses) >= _MIN_USES or (name[1:].isupper() and name.isascii())
-            }
-            for subject, letters in units.items()
+            subject: {name: list(each) for name, each in sorted((everywhere | _customs(list(own))).items())}
+            for subject, own in subjects
         },
     }
+
+
+def _customs(entries: Sequence[Entry]) -> dict[str, Custom]:
+    uses: dict[str, list[Letter]] = defaultdict(list)
+    for letter in (letter for entry in entries for letter in entry.letters):
+        for name in {each.name for each in letter.spellings if not each.labels}:
+            uses[name].append(letter)
+    found = {}
+    for name, letters in uses.items():
+        meanings = Counter(tuple(sorted(meaning)) for each in letters for meaning in set(each.meanings))
+        count, meaning = max(((count, meaning) for meaning, count in meanings.items()), default=(0, ()))
+        is_settled = count >= max(2, _SETTLED * len(letters))
+        if is_settled or len(letters) >= _MIN_USES or (name[1:].isupper() and name.isascii()):
+            units = {each.unit for each in letters if each.unit and len(letters) >= _MIN_USES}
+            found[name] = Custom(sorted(units), list(meaning) if is_settled else [])
+    return found
 
 
 def as_text(index: Mapping[str, Any]) -> str:
@@ -103,7 +113,7 @@ class LibraryIndex:
 
     def _entry(self, title: str) -> Entry:
         article = articles()[title]
-        return LibraryEntry(article, self._customs.get(article.file.stem, {}))
+        return LibraryEntry(article, {name: Custom(*each) for name, each in self._customs[article.file.stem].items()})
 
     def named_in(self, said: frozenset[str]) -> dict[str, frozenset[str]]:
         """The titles of the entries that some keywords name, each with the keywords of the names that are there."""

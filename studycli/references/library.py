@@ -10,7 +10,7 @@ from pathlib import Path
 from studycli.latex.readings import Question
 from studycli.maths.matching.abstraction import PI_AS_LETTER
 from studycli.maths.matching.quantities import Quantity
-from studycli.references.entry import Entry, Form, Letter, rank_in
+from studycli.references.entry import Custom, Entry, Form, Letter, rank_in
 from studycli.references.forms import quantities_named, statements_in
 from studycli.references.glossary import keywords
 
@@ -66,7 +66,7 @@ class Article:
 
     @cached_property
     def names(self) -> list[frozenset[str]]:
-        """The keywords of each of its names. Its title is one, unless little is left of it, as of "Power of a power"."""
+        """The keywords of each of its names. Its title is one, if more than one keyword is left of it."""
         written = ";".join(self.fields.get(each, "") for each in ("Names", *LANGUAGES)).split(";")
         title = [keywords(self.title)] * (len(keywords(self.title)) > 1)
         return list(dict.fromkeys(filter(None, (*title, *map(keywords, written)))))
@@ -75,7 +75,7 @@ class Article:
 class LibraryEntry(Entry):
     """Each part is read from its article when it is first needed."""
 
-    def __init__(self, article: Article, customs: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, article: Article, customs: Mapping[str, Custom]) -> None:
         self.article, self.customs = article, customs
         self.title, self.file, self.line = article.title, str(article.file), article.line
 
@@ -110,12 +110,17 @@ class LibraryEntry(Entry):
         article = self.article
         text = " ".join(
             [
+                article.title,
                 article.card,
                 article.fields.get("Context", ""),
                 *(each["meanings"] + (each["unit"] or "") for each in article.legend),
             ]
         )
         return keywords(_FORMULA.sub(" ", text)).union(*article.names)
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        return keywords(self.article.fields.get("Context", "")).union(*self.article.names)
 
     @cached_property
     def forms(self) -> Sequence[Form]:
@@ -130,7 +135,7 @@ class LibraryEntry(Entry):
         for formula in _FORMULA.finditer(text, start := text.find(f": {part}"), start + len(part) + 2):
             line = self.line + 1 + text.count("\n", 0, formula.start())
             own = text[text.rfind("\n", 0, formula.start()) + 1 :].partition("\n")[0]
-            label = keywords(_FORMULA.sub(" ", own))
+            label = keywords(_FORMULA.sub(" ", self.article.question + own if own.startswith("A:") else own))
             forms += [Form(each, formula[1], line, self.names, self.picks, label) for each in statements_in(formula[1])]
         return forms
 

@@ -2,9 +2,10 @@
 
 from itertools import combinations
 
-from studycli.maths.matching.agreement import Fit, Match
+from studycli.maths.matching.agreement import Fit, Match, may_be_equal
+from studycli.maths.matching.parts import Fault
 from studycli.maths.matching.pattern import EQUATION, SHORT_WEIGHT, Pattern
-from studycli.maths.matching.renaming import is_symmetric
+from studycli.maths.matching.renaming import Arrangement, is_symmetric
 from studycli.prose.roles import role_of
 from studycli.references.comparison import DISTINCTIVE, Accord, Comparison
 from studycli.references.entry import Entry
@@ -29,26 +30,33 @@ def agreement(comparison: Comparison) -> Accord | None:
 def _is_trusted(comparison: Comparison, match: Match) -> bool:
     if match.fault or not match.pairs or comparison.misfits(match) or not _is_identified(comparison, match):
         return False
+    faulty = (each.match for each in comparison.matches if each.match.fault is Fault.ARGUMENTS)
+    if any(sum(pair.fit for pair in each.pairs) > sum(pair.fit for pair in match.pairs) for each in faulty):
+        return False  # A form that has its very letters shows that they are out of place.
     is_in_doubt = (match.card.is_short and _may_be_mirrored(comparison, match)) or _is_in_other_units(comparison, match)
     return not is_in_doubt and comparison.is_best_explanation(match)
 
 
 def _asks_for_another(comparison: Comparison, accord: Accord) -> bool:
     """Whether the card's words pick out a rival form in the same letters, as "unbiased" does."""
-    entry, (own, match) = comparison.entry, accord
-    asked = comparison.passage.qualifiers - NEUTRAL - keywords(entry.title) - own.label
-    asked = asked.difference(*(each.words for each in entry.letters))
-    if not asked or own.label & comparison.passage.qualifiers - NEUTRAL - keywords(entry.title):
+    entry, passage, (own, match) = comparison.entry, comparison.passage, accord
+    sides = {letter for each in entry.subjects for letter in comparison.casting.roles_of(each)}
+    asked = (passage.qualifiers - NEUTRAL - keywords(entry.title)).difference(
+        *(each.words for each in entry.letters if each not in sides)
+    )
+    labels = [form.label for form in entry.forms if form.line != own.line]
+    if not asked or len(passage.neighbours) - len(passage.asked) >= _MANY_STATEMENTS:
         return False
-    letters = set(match.reference.used)
-    rivals = (
-        form.patterns[0] for form in entry.forms if form.patterns and form.line != own.line and form.label & asked
-    )
-    is_rival = (
-        each.kind == match.reference.kind and letters <= set(each.used) and each.subject == match.reference.subject
-        for each in rivals
-    )
-    return any(is_rival) and len(comparison.passage.neighbours) - len(comparison.passage.asked) < _MANY_STATEMENTS
+    if any(word in own.label and not any(word in each for each in labels) for word in asked):
+        return False
+    asked -= own.label | (entry.context if own.line == entry.forms[0].line else frozenset())
+    rivals = (form.patterns[0] for form in entry.forms if form.patterns and form.label & asked)
+    alike = (each for each in rivals if _right_letters(each) == _right_letters(match.reference))
+    return any(not may_be_equal(each, match.card) for each in alike)
+
+
+def _right_letters(pattern: Pattern) -> tuple[str, set[str]]:
+    return pattern.kind, set(Arrangement(pattern.unlimited.sides[-1]).keys)
 
 
 def _is_identified(comparison: Comparison, match: Match) -> bool:

@@ -167,8 +167,8 @@ class Abstraction:
         if text == "2" and base[0] in _DEVIATIONS and not base[1:].isalpha() and self.reading.other(SQUARE_AS_NAME):
             return Name(Quantity("Var", (f"{name.quantity.name}²",)), name.indices)
         is_label = _UPPER_LABEL.fullmatch(text) and exponent.op in (Op.SYMBOL, Op.ADD, Op.PRODUCT)
-        is_index = _UPPER_INDEX.fullmatch(text) and (self._running or self._upper_indices > 1)
-        if (is_label or is_index) and bool(is_label) != bool(self.reading.other(UPPER_INDICES)):
+        may_be_index = _UPPER_INDEX.fullmatch(text) and (self._running or self._upper_indices > 1)
+        if (is_label or may_be_index) and bool(is_label) != bool(self.reading.other(UPPER_INDICES)):
             return self._scripted(name, [exponent])
         return None
 
@@ -354,7 +354,7 @@ class Abstraction:
         body, order, variables = node, 0, []
         while body.op is Op.DERIVATIVE and (count := whole_number(body.args[1])):
             variables += [body.args[0]] * (body.args[0] != EMPTY)
-            body, order = body.args[2].bare, order + count
+            body, order = body.args[2] if _is_concentration(body.args[2]) else body.args[2].bare, order + count
         factors = body.args if body.op is Op.PRODUCT else (body,)
         arguments = _arguments(factors[1]) if len(factors) == 2 and factors[1].op is Op.BRACKET else ()
         name = self._name(factors[0]) if len(factors) == 1 or arguments else None

@@ -105,7 +105,11 @@ class ArrayValues(ScalarValues):
 
 def hinted_ranks(sides: Sequence[Node], quantities: Mapping[str, Quantity]) -> dict[str, Rank]:
     """The quantities that are bold, are transposed, or stand beside what is."""
-    vectors, arrays = set[str](), {key for key, each in quantities.items() if each.is_bold and not each.operator}
+    operators = {each.operator for each in quantities.values()}
+    vectors, arrays = (
+        set[str](),
+        {key for key, each in quantities.items() if each.is_bold and each.base not in operators},
+    )
     for node in (node for side in sides for node in side.walk()):
         if node.op in (*ARRAY_OPS, Op.NORM):
             arrays.update(key for each in node.args for key in _heads(each))

@@ -45,8 +45,18 @@ class Parts:
         in_order = sorted(pairs, key=lambda pair: (self._is_unordered(pair[0]), pair[0] != subject))
         faults += [self._of_arguments(*pair) for pair in in_order]
         faults.append(subscript_fault(pairs, self.names))
+        faults.append(Fault.ARGUMENTS if self._has_exchanged_labels() else None)
         is_unlike = Fault.UNLIKE in faults or faults.count(Fault.DERIVATIVE) > 1
         self.fault = Fault.UNLIKE if is_unlike else next(filter(None, faults), None)
+
+    def _has_exchanged_labels(self) -> bool:
+        """Whether two arguments such as `R_i` and `R_m` have changed places, and the left side does not say so."""
+        arguments = {
+            each for ours, _ in self.pairs for each in ours.arguments if each.labels and not each.labels[0].isdigit()
+        }
+        moves = {(each.labels, self.names[each.variable].labels) for each in arguments if each.variable in self.names}
+        is_told = self.subject and (self.subject.arguments or self.subject.labels)
+        return not is_told and any(old != new and (new, old) in moves for old, new in moves)
 
     def _of_kinds(self, ours: Quantity, theirs: Quantity) -> Fault | None:
         if ours.operator and theirs.operator and ours.operator != theirs.operator:
@@ -57,6 +67,13 @@ class Parts:
         if ours.operator == "Var" and theirs.base in _DEVIATIONS:
             return Fault.SQUARE
         is_label = ours == self.subject and self._ours[ours.name] == self._theirs[theirs.name] == 1
+        if (
+            theirs.operator
+            and theirs.base[1:]
+            and ours.arguments
+            and not (ours.operator or is_label or ours.base in _VARIANCES)
+        ):
+            return Fault.UNLIKE
         is_other_order = ours.order != theirs.order and (theirs.is_derivative or (ours.is_derivative and not is_label))
         return (Fault.UNLIKE if is_label else Fault.DERIVATIVE) if is_other_order else None
 
@@ -79,7 +96,8 @@ class Parts:
         if (ours.separators, len(ours.arguments)) == (theirs.separators, len(theirs.arguments)):
             orders = (theirs.arguments, theirs.arguments[::-1])[: 1 + self._is_unordered(ours)]
             fits = any(self._bind(list(zip(ours.arguments, each, strict=True))) for each in orders)
-            return None if fits else Fault.ARGUMENTS
+            builds = (sorted((each.order, len(each.arguments)) for each in one.arguments) for one in (ours, theirs))
+            return None if fits else Fault.ARGUMENTS if next(builds) == next(builds) else Fault.UNLIKE
         kin = [each for each, _ in self.pairs if each.arguments and (each.base, each.order) == (ours.base, ours.order)]
         is_told_by_arguments = ours in kin and sum(not each.is_updated for each in kin) > 1
         if {ours.separators, theirs.separators} <= set(",∪∣") and is_told_by_arguments and theirs.separators:
@@ -113,8 +131,13 @@ class Parts:
                 continue
             whole = next((each for one, each in self.pairs if one == ours and not one.arguments), None)
             holders = [name for name, each in names.items() if each.key == theirs.key]
-            if image := whole or names.get(ours.variable) or names.get(ours.name + FAMILY):
-                fits = _is_same_variable(image, theirs)
+            family = names.get(ours.name + FAMILY)
+            if image := whole or names.get(ours.variable) or (family if family and not family.order else None):
+                fits = (
+                    (image.name, ours.order) == (theirs.name, theirs.order)
+                    if ours.is_derivative
+                    else _is_same_variable(image, theirs)
+                )
             else:
                 fits = not holders or any(name.startswith(ours.base) for name in holders)
             if not fits or (ours.arguments and theirs.arguments and len(ours.arguments) != len(theirs.arguments)):
