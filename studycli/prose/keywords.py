@@ -23,7 +23,7 @@ _SPELLINGS = (
 _ENDINGS = re.compile(r"(?<=...)(?:ies|ing|ed|es|en|[aeo]s|(?<!s)s|[aeoi])$")
 _DOUBLED = re.compile(r"([a-z])\1")
 _SUFFIX = re.compile(r"(?:(?<!funct)ion|ment|al|ic|iv|at|is|it|bl|ili|ar|or|ou|nc|(?<!cient)(?<!sient)(?<=[ae]nt))$")
-_STEM_LENGTH, _MAX_SIMPLE = 8, 11
+_STEM_LENGTH, _MAX_SIMPLE = 8, 12
 
 
 @lru_cache(maxsize=50_000)

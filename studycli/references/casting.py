@@ -133,6 +133,10 @@ class Casting:
             return False
         if (by := {_by_coordinate(ours), _by_coordinate(theirs)}) <= _COORDINATES:
             return len(by) > 1
+        if ours.name == theirs.name and len(ours.arguments) == len(theirs.arguments) == 1:
+            (ours,), (theirs,) = ours.arguments, theirs.arguments
+            lines = [self.entry.by_own_spelling.get((each.name, 0)) for each in (ours, theirs)]
+            return ours.base == theirs.base and all(lines) and lines[0] != lines[1] and not self.entry.source
         are_numbered = ours.index and theirs.index and (ours.index.letter or theirs.index.letter)
         return (
             ours.name != theirs.name

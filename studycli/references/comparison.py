@@ -178,12 +178,14 @@ class Comparison:
         if ours and theirs and sides and not match.keeps_subject and all(each.fit <= Fit.POSSIBLE for each in sides):
             misses = (each.match for each in near_misses(match.reference, match.card, self.casting))
             return not any(each.keeps_subject and not each.fault for each in misses)
-        moved = [each for each in match.pairs if each.theirs != each.ours and each.theirs.key in self.entry.keys]
+        moved = [
+            each for each in match.pairs if each.theirs.key != each.ours.key and each.theirs.key in self.entry.keys
+        ]
         if len(moved) < 2 or any(each.fit is Fit.SAID for each in moved):
             return True
-        alike = (each for _, each in self._references if set(each.used) == set(match.card.used))
+        alike = (each for _, each in self._references if _spelt(each.used) == _spelt(match.card.used))
         misses = (miss.match for each in alike for miss in near_misses(each, match.card, self.casting))
-        return not any(not each.fault and all(pair.ours == pair.theirs for pair in each.pairs) for each in misses)
+        return not any(not each.fault and all(_spelt([a]) == _spelt([b]) for a, b, _ in each.pairs) for each in misses)
 
 
 def _is_worked(pattern: Pattern) -> bool:
@@ -195,3 +197,8 @@ def _is_worked(pattern: Pattern) -> bool:
         and not is_list
         and not is_square
     )
+
+
+def _spelt(quantities: Iterable[Quantity]) -> list[tuple[str, int, str]]:
+    """Their names, and of their arguments only those that tell two apart."""
+    return sorted((each.name, each.order, each.key * bool(each.separators)) for each in quantities)

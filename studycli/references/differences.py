@@ -11,7 +11,7 @@ from studycli.latex.tree import NOWHERE, Op
 from studycli.maths.matching.agreement import Fit, Match, Pair, Roles, best_match, comparable
 from studycli.maths.matching.near_misses import NearMiss, differing_parts, edit_distance, is_measured, near_misses
 from studycli.maths.matching.parts import Fault
-from studycli.maths.matching.pattern import EQUATION, SHORT_WEIGHT, Pattern
+from studycli.maths.matching.pattern import AT_MOST, EQUATION, SHORT_WEIGHT, Pattern
 from studycli.maths.matching.quantities import Quantity
 from studycli.references.casting import Casting
 from studycli.references.comparison import DISTINCTIVE, Comparison
@@ -128,7 +128,7 @@ def _is_fragment(comparison: Comparison, miss: NearMiss) -> bool:
     is_rearranged = card.subject and match.reference.subject and not match.keeps_subject
     is_known = comparison.is_with_notes or 2 * match.fitting > len(match.pairs)
     is_small = len(miss.lost) >= max(len(card.used) - bool(card.subject), len(card.sides))
-    return bool(is_rearranged) or is_small or not is_known
+    return bool(is_rearranged) or is_small or not is_known or any(node.op is Op.DOTS for node in card.nodes)
 
 
 def _slip(comparison: Comparison, form: Form, reference: Pattern, miss: NearMiss) -> Difference:
@@ -229,6 +229,7 @@ def _in_same_letters(comparison: Comparison) -> Iterator[Difference]:
             )
             names = (
                 is_alike
+                and ours.kind != AT_MOST
                 and ours.weight
                 and comparison.may_pair(ours, theirs)
                 and _by_roles(comparison.casting, ours, theirs)

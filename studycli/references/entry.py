@@ -103,6 +103,11 @@ class Entry(ABC):
         return ()
 
     @cached_property
+    def titles(self) -> Sequence[frozenset[str]]:
+        """The keywords of each of its names."""
+        return ()
+
+    @cached_property
     def context(self) -> frozenset[str]:
         """The keywords that suit its main form, whatever else they may suit."""
         return frozenset()

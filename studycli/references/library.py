@@ -116,7 +116,11 @@ class LibraryEntry(Entry):
                 *(each["meanings"] + (each["unit"] or "") for each in article.legend),
             ]
         )
-        return keywords(_FORMULA.sub(" ", text)).union(*article.names)
+        return keywords(_FORMULA.sub(" ", text)).union(*article.names, *map(keywords, self.names))
+
+    @cached_property
+    def titles(self) -> Sequence[frozenset[str]]:
+        return self.article.names
 
     @cached_property
     def context(self) -> frozenset[str]:

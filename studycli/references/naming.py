@@ -43,6 +43,7 @@ def named_in_library(index: LibraryIndex, passage: Passage) -> list[Named]:
         entry, by = index.entry(title), found[title]
         unread = (passage.qualifiers | (passage.headings & QUALIFIERS)) - entry.vocabulary - NEUTRAL
 
+        unread -= _glosses_of_customary_letters(entry, passage) if len(unread) == 1 else frozenset()
         is_outdone = any(by < other for other in found.values())
         if by & passage.label or passage.is_one_of_several:
             # It is one of several things that are asked for.
@@ -57,6 +58,13 @@ def named_in_library(index: LibraryIndex, passage: Passage) -> list[Named]:
     return sorted(named, key=lambda each: (-each.naming, -len(each.by & passage.label), -len(each.by)))
 
 
+def _glosses_of_customary_letters(entry: Entry, passage: Passage) -> frozenset[str]:
+    """Single words before the entry's own letters. An unknown one is most likely another word for that letter."""
+    own = (each for each in passage.explained if (each.name, each.order) in entry.by_own_spelling)
+    glosses = (gloss.before for each in own for gloss in passage.glosses_of(each))
+    return frozenset().union(*(each for each in glosses if len(each) == 1)) - QUALIFIERS
+
+
 def naming_in_notes(score: float, weight: int, entry: Entry, passage: Passage) -> Named:
     """Notes use their own words, so only those that are known to qualify a result count against it.
 
@@ -64,5 +72,5 @@ def naming_in_notes(score: float, weight: int, entry: Entry, passage: Passage) -
     """
     unread = (passage.qualifiers & QUALIFIERS) - entry.vocabulary
     evidence = score * (1 + weight)
-    naming = Naming.LOOSE if evidence < 0.3 else Naming.CLOSE if evidence < 0.9 or unread else Naming.SURE
+    naming = Naming.LOOSE if evidence < 0.2 else Naming.CLOSE if evidence < 0.6 or unread else Naming.SURE
     return Named(entry, naming if score else Naming.NONE, passage.own & entry.vocabulary, unread)

@@ -16,7 +16,7 @@ from studycli.notes.regions import Region, RegionKind
 from studycli.notes.scan import scan
 from studycli.prose.cues import pattern, words
 from studycli.prose.keywords import words_in
-from studycli.prose.roles import role_of
+from studycli.prose.roles import Role, role_of
 from studycli.prose.sentences import Statement
 from studycli.prose.text import Prose
 from studycli.references.forms import quantities_named
@@ -195,7 +195,7 @@ class Passage:
     def is_one_of_several(self) -> bool:
         """Whether its card's answer has another equation that is no mere condition."""
         answered = self.neighbours[len(self.asked) :] if self.statement.card else []
-        return sum("=" in each.signs and not role_of(each).is_condition for each in answered) > 1
+        return sum("=" in each.signs and role_of(each) not in (Role.GIVEN, Role.SUPPOSED) for each in answered) > 1
 
     @property
     def opens_section(self) -> bool:

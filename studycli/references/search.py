@@ -168,6 +168,11 @@ class Search:
         for named in takewhile(lambda each: each.naming >= Naming.CLOSE, self.named(query.passage)):
             if subject and subject.arguments and subject.key in given.entry.keys - named.entry.keys:
                 continue
+            if (
+                any(named.by <= name for name in given.entry.titles)
+                and not query.passage.qualifiers - given.entry.vocabulary - NEUTRAL
+            ):
+                continue  # It is a particular case of what is named, and the question may well be about that.
             asked = query.against(named)
             is_for_the_same = not subject or any(
                 asked.casting.fit(each, subject) >= 0 for each in named.entry.subjects[:1]

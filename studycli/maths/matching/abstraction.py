@@ -245,6 +245,10 @@ class Abstraction:
     def _sum(self, node: Node) -> Node:
         return node.with_args(*map(self.of, _shortened(node.args)))
 
+    def _dot(self, node: Node) -> Node:
+        has_dots = any(part.op is Op.DOTS for each in node.args for part in (each, *each.args))
+        return self._product(node) if has_dots else node.with_args(*map(self.of, node.args))
+
     def _matrix(self, node: Node) -> Node:
         return node.with_args(*(row.with_args(*map(self.of, row.args)) for row in node.args))
 
@@ -406,6 +410,7 @@ _RULES: dict[Op, Callable[[Abstraction, Node], Node]] = {
     Op.BRACKET: Abstraction._bracket,
     Op.MATRIX: Abstraction._matrix,
     Op.ADD: Abstraction._sum,
+    Op.DOT: Abstraction._dot,
     Op.POWER: Abstraction._power,
     Op.FUNCTION: Abstraction._function,
     Op.CASES: Abstraction._cases,

@@ -134,7 +134,13 @@ class Pattern:
             return [self.as_written]
         left, right = self.sides
         if self.kind == AT_MOST:
-            return [self.as_written, Arrangement(Node(Op.ADD, (right, Node(Op.NEGATE, (left,)))))]
+            # The same may be added to both sides, and both may be multiplied by what is positive.
+            gap, size = (
+                Node(Op.ADD, (right, Node(Op.NEGATE, (left,)))),
+                Node(Op.ROOT, (Node(Op.PRODUCT, (left, left)),)),
+            )
+            scaled = [Arrangement(Node(Op.DIVIDE, (gap, size)))] if number(0) not in self.sides else []
+            return [self.as_written, Arrangement(gap), *scaled]
         pairs = islice(chain(solved_forms(left, right), solved_forms(right, left)), _MAX_ARRANGEMENTS)
         # An identity, solved for a letter, says only that the letter is itself.
         others = () if self.as_written.is_identity else (Arrangement(*pair) for pair in pairs if pair != self.sides)
