@@ -13,7 +13,7 @@ from benchmarks.formulas import KINDS, identities
 from benchmarks.measure import Cost, Row, Settings, side_by_side
 from studycli.checker.document import check_document
 from studycli.checker.findings import Verdict
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import Source
 
 PAIRS_IN_A_RUN = 4 * KINDS
@@ -28,7 +28,7 @@ class Pair(NamedTuple):
 
 
 def by_studycli(left: str, right: str) -> bool | None:
-    document = Library().add(Source(Path("note.md"), f"$${left} = {right}$$\n"))
+    document = LoadedNotes().add(Source(Path("note.md"), f"$${left} = {right}$$\n"))
     (claim,) = check_document(document).claims
     return {Verdict.VERIFIED: True, Verdict.REFUTED: False}.get(claim.verdict)
 

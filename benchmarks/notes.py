@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.formulas import identities
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.store.database import connect, transaction
 
 Sides = tuple[str, str]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from studycli.deck import Card
 from studycli.loading import DATABASE_VARIABLE, keep_identities, load_notes, load_references
 from studycli.notes.dialects import DIALECTS
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import StudyError
 
 if TYPE_CHECKING:
@@ -22,10 +22,10 @@ AnyPath = str | os.PathLike[str]
 
 def cards(paths: AnyPath | Iterable[AnyPath], *, dialect: str | None = None, db: AnyPath | None = None) -> list[Card]:
     """The cards in some files or folders, as `studycli cards` lists them. What may be a missed card is a warning."""
-    library = _read(paths, dialect, db)
-    for problem in library.warnings:
+    loaded = _read(paths, dialect, db)
+    for problem in loaded.warnings:
         warnings.warn(str(problem), stacklevel=2)
-    return list(library.cards)
+    return list(loaded.cards)
 
 
 def check(
@@ -58,17 +58,17 @@ def compare(expected: str, typed: str) -> "Grade":
         raise StudyError(f"cannot read the expected formula: {error}") from error
 
 
-def _read(paths: AnyPath | Iterable[AnyPath], dialect: str | None, db: AnyPath | None) -> Library:
+def _read(paths: AnyPath | Iterable[AnyPath], dialect: str | None, db: AnyPath | None) -> LoadedNotes:
     """Read notes, or raise `StudyError` if any cannot be read, so that no result is silently short."""
     if dialect is not None and dialect not in DIALECTS:
         raise StudyError(f"there is no dialect `{dialect}`; choose from {', '.join(DIALECTS)}")
     named = _listed(paths)
     history = Path(given) if (given := db or os.environ.get(DATABASE_VARIABLE)) else None
-    library = load_notes(named, dialect, history)
-    if library.errors:
-        raise StudyError("\n".join(map(str, library.errors)))
-    keep_identities(library, named, history, record=False)
-    return library
+    loaded = load_notes(named, dialect, history)
+    if loaded.errors:
+        raise StudyError("\n".join(map(str, loaded.errors)))
+    keep_identities(loaded, named, history, record=False)
+    return loaded
 
 
 def _listed(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from studycli.deck import CardId, Note
-from studycli.notes.library import Document, Library, load
+from studycli.notes.loaded import Document, LoadedNotes, load
 from studycli.references.catalogue import References
 from studycli.source import StudyError
 
@@ -15,7 +15,7 @@ from studycli.source import StudyError
 DATABASE_VARIABLE = "STUDYCLI_DB"
 
 
-def load_notes(paths: Sequence[Path], dialect: str | None, db: Path | None) -> Library:
+def load_notes(paths: Sequence[Path], dialect: str | None, db: Path | None) -> LoadedNotes:
     """Read notes. The history file says which of two notes with one written id is the original."""
     return load(paths, dialect, partial(_originals, db))
 
@@ -28,17 +28,19 @@ def _originals(db: Path | None, written: Sequence[Note]) -> list[Note]:
         return list(originals(database, written))
 
 
-def keep_identities(library: Library, paths: Sequence[Path], db: Path | None, record: bool) -> Mapping[CardId, CardId]:
+def keep_identities(
+    loaded: LoadedNotes, paths: Sequence[Path], db: Path | None, record: bool
+) -> Mapping[CardId, CardId]:
     """Give notes their earlier ids, and return the new id of each card whose history moves. Only `record` writes."""
     from studycli.store.database import connect, transaction
     from studycli.store.identity import Identities
     from studycli.store.ledger.places import Ledgers
 
     with connect(db, create=record) as database, transaction(database) if record else nullcontext():
-        identities = Identities(database, library, Ledgers.of(library.documents, paths), int(time.time()))
+        identities = Identities(database, loaded, Ledgers.of(loaded.documents, paths), int(time.time()))
         if record:
             identities.record()
-    library.replace_notes(identities.changes())
+    loaded.replace_notes(identities.changes())
     return identities.moved_cards
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import Source
 
 SUMS = """\
@@ -33,12 +33,12 @@ def history_file(tmp_path, monkeypatch):
 
 @pytest.fixture
 def read():
-    """The library that one file with this text gives."""
+    """The notes that one file with this text gives."""
 
     def read(text, dialect=None):
-        library = Library()
-        library.add(Source(Path("notes.md"), text), dialect)
-        return library
+        loaded = LoadedNotes()
+        loaded.add(Source(Path("notes.md"), text), dialect)
+        return loaded
 
     return read
 

@@ -5,13 +5,13 @@ import pytest
 from benchmarks import notes
 from benchmarks.measure import Cost, Row
 from benchmarks.processes import python
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 
 
 def test_the_generated_notes_are_read_as_written(tmp_path):
     sides = notes.cards(70)
-    library = load([notes.write_callouts(tmp_path / "notes", sides, per_file=30)])
-    assert ([(card.front, card.back) for card in library.cards], library.warnings) == (sides, [])
+    loaded = load([notes.write_callouts(tmp_path / "notes", sides, per_file=30)])
+    assert ([(card.front, card.back) for card in loaded.cards], loaded.warnings) == (sides, [])
 
 
 @pytest.mark.parametrize("code", ["print('other')", "print('done'); raise SystemExit(1)"])

@@ -6,7 +6,7 @@ import pytest
 
 from studycli.checker.document import check_document
 from studycli.checker.strict import shortfalls
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.notes.regions import RegionKind
 from studycli.notes.scan import scan
 

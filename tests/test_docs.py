@@ -50,7 +50,9 @@ def test_the_example_of_givens_is_verified_and_turns_on_its_cards():
 def test_an_example_in_the_help_runs(studycli, tmp_path, example):
     (tmp_path / "notes").mkdir()
     (tmp_path / "notes" / "Maths.md").write_text("Q: Expand $(a+b)^2$.\nA: $(a+b)^2 = a^2 + 2ab + b^2$\n")
-    (tmp_path / "lecture.md").write_text("# Groups\n\nA group whose operation commutes is called **abelian**.\n")
+    (tmp_path / "lecture.md").write_text(
+        "# Groups\n\nA group whose operation commutes is called **abelian**: $ab = ba$.\n"
+    )
     assert studycli(*shlex.split(example)).returncode == 0
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from studycli.anki import advice, package
 from studycli.anki.notes import AnkiNote, Converter
 from studycli.anki.notices import Notices, text_digest, with_notice
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.store.database import transaction
 from studycli.store.exports import Exported, dated, read_exports, save_exports, save_listed, take_removed
 from studycli.store.ledger.writing import update_ledgers
@@ -24,7 +24,7 @@ class Messages(NamedTuple):
 
 
 def write(
-    library: Library,
+    loaded: LoadedNotes,
     converted: Converter,
     notices: Notices,
     paths: Sequence[Path],
@@ -47,10 +47,10 @@ def write(
         earlier = read_exports(database)
         current = {note.origin.id: dated(described(note), earlier.get(note.origin.id), now) for note in notes}
         former_files = {earlier[id].file for id in current if id in earlier}
-        removed = take_removed(database, former_files, paths, set(map(key, library.doubtful_files)))
+        removed = take_removed(database, former_files, paths, set(map(key, loaded.doubtful_files)))
         save_exports(database, {id: each for id, each in current.items() if earlier.get(id) != each})
         package.save(notes, {id: each.modified for id, each in current.items()}, converted.media.files, output)
         latest = earlier | {id: earlier[id]._replace(is_removed=True) for id in removed} | current
-        update = update_ledgers(library.documents, paths, Records(database).all, latest, current)
+        update = update_ledgers(loaded.documents, paths, Records(database).all, latest, current)
         save_listed(database, update.listed)
     return Messages(list(advice.limits_of_import(notes, earlier, removed)), update.messages)

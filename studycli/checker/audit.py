@@ -25,7 +25,7 @@ from studycli.maths.slips.generate import Slip, slips
 from studycli.maths.trial import Link
 from studycli.maths.worlds.plain import PLAIN
 from studycli.maths.worlds.points import uniforms
-from studycli.notes.library import Document, Library
+from studycli.notes.loaded import Document, LoadedNotes
 from studycli.prose.problems import problem_in
 from studycli.prose.sentences import Side, Statement
 from studycli.prose.text import Prose
@@ -111,7 +111,7 @@ class _Audit:
         text = (
             source.text[: edit.span.start] + fitted(self.document, edit.span, edit.latex) + source.text[edit.span.end :]
         )
-        return Library().add(Source(source.path, text), self.document.dialect)
+        return LoadedNotes().add(Source(source.path, text), self.document.dialect)
 
     def _on_card(self, edit: _Edit) -> tuple[int, list[Claim]]:
         """How many faults the edited card has, and its claims. Judging it alone is much quicker than the file."""

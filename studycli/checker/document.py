@@ -13,7 +13,7 @@ from studycli.checker.rules.table import RULE
 from studycli.checker.scope import Scope
 from studycli.checker.waivers import apply_waivers
 from studycli.maths.errors import is_past_limit
-from studycli.notes.library import Document
+from studycli.notes.loaded import Document
 from studycli.notes.regions import RegionKind
 from studycli.prose.sentences import Statement
 from studycli.prose.text import Prose

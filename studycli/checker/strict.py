@@ -11,7 +11,7 @@ from studycli.latex.atoms import AtomKind, solid
 from studycli.latex.layout import lay_out
 from studycli.latex.tokens import LatexError
 from studycli.notes.dialects.hidden import REMEDY
-from studycli.notes.library import Document
+from studycli.notes.loaded import Document
 from studycli.notes.regions import Region
 from studycli.source import Span
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from studycli.checker.findings import Claim, Verdict
 from studycli.deck import CardId
-from studycli.notes.library import Document
+from studycli.notes.loaded import Document
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from studycli.ui.streams import prepare_streams
 EXAMPLES: dict[Callable[..., None], tuple[str, ...]] = {
     check.check: (
         "check notes",
-        "check cards.md --against lecture.md",
+        "check notes --against lecture.md",
         "check notes -v",
         "check notes --strict --format github",
     ),

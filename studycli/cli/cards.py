@@ -7,10 +7,10 @@ def cards(paths: Paths, format: FormatOption = Format.TEXT, dialect: Dialect = N
     from studycli.ui.console import print_json
     from studycli.ui.listing import card_as_json, print_cards
 
-    library = read_notes(paths, dialect, db)
+    loaded = read_notes(paths, dialect, db)
     if format is Format.JSON:
-        print_json({"cards": [card_as_json(card) for card in library.cards]})
+        print_json({"cards": [card_as_json(card) for card in loaded.cards]})
     else:
-        print_cards(library.cards)
-    suggest_draft(library)
-    finish(library)
+        print_cards(loaded.cards)
+    suggest_draft(loaded)
+    finish(loaded)

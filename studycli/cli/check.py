@@ -11,7 +11,7 @@ from studycli.cli.checking import check_documents
 from studycli.cli.loading import finish, read_notes
 from studycli.cli.options import Against, Database, Dialect, NoLibrary
 from studycli.loading import load_references
-from studycli.notes.library import Document
+from studycli.notes.loaded import Document
 from studycli.references.catalogue import References
 
 if TYPE_CHECKING:
@@ -62,8 +62,8 @@ def check(
             return
     if not paths:
         raise typer.BadParameter("name a file of notes or a folder", param_hint="PATH")
-    library = read_notes(paths, dialect, db)
-    documents = library.documents
+    loaded = read_notes(paths, dialect, db)
+    documents = loaded.documents
     references = load_references(against or [], documents, not no_library)
     report = check_documents(documents, references, strict, jobs)
     planted = _audit(documents, report, references, jobs) if audit else None
@@ -73,7 +73,7 @@ def check(
         print_annotations(report, planted)
     else:
         print_report(report, planted, {str(each.source.path): each.source for each in documents}, verbose)
-    finish(library, not report.passed)
+    finish(loaded, not report.passed)
 
 
 def _audit(

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from studycli.cli.saving import refuse_to_overwrite, save
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.source import StudyError
 
 
@@ -23,17 +23,17 @@ def draft(
 
     if os.path.isdir(file):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         raise StudyError(f"{file}: this is a folder; name one file of notes")
-    library = load([file])
-    if library.errors:
-        raise StudyError(library.errors[0])
+    loaded = load([file])
+    if loaded.errors:
+        raise StudyError(loaded.errors[0])
     if output and output.exists():
         if output.samefile(file):
             raise StudyError(f"{output}: the deck would replace the notes that it is drafted from; name another file")
         refuse_to_overwrite(output, force)
-    if library.cards:
-        note(f"{file}: it has {plural(len(library.cards), 'card')} already; only the rest of it is drafted")
-    drafted = draft_deck(library.documents[0])
-    warn([*library.warnings, *drafted.warnings])
+    if loaded.cards:
+        note(f"{file}: it has {plural(len(loaded.cards), 'card')} already; only the rest of it is drafted")
+    drafted = draft_deck(loaded.documents[0])
+    warn([*loaded.warnings, *drafted.warnings])
     if not drafted.cards:
         note(f"{file}: {NOTHING_FOUND}, so there is no deck")
     elif output:

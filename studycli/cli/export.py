@@ -10,7 +10,7 @@ from studycli.cli.loading import finish, read_notes, require_cards
 from studycli.cli.options import Against, Database, Dialect, NoLibrary, Paths
 from studycli.deck import Note, NoteId
 from studycli.loading import load_references
-from studycli.notes.library import Document, Library
+from studycli.notes.loaded import Document, LoadedNotes
 from studycli.source import StudyError
 
 
@@ -46,22 +46,22 @@ def export(
 
     if output.suffix.lower() != ".apkg":
         raise StudyError(f"{output}: the name of the output must end in .apkg")
-    library = read_notes(paths, dialect, db, to_study=True)
-    require_cards(library, paths, "export")
-    references = load_references(against or [], library.documents, not no_library)
+    loaded = read_notes(paths, dialect, db, to_study=True)
+    require_cards(loaded, paths, "export")
+    references = load_references(against or [], loaded.documents, not no_library)
     with connect(db, verify=False) as database:
         earlier = read_exports(database)
-    synced = [each for each in library.notes if each.is_synced]
+    synced = [each for each in loaded.notes if each.is_synced]
     skipped = {each.id for each in synced if skip_synced or (skip_synced is None and each.id not in earlier)}
-    wanted = {each.id for each in library.notes} - skipped
+    wanted = {each.id for each in loaded.notes} - skipped
     if skip_synced and not wanted:
         raise StudyError("nothing to export: Obsidian_to_Anki has synced every note, and --skip-synced leaves them out")
 
     def check_quietly(notes: Iterable[Note]) -> dict[NoteId, str]:
-        refuted = refuted_notes(_holding(library, {each.id for each in notes}), references, is_quiet=True)
+        refuted = refuted_notes(_holding(loaded, {each.id for each in notes}), references, is_quiet=True)
         return {id: "\n".join(word(claims)) for id, claims in refuted.items()}
 
-    documents, converted = _holding(library, wanted), Converter()
+    documents, converted = _holding(loaded, wanted), Converter()
     refuted = {} if no_check else refuted_notes(documents, references)
     found = {id: "\n".join(warn_and_word(claims)) for id, claims in refuted.items() if id in wanted}
     for document in documents:
@@ -70,7 +70,7 @@ def export(
     warn(converted.warnings)
     notices = kept_notices(converted.notes, earlier, check_quietly) if no_check else found
     with connect(db, verify=False) as database:
-        said = write(library, converted, notices, paths, output, database, int(time.time()))
+        said = write(loaded, converted, notices, paths, output, database, int(time.time()))
     warn(said.warnings)
     warn(said.notes, "note")
     if twice := [each for each in synced if each.id in wanted and each.id not in earlier]:
@@ -83,8 +83,8 @@ def export(
     media = f" with {plural(len(converted.media.files), 'media file')}" if converted.media.files else ""
     left_out = f", leaving out {plural(len(skipped), 'synced note')}" if skipped else ""
     out.print(styled(f"Wrote {cards} in {decks}{media} to {output}{left_out}"), soft_wrap=True)
-    finish(library)
+    finish(loaded)
 
 
-def _holding(library: Library, notes: Container[NoteId]) -> list[Document]:
-    return [document for document in library.documents if any(note.id in notes for note in document.notes)]
+def _holding(loaded: LoadedNotes, notes: Container[NoteId]) -> list[Document]:
+    return [document for document in loaded.documents if any(note.id in notes for note in document.notes)]

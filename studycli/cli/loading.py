@@ -11,7 +11,7 @@ import typer
 
 from studycli.deck import CardId
 from studycli.loading import keep_identities, load_notes
-from studycli.notes.library import Document, Library
+from studycli.notes.loaded import Document, LoadedNotes
 from studycli.source import StudyError
 
 
@@ -26,7 +26,7 @@ def _building_to_keep() -> Iterator[None]:
         gc.enable()
 
 
-def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False) -> Library:
+def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False) -> LoadedNotes:
     """Read notes, with the ids that they had before any edits. Only `to_study` creates or changes the store."""
     return read_with_moves(paths, dialect, db, to_study)[0]
 
@@ -34,39 +34,39 @@ def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_s
 @_building_to_keep()
 def read_with_moves(
     paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False
-) -> tuple[Library, Mapping[CardId, CardId]]:
+) -> tuple[LoadedNotes, Mapping[CardId, CardId]]:
     """Read notes, and give the new id of each card whose history is to move, or with `to_study` has moved."""
     from studycli.ui.console import warn
 
-    library = load_notes(paths, dialect, db)
-    warn(library.errors, "error")
-    warn(library.warnings)
-    if library.errors and not library.documents:
+    loaded = load_notes(paths, dialect, db)
+    warn(loaded.errors, "error")
+    warn(loaded.warnings)
+    if loaded.errors and not loaded.documents:
         raise typer.Exit(2)
-    if not library.documents:
+    if not loaded.documents:
         warn([f"no .md, .markdown or .txt file in {', '.join(map(str, paths))}"])
     if to_study:
-        add_drafts(library, paths)
-    return library, keep_identities(library, paths, db, to_study and bool(library.notes))
+        add_drafts(loaded, paths)
+    return loaded, keep_identities(loaded, paths, db, to_study and bool(loaded.notes))
 
 
-def add_drafts(library: Library, paths: Sequence[Path]) -> None:
+def add_drafts(loaded: LoadedNotes, paths: Sequence[Path]) -> None:
     """Draft each file that has no cards and is named in `paths`, not just found in a folder."""
     named = {os.path.realpath(path) for path in paths}
-    for document in list(library.documents):
+    for document in list(loaded.documents):
         if not document.notes and os.path.realpath(document.source.path) in named:
-            _add_draft(library, document)
+            _add_draft(loaded, document)
 
 
-def _add_draft(library: Library, lecture: Document) -> None:
+def _add_draft(loaded: LoadedNotes, lecture: Document) -> None:
     from studycli.draft.drafting import NOTHING_FOUND, replace_with_draft
     from studycli.ui.console import note, plural, warn
 
     try:
-        drafted = replace_with_draft(library, lecture)
+        drafted = replace_with_draft(loaded, lecture)
     except StudyError as error:
         warn([error], "error")
-        library.errors.append(str(error))
+        loaded.errors.append(str(error))
         return
     warn(drafted.warnings)
     path, count = lecture.source.path, plural(len(drafted.cards), "card")
@@ -76,23 +76,23 @@ def _add_draft(library: Library, lecture: Document) -> None:
         note(f"{path}: it has no cards, and drafting {NOTHING_FOUND}")
 
 
-def suggest_draft(library: Library) -> None:
+def suggest_draft(loaded: LoadedNotes) -> None:
     """For a command that shows cards, when it has read files and found none."""
     from studycli.ui.console import note
 
-    if library.documents and not library.cards:
-        path, *others = (document.source.path for document in library.documents)
+    if loaded.documents and not loaded.cards:
+        path, *others = (document.source.path for document in loaded.documents)
         file = "FILE" if others else shlex.quote(str(path))
         note(f"no cards were found; to make some from lecture notes, run `studycli draft {file}`")
 
 
-def require_cards(library: Library, paths: Sequence[Path], verb: str) -> None:
-    if not any(document.notes for document in library.documents):
+def require_cards(loaded: LoadedNotes, paths: Sequence[Path], verb: str) -> None:
+    if not any(document.notes for document in loaded.documents):
         raise StudyError(
             f"no cards to {verb} in {', '.join(map(str, paths))}. Write `Q:` and `A:` lines or `> [!question] ...`"
             " callouts. For unmarked questions and answers, pass --dialect plain, or headings if headings ask them."
         )
 
 
-def finish(library: Library, found_fault: bool = False) -> None:
-    raise typer.Exit(2 if library.errors else int(found_fault))
+def finish(loaded: LoadedNotes, found_fault: bool = False) -> None:
+    raise typer.Exit(2 if loaded.errors else int(found_fault))

@@ -8,18 +8,18 @@ def pin(paths: Paths, dialect: Dialect = None, db: Database = None) -> None:
     from studycli.notes import pinning
     from studycli.ui.console import out, plural, styled, warn
 
-    library = read_notes(paths, dialect, db)
+    loaded = read_notes(paths, dialect, db)
     written = 0
-    for document in library.documents:
+    for document in loaded.documents:
         try:
             count = pinning.pin(document)
         except StudyError as error:
             warn([str(error)], "error")
-            library.errors.append(str(error))
+            loaded.errors.append(str(error))
             continue
         if count:
             out.print(styled(f"{document.source.path}: {plural(count, 'id')}"), soft_wrap=True)
         written += count
-    already = sum(note.id_is_written for note in library.notes)
+    already = sum(note.id_is_written for note in loaded.notes)
     out.print(f"Wrote {plural(written, 'id')}." + (f" {plural(already, 'note')} had one already." if already else ""))
-    finish(library)
+    finish(loaded)

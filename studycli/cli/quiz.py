@@ -42,9 +42,9 @@ def quiz(
     from studycli.ui.quiz import run_quiz
 
     notes = QuizNotes(lambda: read_notes(paths, dialect, db, to_study=True))
-    require_cards(notes.library, paths, "quiz")
-    references = load_references(against or [], notes.library.documents, not no_library)
-    cards = select(notes.library.cards, deck, tag, search)
+    require_cards(notes.loaded, paths, "quiz")
+    references = load_references(against or [], notes.loaded.documents, not no_library)
+    cards = select(notes.loaded.cards, deck, tag, search)
     with connect(db, verify=False) as database:
         history, now = History(database), datetime.now(UTC)
         if leeches:
@@ -57,4 +57,4 @@ def quiz(
             mode,
             references,
         )
-    finish(notes.library)
+    finish(notes.loaded)

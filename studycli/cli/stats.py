@@ -22,8 +22,8 @@ def stats(
     from studycli.ui.console import print_json
     from studycli.ui.stats import as_json, print_stats
 
-    library, moves = read_with_moves(paths, dialect, db)
-    cards = select(library.cards, deck, tag) if library.cards else []
+    loaded, moves = read_with_moves(paths, dialect, db)
+    cards = select(loaded.cards, deck, tag) if loaded.cards else []
     # Only a quiz or an export moves history.
     # A card whose id still holds another's history has none of its own yet.
     stored_as = {old: CardId(f"{old} new") for old in moves} | {new: old for old, new in moves.items()}
@@ -34,5 +34,5 @@ def stats(
         print_json(as_json(found))
     else:
         print_stats(found)
-    suggest_draft(library)
-    finish(library)
+    suggest_draft(loaded)
+    finish(loaded)

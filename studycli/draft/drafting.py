@@ -20,7 +20,7 @@ from studycli.draft.reading.markup import DISPLAY, ELSEWHERE
 from studycli.draft.refuted_formulas import tainted_formulas
 from studycli.draft.rules import RULES
 from studycli.draft.symbols import Symbols
-from studycli.notes.library import Document, Library
+from studycli.notes.loaded import Document, LoadedNotes
 from studycli.references.catalogue import References
 from studycli.source import Problem, Source, Span
 
@@ -49,14 +49,14 @@ def draft_deck(document: Document) -> Draft:
     return _Drafting(document).draft()
 
 
-def replace_with_draft(library: Library, lecture: Document) -> Draft:
+def replace_with_draft(loaded: LoadedNotes, lecture: Document) -> Draft:
     """Put a lecture's draft, if it has cards, in its place. The cards point at the lecture's own lines."""
     drafted = draft_deck(lecture)
     if drafted.cards:
-        library.documents.remove(lecture)
-        deck = library.add(Source(lecture.source.path, drafted.text))
+        loaded.documents.remove(lecture)
+        deck = loaded.add(Source(lecture.source.path, drafted.text))
         notes = (replace(note, line=card.line) for note, card in zip(deck.notes, drafted.cards, strict=True))
-        library.documents[-1] = replace(deck, notes=tuple(notes))
+        loaded.documents[-1] = replace(deck, notes=tuple(notes))
     return drafted
 
 
@@ -170,17 +170,17 @@ class _Drafting:
         path = self.document.source.path
         return write_deck(self.markup.one_line(self.lecture.title) or path.stem, path.name, cards, self.markup.macros)
 
-    def _read_back(self, cards: Sequence[DraftedCard]) -> Library:
-        library = Library()
-        library.add(Source(self.document.source.path, self._text(cards)))
-        return library
+    def _read_back(self, cards: Sequence[DraftedCard]) -> LoadedNotes:
+        loaded = LoadedNotes()
+        loaded.add(Source(self.document.source.path, self._text(cards)))
+        return loaded
 
     def _failing(self, cards: Sequence[DraftedCard]) -> set[DraftedCard]:
         """The cards that `cards` or `check` would complain of."""
-        library = self._read_back(cards)
-        deck = library.documents[0]
+        loaded = self._read_back(cards)
+        deck = loaded.documents[0]
         report = check_document(deck, references=_NO_REFERENCES)
-        faults = [(each.line or 0, each.message) for each in (*library.warnings, *report.warnings)]
+        faults = [(each.line or 0, each.message) for each in (*loaded.warnings, *report.warnings)]
         faults += [(claim.line, _refutation(claim)) for claim in report.claims if claim.is_refuted]
         lines = deck.source.text.split("\n")
         starts = [number for number, line in enumerate(lines, 1) if line.startswith("> [!question]- ")]

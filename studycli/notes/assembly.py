@@ -20,7 +20,7 @@ _STAMP_NAMES = {"anki": "Anki id", "schedule": "review schedule", "pin": "id"}
 
 
 def assemble(page: Page, found: Found) -> list[Note]:
-    """Their ids are those written or hashed. The library tells apart any that are the same."""
+    """Their ids are those written or hashed. Loading tells apart any that are the same."""
     decks, spans = Decks(page, found.entries), [entry.span for entry in found.entries]
     sections = sorted(marker for marker in (*page.headings, *found.sections) if not _is_within(spans, marker.start))
     _warn_of_leftovers(page, spans)

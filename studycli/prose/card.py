@@ -10,7 +10,7 @@ from studycli.latex.expansion import Macro, expand
 from studycli.latex.tokens import LatexError, tokenise
 from studycli.latex.tree import Node, Op, make
 from studycli.latex.typed.answer import printed
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.notes.regions import Region
 from studycli.notes.scan import scan
 from studycli.prose.sentences import Statement
@@ -25,7 +25,7 @@ class ParsedCard:
         self.card, self.front, self.back = card, _expanded(front, macros), _expanded(back, macros)
         self.text, self.back_start = f"{self.front}\n\n{self.back}", len(self.front) + 2
         # An empty document, so that no mark in the card is read as the start of another.
-        document = Library().add(Source(card.file, ""))
+        document = LoadedNotes().add(Source(card.file, ""))
         self.prose = Prose(replace(document, source=Source(card.file, self.text), scan=scan(self.text)))
         self.asked = [statement for statement in self.prose.statements if statement.region.span.start < self.back_start]
         self.answered = self.prose.statements[len(self.asked) :]

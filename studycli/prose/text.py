@@ -11,7 +11,7 @@ from studycli.latex.chains import Chain, Words, chains_of
 from studycli.latex.layout import lay_out
 from studycli.latex.macros import macros_in
 from studycli.latex.tokens import LatexError
-from studycli.notes.library import Document
+from studycli.notes.loaded import Document
 from studycli.notes.regions import Region, RegionKind
 from studycli.notes.scan import scan
 from studycli.prose.cues import pattern, unspaced_word, words

@@ -78,10 +78,7 @@ class Casting:
     def fit(self, ours: Quantity, theirs: Quantity) -> Fit:
         if ours.order and self.is_sibling(ours, theirs):
             return Fit.USED_OTHERWISE
-        is_plain = not (ours.labels or ours.order or ours.arguments) and ours not in self.entry.subjects
-        if theirs.name in self.placed and (
-            ours.name in self.placed.values() or (is_plain and theirs.name != ours.name)
-        ):
+        if self._is_settled_by_question(ours, theirs):
             return Fit.SAID if self.placed[theirs.name] == ours.name else Fit.SAID_OTHERWISE
         roles, said = set(self.roles_of(ours)), self._said(theirs)
         by_custom = self._fit_by_custom(ours, theirs, roles)
@@ -95,6 +92,12 @@ class Casting:
             by_custom <= 0 or self._is_defined(theirs, said) or any(each and roles.issuperset(each) for each in rivals)
         )
         return Fit.SAID_OTHERWISE if is_clear else by_custom
+
+    def _is_settled_by_question(self, ours: Quantity, theirs: Quantity) -> bool:
+        """A letter that has a place in the question's formula can have no other plain role."""
+        is_plain = not (ours.labels or ours.order or ours.arguments) and ours not in self.entry.subjects
+        is_rival = ours.name in self.placed.values() or (is_plain and theirs.name != ours.name)
+        return theirs.name in self.placed and is_rival
 
     def _is_defined(self, theirs: Quantity, roles: Iterable[Letter]) -> bool:
         """Whether the card gives it just the meaning of one of some roles, and no more."""

@@ -55,11 +55,6 @@ class Article:
     def answer(self) -> str:
         return self.card.partition("\nA:")[2].strip()
 
-    @property
-    def confirmations(self) -> list[str]:
-        """The ways in which it was confirmed."""
-        return list(filter(None, self.fields.get("Confirmed", "").split(", ")))
-
     @cached_property
     def legend(self) -> list[re.Match[str]]:
         return list(_LETTER.finditer(self.text))

@@ -47,6 +47,8 @@ class Differing(NamedTuple):
         """One doubt makes it a suspect, and two leave it unlisted."""
         naming, difference = self.comparison.named.naming, self.difference
         has_lost = len(difference.card.used) < len(difference.reference.used)
+        if has_lost and difference.card.is_trivial:
+            return self.is_sure
         if naming < Naming.CLOSE and not self.comparison.is_with_notes:
             return not (difference.doubt or has_lost) and difference.place != NOWHERE
         return naming is Naming.SURE or not difference.doubt

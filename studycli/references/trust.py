@@ -40,7 +40,8 @@ def _is_trusted(comparison: Comparison, match: Match) -> bool:
 def _asks_for_another(comparison: Comparison, accord: Accord) -> bool:
     """Whether the card's words pick out a rival form in the same letters, as "unbiased" does."""
     entry, passage, (own, match) = comparison.entry, comparison.passage, accord
-    sides = {letter for each in entry.subjects for letter in comparison.casting.roles_of(each)}
+    roles_of, subject = comparison.casting.roles_of, match.reference.subject
+    sides = {letter for each in entry.subjects for letter in roles_of(each)}
     asked = (passage.qualifiers - NEUTRAL - keywords(entry.title)).difference(
         *(each.words for each in entry.letters if each not in sides)
     )
@@ -50,13 +51,19 @@ def _asks_for_another(comparison: Comparison, accord: Accord) -> bool:
     if any(word in own.label and not any(word in each for each in labels) for word in asked):
         return False
     asked -= own.label | (entry.context if own.line == entry.forms[0].line else frozenset())
-    rivals = (form.patterns[0] for form in entry.forms if form.patterns and form.label & asked)
-    alike = (each for each in rivals if _right_letters(each) == _right_letters(match.reference))
-    return any(not may_be_equal(each, match.card) for each in alike)
+    rivals = ((form.patterns[0], form.label & asked) for form in entry.forms if form.patterns)
+    # What its own left side means is no reason to prefer a form with another.
+    meant = frozenset().union(*(each.words for each in roles_of(subject))) if subject else frozenset()
+    picked = (each for each, words in rivals if words - (meant if each.subject != subject else frozenset()))
+    return any(_is_rival(each, match.reference, comparison) for each in picked)
 
 
-def _right_letters(pattern: Pattern) -> tuple[str, set[str]]:
-    return pattern.kind, set(Arrangement(pattern.unlimited.sides[-1]).keys)
+def _is_rival(form: Pattern, own: Pattern, comparison: Comparison) -> bool:
+    """Whether a form has another value in the same letters."""
+    one, other = (Arrangement(each.unlimited.sides[-1]) for each in (form, own))
+    is_alike = form.kind == own.kind and one.keys and set(one.keys) == set(other.keys)
+    is_same = one.fingerprint == other.fingerprint or any(may_be_equal(form, each) for each in comparison.patterns)
+    return bool(is_alike) and not is_same and form.uncomputed == own.uncomputed
 
 
 def _is_identified(comparison: Comparison, match: Match) -> bool:
@@ -80,10 +87,14 @@ def _is_identified(comparison: Comparison, match: Match) -> bool:
     if naming is Naming.NONE and _may_be_a_condition(card):
         return False
     topic = _shared_words(comparison.entry, passage) + (naming is Naming.LOOSE)
-    has_own_letters = all(pair.fit > Fit.POSSIBLE for pair in match.pairs) and len(match.pairs) > 1 + (not weight)
+    has_own_letters = all(pair.fit > Fit.POSSIBLE for pair in match.pairs) and len(match.pairs) > (
+        weight < SHORT_WEIGHT
+    ) + (not weight)
     is_rearranged = len(card.sides) == 2 and not match.keeps_subject and (card.subject or match.reference.subject)
     if weight <= SHORT_WEIGHT or is_rearranged:
-        return has_own_letters and (topic > 1 or (weight > 1 and not passage.own - NEUTRAL))
+        return has_own_letters and (
+            topic > (weight < SHORT_WEIGHT or bool(is_rearranged)) or (weight > 1 and not passage.own - NEUTRAL)
+        )
     is_mostly_customary = match.fitting >= len(match.pairs) - 1 and match.fitting > 1
     return (
         has_own_letters

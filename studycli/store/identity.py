@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from studycli.deck import CardId, Note, NoteId, card_id
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.store.copies import may_succeed
 from studycli.store.deletions import Numbering, reconcile, renumber
 from studycli.store.history import History
@@ -22,11 +22,11 @@ _Records = Mapping[int, Record]
 
 
 class Identities:
-    """The ids of a library's notes and the numbers of their deletions, going by the store and the ledgers."""
+    """The ids of the loaded notes and the numbers of their deletions, going by the store and the ledgers."""
 
-    def __init__(self, database: sqlite3.Connection, library: Library, ledgers: Ledgers, now: int) -> None:
+    def __init__(self, database: sqlite3.Connection, loaded: LoadedNotes, ledgers: Ledgers, now: int) -> None:
         self._database, self._now = database, now
-        self._survey = Survey(library)
+        self._survey = Survey(loaded)
         self._memory = Memory(database, ledgers, self._survey)
         by_store = self._predecessors(self._memory.stored.all, {})
         earlier = self._follow_ledgers(by_store) if self._memory.updated else by_store

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from studycli.deck import Note, NoteId
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.store.exports import read_exports
 from studycli.store.ledger.news import news_in
 from studycli.store.ledger.places import Ledgers

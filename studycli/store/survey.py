@@ -5,20 +5,20 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from studycli.deck import Note
-from studycli.notes.library import Document, Library, load
+from studycli.notes.loaded import Document, LoadedNotes, load
 from studycli.store.records import Entry, FileState, file_key
 
 
 class Survey:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, loaded: LoadedNotes) -> None:
         self.read: dict[bytes, FileState] = {}
         # Each recorded file that is no more, and the file that its path now leads to, if that was read.
         self.gone: dict[bytes, bytes | None] = {}
         self.documents: dict[bytes, Document] = {}
-        # In step with each other. The first `named` are the library's, and the rest from files read again.
+        # In step with each other. The first `named` are the loaded notes, and the rest from files read again.
         self.notes: list[Note] = []
         self.entries: list[Entry] = []
-        self._add(library.documents)
+        self._add(loaded.documents)
         self.named = len(self.notes)
 
     def look_at(self, recorded: Mapping[bytes, FileState]) -> dict[bytes, FileState]:

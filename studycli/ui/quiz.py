@@ -10,7 +10,7 @@ from typing import Protocol
 from rich.rule import Rule
 
 from studycli.deck import Card, CardId
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.references.catalogue import References
 from studycli.source import StudyError
 from studycli.store.history import Hold, Rating
@@ -31,7 +31,7 @@ _TOO_LATE = "Another quiz has answered that card since, so your answer stays."
 
 
 class Notes(Protocol):
-    library: Library
+    loaded: LoadedNotes
 
     def read_again(self, edited: Card) -> tuple[list[Card], Card | None]: ...
 
@@ -56,7 +56,7 @@ class _Quiz:
         self._mode = Mode.RECALL if mode is Mode.AUTO and not keys.is_terminal else mode
         self._waiting = Waiting(keys)
         # Nor may what it is shown depend on how fast it is.
-        self._files = Files(notes.library, references, self._waiting, may_check_aside=keys.is_terminal)
+        self._files = Files(notes.loaded, references, self._waiting, may_check_aside=keys.is_terminal)
         self._rng = Random(session.options.seed)
         # What the last key did, to show above the next card.
         self._news: list[str] = []
@@ -263,7 +263,7 @@ class _Quiz:
                 edit(card.file, card.line, self._keys.is_terminal)
                 cards, heir = self._notes.read_again(card)
             self._session.reload(cards, heir)
-            self._files.use(self._notes.library)
+            self._files.use(self._notes.loaded)
             self._suited = dict.fromkeys([*self._suited, (heir or card).id])
         except StudyError as error:
             self._news.append(str(error))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from studycli.deck import Card, CardId
 from studycli.latex.expansion import Macro
 from studycli.latex.macros import macros_in
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.references.catalogue import References
 from studycli.source import Problem
 from studycli.ui.console import warn
@@ -21,23 +21,23 @@ if TYPE_CHECKING:
 
 
 class Files:
-    def __init__(self, library: Library, references: References, waiting: Waiting, may_check_aside: bool) -> None:
+    def __init__(self, loaded: LoadedNotes, references: References, waiting: Waiting, may_check_aside: bool) -> None:
         self._references, self._waiting, self._may_check_aside = references, waiting, may_check_aside
         self._checks: dict[Path, Proofreading] = {}
         # The cards whose answers were shown before their file's check was done.
         self.unchecked: dict[CardId, Card] = {}
-        self.use(library)
+        self.use(loaded)
 
-    def use(self, library: Library) -> None:
+    def use(self, loaded: LoadedNotes) -> None:
         """Start afresh, with the notes as they now are."""
         while self._checks:
             self._checks.popitem()[1].stop()
-        self._documents = {document.source.path: document for document in library.documents}
+        self._documents = {document.source.path: document for document in loaded.documents}
         self._macros = cache(lambda file: macros_in(self._documents[file].macros))
         self._refuted, self._exercises = cache(self._refuted_in), cache(self._exercises_in)
         self._warnings, self._warned_of = list[Problem](), set[CardId]()
         if self.unchecked:
-            self.unchecked = {card.id: card for card in library.cards if card.id in self.unchecked}
+            self.unchecked = {card.id: card for card in loaded.cards if card.id in self.unchecked}
 
     def macros(self, card: Card) -> dict[str, Macro]:
         return self._macros(card.file)

@@ -155,8 +155,8 @@ def test_a_refuted_card_is_tagged_until_it_is_mended(export, collection, page):
 
 
 def test_a_note_is_refuted_as_a_whole(read):
-    library = read("#flashcards\n\nSeven eights:::$7 \\times 8 = 54$\n\nOne:::1\n")
-    assert [*refuted_notes(library.documents, LIBRARY_ALONE)] * 2 == [card.note for card in library.cards[:2]]
+    loaded = read("#flashcards\n\nSeven eights:::$7 \\times 8 = 54$\n\nOne:::1\n")
+    assert [*refuted_notes(loaded.documents, LIBRARY_ALONE)] * 2 == [card.note for card in loaded.cards[:2]]
 
 
 def test_a_failed_export_keeps_the_previous_file_and_its_warnings(export, page, monkeypatch):

@@ -5,9 +5,9 @@ import pytest
 from studycli.anki.notes import Converter
 
 
-def fields(library):
+def fields(loaded):
     converted = Converter()
-    converted.add(library.documents[0], library.notes)
+    converted.add(loaded.documents[0], loaded.notes)
     return converted.notes[0].fields
 
 
@@ -29,5 +29,5 @@ def fields(library):
     ],
 )
 def test_tagged_formulas_reach_anki_as_mathjax(read, answer, exported):
-    library = read(f"Q: q\nA: {answer}")
-    assert (" ".join(fields(library)[1].split()), library.warnings) == (f"<p>{exported}</p>", [])
+    loaded = read(f"Q: q\nA: {answer}")
+    assert (" ".join(fields(loaded)[1].split()), loaded.warnings) == (f"<p>{exported}</p>", [])

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from studycli.checker.report import report_on
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import Source
 
 
 def strictly(front, back):
-    return report_on([Library().add(Source(Path("note.md"), f"Q: {front}\nA: {back}\n"))], strict=True)
+    return report_on([LoadedNotes().add(Source(Path("note.md"), f"Q: {front}\nA: {back}\n"))], strict=True)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_a_partly_checked_card_can_be_waived():
 
 def test_a_cloze_that_deletes_a_number_in_words_is_partly_checked():
     def summary(note):
-        return report_on([Library().add(Source(Path("note.md"), note))]).summary
+        return report_on([LoadedNotes().add(Source(Path("note.md"), note))]).summary
 
     assert summary("The square of 4 is {{c1::8}}, as $4 + 4 = 8$.\n").cards_partly_checked == 1
     assert summary("Twice four: $4 + 4 = {{c1::8}}$.\n").cards_verified == 1

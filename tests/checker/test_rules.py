@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from studycli.checker.document import check_document
 from studycli.checker.rules.table import RULES
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import Source
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "make_rules.py"))
@@ -19,7 +19,7 @@ CODES = [rule.code for rule in RULES]
 
 @cache
 def claims(text):
-    return check_document(Library().add(Source(Path("note.md"), text + "\n"))).claims
+    return check_document(LoadedNotes().add(Source(Path("note.md"), text + "\n"))).claims
 
 
 def codes(text):

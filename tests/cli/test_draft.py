@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from studycli.cli.loading import add_drafts
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 
 LECTURE = "# Graphs\n\nWelcome.\n\nA graph with no cycles is called a **forest**.\n\n$$2 + 2 = 5$$\n"
 
@@ -64,18 +64,18 @@ def test_a_bad_path_is_named(studycli, lecture, arguments, cause):
 
 
 def test_cards_drafted_on_the_fly_point_at_the_lecture_and_have_the_saved_ids(studycli, lecture, capsys):
-    library = load([lecture])
-    add_drafts(library, [lecture])
+    loaded = load([lecture])
+    add_drafts(loaded, [lecture])
     assert "drafted into 1 card" in capsys.readouterr().err
-    assert [(card.file, card.line) for card in library.cards] == [(lecture, 5)]
+    assert [(card.file, card.line) for card in loaded.cards] == [(lecture, 5)]
     studycli("draft", lecture, "-o", "other name.md")
     saved = json.loads(studycli("cards", "other name.md", "--format", "json").stdout)["cards"]
-    assert [card["id"] for card in saved] == [card.id for card in library.cards]
+    assert [card["id"] for card in saved] == [card.id for card in loaded.cards]
 
 
 def test_neither_a_file_found_in_a_folder_nor_one_with_cards_is_drafted(lecture, sums, capsys):
     paths = [Path(lecture.parent), sums]
-    library = load(paths)
-    add_drafts(library, paths)
-    assert {card.file for card in library.cards} == {sums}
+    loaded = load(paths)
+    add_drafts(loaded, paths)
+    assert {card.file for card in loaded.cards} == {sums}
     assert not capsys.readouterr().err

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from studycli.checker.document import check_document
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 
 ROOT = Path(__file__).parents[2]
 CARDS = r"""> [!question] Expand the square.

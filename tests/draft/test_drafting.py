@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from studycli.checker.document import check_document
 from studycli.draft.drafting import draft_deck
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import Source, StudyError
 
 LECTURES = Path(__file__).parent / "lectures"
 
 
 def drafted(text):
-    return draft_deck(Library().add(Source(Path("lecture.md"), text)))
+    return draft_deck(LoadedNotes().add(Source(Path("lecture.md"), text)))
 
 
 def cards(text):
@@ -23,11 +23,11 @@ def cards(text):
 
 
 def assert_reads_back(draft):
-    library = Library()
-    deck = library.add(Source(Path("deck.md"), draft.text))
+    loaded = LoadedNotes()
+    deck = loaded.add(Source(Path("deck.md"), draft.text))
     assert [(card.front, card.back) for card in deck.cards] == [(card.front, card.back) for card in draft.cards]
     report = check_document(deck)
-    assert not library.warnings and not report.warnings
+    assert not loaded.warnings and not report.warnings
     assert not any(claim.is_refuted for claim in report.claims)
 
 
@@ -35,7 +35,7 @@ def assert_reads_back(draft):
     "lecture", sorted(LECTURES.glob("*.txt")) + sorted(LECTURES.glob("*.md")), ids=lambda p: p.name
 )
 def test_a_lecture_gives_its_deck(lecture):
-    draft = draft_deck(Library().add(Source.read(lecture)))
+    draft = draft_deck(LoadedNotes().add(Source.read(lecture)))
     assert draft.text == (LECTURES / "decks" / f"{lecture.stem}.md").read_text(encoding="utf-8")
     assert_reads_back(draft)
 
@@ -210,7 +210,7 @@ def test_a_stated_name_wins_over_a_heading():
 )
 def test_the_title_is_one_that_the_text_bears_out(name, top, title):
     text = f"{top}We study elastic rods. A rod is *stiff* if it hardly bends.\n"
-    assert f'deck: "{title}"' in draft_deck(Library().add(Source(Path(name), text))).text
+    assert f'deck: "{title}"' in draft_deck(LoadedNotes().add(Source(Path(name), text))).text
 
 
 def test_double_dollars_in_running_text_are_not_displays_where_symbols_are_written_so():
@@ -453,7 +453,7 @@ def test_questions_survive_edits_elsewhere_and_the_way_a_file_is_saved(tmp_path)
     text = (LECTURES / "probability.md").read_text(encoding="utf-8")
     edited = text.replace("## Moments", "## Moments\n\nWelcome back.\n").replace("\n", " \r\n")
     (path := tmp_path / "lecture.md").write_bytes(("\ufeff" + edited.replace("The square", "The\u00a0square")).encode())
-    draft = draft_deck(Library().add(Source.read(path)))
+    draft = draft_deck(LoadedNotes().add(Source.read(path)))
     assert {card.front: card.back for card in draft.cards} == cards(text)
 
 
@@ -480,7 +480,7 @@ def test_any_shuffle_of_notes_gives_a_deck_that_reads_back(runs):
 
 def test_a_file_name_that_is_written_as_a_title_is_the_title():
     text = "## Basics\nThe kinetic energy is\n$$E = m v^2 / 2$$"
-    draft = draft_deck(Library().add(Source(Path("Classical mechanics.md"), text)))
+    draft = draft_deck(LoadedNotes().add(Source(Path("Classical mechanics.md"), text)))
     assert [card.front for card in draft.cards] == ["Classical mechanics: What is the formula for the kinetic energy?"]
 
 

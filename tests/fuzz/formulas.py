@@ -20,7 +20,7 @@ FOLDER = Path(studycli.__file__).parent
 MODULES = (".".join(path.relative_to(FOLDER.parent).with_suffix("").parts) for path in FOLDER.rglob("*.py"))
 with atheris.instrument_imports(include=["studycli"], exclude=[name for name in MODULES if name.startswith(UNTRACED)]):
     from studycli.checker.document import check_document
-    from studycli.notes.library import Library
+    from studycli.notes.loaded import LoadedNotes
     from studycli.source import Source
     from studycli.ui.formulas import Maths
 
@@ -80,7 +80,7 @@ def note(choices, kinds):
 
 
 def check(text):
-    findings = list(check_document(Library().add(Source(Path("note.md"), text + "\n"))).claims)
+    findings = list(check_document(LoadedNotes().add(Source(Path("note.md"), text + "\n"))).claims)
     for finding in findings:
         assert "could not be computed (" not in finding.reason, finding.reason
     return findings

@@ -20,7 +20,7 @@ from faults import fuzz
 with atheris.instrument_imports(include=["studycli"]):
     from studycli.anki.notes import Converter
     from studycli.notes.dialects import DIALECTS
-    from studycli.notes.library import load
+    from studycli.notes.loaded import load
     from studycli.notes.pinning import pin
     from studycli.source import StudyError
 
@@ -65,23 +65,23 @@ def read(path, content, dialect):
     return load([path], dialect)
 
 
-def cards(library):
-    return [(card.id, card.deck, card.section, card.tags, card.front, card.back) for card in library.cards]
+def cards(loaded):
+    return [(card.id, card.deck, card.section, card.tags, card.front, card.back) for card in loaded.cards]
 
 
-def check_reading(library, text):
+def check_reading(loaded, text):
     lines = range(1, text.count("\n") + 2)
-    assert all(each.line in lines for each in (*library.cards, *library.warnings)), "a line outside the file"
-    assert len({card.id for card in library.cards}) == len(library.cards), "two cards with one id"
-    assert all(note.cards for note in library.notes), "a note without cards"
-    assert all(card.front.strip() and card.back.strip() for card in library.cards), "an empty side"
-    shown = json.dumps(cards(library), ensure_ascii=False)
+    assert all(each.line in lines for each in (*loaded.cards, *loaded.warnings)), "a line outside the file"
+    assert len({card.id for card in loaded.cards}) == len(loaded.cards), "two cards with one id"
+    assert all(note.cards for note in loaded.notes), "a note without cards"
+    assert all(card.front.strip() and card.back.strip() for card in loaded.cards), "an empty side"
+    shown = json.dumps(cards(loaded), ensure_ascii=False)
     assert set(re.findall("[\ue000-\ue005\ufdd0\ufdd1]", shown)) <= set(text), "a mask on a card"
 
 
-def check_export(library):
+def check_export(loaded):
     converted = Converter()
-    converted.add(library.documents[0], library.notes)
+    converted.add(loaded.documents[0], loaded.notes)
     for note in converted.notes:
         for field in note.fields:
             Inert().feed(field)
@@ -94,26 +94,26 @@ def check_export(library):
             assert numbers == set(note.cards) or is_warned_of, "a deletion that Anki does not get"
 
 
-def check_pinning(library, path, dialect):
+def check_pinning(loaded, path, dialect):
     saved = path.read_bytes()
     try:
-        pin(library.documents[0])
+        pin(loaded.documents[0])
     except StudyError:
         assert path.read_bytes() == saved, "a refusal that changes the file"
         return
     pinned = load([path], dialect)
-    assert cards(pinned) == cards(library), "pinning changes the cards"
+    assert cards(pinned) == cards(loaded), "pinning changes the cards"
     assert all(note.id_is_written for note in pinned.notes), "a note left unpinned"
 
 
 def check(path, text, dialect):
-    library = read(path, text, dialect)
-    check_reading(library, text)
-    check_export(library)
+    loaded = read(path, text, dialect)
+    check_reading(loaded, text)
+    check_export(loaded)
     spaced = read(path, text.replace("\n", " \n"), dialect)
-    assert cards(spaced) == cards(library), "trailing spaces change the cards"
+    assert cards(spaced) == cards(loaded), "trailing spaces change the cards"
     from_windows = read(path, "\ufeff" + text.replace("\n", "\r\n"), dialect)
-    assert cards(from_windows) == cards(library), "CRLF or a BOM changes the cards"
+    assert cards(from_windows) == cards(loaded), "CRLF or a BOM changes the cards"
     check_pinning(from_windows, path, dialect)
 
 

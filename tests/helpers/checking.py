@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from studycli.checker.document import check_document
-from studycli.notes.library import Library
+from studycli.notes.loaded import LoadedNotes
 from studycli.references.catalogue import References
 from studycli.source import Source
 
@@ -9,7 +9,7 @@ from studycli.source import Source
 def report(text, has_library=False):
     """By default the checker works unaided."""
     return check_document(
-        Library().add(Source(Path("note.md"), text + "\n")), references=References(has_library=has_library)
+        LoadedNotes().add(Source(Path("note.md"), text + "\n")), references=References(has_library=has_library)
     )
 
 

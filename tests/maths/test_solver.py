@@ -13,7 +13,7 @@ from studycli.maths.givens import members_of
 from studycli.maths.solvers.programme import Programme
 from studycli.maths.solvers.solver import solve
 from studycli.maths.terms import Symbol
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.prose.text import Prose
 
 DECK = Path(__file__).parents[2] / "decks" / "svm.md"

@@ -8,9 +8,9 @@ from studycli.ui.markdown import shield
 
 @pytest.mark.parametrize("form", ["[$]{}[/$]", "[$$]{}[/$$]", "[latex]${}$[/latex]", "[latex]So ${}$.[/latex]"])
 def test_tagged_formulas_are_checked_and_drawn(read, form):
-    library = read("Q: q\nA: " + form.format("2 + 5 = 8"))
-    assert [claim.verdict for claim in check_document(library.documents[0]).claims] == ["refuted"]
-    assert [formula.latex for formula in shield(library.cards[0].back).formulas] == ["2 + 5 = 8"]
+    loaded = read("Q: q\nA: " + form.format("2 + 5 = 8"))
+    assert [claim.verdict for claim in check_document(loaded.documents[0]).claims] == ["refuted"]
+    assert [formula.latex for formula in shield(loaded.cards[0].back).formulas] == ["2 + 5 = 8"]
 
 
 @pytest.mark.parametrize(

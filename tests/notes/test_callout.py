@@ -1,8 +1,8 @@
 import pytest
 
 
-def sides(library):
-    return [(card.front, card.back) for card in library.cards]
+def sides(loaded):
+    return [(card.front, card.back) for card in loaded.cards]
 
 
 @pytest.mark.parametrize(
@@ -38,20 +38,20 @@ def test_where_a_card_starts_and_ends(read, text, expected):
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 @pytest.mark.parametrize("mark", ["$$", "$", "%%", "`"])
 def test_a_delimiter_left_open_stays_on_its_card(read, mark, gap):
-    library = read(f"> [!question] A\n> {mark}x=1{gap}> [!question] B\n> y{mark}")
-    assert sides(library) == [("A", f"{mark}x=1"), ("B", f"y{mark}")]
+    loaded = read(f"> [!question] A\n> {mark}x=1{gap}> [!question] B\n> y{mark}")
+    assert sides(loaded) == [("A", f"{mark}x=1"), ("B", f"y{mark}")]
 
 
 def test_a_fence_left_open_stays_on_its_card(read):
-    library = read("> [!question] A\n> ```\n\n> [!question] B\n> ```\n> b\n> ```")
-    assert sides(library) == [("A", "```"), ("B", "```\nb\n```")]
-    assert list(map(str, library.warnings)) == ["notes.md:2: this code fence is never closed, so it is read as text"]
+    loaded = read("> [!question] A\n> ```\n\n> [!question] B\n> ```\n> b\n> ```")
+    assert sides(loaded) == [("A", "```"), ("B", "```\nb\n```")]
+    assert list(map(str, loaded.warnings)) == ["notes.md:2: this code fence is never closed, so it is read as text"]
 
 
 def test_half_a_card_is_reported(read):
-    library = read("> [!question] A\n\n> [!question]\n> 1")
-    assert library.cards == []
-    assert list(map(str, library.warnings)) == [
+    loaded = read("> [!question] A\n\n> [!question]\n> 1")
+    assert loaded.cards == []
+    assert list(map(str, loaded.warnings)) == [
         "notes.md:1: this card has no answer, so it is left out",
         "notes.md:3: this card has no question, so it is left out",
     ]
@@ -60,5 +60,5 @@ def test_half_a_card_is_reported(read):
 @pytest.mark.parametrize("keyword", ["given", "solve", "expect", "waive:", "Solve"])
 @pytest.mark.parametrize(("opener", "closer"), [("<!--", "-->"), ("%%", "%%")])
 def test_a_comment_for_the_checker_may_have_blank_lines_without_quote_marks(read, keyword, opener, closer):
-    library = read(f"> [!question] A\n> 1\n> {opener} {keyword} $x + 1 = 3$\n\n> $y = 2$ {closer}\n> 2")
-    assert (sides(library), library.warnings) == ([("A", "1\n2")], [])
+    loaded = read(f"> [!question] A\n> 1\n> {opener} {keyword} $x + 1 = 3$\n\n> $y = 2$ {closer}\n> 2")
+    assert (sides(loaded), loaded.warnings) == ([("A", "1\n2")], [])

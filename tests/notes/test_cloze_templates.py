@@ -8,7 +8,7 @@ from anki.collection import Collection
 
 from studycli.anki.notes import Converter
 from studycli.checker.document import check_document
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.study.exercises import Exercises
 
 PATTERNS = [
@@ -31,8 +31,8 @@ def vault(tmp_path):
     return vault
 
 
-def sides(library):
-    return [(card.front, card.back) for card in library.cards]
+def sides(loaded):
+    return [(card.front, card.back) for card in loaded.cards]
 
 
 @pytest.mark.parametrize(
@@ -45,13 +45,13 @@ def sides(library):
     ],
 )
 def test_letters_say_what_each_card_asks_hides_and_shows(vault, text):
-    library = vault(text)
-    assert sides(library) == [
+    loaded = vault(text)
+    assert sides(loaded) == [
         ("[...], …, …", "mean, …, …"),
         ("mean, [peak], …", "mean, mode, …"),
         ("…, mode, [...]", "…, mode, median"),
     ]
-    assert all(deletion.is_numbered for deletion in library.notes[0].cloze.walk())
+    assert all(deletion.is_numbered for deletion in loaded.notes[0].cloze.walk())
 
 
 @pytest.mark.parametrize(
@@ -73,23 +73,23 @@ def test_a_schedule_goes_with_its_position(vault):
 
 
 def test_an_exercise_neither_asks_nor_shows_what_is_hidden(vault):
-    library = vault("Roots: ==ah;;$p + 1$== and ==ha;;$q - 2$==")
-    typed = Exercises(library.documents[0], ()).typed(library.cards[0])
+    loaded = vault("Roots: ==ah;;$p + 1$== and ==ha;;$q - 2$==")
+    typed = Exercises(loaded.documents[0], ()).typed(loaded.cards[0])
     assert typed.key == "p + 1" and "q" not in typed.prompt.replace("square", "")
 
 
 @pytest.mark.parametrize("length", [3, 14])
 def test_anki_hides_on_the_front_what_would_give_the_answer_away(vault, tmp_path, length):
-    library = vault(" ".join(f"=={'h' * n}a{'s' + 'h' * length};;w{n}==" for n in range(length)))
+    loaded = vault(" ".join(f"=={'h' * n}a{'s' + 'h' * length};;w{n}==" for n in range(length)))
     converted = Converter()
-    converted.add(library.documents[0], library.notes)
+    converted.add(loaded.documents[0], loaded.notes)
     collection = Collection(str(tmp_path / "collection.anki2"))
     note = collection.new_note(collection.models.by_name("Cloze"))
     note.fields[0] = converted.notes[0].fields[0]
     collection.add_note(note, 1)
     fronts = [re.sub(r"(?s)<style>.*</style>|<[^>]*>", "", card.question()) for card in note.cards()]
     collection.close()
-    assert len(fronts) == len(library.cards) == length
+    assert len(fronts) == len(loaded.cards) == length
     assert fronts[1].startswith("w0 [...] [...]") and not re.search("[{}]", "".join(fronts))
 
 

@@ -4,14 +4,14 @@ import pytest
 from dialect_examples import DUE, EXAMPLES, SR, block
 
 
-def sides(library):
-    return [(card.front, card.back) for card in library.cards]
+def sides(loaded):
+    return [(card.front, card.back) for card in loaded.cards]
 
 
 @pytest.mark.parametrize(("text", "expected"), EXAMPLES.values(), ids=EXAMPLES)
 def test_examples(read, text, expected):
-    library = read(text)
-    assert (sides(library), library.warnings) == (expected, [])
+    loaded = read(text)
+    assert (sides(loaded), loaded.warnings) == (expected, [])
 
 
 @pytest.mark.parametrize("space", [" ", "\t", "\u00a0 "])
@@ -112,26 +112,26 @@ def test_what_looks_like_a_missed_card_is_reported(read, text, warning):
     ],
 )
 def test_a_date_below_a_title_is_not_the_question(read, title, byline):
-    library = read(f"{SR}{title}{byline}\n\n?\na")
-    assert sides(library) == [("Rank", "a")]
-    assert ["the title above it is asked" in warning.message for warning in library.warnings] == [True]
+    loaded = read(f"{SR}{title}{byline}\n\n?\na")
+    assert sides(loaded) == [("Rank", "a")]
+    assert ["the title above it is asked" in warning.message for warning in loaded.warnings] == [True]
 
 
 def test_a_word_that_starts_like_a_month_is_no_date(read):
-    library = read(f"{SR}# Binary\nDecimal 10\n\n?\n1010")
-    assert (sides(library), library.warnings) == ([("Decimal 10", "1010")], [])
+    loaded = read(f"{SR}# Binary\nDecimal 10\n\n?\n1010")
+    assert (sides(loaded), loaded.warnings) == ([("Decimal 10", "1010")], [])
 
 
 def test_a_date_directly_above_the_separator_is_the_question(read):
-    library = read(f"{SR}# Battles\n18 June 1815\n?\nWaterloo")
-    assert (sides(library), library.warnings) == ([("18 June 1815", "Waterloo")], [])
+    loaded = read(f"{SR}# Battles\n18 June 1815\n?\nWaterloo")
+    assert (sides(loaded), loaded.warnings) == ([("18 June 1815", "Waterloo")], [])
 
 
 @pytest.mark.parametrize("musing", ["Why should\n$$\nf(a) < 0\n$$\n??", "Is it so\n?", "Really?\n??"])
 def test_question_marks_that_end_a_musing_among_other_cards_make_none(read, musing):
-    library = read(f"{block('Basic', 'q', 'Back: a')}\n{musing}\n\nBy continuity.")
-    assert sides(library) == [("q", "a")]
-    assert ["is read as text" in warning.message for warning in library.warnings] == [True]
+    loaded = read(f"{block('Basic', 'q', 'Back: a')}\n{musing}\n\nBy continuity.")
+    assert sides(loaded) == [("q", "a")]
+    assert ["is read as text" in warning.message for warning in loaded.warnings] == [True]
 
 
 def test_a_stray_display_sign_does_not_swallow_the_next_card(read):

@@ -5,13 +5,13 @@ import pytest
 from studycli.anki.notes import Converter
 
 
-def sides(library):
-    return [(card.front, card.back) for card in library.cards]
+def sides(loaded):
+    return [(card.front, card.back) for card in loaded.cards]
 
 
-def exported(library):
+def exported(loaded):
     converted = Converter()
-    converted.add(library.documents[0], library.notes)
+    converted.add(loaded.documents[0], loaded.notes)
     return converted
 
 

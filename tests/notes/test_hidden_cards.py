@@ -35,10 +35,10 @@ def notes(form, before, after, answer=WRONG):
     return head + "\n\n".join([first, before, middle, after, last])
 
 
-def gate(library):
+def gate(loaded):
     """What is refuted, and the shortfalls."""
-    claims = check_document(library.documents[0]).claims
-    return [claim.latex for claim in claims if claim.is_refuted], shortfalls(library.documents, claims, {})
+    claims = check_document(loaded.documents[0]).claims
+    return [claim.latex for claim in claims if claim.is_refuted], shortfalls(loaded.documents, claims, {})
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -54,27 +54,27 @@ def test_a_wrong_card_between_two_marks_is_refuted_or_reported(read, form):
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize(("before", "after"), [(MARKS[2], "%%"), ("%%", MARKS[3]), (MARKS[3], "%% a remark %%")])
 def test_cards_between_marks_within_text_are_read(read, form, before, after):
-    library = read(notes(form, before, after), FORMS[form][2])
-    assert (len(library.cards), library.warnings) == (3, [])
-    assert not any("remark" in card.back for card in library.cards)
+    loaded = read(notes(form, before, after), FORMS[form][2])
+    assert (len(loaded.cards), loaded.warnings) == (3, [])
+    assert not any("remark" in card.back for card in loaded.cards)
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_mark_in_one_answer_does_not_pair_with_one_in_another(read, form):
     head, card, dialect = FORMS[form]
     answers = {"x": "7 %% 2", "y": WRONG, "z": "9 %% 4"}
-    library = read(head + "\n\n".join(card.format(q=f"What {n}?", a=a) for n, a in answers.items()), dialect)
-    assert [card.back.endswith(a) for card, a in zip(library.cards, answers.values(), strict=True)] == [True] * 3
+    loaded = read(head + "\n\n".join(card.format(q=f"What {n}?", a=a) for n, a in answers.items()), dialect)
+    assert [card.back.endswith(a) for card, a in zip(loaded.cards, answers.values(), strict=True)] == [True] * 3
 
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize(("opener", "closer"), [("%%", "%%"), ("<!--", "-->"), ("%%\n<!--", "-->\n%%")])
 def test_a_comment_around_a_card_is_reported_unless_waived(read, form, opener, closer):
     text = notes(form, opener, closer)
-    library, line = read(text, FORMS[form][2]), text.count("\n", 0, text.index(f"\n\n{opener}")) + 3
-    assert len(library.cards) == 2
-    assert [(each.line, "holds a card" in each.message) for each in library.warnings] == [(line, True)]
-    assert [(each.line, each.card, each.reason) for each in gate(library)[1]] == [(line, None, HIDDEN_CARD)]
+    loaded, line = read(text, FORMS[form][2]), text.count("\n", 0, text.index(f"\n\n{opener}")) + 3
+    assert len(loaded.cards) == 2
+    assert [(each.line, "holds a card" in each.message) for each in loaded.warnings] == [(line, True)]
+    assert [(each.line, each.card, each.reason) for each in gate(loaded)[1]] == [(line, None, HIDDEN_CARD)]
 
     waived = read(
         notes(form, opener.replace("%%", "%% waive: a draft").replace("--", "-- waive: so"), closer), FORMS[form][2]
@@ -84,8 +84,8 @@ def test_a_comment_around_a_card_is_reported_unless_waived(read, form, opener, c
 
 
 def test_a_waiver_for_hidden_cards_covers_no_other(read):
-    library = read(f"%% waive: a draft\nQ: q\nA: {RIGHT}\n%%\n\nQ: r\nA: {WRONG}")
-    assert gate(library)[0] == [WRONG[1:-1]]
+    loaded = read(f"%% waive: a draft\nQ: q\nA: {RIGHT}\n%%\n\nQ: r\nA: {WRONG}")
+    assert gate(loaded)[0] == [WRONG[1:-1]]
 
 
 def test_a_waiver_for_hidden_cards_needs_a_reason(read):
@@ -93,8 +93,8 @@ def test_a_waiver_for_hidden_cards_needs_a_reason(read):
 
 
 def test_a_hidden_card_without_maths_is_only_warned_of(read):
-    library = read(f"{SPACED}%% dog::Hund %%")
-    assert (len(library.warnings), gate(library)) == (1, ([], []))
+    loaded = read(f"{SPACED}%% dog::Hund %%")
+    assert (len(loaded.warnings), gate(loaded)) == (1, ([], []))
 
 
 @pytest.mark.parametrize(
@@ -113,8 +113,8 @@ def test_a_hidden_card_without_maths_is_only_warned_of(read):
 @pytest.mark.parametrize("form", ["qa", "one line", "plain"])
 def test_other_comments_get_no_warning(read, form, comment):
     head, card, _ = FORMS[form]
-    library = read(f"{head}{card.format(q='Why?', a='So.')}\n{comment}\n\n{card.format(q='How?', a='Thus.')}")
-    assert ([card.back for card in library.cards], library.warnings) == (["So.", "Thus."], [])
+    loaded = read(f"{head}{card.format(q='Why?', a='So.')}\n{comment}\n\n{card.format(q='How?', a='Thus.')}")
+    assert ([card.back for card in loaded.cards], loaded.warnings) == (["So.", "Thus."], [])
 
 
 def test_a_remark_of_several_paragraphs_may_start_within_a_line(read):

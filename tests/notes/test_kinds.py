@@ -2,7 +2,7 @@
 
 import pytest
 
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 
 CARD = "Q: Seven eights?\nA: $7 \\times 8 = 54$\n"
 
@@ -25,8 +25,8 @@ CARD = "Q: Seven eights?\nA: $7 \\times 8 = 54$\n"
 )
 def test_a_file_that_is_not_notes_is_named_for_what_it_is(write, tmp_path, name, content, kind):
     write(name, content)
-    library = load([tmp_path / name])
-    assert not library.documents and [f"{name}: this is {kind}," in error for error in library.errors] == [True]
+    loaded = load([tmp_path / name])
+    assert not loaded.documents and [f"{name}: this is {kind}," in error for error in loaded.errors] == [True]
 
 
 @pytest.mark.parametrize("name", ["x.tex", "x.qmd", "x.Rmd", "x", "x.org"])

@@ -6,7 +6,7 @@ import pytest
 
 from studycli.anki.notes import Converter
 from studycli.notes.assembly import MAX_CARD_LENGTH
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 
 CARD = "> [!question] q\n> a\n\n"
 
@@ -51,9 +51,9 @@ def test_deep_nesting_reaches_anki(read, opener, closer):
 
 
 def test_a_card_over_the_limit_is_left_out_with_a_warning(read):
-    library = read(f"{CARD}Q: r\nA: {'$' * 100_000}")
-    assert [card.front for card in library.cards] == ["q"]
-    assert str(library.warnings[0]).startswith("notes.md:4: this card is over the limit of 50,000 characters")
+    loaded = read(f"{CARD}Q: r\nA: {'$' * 100_000}")
+    assert [card.front for card in loaded.cards] == ["q"]
+    assert str(loaded.warnings[0]).startswith("notes.md:4: this card is over the limit of 50,000 characters")
 
 
 def test_a_long_run_of_dollar_signs_is_no_formula(read):
@@ -66,8 +66,8 @@ def test_a_pasted_image_does_not_count_towards_the_limit(read):
 
 @pytest.mark.parametrize("line", ["a = " + "[" * 20_000, "tags: " + "[" * 20_000], ids=["TOML", "YAML"])
 def test_front_matter_that_nests_too_deep_is_ignored(read, line):
-    library = read(f"---\n{line}\ndeck\n---\n{CARD}")
-    assert len(library.cards) == 1 and "front matter is ignored" in library.warnings[0].message
+    loaded = read(f"---\n{line}\ndeck\n---\n{CARD}")
+    assert len(loaded.cards) == 1 and "front matter is ignored" in loaded.warnings[0].message
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need privileges")
@@ -75,9 +75,9 @@ def test_a_loop_of_links_is_an_error_for_that_file_alone(tmp_path):
     (tmp_path / "notes.md").write_text(CARD)
     (tmp_path / "here").symlink_to(".")
     (tmp_path / "loop.md").symlink_to("loop.md")
-    library = load([tmp_path])
-    assert len(library.cards) == 1
-    assert [error.partition(": cannot read it")[0] for error in library.errors] == [str(tmp_path / "loop.md")]
+    loaded = load([tmp_path])
+    assert len(loaded.cards) == 1
+    assert [error.partition(": cannot read it")[0] for error in loaded.errors] == [str(tmp_path / "loop.md")]
 
 
 @pytest.mark.parametrize("text", ["A {{c1000::big}} one.", "So $x = {{c1000::2}}$.", "{{c1::A}} {{c1000::big}} one."])

@@ -9,8 +9,8 @@ from studycli.deck import Deletion, StartingSchedule, note_id
 from studycli.source import Span
 
 
-def ids(library):
-    return [card.id for card in library.cards]
+def ids(loaded):
+    return [card.id for card in loaded.cards]
 
 
 @pytest.mark.parametrize(("before", "after"), [("q::a", "q:::a"), ("==a== b", "==a== ==b==")])
@@ -28,12 +28,12 @@ def test_deletions_are_data(read):
 
 
 def test_renaming_a_note_renames_its_cards(read):
-    library = read("q:::a\nr::b", "spaced")
-    first, second = (note.id for note in library.notes)
-    library.replace_notes({first: replace(library.notes[0], id="old")})
-    assert ids(library) == ["old-1", "old-2", f"{second}-1"]
+    loaded = read("q:::a\nr::b", "spaced")
+    first, second = (note.id for note in loaded.notes)
+    loaded.replace_notes({first: replace(loaded.notes[0], id="old")})
+    assert ids(loaded) == ["old-1", "old-2", f"{second}-1"]
     with pytest.raises(ValueError, match="share an id"):
-        library.replace_notes({second: replace(library.notes[1], id="old")})
+        loaded.replace_notes({second: replace(loaded.notes[1], id="old")})
 
 
 def test_our_written_id_goes_before_the_plugins(read):
@@ -47,9 +47,9 @@ def test_our_written_id_goes_before_the_plugins(read):
 
 def test_a_copy_above_a_pinned_card_does_not_take_its_id(read):
     own = note_id("notes", "q")
-    library = read(f"r::b %%studycli {own}%%\nq::copy\nq::a %%studycli {own}%%", "spaced")
-    assert [note.id for note in library.notes] == [note_id("notes", "r"), note_id("notes", "q", 1), own]
-    assert [warning.message.split(";")[0] for warning in library.warnings] == [
+    loaded = read(f"r::b %%studycli {own}%%\nq::copy\nq::a %%studycli {own}%%", "spaced")
+    assert [note.id for note in loaded.notes] == [note_id("notes", "r"), note_id("notes", "q", 1), own]
+    assert [warning.message.split(";")[0] for warning in loaded.warnings] == [
         "the same id as at notes.md:3",
         "the same question as at notes.md:3",
     ]

@@ -5,7 +5,7 @@ import re
 import pytest
 from dialect_examples import EXAMPLES
 
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.notes.pinning import pin
 from studycli.source import StudyError
 

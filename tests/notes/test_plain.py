@@ -29,8 +29,8 @@ Ratio test
 
 
 def test_a_copied_page(read):
-    library = read(DECK)
-    assert [(card.line, card.deck, card.section, card.back) for card in library.cards] == [
+    loaded = read(DECK)
+    assert [(card.line, card.deck, card.section, card.back) for card in loaded.cards] == [
         (
             7,
             "Maths::Series",
@@ -40,7 +40,7 @@ def test_a_copied_page(read):
         (16, "Maths::Series", "Geometric Series", "$\\frac{1}{1-r}$"),
         (22, "Maths::Series", "Tests", "Ratio test"),
     ]
-    assert library.warnings == []
+    assert loaded.warnings == []
 
 
 # A bar stands for a blank line.

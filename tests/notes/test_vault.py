@@ -6,7 +6,7 @@ import pytest
 
 from studycli.notes import pinning
 from studycli.notes.dialects import patterns
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 
 BLOCKS, SPACED = "obsidian-to-anki-plugin", "obsidian-spaced-repetition"
 LINES = r"((?:\n(?!<!--).+)+)"
@@ -27,18 +27,18 @@ def vault(tmp_path):
     return vault
 
 
-def sides(library):
-    assert library.warnings == []
-    return [(card.front, card.back) for card in library.cards]
+def sides(loaded):
+    assert loaded.warnings == []
+    return [(card.front, card.back) for card in loaded.cards]
 
 
 @pytest.mark.parametrize(("begin", "end"), [("%%ANKI", "END%%"), ("<!--card", "-->"), ("```anki", "```"), ("@@", "@@")])
 def test_markers_may_look_like_comments_or_code(vault, begin, end):
     card = f"{begin}\nBasic\nq$x$\nBack: a %% aside %%\n<!--ID: 17-->\n{end} \n\n"
     syntax = {"Begin Note": begin, "End Note": end, "Target Deck Line": "TARGET_DECK:"}
-    library = vault(f"TARGET_DECK: D\n\n{card}%% note %%\n{card.replace('17', '18')}", Syntax=syntax)
-    assert sides(library) == [("q$x$", "a")] * 2
-    assert [(note.deck, note.id) for note in library.notes] == [("D", "17"), ("D", "18")]
+    loaded = vault(f"TARGET_DECK: D\n\n{card}%% note %%\n{card.replace('17', '18')}", Syntax=syntax)
+    assert sides(loaded) == [("q$x$", "a")] * 2
+    assert [(note.deck, note.id) for note in loaded.notes] == [("D", "17"), ("D", "18")]
 
 
 def test_fields_are_those_of_the_note_type(vault):
@@ -67,12 +67,12 @@ def test_folder_decks_and_tags(vault):
     ],
 )
 def test_patterns_give_cards_that_can_be_pinned(vault, tmp_path, note_type, pattern, text, expected):
-    library = vault(text, CUSTOM_REGEXPS={note_type: pattern})
-    assert sides(library) == expected
-    pinning.pin(library.documents[0])
+    loaded = vault(text, CUSTOM_REGEXPS={note_type: pattern})
+    assert sides(loaded) == expected
+    pinning.pin(loaded.documents[0])
     pinned = load([tmp_path])
     assert sides(pinned) == expected
-    assert [(note.id, True) for note in library.notes] == [(note.id, note.id_is_written) for note in pinned.notes]
+    assert [(note.id, True) for note in loaded.notes] == [(note.id, note.id_is_written) for note in pinned.notes]
 
 
 def test_patterns_hold_only_where_the_plugin_scans(vault):
@@ -87,8 +87,8 @@ def test_patterns_hold_only_where_the_plugin_scans(vault):
 )
 def test_a_bad_pattern_is_reported_and_other_cards_are_read(vault, monkeypatch, pattern, fault):
     monkeypatch.setattr(patterns, "TIME_LIMIT_SECONDS", 0.01)
-    library = vault("a" * 80 + "!\n\nQ: q\nA: b", CUSTOM_REGEXPS={"Basic": pattern})
-    assert (len(library.cards), [fault in warning.message for warning in library.warnings]) == (1, [True])
+    loaded = vault("a" * 80 + "!\n\nQ: q\nA: b", CUSTOM_REGEXPS={"Basic": pattern})
+    assert (len(loaded.cards), [fault in warning.message for warning in loaded.warnings]) == (1, [True])
 
 
 def test_spaced_repetitions_tags_separators_and_clozes(vault):
@@ -100,9 +100,9 @@ def test_spaced_repetitions_tags_separators_and_clozes(vault):
         "clozePatterns": ["**answer**", "{{[123::]answer[::hint]}}"],
     }
     text = "#law/tort\nq->a\nx::y\n\nr\n---\nb\n\nc\n+++\n\n**d** {{e::h}} ==f=="
-    library = vault(text, SPACED, **settings)
-    assert sides(library) == [("q", "a"), ("r", "b\n\nc"), ("[...] e ==f==", "d e ==f=="), ("d [h] ==f==", "d e ==f==")]
-    assert {card.deck for card in library.cards} == {"law::tort"}
+    loaded = vault(text, SPACED, **settings)
+    assert sides(loaded) == [("q", "a"), ("r", "b\n\nc"), ("[...] e ==f==", "d e ==f=="), ("d [h] ==f==", "d e ==f==")]
+    assert {card.deck for card in loaded.cards} == {"law::tort"}
     assert vault("q->a\n\nr\n---\nb", SPACED, **settings).cards == []
 
 
@@ -115,8 +115,8 @@ def test_with_folders_as_decks_every_file_counts(vault):
 def test_broken_settings_are_an_error_and_the_defaults_hold(vault, tmp_path):
     vault("Q: q\nA: a", Syntax=[1], CUSTOM_REGEXPS={"Basic": 2})
     vault.write(f".obsidian/plugins/{SPACED}/data.json", "{\n,")
-    library = load([tmp_path])
-    assert (len(library.cards), ["data.json:2: cannot read" in error for error in library.errors]) == (1, [True])
+    loaded = load([tmp_path])
+    assert (len(loaded.cards), ["data.json:2: cannot read" in error for error in loaded.errors]) == (1, [True])
 
 
 def test_media_is_found_as_obsidian_does_but_only_within_the_folder(vault, tmp_path):
@@ -152,11 +152,11 @@ def test_links_are_followed_once_and_not_upwards(vault, tmp_path):
     links = {"v/alias": "v/real", "v/one": "out", "v/two": "out", "v/up": "", "out/back": "v", "out/self": "out"}
     for link, target in (links | {"v/gone.md": "nothing", "v/lost": "nothing"}).items():
         (tmp_path / link).symlink_to(tmp_path / target)
-    library = load([tmp_path / "v"])
-    files = [card.file.relative_to(tmp_path).as_posix() for card in library.cards]
+    loaded = load([tmp_path / "v"])
+    files = [card.file.relative_to(tmp_path).as_posix() for card in loaded.cards]
     assert files == ["v/real/a.md", "v/one/b.md", "v/one/sub/c.md"]
-    assert ["gone.md: cannot read it" in error for error in library.errors] == [True]
-    assert [warning.file for warning in library.warnings] == [str(tmp_path / "v" / name) for name in ("lost", "up")]
+    assert ["gone.md: cannot read it" in error for error in loaded.errors] == [True]
+    assert [warning.file for warning in loaded.warnings] == [str(tmp_path / "v" / name) for name in ("lost", "up")]
 
 
 def test_a_linked_folder_gives_its_notes_a_deck_and_leaves_their_ids(vault, tmp_path):

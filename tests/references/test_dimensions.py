@@ -8,6 +8,7 @@ from math import prod
 
 import pint
 import pytest
+from comparing import confirmations
 
 from studycli.latex.tree import EMPTY, PRODUCTS, Op, whole_number
 from studycli.maths.matching.abstraction import CALL, MEASURED, RUNNING
@@ -229,7 +230,7 @@ def test_no_form_has_dimensions_that_do_not_fit():
 
 
 def test_an_entry_records_dimensions_only_if_its_main_form_is_worked_out():
-    recorded = {each.title for each in articles().values() if "dimensions" in each.confirmations}
+    recorded = {each.title for each in articles().values() if "dimensions" in confirmations(each)}
     assert recorded
     assert not recorded - {entry.title for entry in with_units() if main_outcomes(entry) == {Outcome.FITS}}
 

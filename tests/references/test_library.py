@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 from checking import report
-from comparing import compared
+from comparing import compared, confirmations
 
 from studycli.latex.lenient import UNBRACKETED, printed_leniently
 from studycli.latex.printer import sign
 from studycli.latex.tree import Node, Op
 from studycli.maths.matching.abstraction import CALL
 from studycli.maths.matching.agreement import Fit, best_match
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.references import index
 from studycli.references.glossary import keywords
 from studycli.references.library import FOLDER, articles
@@ -103,10 +103,13 @@ def second_writing(subject):
 
 
 def is_written_twice(article):
-    """The second card is found equal to a form, and nothing on it to differ."""
-    card = second_writing(article.file.stem).get(article.title, "")
-    claims = compared(card.replace("Q:", f"Q: {name_of(article)}.", 1))
-    return bool(agrees_with(article, claims)) and not any(each.is_refuted for each in claims)
+    """The second card is found equal to a form, and nothing on it to differ. Its question may suit two entries."""
+    question, _, answer = second_writing(article.file.stem).get(article.title, "").partition("\nA:")
+    for front in (question.replace("Q:", f"Q: {name_of(article)}.", 1), f"Q: {name_of(article)}"):
+        claims = compared(f"{front}\nA:{answer}")
+        if agrees_with(article, claims) or any(each.is_refuted for each in claims):
+            return not any(each.is_refuted for each in claims)
+    return False
 
 
 def is_proved(article):
@@ -122,7 +125,7 @@ OTHER_CONFIRMATIONS = {"dimensions", "scipy", "scikit-learn", "sympy"}
 @each_subject
 def test_an_entry_is_confirmed_in_each_way_that_it_records(subject):
     def faults(article):
-        ways = article.confirmations
+        ways = confirmations(article)
         yield from ["unconfirmed"] * (not set(ways) - {"dimensions"})
         yield from (way for way in ways if way not in OTHER_CONFIRMATIONS and not CONFIRMATIONS[way](article))
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pytest
 import sympy
+from comparing import confirmations
 from scipy import constants, fft, integrate, linalg, optimize, special, stats
 from scipy.spatial import distance, transform
 from sklearn import decomposition, linear_model, metrics, naive_bayes, preprocessing, tree
@@ -402,5 +403,5 @@ def test_a_wrong_formula_is_noticed(title, right, wrong):
 
 
 def test_the_entries_that_record_an_oracle_are_those_that_it_confirms():
-    recorded = {(title, way) for title, each in articles().items() for way in each.confirmations if way in TABLES}
+    recorded = {(title, way) for title, each in articles().items() for way in confirmations(each) if way in TABLES}
     assert recorded == set(ORACLES.items())

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from studycli.cli.loading import read_notes
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.store import matching
 
 OTHERS = [("What is seven eights?", "Fifty-six."), ("Name the longest side of a right triangle.", "The hypotenuse")]
@@ -33,8 +33,8 @@ def ids(history_file):
 
     def ids(*paths, record=True):
         def read(to_study):
-            library = read_notes([Path(path) for path in paths or ["v"]], None, history_file, to_study)
-            return [note.id for note in library.notes]
+            loaded = read_notes([Path(path) for path in paths or ["v"]], None, history_file, to_study)
+            return [note.id for note in loaded.notes]
 
         looked = read(to_study=False)
         assert not record or read(to_study=True) == looked == read(to_study=False)

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from studycli.deck import Cloze, Deletion, Note, NoteKind
-from studycli.notes.library import Library, load
+from studycli.notes.loaded import LoadedNotes, load
 from studycli.source import Source, Span
 from studycli.study.exercises import Exercises
 from studycli.study.grading import compare
@@ -21,7 +21,7 @@ def callout(front, back):
 
 
 def document(text):
-    return Library().add(Source(Path("notes.md"), text))
+    return LoadedNotes().add(Source(Path("notes.md"), text))
 
 
 def card_of(front, back, before=""):

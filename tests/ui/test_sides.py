@@ -11,7 +11,7 @@ import pytest
 from rich.cells import cell_len
 
 from studycli.latex.expansion import definitions_in
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 from studycli.ui.console import Terminal
 from studycli.ui.sides import CardSide, one_line
 

@@ -1,6 +1,4 @@
-"""X
-====
->>>>"""
+"""Whether two patterns are equal under some renaming, and how well that suits the roles of their letters."""
 
 import itertools
 from collections.abc import Iterator, Mapping

@@ -13,7 +13,7 @@ from studycli.latex.printer import to_latex
 from studycli.latex.tree import BIG, BINDERS, Node, Op
 from studycli.maths.names import plain, refs_in
 from studycli.notes.comments import GIVING, keyword_at
-from studycli.notes.library import Document
+from studycli.notes.loaded import Document
 from studycli.notes.regions import RegionKind
 from studycli.prose.card import ParsedCard
 from studycli.prose.text import Prose

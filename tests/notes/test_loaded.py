@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from studycli.deck import note_id
-from studycli.notes.library import load
+from studycli.notes.loaded import load
 
 CARD = "> [!question] Half of 8?\n> 4\n"
 
@@ -19,9 +19,9 @@ def test_an_id_ignores_spacing_and_composition_but_not_case_or_deck():
 
 
 def test_a_repeated_question_gets_its_own_id_and_a_warning(read):
-    library = read(f"{CARD}\n{CARD}")
-    assert [card.note for card in library.cards] == [note_id("notes", "Half of 8?", repeat) for repeat in (0, 1)]
-    assert list(map(str, library.warnings)) == ["notes.md:4: the same question as at notes.md:1"]
+    loaded = read(f"{CARD}\n{CARD}")
+    assert [card.note for card in loaded.cards] == [note_id("notes", "Half of 8?", repeat) for repeat in (0, 1)]
+    assert list(map(str, loaded.warnings)) == ["notes.md:4: the same question as at notes.md:1"]
 
 
 @pytest.mark.parametrize(
@@ -48,9 +48,9 @@ def test_decks_and_sections_hold_until_the_next(read):
 
 
 def test_broken_front_matter_is_reported_and_the_cards_are_kept(read):
-    library = read(f"---\ndeck: [A\n---\n{CARD}")
-    assert [card.deck for card in library.cards] == ["notes"]
-    assert str(library.warnings[0]).startswith("notes.md:1: the front matter is ignored")
+    loaded = read(f"---\ndeck: [A\n---\n{CARD}")
+    assert [card.deck for card in loaded.cards] == ["notes"]
+    assert str(loaded.warnings[0]).startswith("notes.md:1: the front matter is ignored")
 
 
 def write(path, text=CARD):
@@ -84,6 +84,6 @@ def test_a_file_saved_on_windows_reads_the_same(sums):
 )
 def test_an_unreadable_file_does_not_stop_the_others(sums, content, message):
     sums.with_name("bad.md").write_bytes(content)
-    library = load([sums.parent])
-    assert len(library.cards) == 2
-    assert [message in error for error in library.errors] == [True]
+    loaded = load([sums.parent])
+    assert len(loaded.cards) == 2
+    assert [message in error for error in loaded.errors] == [True]

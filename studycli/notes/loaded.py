@@ -50,7 +50,7 @@ class Document:
 
 
 @dataclass
-class Library:
+class LoadedNotes:
     documents: list[Document] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     # Files that could not be read. The others are still done.
@@ -94,7 +94,7 @@ class Library:
         notes = assemble(page, found)
         if (place := folders.places.of(source.path.parent)).is_linked:
             unlinked = Source(place.real / source.path.name, source.text)
-            notes = self._hashed_as(notes, Library()._read(unlinked, dialect, folders, place.real).notes)
+            notes = self._hashed_as(notes, LoadedNotes()._read(unlinked, dialect, folders, place.real).notes)
         self.warnings += filter(None, [page.front_matter.problem, *page.warnings])
         scan = page.scan.blanking(found.markup)
         sections = tuple(sorted([*page.headings, *found.sections]))
@@ -146,15 +146,15 @@ class Library:
         return self._notes[unused]
 
 
-def load(paths: Iterable[Path], dialect: str | None = None, originals: Originals | None = None) -> Library:
+def load(paths: Iterable[Path], dialect: str | None = None, originals: Originals | None = None) -> LoadedNotes:
     search, folders, documents = Search(paths), Folders(), []
-    library = Library(warnings=list(dict.fromkeys(search.warnings)), errors=list(dict.fromkeys(search.errors)))
+    loaded = LoadedNotes(warnings=list(dict.fromkeys(search.warnings)), errors=list(dict.fromkeys(search.errors)))
     for file, given in search.files:
         try:
-            documents.append(library._read(read_as_notes(file), dialect, folders, given))
+            documents.append(loaded._read(read_as_notes(file), dialect, folders, given))
             folders.places.preamble(file)  # So that one which cannot be read is among the problems.
         except StudyError as error:
-            library.errors.append(str(error))
-    library._admit(documents, originals)
-    library.errors += folders.problems
-    return library
+            loaded.errors.append(str(error))
+    loaded._admit(documents, originals)
+    loaded.errors += folders.problems
+    return loaded
