@@ -165,8 +165,10 @@ def _is_prominent(query: Query, sides: Sequence[Sequence[Query]], met: Mapping[F
 def _is_aside(slip: Differing, met: Mapping[Form, Agreeing]) -> bool:
     """Beside the right answer there may be a variant of it, a part of it or a simpler case."""
     found, statement = slip.difference, slip.query.passage.statement
-    beside = [each.query.passage.statement for each in met.values() if each.comparison.entry is slip.comparison.entry]
+    beside = [each for each in met.values() if each.comparison.entry is slip.comparison.entry]
     is_smaller = len(found.card.used) < len(found.reference.used)
-    if statement in beside and not (is_smaller and found.form in met):
+    if any(each.query.passage.statement is statement for each in beside) and not (is_smaller and found.form in met):
         return False
-    return found.form in met or (bool(beside) and (is_smaller or not slip.is_sure))
+    has_whole = any(len(each.match.reference.used) >= len(found.reference.used) for each in met.values())
+    is_part = is_smaller and (has_whole or (bool(beside) and len(found.card.sides) == 1))
+    return found.form in met or is_part or (bool(beside) and not slip.is_sure)

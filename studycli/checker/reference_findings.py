@@ -10,7 +10,8 @@ from studycli.prose.keywords import words_in
 from studycli.references.comparison import Comparison
 from studycli.references.entry import Entry, Form
 from studycli.references.glossary import keywords
-from studycli.references.naming import NEUTRAL, Naming
+from studycli.references.naming import Naming
+from studycli.references.passage import NEUTRAL
 from studycli.references.rewording import repaired
 from studycli.references.search import Agreeing, Differing, differing_from
 
@@ -67,7 +68,8 @@ def differing(found: Differing, is_checked_card: bool = False) -> Finding:
     if is_checked_card:
         return in_doubt(finding, RULE["may-differ"].found("that is a card under check too"), is_suspect=True)
     is_rough = query.piece.written.sign in _ROUGHLY and difference.form.written.sign not in _ROUGHLY
-    if found.is_sure and not is_rough:
+    # A formula from notes is read less surely than the library's. Its repair shows that it has been understood.
+    if found.is_sure and not is_rough and (repair or not entry.source):
         return finding
     why = "it may be an approximation" if is_rough else difference.doubt or _why_unsure(comparison)
     return in_doubt(finding, RULE["may-differ"].found(why), is_suspect=True)

@@ -88,10 +88,15 @@ class Casting:
             return Fit.SAID if roles.issuperset(said) else max(by_custom, Fit.POSSIBLE)
         # Words are read roughly. Against custom they count if they are plain, or give the role to another letter.
         rivals = (self._said(each) for each in self.passage.explained if each.name != theirs.name)
-        is_clear = (
-            by_custom <= 0 or self._is_defined(theirs, said) or any(each and roles.issuperset(each) for each in rivals)
-        )
-        return Fit.SAID_OTHERWISE if is_clear else by_custom
+        is_clear = by_custom <= 0 or self._is_defined(theirs, said) or self.has_other_custom(ours, theirs)
+        return Fit.SAID_OTHERWISE if is_clear or any(each and roles.issuperset(each) for each in rivals) else by_custom
+
+    def has_other_custom(self, ours: Quantity, theirs: Quantity) -> bool:
+        """Whether a letter is customary for two roles that share no form, and the card's words pick the other."""
+        roles, said = set(self.roles_of(ours)), set(self._said(theirs))
+        in_forms = ({letter for each in form.used for letter in self.roles_of(each)} for form in self.entry.patterns)
+        is_either = said and roles.isdisjoint(said) and (roles | said) <= set(self.customary(theirs))
+        return bool(is_either) and not any(each & roles and each & said for each in in_forms)
 
     def _is_settled_by_question(self, ours: Quantity, theirs: Quantity) -> bool:
         """A letter that has a place in the question's formula can have no other plain role."""

@@ -11,7 +11,15 @@ from studycli.latex.tree import Op
 from studycli.maths.matching.agreement import Fit, Match, Pair, best_match, may_be_equal
 from studycli.maths.matching.near_misses import near_misses
 from studycli.maths.matching.parts import Fault
-from studycli.maths.matching.pattern import EQUATION, EXPRESSION, Pattern, patterns_of, with_left_side, with_values
+from studycli.maths.matching.pattern import (
+    AT_MOST,
+    EQUATION,
+    EXPRESSION,
+    Pattern,
+    patterns_of,
+    with_left_side,
+    with_values,
+)
 from studycli.maths.matching.quantities import Quantity
 from studycli.references.casting import Casting
 from studycli.references.entry import Entry, Form
@@ -24,6 +32,8 @@ DISTINCTIVE = 9
 # How many more quantities a form may have than a statement, and how many of them may be left out in silence.
 _MAX_LOST, _MAX_OPTIONAL = 3, 3
 _MAX_ASKED = 8
+# The kinds of formula in a question that can give letters their places.
+_PLACING = (EQUATION, EXPRESSION, "→", "∼")
 
 
 class Accord(NamedTuple):
@@ -68,9 +78,7 @@ class Comparison:
             found = (best_match(each, asked, Casting(self.entry, self.passage, {})) for each in ours)
             return next((each for each in found if each and each.fault is not Fault.UNLIKE), None)
 
-        return {
-            each: matched(each) for each in self.asked if each.kind in (EQUATION, EXPRESSION, "→") and each.nodes[1:]
-        }
+        return {each: matched(each) for each in self.asked if each.kind in _PLACING and each.nodes[1:]}
 
     @cached_property
     def other_settings(self) -> list[Pattern]:
@@ -128,6 +136,7 @@ class Comparison:
                 may_be_equal(reference, card)
                 and self.may_pair(reference, card)
                 and (match := best_match(reference, card, self.casting))
+                and not self._breaks_proviso(form, match)
             ):
                 found.append(
                     Accord(form, replace(match, fault=Fault.ARGUMENTS) if self._is_displaced(match) else match)
@@ -135,6 +144,20 @@ class Comparison:
                 if found[-1].match.is_clean and all(pair.fit > Fit.UNKNOWN for pair in match.pairs):
                     break
         return sorted(found, key=lambda each: each.match.merit, reverse=True)
+
+    def _breaks_proviso(self, form: Form, match: Match) -> bool:
+        """Whether the form is given for `c ≥ 0`, and the card says `c ≤ 0` of its own `c`."""
+        beside = (each for own in self.entry.forms if own.line == form.line and own.is_proviso for each in own.patterns)
+        provisos = {
+            (pair.theirs.base, side) for base, side in _signed(beside) for pair in match.pairs if pair.ours.base == base
+        }
+        if form.is_proviso or not (provisos and self.passage.statement.card):
+            return False
+        others = (each for each in self.passage.neighbours[:_MAX_ASKED] if each.signs in ("≤", "≥", "="))
+        said = _signed(
+            each for own in others for piece in pieces_of(own.chain) for each in patterns_of(piece.written, limit=0)
+        )
+        return any(base in dict(said) for base, _ in provisos - said)
 
     def _is_displaced(self, match: Match) -> bool:
         """Whether an argument is not the letter that the question puts in its place, as the `V` of `T: V → W`."""
@@ -152,7 +175,8 @@ class Comparison:
 
         def counts(pair: Pair) -> bool:
             ours, theirs, fit = pair
-            if not self.is_with_notes and self.casting.is_sibling(ours, theirs):
+            is_picked_otherwise = theirs != match.card.subject and self.casting.has_other_custom(ours, theirs)
+            if not self.is_with_notes and (is_picked_otherwise or self.casting.is_sibling(ours, theirs)):
                 return True
             if self.is_with_notes or ours.name == theirs.name:
                 return (not ours.arguments or ours.is_derivative) and self._has_partner(pair, match)
@@ -186,6 +210,14 @@ class Comparison:
         alike = (each for _, each in self._references if _spelt(each.used) == _spelt(match.card.used))
         misses = (miss.match for each in alike for miss in near_misses(each, match.card, self.casting))
         return not any(not each.fault and all(_spelt([a]) == _spelt([b]) for a, b, _ in each.pairs) for each in misses)
+
+
+def _signed(patterns: Iterable[Pattern]) -> set[tuple[str, str]]:
+    """The letter and the sign of each that only compares a quantity with a number."""
+    bounds = (each for each in patterns if each.kind in (AT_MOST, EQUATION) and each.is_trivial and len(each.used) == 1)
+    return {
+        (each.used[0].base, "=" if each.kind == EQUATION else "≤≥"[each.sides[0].op is Op.NUMBER]) for each in bounds
+    }
 
 
 def _is_worked(pattern: Pattern) -> bool:

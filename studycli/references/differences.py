@@ -165,11 +165,9 @@ def _misplaced(comparison: Comparison, form: Form, match: Match) -> Difference |
     ):
         one, other = swapped
         names = {**match.names, one.ours.variable: other.theirs, other.ours.variable: one.theirs}
-        is_tied = bool(
-            match.card.subject
-            and match.card.subject.labels in (one.theirs.labels, other.theirs.labels)
-            and one.theirs.labels
-        )
+        # `θ₁` belongs with `n₁`, whatever the card means by the 1.
+        rest = {pair.theirs.labels for pair in match.pairs if pair not in swapped or pair.theirs == match.card.subject}
+        is_tied = bool(one.theirs.labels and rest & {one.theirs.labels, other.theirs.labels})
         said = (one.fit, other.fit).count(Fit.SAID_OTHERWISE)
         is_unsure = (
             said < 2 if comparison.is_with_notes else not (said or is_tied) and casting.are_peers(one.ours, other.ours)
@@ -243,7 +241,7 @@ def _in_same_letters(comparison: Comparison) -> Iterator[Difference]:
 def _by_roles(casting: Casting, reference: Pattern, card: Pattern) -> dict[str, Quantity] | None:
     """The card's quantity for each of the reference's, if the reference can be solved for the card's left side."""
     names, left = {}, list(card.used)
-    if len(reference.used) != len(left) or len(left) < 2:
+    if len(reference.used) != len(left) or len(left) < len(card.sides):
         return None
     for ours in reference.used:
         fit, _, place = max((casting.fit(ours, each), each == ours, place) for place, each in enumerate(left))

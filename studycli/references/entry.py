@@ -56,6 +56,8 @@ class Form:
     picks: Mapping[Question, int] = field(default_factory=dict)
     # The keywords that say when it is the one to use.
     label: frozenset[str] = frozenset()
+    # Whether it follows "for", and so says when the other forms on its line hold.
+    is_proviso: bool = False
 
     @cached_property
     def patterns(self) -> list[Pattern]:

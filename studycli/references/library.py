@@ -135,7 +135,11 @@ class LibraryEntry(Entry):
             line = self.line + 1 + text.count("\n", 0, formula.start())
             own = text[text.rfind("\n", 0, formula.start()) + 1 :].partition("\n")[0]
             label = keywords(_FORMULA.sub(" ", self.article.question + own if own.startswith("A:") else own))
-            forms += [Form(each, formula[1], line, self.names, self.picks, label) for each in statements_in(formula[1])]
+            is_proviso = text.endswith(" for ", 0, formula.start())
+            forms += [
+                Form(each, formula[1], line, self.names, self.picks, label, is_proviso)
+                for each in statements_in(formula[1])
+            ]
         return forms
 
 

@@ -3,14 +3,15 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from studycli.prose.keywords import stems_of
+from studycli.maths.matching.pattern import Pattern
 from studycli.references.entry import Entry
 from studycli.references.index import LibraryIndex
-from studycli.references.passage import Passage
+from studycli.references.passage import NEUTRAL, QUALIFIERS, Passage
 
-NEUTRAL, QUALIFIERS = stems_of("neutral"), stems_of("qualifier")
 # How many entries of the library are compared with one statement for their names.
 _MAX_NAMED = 12
+# In the share of a question's words that are said of a formula in the user's notes, times the formula's weight.
+_CLOSE, _SURE, _LEFT_SIDE = 0.2, 0.6, 0.15
 
 
 class Naming(IntEnum):
@@ -65,12 +66,15 @@ def _glosses_of_customary_letters(entry: Entry, passage: Passage) -> frozenset[s
     return frozenset().union(*(each for each in glosses if len(each) == 1)) - QUALIFIERS
 
 
-def naming_in_notes(score: float, weight: int, entry: Entry, passage: Passage) -> Named:
+def naming_in_notes(score: float, card: Pattern, entry: Entry, passage: Passage) -> Named:
     """Notes use their own words, so only those that are known to qualify a result count against it.
 
-    The more there is to a formula, the fewer words it takes to name it.
+    The more there is to a formula, the fewer words it takes to name it. Its left side names it too.
     """
     unread = (passage.qualifiers & QUALIFIERS) - entry.vocabulary
-    evidence = score * (1 + weight)
-    naming = Naming.LOOSE if evidence < 0.2 else Naming.CLOSE if evidence < 0.6 or unread else Naming.SURE
+    own = card.subject
+    has_left_side = own and (own.arguments or own.labels) and any(each.name == own.name for each in entry.subjects)
+    score += _LEFT_SIDE * bool(has_left_side)
+    evidence = score * (1 + card.weight)
+    naming = Naming.LOOSE if evidence < _CLOSE else Naming.CLOSE if evidence < _SURE or unread else Naming.SURE
     return Named(entry, naming if score else Naming.NONE, passage.own & entry.vocabulary, unread)

@@ -21,8 +21,7 @@ from studycli.references.entry import Entry, Form, Letter
 from studycli.references.forms import pieces_of
 from studycli.references.glossary import keywords
 from studycli.references.index import keys_to_file
-from studycli.references.naming import NEUTRAL
-from studycli.references.passage import Passage, Surroundings
+from studycli.references.passage import NEUTRAL, Passage, Surroundings
 
 # How many formulas are taken for candidates by their value, by their words, and by how they are built.
 _MAX_EQUAL, _MAX_NAMED, _MAX_ALIKE = 30, 10, 12
@@ -43,6 +42,13 @@ class NotesEntry(Entry):
     def forms(self) -> Sequence[Form]:
         forms = _forms(self.passage.prose, self.passage.statement)
         return [each for each in forms if each.patterns and (each.patterns[0].weight or each.patterns[0].used[2:])]
+
+    @cached_property
+    def settings(self) -> Sequence[Form]:
+        """What its sentence supposes before it, as in `X ~ N(μ, σ²) ⇒ …`."""
+        own = self.passage.statement
+        earlier = (each for each in own.sentence.statements if each.number < own.number and each.signs == "∼")
+        return [form for each in earlier for form in _forms(self.passage.prose, each)]
 
     @cached_property
     def letters(self) -> Sequence[Letter]:

@@ -15,7 +15,7 @@ from studycli.maths.matching.quantities import FAMILY, Quantity
 from studycli.notes.regions import Region, RegionKind
 from studycli.notes.scan import scan
 from studycli.prose.cues import pattern, words
-from studycli.prose.keywords import words_in
+from studycli.prose.keywords import stems_of, words_in
 from studycli.prose.roles import Role, role_of
 from studycli.prose.sentences import Statement
 from studycli.prose.text import Prose
@@ -23,6 +23,8 @@ from studycli.references.forms import quantities_named
 from studycli.references.glossary import keywords
 
 _FURTHER_QUESTION = pattern("further_question", re.IGNORECASE | re.DOTALL)
+_ASKS_WHY = pattern("asks_why", re.IGNORECASE)
+NEUTRAL, QUALIFIERS = stems_of("neutral"), stems_of("qualifier")
 _MEANS, _ENDS_MEANING, _LIMITS = words("means"), words("ends_meaning"), words("limits_formula")
 _BREAK = re.compile(rf"[,;:.?!()\[\]|\n{RegionKind.INLINE}{RegionKind.DISPLAY}]")
 _SIGN_OF_MEANING = re.compile(r"\s*(?:[=:(–—]|-\s)\s*")
@@ -215,6 +217,8 @@ class Passage:
         clause = takewhile(lambda item: item not in (",", ";", ":"), rest) if rest and rest[0] in _LIMITS else ()
         following = " ".join(item for item in clause if isinstance(item, str))
         first_question = keywords(_FURTHER_QUESTION.sub("", self.question))
+        if _ASKS_WHY.match(self.question):
+            first_question &= QUALIFIERS  # The rest is what the formula explains.
         return first_question | (self.lead - keywords(self.question)) | keywords(following)
 
     @cached_property

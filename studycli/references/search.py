@@ -14,8 +14,8 @@ from studycli.references.comparison import Comparison
 from studycli.references.differences import Difference, difference
 from studycli.references.entry import Entry, Form
 from studycli.references.index import keys_to_find, letter_keys, library_index
-from studycli.references.naming import NEUTRAL, Named, Naming, named_in_library, naming_in_notes
-from studycli.references.passage import Passage
+from studycli.references.naming import Named, Naming, named_in_library, naming_in_notes
+from studycli.references.passage import NEUTRAL, Passage
 from studycli.references.query import Query
 from studycli.references.trust import agreement, may_be_unnamed
 
@@ -102,7 +102,7 @@ class Search:
         entries = (*notes.like(keys), *notes.built_like(usual, said), *notes.named_in(said))
         scores = {each: notes.score(each, said) for each in entries}
         return [
-            naming_in_notes(scores[each], usual.weight, each, passage)
+            naming_in_notes(scores[each], usual, each, passage)
             for each in sorted(scores, key=lambda each: -scores[each])
         ]
 

@@ -10,8 +10,8 @@ from studycli.prose.roles import role_of
 from studycli.references.comparison import DISTINCTIVE, Accord, Comparison
 from studycli.references.entry import Entry
 from studycli.references.glossary import keywords
-from studycli.references.naming import NEUTRAL, QUALIFIERS, Naming
-from studycli.references.passage import Passage
+from studycli.references.naming import Naming
+from studycli.references.passage import NEUTRAL, QUALIFIERS, Passage
 
 # An answer with so many formulas may well give several forms.
 _MANY_STATEMENTS = 4
@@ -73,6 +73,8 @@ def _is_identified(comparison: Comparison, match: Match) -> bool:
     is_customary = match.fitting == len(match.pairs)
     unlike = (len(ours.arguments) != len(theirs.arguments) for ours, theirs, _ in match.pairs if theirs != card.subject)
     if len(match.pairs) < 3 and not card.operations and not passage.statement.card and any(unlike):
+        return False
+    if comparison.is_with_notes and not (weight or match.keeps_subject or is_customary):
         return False
     if naming >= Naming.CLOSE:
         is_asked = bool(passage.statement.card) or not role_of(passage.statement).is_condition

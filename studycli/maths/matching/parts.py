@@ -139,7 +139,8 @@ class Parts:
                     else _is_same_variable(image, theirs)
                 )
             else:
-                fits = not holders or any(name.startswith(ours.base) for name in holders)
+                # `θ` may stand for `θ_t`, but `s` not for `s'`.
+                fits = not holders or any(name.startswith(ours.base) and not ours.order for name in holders)
             if not fits or (ours.arguments and theirs.arguments and len(ours.arguments) != len(theirs.arguments)):
                 return False
             names.setdefault(ours.variable, theirs)
