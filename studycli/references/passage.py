@@ -194,6 +194,11 @@ class Passage:
         return len(before) <= _MAX_BEFORE and all(isinstance(each, str) for each in before)
 
     @property
+    def may_go_unnamed(self) -> bool:
+        """Whether it is on a card or a formula sheet. Most of a textbook's formulas are steps, and no results."""
+        return bool(self.statement.card) or (self.is_item and self.statement.region.kind is RegionKind.INLINE)
+
+    @property
     def is_one_of_several(self) -> bool:
         """Whether its card's answer has another equation that is no mere condition."""
         answered = self.neighbours[len(self.asked) :] if self.statement.card else []

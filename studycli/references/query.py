@@ -26,6 +26,7 @@ _MAY_BE_CUT = re.compile(
 _ENDS_ITEM = re.compile(r"[ \t]*(?:[\n(|]|(?:and|or)\b)")
 # In prose, a lone expression of fewer atoms than this is only a name.
 _MIN_ATOMS = 4
+_MAX_READINGS, _MAX_READINGS_IN_PROSE = 12, 2
 _CAPITALS, _MAX_LOOKED_UP = re.compile("[A-Z]{3}"), 4
 
 
@@ -62,7 +63,8 @@ class Query:
         names = frozenset(each for each in entry.names if each in self._letters)
         picks = entry.picks if "π" in self._letters else {}
         if (key := (names, bool(picks))) not in self._readings:
-            found = list(patterns_of(self.piece.written, names, picks=picks))
+            limit = _MAX_READINGS if self.passage.may_go_unnamed else _MAX_READINGS_IN_PROSE
+            found = list(patterns_of(self.piece.written, names, limit, picks))
             filled = with_definitions(found[0], self._definitions()) if found and self.passage.statement.card else None
             self._readings[key] = [*found, *([filled] if filled else [])]
         return self._readings[key]

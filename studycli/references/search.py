@@ -72,8 +72,10 @@ class Search:
 
     def agreeing(self, query: Query) -> Agreeing | None:
         """An entry of the library that is named comes before the user's notes, and any other after them."""
-        passage, usual = query.passage, query.usual
-        if not usual or not usual.used or (usual.is_trivial and not passage.statement.card):
+        passage = query.passage
+        if not (passage.may_go_unnamed or self.notes or self.named(passage)):
+            return None
+        if not (usual := query.usual) or not usual.used or (usual.is_trivial and not passage.statement.card):
             return None
         keys = [key for each in query.likeliest for key in keys_to_find(each)]
         named, unnamed = self._in_library(query, usual, keys)
@@ -90,6 +92,8 @@ class Search:
         if not self.library or not (titles or passage.statement.card):
             return [], []
         named = [each for each in self.named(passage) if passage.statement.card or each.entry.title in titles]
+        if not passage.may_go_unnamed:
+            return named, []
         in_letters = self.library.filed_under(letter_keys(usual)) if usual.is_short else titles
         entries = (self.library.entry(each) for each in titles if each in in_letters)
         return named, [Named(each, Naming.NONE) for each in entries if may_be_unnamed(usual, each, passage)]
@@ -107,12 +111,13 @@ class Search:
         ]
 
     def differing(self, query: Query) -> Differing | None:
-        passage, usual = query.passage, query.usual
-        if not usual or not usual.used or len(usual.nodes) == 1:
-            return None
+        passage = query.passage
         named = (
             self.named(passage) if passage.statement.card or (passage.is_labelled and query.piece.first == 0) else []
         )
+        usual = query.usual if named or self.notes or passage.statement.card else None
+        if not usual or not usual.used or len(usual.nodes) == 1:
+            return None
         if not passage.statement.card:
             named = [each for each in named if each.naming is Naming.SURE and (usual.used[2:] or not usual.is_short)]
         elif self.library and usual.used[3:]:
