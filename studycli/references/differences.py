@@ -125,6 +125,8 @@ def _is_fragment(comparison: Comparison, miss: NearMiss) -> bool:
     match, card = miss.match, miss.match.card
     if not miss.lost:
         return False
+    if any(theirs.arguments and theirs != card.subject and fit <= Fit.UNKNOWN for _, theirs, fit in match.pairs):
+        return True  # An unknown `h(x)` may stand for all of `wᵀx + b`.
     is_rearranged = card.subject and match.reference.subject and not match.keeps_subject
     is_known = comparison.is_with_notes or 2 * match.fitting > len(match.pairs)
     is_small = len(miss.lost) >= max(len(card.used) - bool(card.subject), len(card.sides))
