@@ -7,28 +7,41 @@ from itertools import takewhile
 
 from studycli.checker.findings import Claim, OpenAnswer, Verdict
 from studycli.checker.forms import form_fault
+from studycli.checker.yes_or_no import ASKS_WHETHER, NO, YES, opening_of
 from studycli.deck import Card, CardId, Deletion, NoteKind
 from studycli.latex.notation import ORDERS
 from studycli.latex.tree import PRODUCTS, Node, Op, number
 from studycli.maths.calls import is_label
 from studycli.maths.names import BAR
+from studycli.maths.numbers.decimals import literal
+from studycli.maths.subjects.probability_notation import applications
 from studycli.notes.comments import keyword_at
 from studycli.notes.regions import RegionKind
-from studycli.prose.cues import pattern, phrases, words
+from studycli.prose.cues import pattern, phrases
 from studycli.prose.roles import Role, role_of
 from studycli.prose.sentences import Statement, wording
-from studycli.prose.tasks import shape_of
+from studycli.prose.tasks.question import letters_of, shape_of
 from studycli.prose.text import Prose
 
-_YES, _ASKS_WHETHER = words("yes"), pattern("asks_whether")
-_NO, _CONCLUSION, _OPENING = words("no"), phrases("conclusion"), re.compile(r"\W*(\w+)[*_\s]*(?:[,.:;!，。]|$)")
+_CONCLUSION = phrases("conclusion")
 _DIGITS, _IS_A_NUMBER = re.compile(r"[-−]?\d[\d.,/]*"), pattern("is_a_number")
 _WORDS_OF_A_REMARK = 6
+# A front with more words than this tells a story, and does not just spell out a sum.
+_WORDS_OF_A_SUM = 14
 _SETTLE = "say what it should be with an `expect` comment, or waive it with `<!-- waive: reason -->`"
 # These were compared with something, or belong to a problem that was solved.
 _HARMLESS = frozenset(
     ("restated", "restated-in-setting", "same-sides", "only-brackets", "trait-spelled-out", "premise-repeated")
-) | {"answer-name", "case", "constraint", "objective-name", "solved-problem", "condition-met", "objective-defined"}
+) | {
+    "posed",
+    "answer-name",
+    "case",
+    "constraint",
+    "objective-name",
+    "solved-problem",
+    "condition-met",
+    "objective-defined",
+}
 
 
 def _has(*ops: Op) -> Callable[[Node], bool]:
@@ -67,6 +80,8 @@ class Tested:
     # Those that were verified as the answer to a task, and those whose definitions a verified link used.
     answers: set[Statement] = field(default_factory=set)
     definitions: set[Statement] = field(default_factory=set)
+    # Those that a card asks about, and rightly says are false.
+    denied: set[Statement] = field(default_factory=set)
     # Those that agree with a reference: the one that their card asks for, or another.
     as_asked: set[Statement] = field(default_factory=set)
     unasked: set[Statement] = field(default_factory=set)
@@ -94,11 +109,11 @@ class _CardAnswer:
         # Either side of a two-way note may be the answer.
         self.asked = [] if card.kind is NoteKind.TWO_WAY else prose.question_of(card)
         self.answered = statements[len(self.asked) :]
-        # The first word of its back, if that stands by itself as "Yes," does.
-        self.opening = found[1] if (found := _OPENING.match(card.back.lower())) else ""
+        self.opening = opening_of(card)
 
     def fault(self) -> OpenAnswer | None:
-        if self._is_expected() or self._affirms() or not self.tested.answers.isdisjoint(self.answered[-1:]):
+        last = self.answered[-1:] or [each for each in self.tested.answers if each.card is self.card]
+        if self._is_expected() or self._says_rightly() or not self.tested.answers.isdisjoint(last):
             return None
         if recalled := [each for each in self.answered or self.asked if each in self.tested.as_asked]:
             return self._beside(recalled)
@@ -118,6 +133,9 @@ class _CardAnswer:
         if self.tested.unasked.issuperset(checked):
             reason = "it is a known result, but its question does not name that one"
             return self._at(checked[0].line, reason, f"name the result in the question; or {_SETTLE}")
+        if self._sets_up_a_sum(checked[0]):
+            reason = "its arithmetic is right, but whether that answers the question is not checked"
+            return self._at(checked[0].line, reason, f"put the sum in the question; or {_SETTLE}")
         faults = list(map(form_fault, checked))
         if all(faults):
             remedy = f"give it in the form asked for; or {_SETTLE}"
@@ -126,6 +144,15 @@ class _CardAnswer:
             remedy = "start the answer from what is asked, as in `… = …`"
             return self._at(checked[0].line, f"nothing verified in its answer is about {missing}", remedy)
         return None
+
+    def _sets_up_a_sum(self, statement: Statement) -> bool:
+        """Whether it works with numbers that the question gives only in its words."""
+        first = statement.trees[0]
+        if self.card.kind is not NoteKind.BASIC or not first or letters_of(first) or literal(first):
+            return False
+        asked = [tree for each in self.asked for tree in each.trees if tree]
+        is_in_words = all(literal(each) or is_label(each) for each in asked)
+        return is_in_words and len(shape_of(self.card.front).split()) > _WORDS_OF_A_SUM
 
     def _beside(self, recalled: list[Statement]) -> OpenAnswer | None:
         """What else may be a part of an answer that has the result asked for. A formula amid prose is a remark."""
@@ -156,10 +183,15 @@ class _CardAnswer:
         comments = (each for each in scanned.within(self.card.span) if each.kind is RegionKind.COMMENT)
         return any(keyword_at(scanned.text, each.inner.start) == "expect" for each in comments)
 
-    def _affirms(self) -> bool:
-        """Whether it says yes to "Is it true that A = B?", and that is verified."""
-        is_asked = self.opening in _YES and not self.answered and _ASKS_WHETHER.fullmatch(shape_of(self.card.front))
-        return bool(is_asked) and all(map(self._is_checked, self.asked[:1]))
+    def _says_rightly(self) -> bool:
+        """Whether its yes or no to "Is it true that A = B?" is verified, and any equation that it gives after that."""
+        is_asked = self.opening in YES and ASKS_WHETHER.fullmatch(shape_of(self.card.front))
+        is_right = (is_asked and all(map(self._is_checked, self.asked[:1]))) or not self.tested.denied.isdisjoint(
+            self.asked
+        )
+        return is_right and not any(
+            self._is_loose(each, self.asked) for each in self.answered if not self._is_checked(each)
+        )
 
     def _answers_in_words(self) -> bool:
         """Whether it opens with yes or no, or draws a conclusion from its last formula: "..., so the least is 3"."""
@@ -169,7 +201,7 @@ class _CardAnswer:
         rest, following = wording(last.sentence.items[last.position + 1 :]), last.sentence.following
         after = following.text if following and following.card is self.card else ""
         is_concluded = _CONCLUSION.search(rest) or _CONCLUSION.match(after) or _IS_A_NUMBER.search(after)
-        return bool(is_concluded) or self.opening in _YES | _NO
+        return bool(is_concluded) or self.opening in YES | NO
 
     def _hides_a_number(self) -> bool:
         """Whether a cloze deletes a number that stands outside its formulas."""
@@ -238,7 +270,8 @@ class _CardAnswer:
             for node in nodes
             if node.op not in (Op.ADD, *PRODUCTS) or all(arg.bare in written for arg in node.args)
         )
-        operands = {arg.bare for node in wholes if node.op is not Op.BRACKET for arg in node.args}
+        operands = {arg.bare for node in wholes if node.bare is node for arg in node.args}
+        operands |= {found.operand.bare for node in nodes[:1] for found in applications(node)}
         operands |= {tree.bare for each in checked for tree in each.trees if tree}
         subjects = [each for each in self.asked if self._is_subject(each) and not self._serves_setting(each)]
         is_met = (

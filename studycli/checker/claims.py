@@ -1,6 +1,9 @@
 """Walk a document's statements in order, and judge each link of each chain and each answer to a task."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from studycli.checker.card_answers import Tested
@@ -12,12 +15,16 @@ from studycli.checker.links.plain import PlainLink
 from studycli.checker.objectives import Objectives, with_named_objective
 from studycli.checker.rules.table import RULE
 from studycli.checker.scope import Scope
+from studycli.checker.subjects import in_its_subject
 from studycli.checker.task_claims import TaskJudge
+from studycli.checker.yes_or_no import yes_or_no
+from studycli.maths.errors import BREAKDOWNS
 from studycli.notes.regions import RegionKind
 from studycli.prose.facts import read_facts
 from studycli.prose.roles import role_of
 from studycli.prose.sentences import Side, Statement
-from studycli.prose.tasks import TaskAnswer, answers
+from studycli.prose.tasks import answers
+from studycli.prose.tasks.question import TaskAnswer
 from studycli.prose.text import Prose
 from studycli.source import Span
 
@@ -57,18 +64,42 @@ class Chains:
         judged: list[Judged] = []
         for statement in self.prose.statements:
             if focus is None or focus.holds(statement.chain.span.start):
-                tasks = answers(self.prose, statement)
+                tasks = self._tasks(statement)
                 names_answer = any(each.given == Side(statement, 1) and not each.solution for each in tasks)
-                judged += [*self._statement(statement, names_answer), *self._task(tasks)]
+                judged += self._statement(statement, names_answer)
+                with suppress(*BREAKDOWNS):
+                    judged += self._task(tasks, judged)
             elif statement.chain.span.start < focus.start:
                 self.scope.add(read_facts(statement))
         return list(isolated(judged))
 
-    def _task(self, tasks: list[TaskAnswer]) -> Iterator[Judged]:
-        for answer, finding in zip(tasks, self.task_judge.findings(tasks), strict=True):
-            yield Judged(claim_at(self.prose, answer.given.span, finding))
-            if finding.verdict is Verdict.VERIFIED:
-                self.tested.answers.add(answer.given.statement)
+    def _tasks(self, statement: Statement) -> list[TaskAnswer]:
+        # No one formula may stop the others from being checked.
+        with suppress(*BREAKDOWNS):
+            return answers(self.prose, statement)
+        return []
+
+    def _task(self, tasks: list[TaskAnswer], earlier: list[Judged]) -> list[Judged]:
+        """The claims of an answer. Once it is decided, what is undecided in its question is only the question."""
+        found = self.task_judge.findings(tasks)
+        self.tested.answers.update(answer.given.statement for answer, each in found if each.verdict is Verdict.VERIFIED)
+        card = (
+            tasks[0].given.statement.card if any(each.verdict is not Verdict.UNCHECKED for _, each in found) else None
+        )
+        posed = (
+            {
+                *self.prose.question_of(card),
+                *(each.given.statement for each in tasks if len(each.given.statement.signs) == 1),
+            }
+            if card
+            else set()
+        )
+        for place in takewhile(lambda at: card and earlier[at].claim.card == card.id, reversed(range(len(earlier)))):
+            claim, statement, _ = earlier[place]
+            if statement in posed and claim.verdict is Verdict.UNCHECKED:
+                revised: dict[str, Any] = vars(RULE["posed"].found()) | {"span": claim.span}
+                earlier[place] = Judged(replace(claim, **revised), statement)
+        return [Judged(claim_at(self.prose, answer.given.span, finding)) for answer, finding in found]
 
     def _statement(self, statement: Statement, names_answer: bool) -> Iterator[Judged]:
         """With `names_answer`, its first side is only a name for what a task asks, as `dy/dx` may be."""
@@ -85,16 +116,23 @@ class Chains:
             left, right = sides[index : index + 2]
             is_first = relations[index - 1].sign in _NOT_LINKS if index else not continues
             placed = PlainLink(left, relation.sign, right, is_first, right is sides[-1], statement, self.scope)
-            usual = RULE["answer-name"].found() if names_answer and not index else self._usual(placed)
+            plain = RULE["answer-name"].found() if names_answer and not index else self._usual(placed)
+            usual = plain if plain.code == "answer-name" else yes_or_no(placed, in_its_subject(placed, plain))
             own = (left.span if is_first else relation.span).join(right.span)
             whole = left.span.join(own) if left.statement is statement else own
             revised = self.expectations.in_setting(placed, usual)
             claim = claim_at(self.prose, own, revised or usual, whole=whole)
-            is_tested = not revised and (usual.is_refuted or usual.suspect or usual.verdict is Verdict.VERIFIED)
+            is_tested = (
+                not revised
+                and usual is plain
+                and (usual.is_refuted or usual.suspect or usual.verdict is Verdict.VERIFIED)
+            )
             yield Judged(claim, statement, forms_of(placed, usual) if is_tested else ())
-            if usual.verdict is Verdict.VERIFIED and statement.card and placed.held:
+            if usual.code == "rightly-denied":
+                self.tested.denied.add(statement)
+            if plain.verdict is Verdict.VERIFIED and statement.card and placed.held:
                 self.tested.definitions.update(placed.homes(placed.held.trial))
-            if usual.verdict is Verdict.VERIFIED or (usual.is_refuted and not is_first):
+            if plain.verdict is Verdict.VERIFIED or (usual.is_refuted and not is_first):
                 settled.append(index)
             if not usual.is_refuted:
                 self.objectives.remember(right)

@@ -17,6 +17,7 @@ from studycli.prose.sentences import Side, Statement
 from studycli.prose.text import Prose
 from studycli.references.catalogue import References
 from studycli.references.entry import Entry, Form
+from studycli.references.naming import Naming
 from studycli.references.passage import Passage, Surroundings
 from studycli.references.query import WHOLE, Query, defined_letters, queries_in
 from studycli.references.search import Agreeing, Differing, Search
@@ -85,7 +86,9 @@ class Comparing:
     def _is_open(self, statement: Statement, side: int) -> bool:
         claims = [self.claims[place] for place in self._places(statement, side) if side != WHOLE]
         closed = _TESTED if statement.card else _TESTED | _NO_RESULTS
-        return not any(each.verdict in _DECIDED or each.code in closed for each in claims)
+        # A law on a card is compared too, to learn whether it is the one that is asked for.
+        own = (each for each in claims if not (statement.card and each.code == "law"))
+        return not any(each.verdict in _DECIDED or each.code in closed for each in own)
 
     def _is_proved(self, statement: Statement, side: int) -> bool:
         verdicts = (self.claims[place].verdict for place in self._places(statement, side))
@@ -100,6 +103,10 @@ class Comparing:
 
     def _verify(self, found: Agreeing) -> None:
         passage = found.query.passage
+        codes = {self.claims[place].code for place in self._places(passage.statement, found.query.piece.last)}
+        is_unassumed = "needs-assumption" in codes and found.comparison.named.naming < Naming.SURE
+        if is_unassumed or ("law" in codes and not answers_question(found)):
+            return
         self._put(found.query, agreeing(found))
         region = (each for each in passage.neighbours if each.region is passage.statement.region)
         own = region if found.query.piece.last == WHOLE else [passage.statement]

@@ -8,6 +8,7 @@ from studycli.checker.claims import Chains, claim_at
 from studycli.checker.comparing import Comparing
 from studycli.checker.findings import ClaimIndex, ClaimKind, FileReport
 from studycli.checker.givens.expecting import Expectations
+from studycli.checker.last_look import look_over
 from studycli.checker.rules.rule import PAST_LIMIT_CODE
 from studycli.checker.rules.table import RULE
 from studycli.checker.scope import Scope
@@ -40,6 +41,7 @@ def check_document(
             report.warnings.append(source.problem(span.start, finding.reason))
     comparing = Comparing(prose, references, partial(_is_sound, has_library=references.has_library), report.claims)
     comparing.revise(focus)
+    chains.tested.answers |= look_over(prose, prose.statements_in(focus) if focus else prose.statements, report.claims)
     report.claims.sort(key=lambda claim: claim.offsets.end)
     tested = replace(chains.tested, as_asked=comparing.as_asked, unasked=comparing.unasked)
     report.open_answers = open_answers(prose, report.claims, tested)

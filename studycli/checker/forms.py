@@ -15,7 +15,7 @@ from studycli.maths.numbers.decimals import literal, rounded_literals
 from studycli.prose.cues import phrases, words
 from studycli.prose.declarations import value_of
 from studycli.prose.sentences import Statement
-from studycli.prose.tasks import shape_of
+from studycli.prose.tasks.question import shape_of
 
 _VERB = re.compile(r"[^\W\d_]{2,}")
 _POLITE, _AND = words("before_verb"), words("and")

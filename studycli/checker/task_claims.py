@@ -1,4 +1,4 @@
-"""Judge what a card claims by answering a task in words: a value, a derivative, an integral or the solutions."""
+"""Judge what a card claims by answering a task."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,101 +6,115 @@ from dataclasses import replace
 from studycli.checker.findings import Finding, Verdict
 from studycli.checker.forms import form_fault
 from studycli.checker.givens.expecting import Expectations
-from studycli.checker.links.plain import PlainLink
+from studycli.checker.judge import judge
+from studycli.checker.links.in_context import LinkOfAnswer
+from studycli.checker.links.plain import WORKING, PlainLink
 from studycli.checker.rules.table import RULE
 from studycli.checker.scope import Scope
-from studycli.latex.tree import Node, Op, make, substitute
-from studycli.maths.compare.expressions import Comparer
-from studycli.maths.compare.solution_sets import by_solutions
-from studycli.maths.compare.statements import Joined, gap_of
+from studycli.checker.solution_sets import completed, is_rounded, same_solutions
+from studycli.checker.subjects import in_its_subject
+from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context
-from studycli.maths.conventions import COMPLEX_LETTERS
-from studycli.maths.numbers.decimals import literal
-from studycli.prose.declarations import value_of
-from studycli.prose.tasks import Candidate, TaskAnswer
+from studycli.maths.names import refs_in
+from studycli.maths.subjects.distributions import POSITIVE
+from studycli.maths.worlds.outcome import Status
+from studycli.prose.tasks.question import TaskAnswer
+
+# A front that has one of these sets a sum to do, and is not just something that the back is about.
+_SUMS = (*WORKING, Op.FUNCTION, Op.BARS, Op.FACTORIAL, Op.ADD, Op.DOT, Op.CROSS, Op.ROOT)
 
 
 class TaskJudge:
     def __init__(self, scope: Scope, expectations: Expectations, usual: Callable[[PlainLink], Finding]) -> None:
         self.scope, self.expectations, self.usual = scope, expectations, usual
 
-    def findings(self, answers: Sequence[TaskAnswer]) -> list[Finding]:
-        found = list(map(self._finding, answers))
-        if found and all(each.verdict is Verdict.VERIFIED for each in found):
-            if answers[-1].solution:
-                last = _completed(answers, found[-1])
-                found[-1] = (
+    def findings(self, answers: Sequence[TaskAnswer]) -> list[tuple[TaskAnswer, Finding]]:
+        """None for a task that was only guessed at, if the guess is not borne out."""
+        judged = [(each, self._finding(each)) for each in answers]
+        found = [(answer, finding) for answer, finding in judged if finding]
+        if any(answer.is_guess and not finding and not answer.fault_if_equal for answer, finding in judged):
+            return []
+        if found and all(finding.verdict is Verdict.VERIFIED for _, finding in found):
+            answer, last = found[-1]
+            if answer.solution:
+                last = completed([each.solution for each in answers if each.solution], last)
+                last = (
                     last if last.verdict is Verdict.VERIFIED else replace(last, reason=f"as the answer, {last.reason}")
                 )
-            elif fault := form_fault(answers[-1].given.statement) or _unevaluated(answers[-1]):
-                found[-1] = replace(RULE["wrong-form"].found(fault), suspect=True)
+            elif answer.lack:
+                last = RULE["other-solutions"].found(answer.lack)
+            elif fault := form_fault(answer.given.statement) or _unevaluated(answer):
+                last = replace(RULE["wrong-form"].found(fault), suspect=True)
+            found[-1] = answer, last
         return found
 
-    def _finding(self, answer: TaskAnswer) -> Finding:
-        placed = PlainLink(answer.left, "=", answer.right, False, True, answer.given.statement, self.scope)
-        finding = self.usual(placed)
+    def _finding(self, answer: TaskAnswer) -> Finding | None:
+        placed = PlainLink(answer.left, answer.sign, answer.right, False, True, answer.given.statement, self.scope)
+        if answer.solution_sets:
+            finding = same_solutions(*answer.solution_sets)
+        elif answer.fault_if_equal:
+            is_equal = self._in_question(answer, placed).held
+            return replace(RULE["other-solutions"].found(answer.fault_if_equal), suspect=True) if is_equal else None
+        elif answer.is_certain or (answer.unknowns and answer.is_guess and answer.role.startswith("a solution")):
+            finding = self._certain(answer, placed)
+        else:
+            placed.context = _context(answer, placed) if answer.unknowns else placed.context
+            finding = in_its_subject(placed, self.usual(placed), is_answer=True)
+        if answer.is_guess and not _bears_out(answer, finding):
+            return None
         if finding.is_refuted:
             finding = self._wrong(answer, placed, finding)
         finding = replace(finding, reason=f"as {answer.role}, {finding.reason}")
-        return (None if answer.solution else self.expectations.in_setting(placed, finding)) or finding
+        is_plain = not (answer.solution or answer.solution_sets or answer.is_certain)
+        return (self.expectations.in_setting(placed, finding) if is_plain else None) or finding
+
+    def _in_question(self, answer: TaskAnswer, placed: PlainLink) -> LinkOfAnswer:
+        where = placed.left, placed.sign, placed.right, False, True, placed.statement, self.scope
+        return LinkOfAnswer(*where, _context(answer, placed))
+
+    def _certain(self, answer: TaskAnswer, placed: PlainLink) -> Finding:
+        link = self._in_question(answer, placed)
+        if not link.held and any(each.status is Status.MIXED for each in link.failures()):
+            # Its letters are for such things as lengths and rates.
+            positive = {ref.key: POSITIVE for side in link.link.sides for ref in refs_in(side)}
+            context = replace(link.context, declarations=positive | dict(link.context.declarations))
+            link = LinkOfAnswer(link.left, link.sign, link.right, False, True, link.statement, self.scope, context)
+        return judge(link) or RULE["not-evaluated"].found(
+            str(link.tried[0].error or link.tried[0].detail or "it holds for some values only")
+        )
 
     def _wrong(self, answer: TaskAnswer, placed: PlainLink, finding: Finding) -> Finding:
         if any(self.usual(replace(placed, left=rival)).verdict is Verdict.VERIFIED for rival in answer.rivals):
             return RULE["other-variable"].found()
-        if answer.solution and _is_rounded(answer.solution):
+        if answer.solution and is_rounded(answer.solution):
             return RULE["rounded-solution"].found()
         # It is no help to hear which other question the answer would have fitted.
         given = self.scope.prose.document.source.locate(answer.given.span)
         mends_answer = not answer.solution and finding.span and given[:2] <= finding.span[:2] < given[2:]
-        return finding if mends_answer else replace(finding, repair=None, edit=None, span=given)
+        return (
+            finding
+            if mends_answer and not answer.right.worked
+            else replace(finding, repair=None, edit=None, span=given)
+        )
+
+
+def _context(answer: TaskAnswer, placed: PlainLink) -> Context:
+    """Without what the card says that the unknowns are."""
+    context = placed.context
+    definitions = {name: own for name, own in context.definitions.items() if name not in answer.unknowns}
+    return replace(context, definitions=definitions, declarations={**context.declarations, **answer.declared})
+
+
+def _bears_out(answer: TaskAnswer, finding: Finding) -> bool:
+    """Whether a finding shows that the task was rightly guessed. `x²` may as well be answered by its derivative."""
+    if not finding.is_refuted:
+        return finding.verdict is Verdict.VERIFIED or finding.code in ("needs-assumption", "nearly")
+    asked = answer.left.tree
+    is_sum = isinstance(asked, Node) and (asked.has(*WORKING) or (not refs_in(asked) and asked.has(*_SUMS)))
+    is_slip = finding.code == "near-miss" or (finding.repair is not None and finding.code == "rewriting")
+    return not answer.left.worked and (finding.code in ("breaks-law", "units") or is_sum or is_slip)
 
 
 def _unevaluated(answer: TaskAnswer) -> str | None:
     last = answer.given.statement.trees[-1]
     return "it is not worked out" if last and last.has(Op.INTEGRAL, Op.LIMIT, Op.DERIVATIVE) else None
-
-
-def _is_rounded(solution: Candidate) -> bool:
-    """Whether a decimal is within its last digit of a solution, or has a decimal in it that may be."""
-    if not (written := literal(solution.value)) or not written.is_decimal:
-        return not written and any("." in node.text for node in solution.value.walk())
-    nearby = (make(Op.BRACKET, _decimal(written.value + step * written.unit), text="()") for step in (-1, 1))
-    gaps = [value_of(substitute(gap_of(solution.equation), solution.unknown, each)) for each in nearby]
-    return gaps[0] is None or gaps[1] is None or gaps[0] * gaps[1] <= 0
-
-
-def _decimal(value: float) -> Node:
-    digits = Node(Op.NUMBER, text=f"{abs(value):.15f}")
-    return make(Op.NEGATE, digits) if value < 0 else digits
-
-
-def _completed(answers: Sequence[TaskAnswer], last: Finding) -> Finding:
-    """The finding on the last of some solutions, once it is asked whether there are more."""
-    solutions = [each.solution for each in answers if each.solution]
-    equation, unknown, _ = solutions[0]
-    values = list(dict.fromkeys(each.value for each in solutions))
-    if unknown.text in COMPLEX_LETTERS or any(value_of(value) is None for value in values):
-        return _counted(equation, values, last)
-    listed = Joined([make(Op.RELATION, unknown, value, text="=") for value in values], "or")
-    found = by_solutions(Comparer(Context()), Joined([equation], "and"), listed)
-    if found is None:
-        return _counted(equation, values, last)
-    if found:
-        return replace(last, assumptions=(*last.assumptions, "only real solutions are meant"))
-    ((name, value),) = found.values.items()
-    # A length or a time may well be meant to be positive.
-    if value.startswith("-") and name not in "xy":
-        return replace(RULE["other-solutions"].found(f"so does {name} = {value}"), suspect=True)
-    return replace(RULE["missing-solution"].found(f"{name} = {value}"), counterexample=found.values)
-
-
-def _counted(equation: Node, values: Sequence[Node], last: Finding) -> Finding:
-    from studycli.maths.compare.factors import count_roots  # It loads sympy.
-
-    comparer, count = Comparer(Context()), count_roots(gap_of(equation))
-    different = sum(not any(comparer.expressions(one, other) for other in values[:n]) for n, one in enumerate(values))
-    if count is None:
-        return RULE["other-solutions"].found("it is not known whether there are others")
-    if different < count:
-        return replace(RULE["other-solutions"].found(f"there are {count} among the complex numbers"), suspect=True)
-    return last

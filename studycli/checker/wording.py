@@ -8,12 +8,14 @@ from studycli.checker.edits import edit_for
 from studycli.checker.findings import Finding, Verdict
 from studycli.checker.links.placed import PlacedLink
 from studycli.checker.rules.rule import Grounds, Rule
+from studycli.latex.printer import to_latex
 from studycli.latex.tokens import LatexError
 from studycli.maths.errors import OUTSIDE_DOMAIN
 from studycli.maths.names import shown
 from studycli.maths.numbers.decimals import shown_apart
 from studycli.maths.operators.logic import OBJECTIVE
 from studycli.maths.slips.repair import DIRECTION, Repair
+from studycli.maths.terms import TermOp
 from studycli.maths.trial import Link, Trial
 from studycli.maths.worlds.outcome import Outcome, Sample
 from studycli.source import Span
@@ -48,6 +50,8 @@ def worded(rule: Rule, grounds: Grounds, placed: PlacedLink) -> Finding | None:
             finding, reason=outcome.detail, assumptions=tuple(dict.fromkeys(known)), remark=outcome.remark or None
         )
     link, repair = placed.link, grounds.repair
+    if rule.code == "units":
+        return replace(finding, span=source.locate(link.right.span))
     if outcome.failed and not outcome.clash:
         if (found := placed.world.counterexample(outcome)) is None:
             return None
@@ -102,6 +106,10 @@ def assumptions(outcome: Outcome) -> tuple[str, ...]:
 
 def _guessed(trial: Trial) -> Iterator[str]:
     """What was taken from the text around a link, or from custom."""
+    if subject := trial.context.subject:
+        yield from subject.described()
+        yield from (f"`{to_latex(each.relation)}`" for each in trial.assumed)
+        return
     for condition in trial.assumed:
         yield f"the condition at {condition.origin}"
     for free in trial.model.free_symbols:
@@ -126,6 +134,8 @@ _DOMAINS = (("|{}| < 1", lambda x: abs(x) < 1), ("{} > 0", lambda x: x > 0), ("0
 def _domain(outcome: Outcome) -> list[str]:
     """Where the sides are defined, if that is not everywhere."""
     gaps = [gap.point for gap in outcome.undefined if not gap.moved]
+    if TermOp.CODED in outcome.trial.ops:
+        return []
     for place in outcome.held[0].point.free_symbols if gaps else ():
         inside = [each.point.values.get(place) for each in outcome.held]
         outside = [point.values.get(place) for point in gaps]

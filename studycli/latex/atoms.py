@@ -25,6 +25,7 @@ class AtomKind(Tag):
     TAB: "AtomKind"
     BREAK: "AtomKind"
     UNKNOWN: "AtomKind"
+    UNIT: "AtomKind"  # only chains have it; `text` is as in "m s^{-2}"
     # Only formulas that are read for display have these.
     FRAME: "AtomKind"
     BLANK: "AtomKind"  # what the learner is to fill in

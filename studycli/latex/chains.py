@@ -8,6 +8,8 @@ from itertools import islice
 from studycli.latex import notation
 from studycli.latex.atoms import Atom, AtomKind, Row, is_solid, solid, span_of, spelling, split
 from studycli.latex.grouping import group
+from studycli.latex.propositions import as_logic
+from studycli.latex.units import with_units
 from studycli.source import Span
 
 WIDE_SPACE = 11
@@ -42,9 +44,11 @@ class Chain:
 
 
 def chains_of(row: Row) -> list[Chain | Words]:
-    row = group(row)
+    row = group(with_units(row))
     if len(row) == 1 and row[0].kind in (AtomKind.LETTER, AtomKind.NUMBER):
         return [Chain((row,), (), row[0].span)]  # Half of all formulas are one symbol.
+    if logic := as_logic(row):
+        return [Chain(tuple(logic[0]), tuple(Relation(each.text, each.span) for each in logic[1]), span_of(row))]
     if len(only := solid(row)) == 1 and only[0].kind is AtomKind.TABLE:
         row = tuple(atom for line in only[0].parts for atom in (*line, Atom(AtomKind.BREAK, "", only[0].span)))
     pieces: list[Chain | Words] = []

@@ -41,6 +41,8 @@ def _accent(parser: "Parser", atom: Atom) -> Node:
         return Node(Op.SYMBOL, text=node.text + atom.text, span=base_span(atom))
     if node.op is Op.SUBSCRIPT and node.args[0].op is Op.SYMBOL:
         return node.with_args(replace(node.args[0], text=node.args[0].text + atom.text), *node.args[1:])
+    if atom.text == "\u0304" and parser.reads_sets:
+        return make(Op.OVERLINE, node, span=base_span(atom))
     raise LatexError("an accent over more than one symbol has no fixed meaning", atom.span)
 
 
@@ -85,7 +87,12 @@ def _fence(parser: "Parser", atom: Atom) -> Node:
         return make(Op.BARS if atom.text == "||" else Op.NORM, parser.inner(content), span=span)
     if atom.text in _ROUNDINGS:
         return make(Op.FUNCTION, parser.inner(content), text=_ROUNDINGS[atom.text], span=span)
-    separators = "".join(without_scripts(part).text for part in content if part.is_sign(_SEPARATORS) and not part.sub)
+    if not content and atom.text == "{}" and parser.reads_sets:
+        return Node(Op.SYMBOL, text="∅", span=span)
+    # In `(x ∈ A ∧ x ∈ B)` the connective parts them first.
+    is_logic = parser.reads_sets and any(part.is_sign(notation.LOGICAL + "∀∃") for part in content)
+    marks = "|∣" if is_logic else _SEPARATORS
+    separators = "".join(without_scripts(part).text for part in content if part.is_sign(marks) and not part.sub)
     if stray := next((part for part in content if part.is_sign(separators) and part.sub), None):
         raise unreadable(stray)
     parts = split(content, AtomKind.SIGN, separators) if separators else [content]

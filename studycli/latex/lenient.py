@@ -68,6 +68,8 @@ def _printable(node: Node) -> Node:
 
 
 class LenientParser(Parser):
+    reads_sets = False
+
     def __init__(self, row: Row, reading: Reading, outer: Parser | None = None) -> None:
         super().__init__(row, reading, outer)
         self.atoms = _respelled(_with_names(self.atoms, reading, is_side=outer is None))
@@ -149,6 +151,8 @@ def _respelled(atoms: list[Atom]) -> list[Atom]:
         if atom.text == "grad":
             atom = replace(atom, kind=AtomKind.SIGN, text="∇")
         last = done[-1] if done else None
+        if atom.kind is AtomKind.UNIT and last:
+            continue
         if atom.is_sign("±∓"):
             either = Atom(AtomKind.WORD, PLUS_OR_MINUS, atom.span)
             done += [replace(atom, text="+" if atom.text == "±" else "-"), either, replace(atom, text="·")]

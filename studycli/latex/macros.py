@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 
-from studycli.latex import matrix_entries
+from studycli.latex import matrix_entries, siunitx
 from studycli.latex.expansion import Body, Macro, definitions_in, macro
 from studycli.latex.symbols import commands, table
 from studycli.latex.tokens import token_texts
@@ -185,17 +185,16 @@ _PHYSICS: dict[str, str | _Forms] = {
     },
 }
 _SIUNITX: dict[str, str | _Forms] = {
-    "SI": {"[] # #": r"#2\,\mathrm{#3}", "# #": r"#1\,\mathrm{#2}"},
-    "si unit": {"[] #": r"\mathrm{#2}", "#": r"\mathrm{#1}"},
-    "num": {"[] #": "#2", "#": "#1"},
+    "SI": dict.fromkeys(("[] # #", "# #"), siunitx.quantity),
+    "si unit": dict.fromkeys(("[] #", "#"), siunitx.unit),
+    "num": dict.fromkeys(("[] #", "#"), siunitx.number),
     "ang": r"#1^\circ",
 }
 
-# Their look would mislead the checker: `\num{1e3}` is no product, `\comm{A}{B}` no vector, the `\delta` of `\fdv`
-# no factor, and `\Corr` no function of two numbers.
+# Their look would mislead the checker: `\comm{A}{B}` is no vector, and the `\delta` of `\fdv` no factor.
 SHOWN_ONLY = commands("""
-    SI si unit num ang fdv fderivative functionalderivative variation flatfrac comm commutator acomm anticommutator
-    poissonbracket principalvalue utilde Corr span Res
+    ang fdv fderivative functionalderivative variation flatfrac comm commutator acomm anticommutator
+    poissonbracket principalvalue utilde span Res
 """)
 # Names that mean something else, or might, unless the notes ask for a package.
 _BY_PACKAGE = {

@@ -34,13 +34,17 @@ LIGATURES = {"...": "…", "···": "⋯", ":=": "≔", "=:": "≕", "<=": "≤
 ABBREVIATIONS = ("s.t.", "i.e.", "e.g.")
 
 ORDERS = "<>≤≥"
-CONVERSES = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
+CONVERSES = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "⊆": "⊇", "⊇": "⊆"}
 DEFINING = "≔≜≕≐"
 COMPARISONS = "=≈≡≠" + ORDERS
 RELATIONS = COMPARISONS + DEFINING + "≃≅≢∼∝≪≫≺≻⪯⪰≍≲≳≮≯≰≱≁≇∈∉∋⊂⊃⊆⊇⊊⊋⊈⊥∥∦∣∤→←↦:⊢⊨"
 # Signs that join statements, and the words that they stand for.
 CONNECTIVES = {"⇒": "hence", "⇔": "hence", "∴": "hence", "⇐": "because", "∵": "because", "∀": "for all"}
 CONNECTIVES |= {"∃": "there exists", ";": ",", "?": "?", "∧": "and", "∨": "or"}
+# Within a formula of logic, the arrows are turned into these two, so that they are no relations.
+IMPLIES, EQUIVALENT = "⟶", "⟷"
+LOGICAL = "∧∨" + IMPLIES + EQUIVALENT
+SET_OPERATIONS = "∪∩∖△⊕"
 # Single words in \text that join statements. Any other single word is a name.
 JOINING_WORDS = frozenset(
     """and or if iff for where with when whenever then so thus hence since as otherwise else let given

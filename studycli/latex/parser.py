@@ -10,7 +10,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import count
 
-from studycli.latex import notation, prefix_operators
+from studycli.latex import connectives, notation, prefix_operators
 from studycli.latex.atoms import (
     Atom,
     AtomKind,
@@ -70,6 +70,9 @@ def parse_with(parser: "Parser") -> Node:
 
 
 class Parser:
+    # Whether operations on sets and propositions are parsed. If not, a sign for one cannot be read.
+    reads_sets = True
+
     def __init__(self, row: Row, reading: Reading, outer: "Parser | None" = None) -> None:
         self.atoms, self.position, self.reading = list(solid(row)), 0, reading
         self.depth: int = outer.depth + 1 if outer else 0
@@ -111,15 +114,19 @@ class Parser:
         return entries[0] if len(entries) == 1 else make(Op.LIST, *entries)
 
     def relation(self) -> Node:
-        sides, signs = [self.expression()], ""
+        return connectives.proposition(self) if self.reads_sets else self.comparison()
+
+    def comparison(self) -> Node:
+        side = connectives.set_expression if self.reads_sets else Parser.expression
+        sides, signs = [side(self)], ""
         while (atom := self.peek()) and is_relation(atom):
             signs += self.operator().text[0]
-            sides.append(self.expression())
+            sides.append(side(self))
         return make(Op.RELATION, *sides, text=signs) if signs else sides[0]
 
     def expression(self) -> Node:
         terms = [self.signed(self.term)]
-        while self.at("+-"):
+        while self.at("+-±∓"):
             terms.append(self.signed(self.term))
         if len(terms) > 1 and terms[-1].op is Op.EVALUATED:
             *limits, last = terms[-1].args
@@ -129,11 +136,14 @@ class Parser:
 
     def signed(self, operand: Callable[[], Node]) -> Node:
         signs: list[Atom] = []
-        while self.at("+-") and len(signs) < 3:
+        while self.at("+-±∓") and len(signs) < 3:
             signs.append(self.operator())
         node = operand()
         for sign in reversed(signs):
-            node = make(Op.NEGATE, node, span=sign.span) if sign.text == "-" else node
+            if sign.text == "-":
+                node = make(Op.NEGATE, node, span=sign.span)
+            elif sign.text != "+":
+                node = make(Op.EITHER_SIGN, node, text=sign.text, span=sign.span)
         return node
 
     def body(self, variables: list[Node]) -> Node:
@@ -220,6 +230,10 @@ class Parser:
     def factors(self) -> Node:
         factors = [self.factor()]
         while self.starts_factor():
+            if self.atoms[self.position].kind is AtomKind.UNIT:
+                unit = self.take()
+                factors = [make(Op.MEASURE, product(factors), text=unit.text, span=unit.span)]
+                continue
             following = self.factor()
             if following.op is Op.NUMBER and factors[-1].op in (Op.NUMBER, Op.SYMBOL):
                 raise LatexError("a number follows with no operator before it", following.span)
@@ -237,6 +251,8 @@ class Parser:
             raise LatexPastLimit(f"reading it takes more than the limit of {MAX_FACTORS:,} factors", self.around)
         if self.at(notation.CURRENCIES):
             self.operator()
+        if self.reads_sets and self.at("#"):
+            return make(Op.BARS, span=self.operator().span).with_args(self.factor())
         node = self.prefixed() or self._with_scripts(self.take())
         while self.at("!%°′") and not self._at_remainder():
             sign = self.take()
@@ -278,7 +294,9 @@ class Parser:
             node = make(Op.TRANSPOSE, node, text="T" * (written[-1] == "T" and not script[-1].style), span=atom.span)
             one = make(Op.NEGATE, Node(Op.NUMBER, text="1"))
             return make(Op.POWER, node, one) if written.startswith("-") else node
-        if written in ("+", "-", "†", "⊥") or (script[0].kind in (AtomKind.TEXT, AtomKind.WORD) and len(script) == 1):
+        if written in ("+", "-", "†", "⊥", "∁") or (
+            script[0].kind in (AtomKind.TEXT, AtomKind.WORD) and len(script) == 1
+        ):
             return make(Op.PRIME, node, text=written, span=atom.span)
         return make(Op.POWER, node, self.inner(script), span=atom.span)
 
@@ -315,6 +333,10 @@ class Parser:
             return Node(Op.NUMBER, text=self._digits(atom.text), span=base_span(atom))
         if atom.kind in (AtomKind.LETTER, AtomKind.WORD, AtomKind.TEXT) or atom.is_sign("∂"):
             return Node(Op.SYMBOL, text=atom.text.strip() or " ", span=base_span(atom))
+        if atom.is_sign("∅") and self.reads_sets:
+            return Node(Op.SYMBOL, text=atom.text, span=base_span(atom))
+        if atom.kind is AtomKind.UNIT:
+            return make(Op.MEASURE, number(1), text=atom.text, span=atom.span)
         if atom.is_sign(notation.DOTS + "∞"):
             return Node(Op.INFINITY if atom.text == "∞" else Op.DOTS, span=atom.span)
         if atom.kind in COMPOUNDS:

@@ -36,6 +36,8 @@ def prefixed(parser: "Parser") -> Node | None:
 def _rule(atom: Atom, following: Atom | None = None) -> Callable[["Parser", Atom], Node] | None:
     if atom.kind is AtomKind.SIGN:
         return _gradient if atom.text == "∂" and atom.sub else _SIGN_RULES.get(atom.text)
+    if atom.kind is AtomKind.ACCENT and spelling(atom.parts[0]) == "∇":
+        return _gradient
     if atom.kind is AtomKind.FRACTION:
         return _derivative if _is_derivative(atom) else None
     if atom.kind is not AtomKind.WORD:
@@ -264,7 +266,13 @@ def slashed_derivative(above: Node, below: Node) -> Node | None:
 
 def _gradient(parser: "Parser", atom: Atom) -> Node:
     order = parser.inner(atom.sup) if atom.sup else number(1)
-    sign = "∇" if atom.text == "∇" else "∂"
+    sign = "∂" if atom.text == "∂" else "∇"
+    if sign == "∇" and parser.reads_sets and not atom.has_scripts:
+        if parser.at("·•×"):
+            name = "curl" if parser.operator().text == "×" else "div"
+            return make(Op.FIELD, parser.factors(), text=name, span=atom.span)
+        if not parser.peek():
+            return make(Op.FIELD, span=atom.span)
     # With no variable named, it turns the function that follows into its gradient, as a prime would.
     body = _operand(parser) if atom.sub else parser.factor()
     return make(Op.DERIVATIVE, parser.inner(atom.sub), order, body, text=sign, span=atom.span)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
-from studycli.latex import symbols
+from studycli.latex import notation, symbols
 from studycli.latex.tree import BIG, BIG_OPERATORS, EMPTY, Node, Op, number
 
 _COMMANDS = {glyph: name for name, glyph in reversed((symbols.LETTERS | symbols.SIGNS).items())}
 _COMMANDS = {glyph: name for glyph, name in _COMMANDS.items() if glyph not in "*<>:.[]|"}
+_COMMANDS |= {notation.IMPLIES: r"\to", notation.EQUIVALENT: r"\leftrightarrow"}
+_FIELD_SIGNS = {"div": r"\cdot", "curl": r"\times"}
 _FONTS = {font: name for name, font in reversed(symbols.FONTS.items())}
 _INFIX = {Op.DOT: r"\cdot", Op.CROSS: r"\times", Op.HADAMARD: r"\odot", Op.KRONECKER: r"\otimes"}
 _INFIX |= {Op.COMPOSE: r"\circ", Op.MODULO: r"\bmod"}
@@ -65,7 +67,10 @@ def _factors(node: Node) -> str:
 
 def _add(node: Node) -> str:
     first, *rest = node.args
-    signed = (f" - {_term(t.args[0])}" if t.op is Op.NEGATE else f" + {_term(t)}" for t in rest)
+    signed = (
+        f" - {_term(t.args[0])}" if t.op is Op.NEGATE else f"{' +' * (t.op is not Op.EITHER_SIGN)} {_term(t)}"
+        for t in rest
+    )
     return _term(first) + "".join(signed)
 
 
@@ -143,6 +148,20 @@ def _cases(node: Node) -> str:
     return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
 
+def _operand(node: Node) -> str:
+    return _wrapped(node, node.op in (Op.JOINED, Op.RELATION, Op.ALL, Op.ANY, Op.ADD))
+
+
+def _quantified(node: Node) -> str:
+    variable, members, body = node.args
+    if members.op is Op.LIST:
+        scope = _limits(_from(variable, members.args[0]), members.args[1])
+    else:
+        scope = to_latex(variable) + ("" if members == EMPTY else rf" \in {to_latex(members)}")
+        scope = f" {scope} \\," if node.text in "∀∃" else f"_{{{scope}}}"
+    return f"{sign(node.text)}{scope} {_operand(body)}"
+
+
 def _prime(node: Node) -> str:
     mark = node.text.replace("′", "'") if node.text.startswith("′") else f"^{{{_symbol(node.text)}}}"
     return _base(node.args[0]) + mark
@@ -182,7 +201,13 @@ _RULES: dict[Op, Callable[[Node], str]] = {
     Op.CASES: _cases,
     Op.ALL: lambda node: _listed(node.args, r" \land "),
     Op.ANY: lambda node: _listed(node.args, r" \lor "),
-    Op.NOT: lambda node: rf"\lnot ({to_latex(node.args[0])})",
+    Op.NOT: lambda node: rf"\lnot {_operand(node.args[0])}",
+    Op.JOINED: _relation,
+    Op.QUANTIFIED: _quantified,
+    Op.OVERLINE: lambda node: rf"\overline{{{to_latex(node.args[0])}}}",
+    Op.EITHER_SIGN: lambda node: f"{sign(node.text)} {_term(node.args[0])}",
+    Op.MEASURE: lambda node: _term(node.args[0]) + r"\,\mathrm{" + node.text.replace(" ", r"\,") + "}",
+    Op.FIELD: lambda node: r"\nabla" + "".join(f" {_FIELD_SIGNS[node.text]} {_term(each)}" for each in node.args),
     **dict.fromkeys(BIG, _big_operator),
     Op.INTEGRAL: _integral,
     Op.DERIVATIVE: _derivative,

@@ -27,6 +27,12 @@ class Op(Tag):
     ALL: "Op"  # conditions...
     ANY: "Op"  # conditions...
     NOT: "Op"  # condition
+    JOINED: "Op"  # sets or propositions...; the signs between them, such as "∪∩"
+    QUANTIFIED: "Op"  # variable, range, body; "∀", "∃", "⋃" or "⋂"
+    OVERLINE: "Op"  # more than one symbol under a bar
+    EITHER_SIGN: "Op"  # term; "±" or "∓"
+    MEASURE: "Op"  # number; its unit
+    FIELD: "Op"  # operand, or none for a lone ∇; "div" or "curl"
     ADD: "Op"  # terms...
     NEGATE: "Op"
     PRODUCT: "Op"  # factors side by side
@@ -67,6 +73,8 @@ ADDITIVE = tuple(op for op in BIG if op is not Op.BIG_PRODUCT)
 BINDERS = (*BIG, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
 CALCULUS = (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT, Op.EVALUATED)
 PRODUCTS = (Op.PRODUCT, Op.DOT, Op.CROSS)
+# A side with one of these does not say what number a name stands for.
+NOT_NUMERIC = (Op.NOT, Op.JOINED, Op.QUANTIFIED, Op.OVERLINE, Op.EITHER_SIGN, Op.FIELD)
 
 
 class Tree:

@@ -41,6 +41,8 @@ def is_label(node: Node) -> bool:
     if not (call := as_call(node)):
         return ref_of(node) is not None
     name = node.args[0].text
+    if call[1].text == "{}" and name in ("ℒ", "ℱ", ""):
+        return False
     return len(name) > 1 or name in ("E", "𝔼") or not any(argument.op is Op.ADD for argument in call[1].args)
 
 

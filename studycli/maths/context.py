@@ -1,13 +1,16 @@
 """What is known around a claim: definitions, declarations and conditions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
+from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op, Tree, number
 from studycli.maths.calls import as_call
 from studycli.maths.names import Ref, key_for, letter, plain, ref_of, refs_in
+from studycli.maths.premises import Premises
 from studycli.maths.terms import Symbol
 
 # A standard deviation is defined through its square.
@@ -173,6 +176,78 @@ class Condition:
     line: int | None = None
 
 
+class Dependence(NamedTuple):
+    """How the random variables of a link bear on each other."""
+
+    are_independent: bool = False
+    # The one given which they are independent, if they are not so outright.
+    given: str = ""
+    # The letters of those that have one and the same distribution.
+    alike: frozenset[str] = frozenset()
+    are_continuous: bool = False
+
+
+class Subject:
+    """A branch of mathematics, such as probability, whose notation is rewritten in operators before it is resolved."""
+
+    @property
+    def declarations(self) -> Mapping[Symbol, Declaration]:
+        return {}
+
+    @property
+    def dependence(self) -> Dependence:
+        return Dependence()
+
+    @property
+    def has_samples(self) -> bool:
+        """Whether it sums over a family of random variables."""
+        return False
+
+    @property
+    def unknowns(self) -> Sequence[str]:
+        """Its unknown sets or propositions, whose every combination is drawn."""
+        return ()
+
+    @property
+    def running(self) -> frozenset[str]:
+        """The names that take every value, whatever value the text gives them."""
+        return frozenset()
+
+    @property
+    def draws(self) -> int:
+        """How many to make, if that is not left to the world."""
+        return 0
+
+    @property
+    def is_determined(self) -> bool:
+        """Whether it leaves nothing open that the text may have settled in words."""
+        return False
+
+    def lowered(self, node: Node, reading: Reading) -> Node:
+        """Raises `Undecided` if it has no meaning in this subject."""
+        return node
+
+    def side(self, node: Node, reading: Reading) -> Node:
+        """A whole side, unlike the body of a definition."""
+        return self.lowered(node, reading)
+
+    def assumptions(self) -> Iterator[tuple[str, "Subject"]]:
+        """What a law may rest on though the text does not say so, each with the subject as it then is."""
+        return iter(())
+
+    def is_pointless(self, sides: Sequence[Node], holds: Callable[[Node, Node], bool]) -> bool:
+        """Whether its assumption makes a part of a link needless, so that no one would write it so."""
+        return False
+
+    def conditions(self) -> Sequence[Node]:
+        """The equations that each point must meet."""
+        return ()
+
+    def described(self) -> Sequence[str]:
+        """What it takes as known, for a report."""
+        return ()
+
+
 @dataclass(frozen=True)
 class Context:
     # By name, the nearest first.
@@ -187,6 +262,15 @@ class Context:
     ranged: frozenset[str] = frozenset()
     # What the words say that `log` is to: "e", "2" or "10".
     log_base: str = ""
+    premises: Premises = field(default_factory=Premises)
+    subject: Subject | None = None
+
+    def within(self, subject: Subject) -> "Context":
+        own = {key: each.over(self.declarations.get(key, UNDECLARED)) for key, each in subject.declarations.items()}
+        conditions = tuple(Condition(each, "the text") for each in subject.conditions())
+        definitions = {name: each for name, each in self.definitions.items() if name not in subject.running}
+        known = replace(self, definitions=definitions, declarations={**self.declarations, **own})
+        return replace(known, subject=subject, conditions=conditions)
 
     def is_ranged(self, symbol: Symbol) -> bool:
         return letter(symbol.name) in self.ranged

@@ -21,6 +21,8 @@ VARIABLE_LETTERS = "xtuθyzs"
 PARAMETER_LETTERS = frozenset("abcgkmnCRαβλμω")
 # Letters that may be functions of these others with nothing to say so, as in implicit differentiation.
 IMPLICIT_FUNCTIONS = dict.fromkeys("yz", ("x", "t"))
+# The name of a variable that is 1 or -1.
+EITHER_SIGN = "±"
 IMAGINARY_LETTERS = ("i", "j")
 # Marks that make a function its derivative, with the order.
 DERIVATIVE_MARKS = {"′": 1, "\u0307": 1, "\u0308": 2}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy import ndarray
@@ -34,6 +34,18 @@ class Values(Protocol):
     def value(self, free: FreeSymbol, indices: tuple[int, ...]) -> Value: ...
     def call(self, free: FreeSymbol, arguments: list[Value], arithmetic: Arithmetic) -> Value: ...
     def length(self, size: Size | None) -> int: ...
+
+
+class Draws(Protocol):
+    """What a seeded point has besides, for random variables and unknown sets."""
+
+    seed: int
+    # What a counterexample shows besides the values of symbols, such as a table of outcomes.
+    tables: dict[str, Callable[[], Mapping[str, str]]]
+
+    def uniforms(self, name: str, count: int) -> tuple[float, ...]: ...
+    def level(self, free: FreeSymbol, place: Place, level: int) -> Value: ...
+    def weights(self, name: str, count: int) -> Value: ...
 
 
 class Sort(Enum):
@@ -84,11 +96,18 @@ class Evaluator:
         # What operators have worked out at great cost, and may be asked for again.
         self.memo: dict[Term, Any] = {}
         self.open_sums = 0
+        # The probability space, once an operator has asked for it.
+        self.space: Any = None
         # By the id of a call: the call, its arguments when it was last made, and its value.
         self.last_calls: dict[int, tuple[Term, tuple[Value, ...], Value]] = {}
         self._numerals: dict[str, Value] = {}
         # By the id of a variable, which is kept so that its id stays its own.
         self._owners: dict[int, tuple[Term, FreeSymbol]] = {}
+
+    @property
+    def draws(self) -> Draws:
+        """Only a link within a subject asks for this, and such a link is tested at seeded points alone."""
+        return cast(Draws, self.point)
 
     def __call__(self, term: Term) -> Value:
         return self.each(term)[0]

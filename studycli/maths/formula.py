@@ -80,7 +80,7 @@ class Formula:
             basis.givens |= {given: None for each, given in hidden.items() if each in used}
 
     def _model(self, relations: list[Term]) -> Model:
-        implied = implied_ranks(*self.trees, *(found.body for found in self.resolver.used))
+        implied = implied_ranks(*map(self.resolver.lowered, (*self.trees, *(each.body for each in self.resolver.used))))
         context, given = self.context, self.given
         is_algebra = bool(implied) or self.resolver.usage.is_linear_algebra or relations[0].text == OBJECTIVE
         if given:

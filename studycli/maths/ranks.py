@@ -94,7 +94,7 @@ def build_model(
             continue
         shapes.settle()
         _ask_about_sizes(shapes, reading)
-        model = Model(free_symbols, changes, shapes, changes != bases[0])
+        model = Model(free_symbols, changes, shapes, changes != bases[0], context.subject)
         _ask_about_integers(model, relations[0], context, reading)
         _ask_about_matrices(model, reading)
         return model

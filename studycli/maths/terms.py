@@ -67,6 +67,25 @@ class TermOp(Op):
     MEMBER: "TermOp"  # element, set; "∈"
     SET: "TermOp"  # members...
 
+    RANDOM: "TermOp"  # variable; "event" if it is 0 or 1
+    NAMED_RANDOM: "TermOp"  # distribution, indices...; its name
+    DISTRIBUTION: "TermOp"  # variable, lower, upper, centre, spread, density; "discrete" or "continuous"
+    EXPECTATION: "TermOp"  # body, condition; the name of its measure, if there are several
+    OVER_VALUES: "TermOp"  # random variable, body: a sum over the variable's values
+    OUTER: "TermOp"  # first, second: the first times the transpose of the second
+
+    CODED: "TermOp"  # set or proposition, premises...
+    UNKNOWN_SET: "TermOp"  # indices...; its name, or none for the universe
+    PREDICATE: "TermOp"  # arguments...; its name
+    INTERVAL: "TermOp"  # ends; its brackets
+    OF_SETS: "TermOp"  # sets...; an operation such as "∪", or with no sets the name of a member
+    OVER_UNIVERSE: "TermOp"  # variable, body; "∀", "∃", "⋃" or "⋂"
+    SET_RELATION: "TermOp"  # two sets, or a member and a set; the sign
+    SIZE: "TermOp"  # set
+
+    QUANTITY: "TermOp"  # number; its unit
+    TAYLOR: "TermOp"  # variable, centre, place, body; the degree
+
 
 @final
 @dataclass(slots=True, unsafe_hash=True)

@@ -70,8 +70,9 @@ class Trial(Formula):
         self.is_complex = self.has_complex_symbols or (TermOp.CONSTANT in self.ops and IMAGINARY_UNIT in self.parts)
         if self.is_complex and not self.has_complex_symbols and link.sign in ORDERS:
             raise Undecided(NO_ORDER)
-        self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY})
+        self.is_numerical = bool(self.ops & {*CALCULUS, Op.INFINITY, TermOp.DISTRIBUTION, TermOp.TAYLOR})
         self.is_closed = not self.model.free_symbols.by_key and not self.model.shapes.sizes_vary
+        self.is_closed &= not (context.subject and context.subject.unknowns)
 
     def _relations(self) -> list[Term]:
         link, count = self.link, len(self.link.premises)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from studycli.latex.atoms import AtomKind, every_atom
 from studycli.latex.notation import DEFINING, ORDERS
-from studycli.latex.tree import Node, Op
+from studycli.latex.tree import NOT_NUMERIC, Node, Op
 from studycli.maths.context import Condition, Definition, Rank, Trait, definition, head_name
 from studycli.maths.names import letter, letters_in, ref_of, refs_in
 from studycli.maths.resolve.usage import implied_ranks
@@ -82,7 +82,8 @@ def adjacent(statement: Statement) -> list[Sentence]:
 
 def read_facts(statement: Statement, settled: Iterable[int] = ()) -> Facts:
     """What a statement says. `settled` numbers its links that were verified or refuted, which add nothing."""
-    facts, trees, signs = Facts(statement), statement.trees, statement.signs
+    facts, signs = Facts(statement), statement.signs
+    trees = [None if tree and tree.args and tree.has(*NOT_NUMERIC) else tree for tree in statement.trees]
     facts.declared, restricted = declarations.in_words(statement)
     facts.unread = {letter(ref.name) for ref in restricted}
     origin = f"line {statement.line}"

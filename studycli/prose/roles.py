@@ -56,7 +56,7 @@ _FOR, _EVERY, _FOR_EVERY, _SOME_ONLY = words("for"), words("every"), pattern("fo
 _ASKS_FOR_VALUE, _VERBAL_REASON = pattern("asks_for_value"), pattern("reason_in_words")
 _LIST_GOES_ON, _CONSTRAINED = pattern("list_goes_on"), phrases("problem_changed")
 _WHERE, _NEVER_A_UNIT = words("where"), words("never_a_unit")
-MATRICES = phrases("matrices")
+_ASKS_FOR_CONDITION, MATRICES = phrases("asks_for_condition"), phrases("matrices")
 _CUE = re.compile("|".join(f"({cue.pattern.pattern})" for cue in _CUES))
 
 
@@ -85,6 +85,16 @@ def role_of(statement: Statement) -> Role:
     role = _roles(statement.sentence)[statement.position]
     rest = wording(statement.sentence.items[statement.position + 1 :])
     return Role.SOUGHT if _QUALIFIED.match(rest) else role
+
+
+def is_called_condition(statement: Statement) -> bool:
+    """Whether it is a condition by more than a word of its card's front, such as "find"."""
+    card, items = statement.card, statement.sentence.items
+    if not card or _CONDITIONS_FOLLOW.search(card.front.lower()) or _ASKS_FOR_CONDITION.search(card.front.lower()):
+        return True
+    return not card.back.lstrip().startswith(("$", "\\(", "\\[")) or any(
+        str(each).isalpha() for each in items[statement.position + 1 :]
+    )
 
 
 def is_denied(statement: Statement) -> bool:

@@ -27,7 +27,7 @@ _PROSE = re.compile(
       | (?P<paragraph>\n[ \t]*(?=\n))
       | (?P<cell>(?:(?<=[ $])|^)\|(?=[ $\n]|\Z))
       | (?P<unspaced>[\u3400-\u9fff]+)
-      | (?P<word>s\.t\.|[^\W_\u3400-\u9fff]+(?:[-'’][^\W_]+)*|[,:;%，：；、])
+      | (?P<word>s\.t\.|i\.i\.d\.?|r\.v\.s?|[^\W_\u3400-\u9fff]+(?:[-'’][^\W_]+)*|[,:;%，：；、])
       | (?P<end>[.!?](?=[\s*_)"”]|\Z)|[。．？！])""",
     re.VERBOSE | re.MULTILINE,
 )

@@ -20,6 +20,8 @@ from studycli.references.naming import Naming
 from studycli.source import Span
 
 _SLIPS = {
+    "connective": "a connective",
+    "condition": "a condition",
     "sign": "a sign",
     "factor": "a factor",
     "exponent": "a power",

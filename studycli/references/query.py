@@ -64,10 +64,16 @@ class Query:
         picks = entry.picks if "π" in self._letters else {}
         if (key := (names, bool(picks))) not in self._readings:
             limit = _MAX_READINGS if self.passage.may_go_unnamed else _MAX_READINGS_IN_PROSE
-            found = list(patterns_of(self.piece.written, names, limit, picks))
+            found = [each for each in patterns_of(self.piece.written, names, limit, picks) if not self._joins(each)]
             filled = with_definitions(found[0], self._definitions()) if found and self.passage.statement.card else None
             self._readings[key] = [*found, *([filled] if filled else [])]
         return self._readings[key]
+
+    def _joins(self, pattern: Pattern) -> bool:
+        """Whether it reads `IA` as one name, though the text speaks of an `I` and of an `A`."""
+        names = [name for name in pattern.written.values() if name[1:] and name.isalpha() and name.isupper()]
+        alone = {spelling(each.chain.sides[0]) for each in self.passage.neighbours if not each.signs} if names else ()
+        return any(all(each in alone for each in name) for name in names)
 
     def against(self, named: Named) -> Comparison:
         if named.entry not in self._comparisons:

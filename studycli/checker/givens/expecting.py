@@ -87,7 +87,8 @@ class Expectations:
             self.tested_by_setting.update(homes[each] for each in placed.outcome.basis.definitions if each in homes)
         if clause and not (finding and Phase.FORM in RULE[finding.code].phases) and placed.tried:
             self._met.add(clause)
-        return finding
+        is_by_laws = usual.code in ("law", "breaks-law", "units", "answers", "wrong-answer")
+        return None if is_by_laws and finding and finding.verdict in (Verdict.STATED, Verdict.UNCHECKED) else finding
 
     def claims(self, focus: Span | None) -> list[CommentClaim]:
         """The claims of the comments themselves, and their faults. Ask once the visible links are judged."""

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from studycli.checker.givens.clauses import free_size, merged, read_given, read_solve
@@ -11,11 +11,11 @@ from studycli.checker.givens.comments import Clause, Comment, comments
 from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading
 from studycli.latex.tokens import LatexError
-from studycli.maths.context import Context
+from studycli.maths.context import Context, Definition
 from studycli.maths.errors import Clash, Undecided
 from studycli.maths.evaluator import Evaluator
 from studycli.maths.formula import Formula
-from studycli.maths.givens import Given, Required, Sampled, Solved, key_of
+from studycli.maths.givens import Defined, Given, Required, Sampled, Solved, key_of
 from studycli.maths.names import letter, ref_of
 from studycli.maths.numbers.budget import Budget
 from studycli.maths.terms import Symbol
@@ -25,6 +25,7 @@ from studycli.maths.worlds.points import Point
 from studycli.maths.worlds.setting import MIN_INSTANCES, Setting
 from studycli.maths.worlds.world import Stop
 from studycli.prose.logic import Malformed
+from studycli.prose.premises import is_premise
 from studycli.prose.problems import WrittenProblem, problem_in
 from studycli.prose.sentences import Statement
 from studycli.prose.text import Prose
@@ -48,6 +49,8 @@ class GivensInForce:
         self.faults: list[tuple[Span, str]] = []
         self.problems: dict[Solved, WrittenProblem] = {}
 
+        self._used_premises: set[Clause] = set()
+        self._premises: dict[Comment, list[Clause]] = defaultdict(list)
         self._given_names: set[str] = set()
         self._broken: set[Comment] = set()
         self._used: set[Given] = set()
@@ -71,6 +74,9 @@ class GivensInForce:
             try:
                 if clause.fault:
                     raise Malformed(clause.fault)
+                if clause.keyword == "given" and is_premise(clause.sentence):
+                    self._premises[comment].append(clause)
+                    continue
                 if clause.keyword == "solve":
                     yield _Entry(clause.span, "this solution", [self._solved(clause)])
                 entries: dict[Statement, _Entry] = {}
@@ -89,6 +95,18 @@ class GivensInForce:
             except (Malformed, LatexError, Undecided) as error:
                 self.faults.append((clause.span, f"this `{clause.keyword}` cannot be read: {error}"))
                 self._broken.add(comment)
+
+    def premises(self, offset: int) -> list[Clause]:
+        """The clauses in force that are about random variables or sets, and so give nothing a value."""
+        return [each for comment in self._in_force(offset) for each in self._premises[comment]] if self.comments else []
+
+    def defined(self, offset: int) -> list[Defined]:
+        return [each for each in self.setting(offset).givens.all if isinstance(each, Defined)] if self.comments else []
+
+    def note_use_in_subject(self, offset: int, definitions: Container[Definition]) -> None:
+        """A link there has been decided by the laws of its subject, with some definitions put in."""
+        self._used_premises.update(self.premises(offset))
+        self._used.update(each for each in self.defined(offset) if each.definition in definitions)
 
     def is_broken(self, offset: int) -> bool:
         """Whether a comment in force could not be read, so that the setting is not the one that was meant."""
@@ -138,6 +156,8 @@ class GivensInForce:
     def idle_and_unsatisfiable(self) -> Iterator[tuple[Span, str]]:
         """The givens that nothing used or nothing can meet, each with its fault. Ask once all is judged."""
         used = set(self._used)
+        unused = (each for own in self._premises.values() for each in own if each not in self._used_premises)
+        yield from ((each.span, "this is not used by any claim") for each in unused)
         for comment, entries in self._entries.items():
             giving, setting = [entry for entry in entries if entry.givens], self.setting(comment.span.start)
             reasons = ((entry.span, _unsatisfiable(entry.givens, setting)) for entry in giving)

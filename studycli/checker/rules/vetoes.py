@@ -22,7 +22,10 @@ def unread_condition(placed: PlainLink, outcome: Outcome) -> str | None:
     called = outcome.trial.model.free_symbols if outcome.is_evaluated else ()
     functions = {letter(free.name) for free in called if free.is_function}
     for facts in near:
-        if facts.unread & own or functions & letters_in(each.relation for each in facts.inequalities):
+        # The question and the answer of a task are no conditions on each other.
+        own_statements = {placed.statement, placed.left.statement}
+        unread = set() if len(own_statements) > 1 and facts.statement in own_statements else facts.unread
+        if unread & own or functions & letters_in(each.relation for each in facts.inequalities):
             return str(facts.statement.line)
     return None
 

@@ -20,6 +20,7 @@ from studycli.maths.normal_form import canonical, ordered
 from studycli.maths.numbers.budget import Budget
 from studycli.maths.numbers.decimals import show, shown_apart
 from studycli.maths.slips.generate import negated
+from studycli.maths.subjects.choice import in_algebras
 from studycli.maths.terms import Symbol, TermOp
 from studycli.maths.trial import Link, Trial
 from studycli.maths.worlds import points
@@ -146,6 +147,20 @@ class Comparer:
             return Comparison(Agreement.DIFFERENT, "the brackets differ")
         if given.has(Op.OPTIMUM) and not expected.has(Op.OPTIMUM):
             return Comparison(Agreement.UNLIKE, "the answer has no minimum or maximum to be found")
+        found = self._as_numbers(expected, given)
+        return found if found or (other := self.by_laws(expected, given)) is None else other
+
+    def by_laws(self, expected: Node, given: Node) -> Comparison | None:
+        """By the laws of probability, sets or fields, if the expected formula is plainly about one of them."""
+        for context in in_algebras((expected, given), self.context):
+            with suppress(*NO_MEANING):
+                trial = Trial(Link(expected, "=", given), context, Reading(), self.budget)
+                outcome = tested(trial, patience=1, is_thorough=False)
+                if outcome.failed or outcome.holds:
+                    return difference(outcome.failed[0], outcome) if outcome.failed else SAME
+        return None
+
+    def _as_numbers(self, expected: Node, given: Node) -> Comparison:
         try:
             return self._of_any_kind(expected, given)
         except NO_MEANING as error:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from studycli.latex.notation import CONVERSES
 from studycli.latex.tree import Node, Op, make, number, substitute
 from studycli.maths.errors import Undecided
+from studycli.maths.subjects.connectives import signs_of
 
 STATEMENTS = (Op.RELATION, Op.ALL, Op.ANY)
 TRUTH = "holds", "does not hold"
@@ -85,7 +86,7 @@ def _spelled_out(node: Node) -> Node:
 
 
 def _member(element: Node, members: Node) -> Node:
-    marks = set(members.text[1:-1]) if members.op is Op.BRACKET else set()
+    marks = set(signs_of(members))
     if is_interval(members):
         return make(Op.ALL, *_within(element, members))
     if is_listed(members) and not members.has(Op.DOTS) and not any(map(is_tuple, members.args)):

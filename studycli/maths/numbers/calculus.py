@@ -14,6 +14,8 @@ Function = Callable[[Value], Value]
 # Limits and slow series lose most of their digits to cancellation.
 LIMIT_DIGITS = 170
 SERIES_DIGITS = 60
+# Each degree of a Taylor polynomial loses so many.
+TAYLOR_DIGITS = 25
 MAX_DIRECT_TERMS = 200
 MAX_ORDER = 12
 _SLOW = "the series converges too slowly to be summed, if at all"
@@ -66,6 +68,18 @@ def gradient(function: Function, at: Value, arithmetic: Arithmetic) -> Value:
 
 def hessian(function: Function, at: Value, arithmetic: Arithmetic) -> Value:
     return gradient(lambda value: gradient(function, value, arithmetic), at, arithmetic)
+
+
+def taylor(function: Function, centre: Value, place: Value, degree: int, arithmetic: Arithmetic) -> Value:
+    """The Taylor polynomial at a place: that through points so near the centre that it makes no difference."""
+    step = arithmetic.decimal(f"1e-{TAYLOR_DIGITS - 3}")
+    differences, total = [function(centre + step * (k + 1)) for k in range(degree + 1)], 0
+    for order in range(degree + 1):
+        if abs(coefficient := differences[0] / math.factorial(order)) > 1e9:
+            raise Undefined("it has no Taylor series there")
+        total += coefficient * (place - centre) ** order if abs(coefficient) > 1e-16 else 0
+        differences = [(after - before) / step for before, after in pairwise(differences)]
+    return total
 
 
 @cache

@@ -11,6 +11,7 @@ from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.numbers import tolerances
 from studycli.maths.numbers.arithmetic import Value
 from studycli.maths.numbers.calculus import magnitude
+from studycli.maths.numbers.coded import INCLUSIONS, Coded, includes
 from studycli.maths.numbers.linear import is_array
 
 # Two gaps. One up to the first is a tie, and from there up to the second, rounding could account for it.
@@ -61,6 +62,8 @@ def compare(left: Value, sign: str, right: Value, band: Callable[[Value], Band],
 
     An order between arrays must hold in every entry.
     """
+    if isinstance(left, Coded) and isinstance(right, Coded):
+        return includes(left, sign, right) if sign in INCLUSIONS else (left.shown == right.shown) == (sign == "=")
     excesses, size = _excesses(left, right), max(magnitude(left), magnitude(right))
     if sign in "=≈≠":
         gap = max(map(abs, excesses))

@@ -8,6 +8,7 @@ import numpy as np
 
 from studycli.latex.tree import AnyTree, Op, Tree, whole_number
 from studycli.maths.numbers.arithmetic import Value
+from studycli.maths.numbers.coded import Coded
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,17 @@ class Literal:
         return -0.5000001 * unit <= beyond < (0.9999999 if self.is_decimal else 0.5000001) * unit
 
 
+def runs_on(node: Tree) -> bool:
+    """Whether it is a decimal with dots after it."""
+    return (
+        node.op is Op.PRODUCT and [each.op for each in node.args] == [Op.NUMBER, Op.DOTS] and "." in node.args[0].text
+    )
+
+
 def literal(node: Tree) -> Literal | None:
-    """Read 0.154, -3, 25% or 1.2 × 10^6."""
+    """Read 0.154, -3, 25% or 1.2 × 10^6, with or without a unit."""
+    if node.op is Op.MEASURE or runs_on(node):
+        return literal(node.args[0])
     if node.op is Op.NUMBER and len(node.text) < 300:
         digits = Decimal(node.text)
         unit = 10.0 ** -len(node.text.partition(".")[2])
@@ -48,6 +58,7 @@ def literal(node: Tree) -> Literal | None:
 
 
 def _power_of_ten(node: Tree) -> float | None:
+    node = node.args[0] if node.op is Op.MEASURE else node
     exponent = whole_number(node.args[1]) if node.op is Op.POWER and whole_number(node.args[0]) == 10 else None
     return 10.0**exponent if exponent is not None and abs(exponent) < 300 else None
 
@@ -63,6 +74,8 @@ def show(value: Value, digits: int = 6) -> str:
         rows = [", ".join(show(entry, 4) for entry in row) for row in value[:6, :6].tolist()]
         text = f"({', '.join(rows)})" if value.shape[1] == 1 else f"[{'; '.join(rows)}]"
         return text + (" …" if max(value.shape) > 6 else "")
+    if isinstance(value, Coded):
+        return value.shown
     if isinstance(value, int):
         return f"{value:,}" if value.bit_length() < 200 else f"{Decimal(value):.{digits}e}"
     if value.imag:

@@ -83,7 +83,9 @@ def kronecker(first: Value, second: Value) -> Value:
 
 
 def of_matrix(name: str, matrix: Value, arithmetic: Arithmetic) -> Value:
-    """`diag`, `det` or `tr`."""
+    """`diag`, `det`, `tr` or `rank`."""
+    if name == "rank":
+        return int(np.linalg.matrix_rank(matrix.astype(complex)))
     if name == "diag":
         return np.diag(matrix).reshape(-1, 1) if all(extent(matrix)) else np.diag(matrix.ravel())
     if matrix.shape[0] != matrix.shape[1]:

@@ -6,9 +6,10 @@ from functools import partial
 from numpy import ndarray
 
 from studycli.latex.tree import PRODUCTS, Op, whole_number
+from studycli.latex.units import UNITS, factors_of
 from studycli.maths.errors import Clash, Undecided, Undefined
 from studycli.maths.evaluator import Evaluator, Operator, Sort, scalar_of_scalars, whole_arguments
-from studycli.maths.numbers import linear
+from studycli.maths.numbers import linear, units
 from studycli.maths.numbers.arithmetic import Value
 from studycli.maths.numbers.budget import array_work, product_work, work
 from studycli.maths.numbers.linear import is_array
@@ -118,6 +119,12 @@ def _unit(at: Evaluator, term: Term, value: Value) -> Value:
     return at.arithmetic.divide(value, 100) if term.text == "%" else value * at.arithmetic.constant("π") / 180
 
 
+def _quantity(at: Evaluator, term: Term, value: Value) -> Value:
+    """In SI base units."""
+    sizes = ((units.in_base_units(UNITS[symbol])[0], power) for symbol, power in factors_of(term.text))
+    return value * math.prod(at.arithmetic.convert(size) ** power for size, power in sizes)
+
+
 ALGEBRA: dict[Op, Operator] = {
     Op.ADD: Operator(Sort.NUMBER, common_shape, _add),
     Op.NEGATE: Operator(Sort.NUMBER, common_shape, lambda _at, _term, value: -value),
@@ -147,4 +154,5 @@ ALGEBRA: dict[Op, Operator] = {
         Sort.NUMBER, scalar_of_scalars, lambda at, _, radicand, degree=2: at.arithmetic.root(radicand, degree)
     ),
     Op.UNIT: Operator(Sort.NUMBER, scalar_of_scalars, _unit),
+    TermOp.QUANTITY: Operator(Sort.NUMBER, common_shape, _quantity),
 }

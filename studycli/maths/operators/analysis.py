@@ -121,7 +121,16 @@ def _evaluated(at: Evaluator, term: Term) -> Value:
     return at_end(lower) if upper == NOTHING else at_end(upper) - at_end(lower)
 
 
+def _taylor(at: Evaluator, term: Term) -> Value:
+    degree = int(term.text)
+    sharper = at.sharper(calculus.TAYLOR_DIGITS * (degree + 2))
+    at.budget.spend(degree**2 * sharper.step)
+    centre, place = map(sharper.value, term.args[1:3])
+    return at.arithmetic.convert(calculus.taylor(sharper.function_of(term), centre, place, degree, sharper.arithmetic))
+
+
 ANALYSIS: dict[Op, Operator] = {
+    TermOp.TAYLOR: Operator(Sort.NUMBER, partial(_with_limits, scalar_body), _taylor, is_lazy=True),
     Op.DERIVATIVE: Operator(Sort.NUMBER, _derivative_shape, _derivative, is_lazy=True, marks=_mark_order),
     Op.INTEGRAL: Operator(Sort.NUMBER, partial(_with_limits, scalar_body), _integral, is_lazy=True, marks=_mark_limits),
     Op.LIMIT: Operator(

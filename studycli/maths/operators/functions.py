@@ -17,7 +17,7 @@ from studycli.maths.terms import Term, TermOp
 
 _OF_WHOLE_NUMBERS: dict[str, Callable[..., Value]] = {"gcd": math.gcd, "lcm": math.lcm}
 _OF_SEVERAL: dict[str, Callable[..., Value]] = {"min": min, "max": max} | _OF_WHOLE_NUMBERS
-_OF_MATRICES = ("tr", "det", "diag")
+_OF_MATRICES = ("tr", "det", "diag", "rank")
 _ZETA_COST = 40
 
 
@@ -27,6 +27,8 @@ def _shape(shapes: Shapes, term: Term) -> Shape:
     if len(term.args) > 1:
         raise Undecided(f"`{term.text}` of a list is not evaluated")
     rows, columns = shape = shapes.of(term.args[0])
+    if term.text == "rank":
+        return SCALAR
     if term.text == "diag" and not (rows and columns):
         return rows or columns, rows or columns
     shapes.square(shape, term)

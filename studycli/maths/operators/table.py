@@ -2,7 +2,18 @@
 
 from studycli.latex.tree import Op
 from studycli.maths.evaluator import Operator
-from studycli.maths.operators import algebra, analysis, arrays, functions, logic, optimum, sums, variables
+from studycli.maths.operators import (
+    algebra,
+    analysis,
+    arrays,
+    functions,
+    logic,
+    optimum,
+    probability,
+    sets,
+    sums,
+    variables,
+)
 
 OPERATORS: dict[Op, Operator] = {
     **variables.VARIABLES,
@@ -13,5 +24,7 @@ OPERATORS: dict[Op, Operator] = {
     **analysis.ANALYSIS,
     **optimum.OPTIMUM,
     **logic.LOGIC,
+    **probability.PROBABILITY,
+    **sets.SETS,
 }
 SHAPE_RULES = {op: each.shape for op, each in OPERATORS.items()}

@@ -6,8 +6,11 @@ from fractions import Fraction
 
 from studycli.latex.readings import ambiguity
 from studycli.latex.tree import Node, Op, make
+from studycli.maths.context import Trait
+from studycli.maths.conventions import EITHER_SIGN
 from studycli.maths.errors import Undecided
 from studycli.maths.names import ref_of, refs_in
+from studycli.maths.numbers.decimals import runs_on
 from studycli.maths.resolve import calls, dots
 from studycli.maths.resolve.resolver import Bindings, Resolver
 from studycli.maths.terms import Symbol, SymbolKind, Term, TermOp, integer, matrix, same_operator
@@ -43,7 +46,8 @@ def inner(resolver: Resolver, node: Node, bindings: Bindings) -> Term:
 def series(resolver: Resolver, node: Node, bindings: Bindings) -> Term:
     terms = list(node.args)
     if node.op is not Op.ADD:
-        terms = [part for term in terms for part in (_grouped(term.args) if _has_dots(term) else (term,))]
+        parts = (_grouped(each.args) if _has_dots(each) and not runs_on(each) else (each,) for each in terms)
+        terms = [part for own in parts for part in own]
     if any(term.op is Op.DOTS or (term.op is Op.NEGATE and term.args[0].op is Op.DOTS) for term in terms):
         terms, sure = dots.fill_in(Op.SUM if node.op is Op.ADD else Op.BIG_PRODUCT, terms)
         if not sure:
@@ -80,3 +84,17 @@ def _running_on(resolver: Resolver, digits: Node) -> Term:
     period = found["digit"] or found["group"]
     value = Fraction(found["start"] + "0") + Fraction(int(period), (10 ** len(period) - 1) * 10 ** len(found["lead"]))
     return Term(Op.DIVIDE, (integer(value.numerator), integer(value.denominator)), span=digits.span)
+
+
+def either_sign(resolver: Resolver, node: Node, bindings: Bindings) -> Term:
+    """The upper signs go together, and so do the lower ones."""
+    if not resolver.usage.has_either_sign:
+        raise Undecided(f"`{node.text}` on one side alone gives it two values")
+    signed = Term(Op.DOT, (resolver.variable(EITHER_SIGN), resolver.resolve(node.args[0], bindings)), span=node.span)
+    return signed if node.text == EITHER_SIGN else Term(Op.NEGATE, (signed,), span=node.span)
+
+
+def overline(resolver: Resolver, node: Node, bindings: Bindings) -> Term:
+    if not any(Trait.COMPLEX in resolver.context.declared(ref).traits for ref in refs_in(node)):
+        raise Undecided("an accent over more than one symbol has no fixed meaning")
+    return Term(Op.FUNCTION, (resolver.resolve(node.args[0], bindings),), "conj", node.span)

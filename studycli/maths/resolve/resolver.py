@@ -48,7 +48,8 @@ class Resolver:
         given: GivenNames | None = None,
     ) -> None:
         self._rules, self.context, self.reading, self.given = rules, given.context if given else context, reading, given
-        self.usage = self._adjusted(Usage.of(trees, self.context))
+        self._lowered: dict[int, tuple[Node, Node]] = {}
+        self.usage = self._adjusted(Usage.of(map(self.lowered, trees), self.context))
         self.used: dict[Definition, None] = {}
         # Guesses that are good enough to verify on, but not to refute on.
         self.guesses: list[str] = []
@@ -69,11 +70,19 @@ class Resolver:
         usage.values -= {name for name, found in definitions if found and found[0].parameters is not None}
         return usage
 
+    def lowered(self, node: Node, is_side: bool = True) -> Node:
+        """A tree with the notation of its subject rewritten."""
+        if not (subject := self.context.subject):
+            return node
+        if id(node) not in self._lowered:
+            self._lowered[id(node)] = node, (subject.side if is_side else subject.lowered)(node, self.reading)
+        return self._lowered[id(node)][1]
+
     def side(self, node: Node) -> Term:
         """Resolve a whole tree."""
         self._work = 0
         with suppress(RecursionError):
-            side = self.resolve(node, Bindings())
+            side = self.resolve(self.lowered(node), Bindings())
             if not (self.used and side.is_deeper_than(MAX_DEPTH)):
                 return side
         raise PastLimit(f"with its definitions put in, its operations nest deeper than the limit of {MAX_DEPTH}")
@@ -160,11 +169,12 @@ class Resolver:
         for pattern, value in zip((*found.target.indices, *(found.parameters or ())), given, strict=False):
             if found.varies_with(pattern) and (ref := ref_of(pattern)):
                 names[ref.key] = value
+        body = self.lowered(found.body, is_side=False)
         if found not in self._usages:
-            self._usages[found] = self._adjusted(self.usage.within(found.body, self.context))
+            self._usages[found] = self._adjusted(self.usage.within(body, self.context))
         outer, self.usage = self.usage, self._usages[found]
         try:
-            return self.resolve(found.body, Bindings(names, (*bindings.expanding, found), bindings.depth))
+            return self.resolve(body, Bindings(names, (*bindings.expanding, found), bindings.depth))
         finally:
             self.usage = outer
 

@@ -41,6 +41,8 @@ class Usage:
     has_compound_differential: bool = False
     # The x of each dx.
     varied: set[str] = field(default_factory=set)
+    # Whether every side has a `±` or a `∓`.
+    has_either_sign: bool = True
     has_bars: bool = False
     has_power_of_i: bool = False
     has_primed_group: bool = False
@@ -53,6 +55,7 @@ class Usage:
             before = usage.differentials
             usage._visit(tree, context)
             usage.has_differentials &= usage.differentials > before
+            usage.has_either_sign = usage.has_either_sign and tree.has(Op.EITHER_SIGN)
         usage.has_differentials &= usage.uses["d"] == usage.differentials
         if usage.has_primed_group and not usage.independent:
             unprimed = (name for name in VARIABLE_LETTERS if name in usage.values - usage.primed)

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 from studycli.latex.tree import PRODUCTS, Node, Op
 from studycli.maths.context import UNDECLARED, Context, Declaration, Rank, Trait
+from studycli.maths.conventions import EITHER_SIGN
 from studycli.maths.names import is_bold, key_for, letter, wholes
 from studycli.maths.terms import ZERO, Symbol, SymbolKind, Term, TermOp, variable
 
 _WHOLE = {Trait.INTEGER, Trait.PRIME, Trait.EVEN, Trait.ODD}
+_SIGN = Declaration(Rank.SCALAR, values=(1, -1))
 _ANY_INDEX = variable(Symbol("i", kind=SymbolKind.BOUND))
 # If one of these is a number, so are its arguments. If one of the second is whole, its arguments are taken to be.
-_OF_NUMBERS = (Op.ADD, Op.NEGATE, Op.RELATION, Op.ALL, TermOp.MEMBER, TermOp.SET)
+_OF_NUMBERS = (Op.ADD, Op.NEGATE, Op.RELATION, Op.ALL, TermOp.MEMBER, TermOp.SET, TermOp.RANDOM)
 _OF_WHOLE_NUMBERS = (*_OF_NUMBERS, *PRODUCTS, Op.DIVIDE, Op.POWER, Op.FUNCTION)
 
 
@@ -82,7 +84,8 @@ class FreeSymbols:
             declared = declarations.get(symbol.as_declared, UNDECLARED)
             free = FreeSymbol(symbol, symbol, 0, declared if Trait.FUNCTION in declared.traits else UNDECLARED)
         elif not indices:
-            free = FreeSymbol(symbol, symbol, 0, declarations.get(symbol, UNDECLARED))
+            declared = _SIGN if symbol.name == EITHER_SIGN else declarations.get(symbol, UNDECLARED)
+            free = FreeSymbol(symbol, symbol, 0, declared)
         else:
             own, family = key_for(symbol.name, indices), Symbol(symbol.name, len(indices))
             key = own if family not in self._families or declarations.get(own, UNDECLARED).rank else family

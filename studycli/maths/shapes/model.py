@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from studycli.maths.context import Rank, Trait
+from studycli.maths.context import Rank, Subject, Trait
 from studycli.maths.shapes.free_symbols import FreeSymbol, FreeSymbols
 from studycli.maths.shapes.inference import Shapes
 from studycli.maths.terms import Symbol, Term
@@ -16,6 +16,7 @@ class Model:
     shapes: Shapes
     # Whether a rank had to be changed from what the notation suggests.
     is_guess: bool = False
+    subject: Subject | None = None
     # What this reading takes some matrices to be, though they are not declared so.
     traits: dict[Symbol, Trait] = field(default_factory=dict)
 

@@ -21,6 +21,7 @@ from studycli.latex.tree import (
 )
 from studycli.maths.names import INDEX_LETTERS, name_nodes, ref_of
 from studycli.maths.slips.coefficients import folded
+from studycli.maths.slips.connectives import connective_slips, lost_conditions
 from studycli.source import Span
 
 
@@ -62,7 +63,7 @@ class Site(NamedTuple):
 # The new node, perhaps with words for the change and the part of the old node that it concerns.
 Change = Node | tuple[Node, str, Node]
 # So many of an operator's first arguments say what it is taken over, and do not slip.
-_FIXED_ARGUMENTS = dict.fromkeys(BINDERS, 1) | {Op.DERIVATIVE: 2, Op.OPTIMUM: 2}
+_FIXED_ARGUMENTS = dict.fromkeys(BINDERS, 1) | {Op.DERIVATIVE: 2, Op.OPTIMUM: 2, Op.QUANTIFIED: 2}
 _PARTNERS = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh", "min": "max", "max": "min"}
 _PARTNERS |= {"tan": "cot", "sec": "csc", "floor": "ceil", "ceil": "floor", "arcsin": "arccos"}
 
@@ -153,8 +154,21 @@ def _factor(site: Site) -> Iterator[Change]:
         yield Node(Op.DIVIDE, (node, two))
 
 
+def _moved_power(node: Node) -> Iterator[Node]:
+    """`(Σ x)²` for `(Σ x²)`, and `E[X]²` for `E[X²]`, or the other way round."""
+    outer = node.args[0] if node.op is Op.POWER else node
+    if outer.op is Op.BRACKET and len(outer.args) == 1 and (outer.text == "[]" or outer.args[0].op is Op.SUM):
+        path = (0, 4) if outer.args[0].op is Op.SUM else (0,)
+        inner = outer.args[0].args[-1] if path[1:] else outer.args[0]
+        if node is not outer:
+            yield replaced(outer, path, node.with_args(inner, node.args[1]))
+        elif inner.op is Op.POWER:
+            yield inner.with_args(replaced(outer, path, inner.args[0]), inner.args[1])
+
+
 def _exponent(site: Site) -> Iterator[Change]:
     node = site.node
+    yield from _moved_power(node)
     if node.op is Op.POWER and not ref_of(node):
         base, exponent = node.args
         yield base
@@ -289,6 +303,7 @@ def _symbol(site: Site) -> Iterator[Change]:
 
 
 _RULES: dict[str, Callable[[Site], Iterator[Change]]] = {
+    "connective": lambda site: connective_slips(site.node, site.parent, site.symbols),
     "sign": _sign,
     "factor": _factor,
     "exponent": _exponent,
@@ -299,4 +314,5 @@ _RULES: dict[str, Callable[[Site], Iterator[Change]]] = {
     "term": _term,
     "order": _order,
     "symbol": _symbol,
+    "condition": lambda site: lost_conditions(site.node, site.parent, site.position, site.symbols),
 }

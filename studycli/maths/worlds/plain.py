@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, islice, repeat
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from studycli.maths.numbers.budget import Budget
 from studycli.maths.numbers.calculus import magnitude
 from studycli.maths.numbers.comparing import gap_between
 from studycli.maths.numbers.decimals import literal
+from studycli.maths.terms import TermOp
 from studycli.maths.trial import Link, Trial
 from studycli.maths.worlds import points
 from studycli.maths.worlds.conditions import point_for, satisfy
@@ -102,7 +103,8 @@ def _test_prepared(outcome: Outcome, patience: int, is_thorough: bool) -> None:
     is_order = trial.link.sign in ORDERS + "≠"
     sampling, draws = _sampling(trial, is_order, patience)
     sample(outcome, sampling, partial(_probe, outcome, True), trial.budget)
-    if not outcome.failed and len(outcome.held) >= sampling.enough and not trial.is_closed:
+    is_exhausted = trial.is_closed or TermOp.CODED in trial.ops
+    if not outcome.failed and len(outcome.held) >= sampling.enough and not is_exhausted:
         _look_for_counterexample(outcome, is_order, draws)
     if outcome.failed:
         # Two sides that vanish together by chance are no sign of a range in which the link holds.
@@ -116,7 +118,7 @@ def _test_prepared(outcome: Outcome, patience: int, is_thorough: bool) -> None:
         allow_rounding(outcome)
     else:
         outcome.detail = str(outcome.gap or "too few points were found at which both sides are defined")
-    if is_thorough and outcome.holds:
+    if is_thorough and outcome.holds and not trial.context.subject:
         prove(outcome)
 
 
@@ -209,6 +211,9 @@ def _is_unrelated(trial: Trial) -> bool:
 def _sampling(trial: Trial, is_order: bool, patience: int) -> tuple[Sampling, int]:
     """The plan for a link, and the most draws that it makes."""
     regimes: tuple[Regime, ...]
+    if (subject := trial.context.subject) and subject.draws:
+        every = Stop(failed=1, mixed=1)
+        return Sampling(repeat(points.POSITIVE, subject.draws), every, every, enough=1), subject.draws
     if trial.is_closed:
         wanted, draws, regimes = 1, 1, (points.POSITIVE,)
     elif trial.is_numerical:
@@ -223,6 +228,9 @@ def _sampling(trial: Trial, is_order: bool, patience: int) -> tuple[Sampling, in
         has_integers = any(free.is_integer or free.declared.values for free in trial.model.free_symbols)
         wanted, draws = PIECEWISE_POINTS if is_piecewise or has_integers else SMOOTH_POINTS, DRAWS
         regimes = (*_USUAL, points.WIDE)
+    if TermOp.RANDOM in trial.ops:
+        # Values of both signs and ties come early, since only a few points may be afforded.
+        regimes = (points.SIGNED, points.POSITIVE, points.TIES, points.NEGATIVE, points.TIES, *regimes)
     enough = wanted // 2 if is_order and wanted > 1 else min(wanted, MIN_POINTS)
     usual = Stop(wanted, patience, patience + 1, FEW_UNDEFINED_POINTS if patience < PATIENCE else UNDEFINED_POINTS)
     if_costly = Stop(enough, min(patience, COSTLY_PATIENCE), patience + 1, FEW_UNDEFINED_POINTS)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from studycli.maths.context import Declaration, Trait
+from studycli.maths.context import UNDECLARED, Declaration, Trait
 from studycli.maths.errors import Undecided, Undefined
 from studycli.maths.evaluator import Evaluator, Place
 from studycli.maths.names import shown
@@ -55,6 +55,7 @@ ZERO = Regime("0", 0, 0)
 ONE = Regime("1", 1, 1)
 # Next to the negative real axis, where a product or a quotient leaves the principal branch of a logarithm or a root.
 ABOVE_CUT, ASTRIDE_CUT = (Regime("near the negative real axis", 1.1, 2.9, 1, sides) for sides in ((1,), (1, -1)))
+TIES = Regime("small and whole", 0.3, 2.9)
 TINY = Regime("very small", 0.001, 0.09, 0.4)
 
 
@@ -89,6 +90,7 @@ class Point:
         self.free_symbols: dict[Place, FreeSymbol] = {}
         # Whether values were moved to meet an equation, and so are right to rounding only.
         self.is_solved = False
+        self.tables: dict[str, Callable[[], Mapping[str, str]]] = {}
         self._lengths: dict[Size, int] = {}
         self._measuring: set[Size] = set()
 
@@ -96,6 +98,31 @@ class Point:
         key = free.symbol, indices
         if key not in self.values:
             self.values[key], self.free_symbols[key] = self._draw(free, f"{self.seed} {_seed_of(key)}"), free
+        return self.values[key]
+
+    def uniforms(self, name: str, count: int) -> tuple[float, ...]:
+        return uniforms(f"{self.seed} {name}", count)
+
+    def level(self, free: FreeSymbol, place: Place, level: int) -> Value:
+        """One of the values of a random variable."""
+        if self._has_ties and self.model.shapes.by_symbol.get(free.key, SCALAR) == SCALAR and free.declared.admits(1):
+            return level + 1 if all(map(free.declared.admits, (2, 3))) and not free.declared.values else level % 2
+        return self._draw(free, f"{self.seed} {_seed_of(place)} {level}")
+
+    @property
+    def _has_ties(self) -> bool:
+        """Whether values are small whole numbers, so that `P(X < a)` and `P(X ≤ a)` differ."""
+        subject = self.model.subject
+        return self.regime is TIES and not (subject and subject.dependence.are_continuous)
+
+    def weights(self, name: str, count: int) -> Value:
+        """The roots of some chances, which are often very unequal. They are values that an equation can move."""
+        key = Symbol(name, kind=SymbolKind.FUNCTION), ()
+        if key not in self.values:
+            self.values[key] = np.array(
+                [round(0.15 + each ** (1 + self.seed % 3), 2) for each in self.uniforms(name, count)]
+            )
+            self.free_symbols[key] = FreeSymbol(key[0], key[0], 0, UNDECLARED)
         return self.values[key]
 
     def shown(self, members: str = "") -> dict[str, str]:
@@ -108,7 +135,9 @@ class Point:
             mark = members or ("_•" if (Symbol(symbol.name), ()) in self.values else "")
             if not symbol.is_function:
                 named[shown(symbol.name + (mark if symbol.kind is SymbolKind.MEMBERS else ""), indices)] = show(value)
-        return dict(sorted(named.items()))
+        return dict(sorted(named.items())) | {
+            k: v for _, table in sorted(self.tables.items()) for k, v in table().items()
+        }
 
     def with_value(self, key: Place, value: float) -> "Point":
         if not self.free_symbols[key].declared.admits(value) or self.free_symbols[key].declared.values:
@@ -187,6 +216,8 @@ class Point:
             return int(value) if value == int(value) else value
         if free.is_integer:
             return self._integer(free, place)
+        if self._has_ties and declared.admits(whole := 1 + int(3 * place)):
+            return whole
         if regime.low == regime.high:
             if not declared.admits(regime.low):
                 raise Undefined("it is outside the conditions")
@@ -220,7 +251,9 @@ class Point:
         large = round(self.regime.low + min(self.regime.high - self.regime.low, 2 * self.regime.low) * place)
         if can_be_large and 4 <= self.regime.low < 1000 and free.declared.admits(large):
             return large
-        choices = list(_integers(free.declared, 3 if free.is_index and self.seed % 2 else 7))
+        # An expectation goes through every outcome of a sample, so its size is kept small.
+        is_sample_size = free.is_count and self.model.subject and self.model.subject.has_samples
+        choices = list(_integers(free.declared, 3 if is_sample_size or (free.is_index and self.seed % 2) else 7))
         if free.key in self.model.shapes.ranges:
             choices = [choice for choice in choices if choice <= self.length(self.model.shapes.ranges[free.key])]
         if not choices:

@@ -12,6 +12,7 @@ from studycli.maths.evaluator import Evaluator
 from studycli.maths.numbers import tolerances
 from studycli.maths.numbers.arithmetic import TOO_LARGE, Value, floats, precise
 from studycli.maths.numbers.calculus import magnitude
+from studycli.maths.numbers.coded import Coded
 from studycli.maths.numbers.comparing import at_high_precision, compare, gap_between, in_floats
 from studycli.maths.operators.logic import OBJECTIVE
 from studycli.maths.operators.table import OPERATORS
@@ -45,7 +46,11 @@ def sample_at(trial: Trial, point: Point) -> Sample:
 
 def confirm(trial: Trial, rough: Sample) -> Sample:
     """The same sample at high precision. A rounding error shrinks as precision grows, and a real difference stays."""
-    if rough.is_precise or (type(rough.left) is type(rough.right) is int and rough.holds is not None):
+    if (
+        rough.is_precise
+        or isinstance(rough.left, Coded)
+        or (type(rough.left) is type(rough.right) is int and rough.holds is not None)
+    ):
         return rough
     try:
         fine = _sample(trial, rough.point, is_precise=True)

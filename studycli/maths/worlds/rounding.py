@@ -9,7 +9,7 @@ from studycli.maths.numbers.arithmetic import Value
 from studycli.maths.numbers.calculus import magnitude
 from studycli.maths.numbers.comparing import gap_between
 from studycli.maths.numbers.decimals import Literal, literal, rounded_literals, show
-from studycli.maths.terms import Term, decimal
+from studycli.maths.terms import Term, TermOp, decimal
 from studycli.maths.trial import Trial
 from studycli.maths.worlds.outcome import Outcome, Sample, Status
 from studycli.maths.worlds.precision import evaluator_for
@@ -19,6 +19,7 @@ _ALWAYS_EXACT, _USUALLY_EXACT = 2, 3
 # The numbers that a computer prints are right to about this share of their size.
 _MACHINE_ERROR, _MACHINE_DIGITS = 1e-14, 15
 _UNSEEN_ROUNDING = 0.002
+_MEASURED_ROUNDING = 0.025
 _RIGHT = "computed, and right to the digits shown"
 
 
@@ -30,7 +31,14 @@ def allow_rounding(outcome: Outcome) -> None:
     sample = (outcome.failed or outcome.held)[0]
     side, exact = (trial.right, sample.left) if literal(trial.right) else (trial.left, sample.right)
     written = literal(side) if trial.is_closed else None
-    if written and not isinstance(exact, np.ndarray) and not exact.imag and abs(exact) < 1e300:
+    if (
+        TermOp.QUANTITY in trial.ops
+        and trial.is_closed
+        and outcome.failed
+        and _is_right_measure(sample, written, exact)
+    ):
+        outcome.status, outcome.detail = Status.HOLDS, _RIGHT
+    elif written and not isinstance(exact, np.ndarray) and not exact.imag and abs(exact) < 1e300:
         if trial.link.sign == "≈":
             _approximation(outcome, written, exact, is_power=side.op is Op.POWER)
         else:
@@ -39,6 +47,13 @@ def allow_rounding(outcome: Outcome) -> None:
         outcome.status, outcome.detail = Status.ROUGHLY, "holds to a few per cent, but not to the digits shown"
     if outcome.status in (Status.FAILS, Status.MIXED) and all(_within_rounding(trial, each) for each in outcome.failed):
         outcome.status, outcome.detail = Status.ROUGHLY, "holds only if its decimals are rounded"
+
+
+def _is_right_measure(sample: Sample, written: Literal | None, exact: Value) -> bool:
+    """A measured value is understood to be rounded, as long as that changes it by a few per cent at most."""
+    gap, size = gap_between(sample.left, sample.right), magnitude(sample.left)
+    is_rounded = written and not np.ndim(exact) and written.rounds(float(exact.real), coarsely=True)
+    return bool(gap <= tolerances.INEXACT * size or (is_rounded and gap <= _MEASURED_ROUNDING * size))
 
 
 def _is_close(trial: Trial, sample: Sample) -> bool:

@@ -10,6 +10,7 @@ from studycli.maths.context import Context, Rank, Trait
 from studycli.prose.card import ParsedCard, formulas
 from studycli.prose.cues import pattern
 from studycli.prose.facts import read_facts
+from studycli.prose.premises import premises_of
 from studycli.prose.sentences import Statement
 
 _MATRICES = pattern("linear_algebra", re.IGNORECASE)
@@ -27,6 +28,7 @@ def card_context(parsed: ParsedCard, shown: list[Statement]) -> Context:
         scope.add(facts)
     found = scope.context(statements[-1], list(formulas(statements)))
     subject = " ".join((parsed.text, parsed.card.deck, parsed.card.section or ""))
+    found = replace(found, premises=premises_of(parsed.prose, statements[-1]))
     return _sized(parsed, replace(found, conditions=(), speaks_of_matrices=bool(_MATRICES.search(subject))))
 
 

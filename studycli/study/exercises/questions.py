@@ -25,8 +25,9 @@ from studycli.prose.sentences import Statement
 from studycli.source import Span
 from studycli.study.exercises.card_context import card_context
 from studycli.study.grading import Mark, grade
-from studycli.study.grading.key import Key, has_subject, has_value, read_key, split_unit
+from studycli.study.grading.key import Key, has_subject, has_value, read_key
 from studycli.study.grading.setting import CardSetting
+from studycli.study.grading.units import split_unit
 
 BOX = r"\boxed{?}"
 _NUMBER = re.compile(r"\s*([-−]?\d+(?:[.,]\d+)*%?)\.?\s*")

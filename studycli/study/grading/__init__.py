@@ -1,23 +1,27 @@
 """Grade a typed answer against a key."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from studycli.latex.atoms import AtomKind, every_atom
 from studycli.latex.layout import lay_out
 from studycli.latex.readings import Reading, readings
 from studycli.latex.tokens import LatexError
+from studycli.latex.tree import Op
 from studycli.latex.typed.answer import Answer
+from studycli.latex.typed.connectives import with_connectives
 from studycli.latex.typed.names import Vocabulary
 from studycli.latex.typed.numerals import DECIMAL_COMMA
 from studycli.latex.typed.translation import translate
 from studycli.maths.compare.expressions import Agreement, Comparison
 from studycli.maths.compare.respelling import Spelling
+from studycli.maths.numbers.decimals import literal
 from studycli.study.grading.ask_again import objection
 from studycli.study.grading.hints import hint
-from studycli.study.grading.key import OTHER_READINGS, Key, read_given, read_key, without_unit
+from studycli.study.grading.key import OTHER_READINGS, Key, read_given, read_key
 from studycli.study.grading.marking import Grader
+from studycli.study.grading.units import converted, known_unit, typed_quantity, without_unit
 
 # With no space, and nothing else to it, this is no list.
 _DECIMAL = re.compile(r"^(-?\d+),(\d+)$")
@@ -70,13 +74,34 @@ def _fits_better(key: Key, answer: Answer, usual: tuple[Answer, Comparison] | La
 
 
 def grade(key: Key, text: str) -> Grade:
+    in_other_unit = _in_other_unit(key, text) if key.unit and without_unit(text, key.unit) == text else None
+    return _as_typed(key, text) if in_other_unit is None else in_other_unit
+
+
+def _in_other_unit(key: Key, text: str) -> Grade | None:
+    """If the key is one number with a physical unit, and the answer ends in another such unit."""
+    (first, *others), typed = key.forms[0].parts, typed_quantity(text)
+    if others or not typed or not (number := literal(first)) or not (own := known_unit(key.unit)):
+        return None
+    digits, unit = typed
+    shown = rf"\,\mathrm{{{unit}}}"
+    if (wanted := converted(number, own, unit)) is None:
+        return Grade(Mark.WRONG, digits + shown, "its unit is of another dimension")
+    found = _as_typed(read_key([wanted], Key(is_approximate=key.is_approximate)), digits)
+    is_asked = any(node.op is Op.MEASURE and node.text == unit for tree in key.trees for node in tree.walk())
+    if found and is_asked and unit != own:
+        return Grade(Mark.COPIED, found.read_as + shown, "it only repeats the question")
+    return replace(found, read_as=found.read_as and found.read_as + shown)
+
+
+def _as_typed(key: Key, text: str) -> Grade:
     """Where the text can be read in two ways, the one that is right counts. If none is, the likeliest is reported."""
     known, spelling, grader = Vocabulary(key.trees), Spelling(key.trees), Grader(key)
     misses: list[tuple[Answer, Comparison] | LatexError] = []
     tried: set[Answer] = set()
     for reading in readings(OTHER_READINGS, likely_only=True):
         try:
-            latex = translate(without_unit(text, key), known, reading)
+            latex = translate(with_connectives(without_unit(text, key.unit), key.trees), known, reading)
             answer = read_given(latex, reading).rewritten(spelling.respell)
         except LatexError as error:
             misses.append(error)

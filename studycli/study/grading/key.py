@@ -1,19 +1,13 @@
 """What an answer is held against."""
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from studycli.latex.atoms import spelling
-from studycli.latex.layout import lay_out
 from studycli.latex.readings import Reading, readings
 from studycli.latex.superscripts import interpreter
-from studycli.latex.tokens import MAX_FORMULA_LENGTH, LatexError
+from studycli.latex.tokens import MAX_FORMULA_LENGTH
 from studycli.latex.tree import EMPTY, Node, Op
 from studycli.latex.typed.answer import Answer, read_answer
-from studycli.latex.typed.names import Vocabulary
-from studycli.latex.typed.translation import translate
 from studycli.maths.calls import growth_of, is_label
 from studycli.maths.compare.expressions import Comparer
 from studycli.maths.compare.extrema import over_two_values
@@ -22,10 +16,9 @@ from studycli.maths.compare.symbol_kinds import with_kinds_fixed
 from studycli.maths.context import Context
 from studycli.maths.conventions import CONSTANT_NAMES
 from studycli.study.grading.setting import CardSetting
+from studycli.study.grading.units import split_unit
 
 OTHER_READINGS = 5
-# A unit is upright, and is set off from its number by a space.
-_QUANTITY = re.compile(r"(.*[\d}])\s*((?:(?:\\[,;: ]|~)\s*\\(?:text|mathrm)\{|\\text\{ )(?! ?(?:or|and)\b)[^=+(<>]*)")
 
 
 @dataclass(frozen=True)
@@ -77,30 +70,15 @@ def has_value(key: Key) -> bool:
     comparer = Comparer(key.context.without_definitions())
     sides = [growth_of(side) or side for part in key.forms[0].parts for side in sides_of(part)]
     has_words = any(node.op is Op.SYMBOL and " " in node.text for side in sides for node in side.walk())
-    return not has_words and all(side.op is Op.OPTIMUM or comparer.has_value(over_two_values(side)) for side in sides)
+    return not has_words and all(
+        side.op is Op.OPTIMUM or comparer.has_value(over_two_values(side)) or comparer.by_laws(side, side)
+        for side in sides
+    )
 
 
 def read_given(latex: str, reading: Reading) -> Answer:
     """Its places lie past any in a key, since arrays with no name, such as I, are told apart by where they stand."""
     return read_answer(latex, reading, MAX_FORMULA_LENGTH)
-
-
-def split_unit(latex: str) -> tuple[str, str]:
-    found = _QUANTITY.fullmatch(latex.strip())
-    return (found[1], found[2]) if found else (latex, "")
-
-
-def without_unit(text: str, key: Key) -> str:
-    """An answer may end in the key's unit, or leave it out."""
-    for cut in range(max(1, len(text) - 40), len(text)) if key.unit else ():
-        with suppress(LatexError):
-            if _letters(translate(text[cut:], Vocabulary(), Reading())) == _letters(key.unit):
-                return text[:cut]
-    return text
-
-
-def _letters(latex: str) -> str:
-    return re.sub(r"[\s·*]", "", spelling(lay_out(latex)))
 
 
 def _with_subject(key: Key) -> Key:
