@@ -31,7 +31,7 @@ def findings(prose: Prose, statement: Statement) -> Iterator[tuple[Side, Finding
 
 def _strays(node: Node, explained: frozenset[str] | set[str]) -> Iterator[str]:
     """`explained` are the letters that are bound around it, or stand on another side."""
-    if node.op in (*BIG, Op.LIMIT) and node.args[0] != EMPTY:
+    if node.op in (*BIG, Op.LIMIT) and len(node.args[0].text) == 1 and node.args[0].text.isalpha():
         own, body = letters_in(node.args[:1]), node.args[-1]
         limits = letters_in(node.args[1:-1])
         if own.isdisjoint(letters_in([body])) and not body.has(Op.DOTS):

@@ -7,6 +7,7 @@ from studycli.checker.findings import Finding, Verdict
 from studycli.checker.judge import judge
 from studycli.checker.links.in_context import SIGNS, LinkInSubject
 from studycli.checker.links.plain import PlainLink
+from studycli.checker.rules.table import RULE
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context
 from studycli.maths.errors import BREAKDOWNS
@@ -35,7 +36,19 @@ def subjects_of(placed: PlainLink) -> Iterator[Context]:
 
 
 def in_its_subject(placed: PlainLink, plain: Finding, is_answer: bool = False) -> Finding:
-    """The finding of the first subject that decides the link, or else the plain one."""
+    """The finding of the first subject that decides the link, or else the plain one, which takes no heed of units."""
+    found = _in_subject(placed, plain, is_answer)
+    if found is plain and plain.verdict in (Verdict.VERIFIED, Verdict.REFUTED):
+        trees = (side.tree for side in (placed.left, placed.right))
+        units = [
+            {node.text for node in each.walk() if node.op is Op.MEASURE} for each in trees if isinstance(each, Node)
+        ]
+        if any(len(each) > 1 for each in units) or (all(units) and units[:1] != units[1:]):
+            return RULE["not-evaluated"].found("its units could not be compared")
+    return found
+
+
+def _in_subject(placed: PlainLink, plain: Finding, is_answer: bool) -> Finding:
     trees = [side.tree for side in (placed.left, placed.right)]
     sides = [each for each in trees if isinstance(each, Node)]
     statement, scope = placed.statement, placed.scope

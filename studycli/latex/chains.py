@@ -235,6 +235,8 @@ def _chain(row: Row) -> Chain:
             sides.append([])
         else:
             sides[-1].append(replace(atom, kind=AtomKind.WORD) if atom.kind is AtomKind.TEXT else atom)
+    if relations and len(sides[-1]) == 1 and sides[-1][0].is_sign(notation.DOTS):
+        sides[-1] = []  # A blank to be filled in, or "and so on".
     return Chain(tuple(map(tuple, sides)), tuple(relations), span, modulus)
 
 

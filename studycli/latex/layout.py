@@ -39,10 +39,13 @@ class Layout:
             raise too_deep(self.stream.last)
 
     def row(self) -> Row:
+        token = Token("", self.stream.last)
         while self.stream.peek():
-            token = self.stream.take()
+            before, token = token.text, self.stream.take()
             if token.text in ("^", "_") or token.text in _PRIMES:
                 self._script(token)
+            elif token.text == "\\_" and self._is_escaped_subscript(before):
+                self._script(token._replace(text="_"))
             elif token.text in _INFIX:
                 above, below = tuple(self.atoms), self._inner(self._rest())
                 span = Span(above[0].span.start if above else token.span.start, self.stream.last.end)
@@ -56,6 +59,13 @@ class Layout:
                 if made or token.text == "{":
                     self.group_start = start if token.text == "{" else None
         return tuple(self.atoms)
+
+    def _is_escaped_subscript(self, before: str) -> bool:
+        """Site generators have their users write `\\hat{x}\\_i`. The one in `max\\_iter` is a part of the name."""
+        is_after_symbol = before in ("}", ")", "]", "'", "|") or before in symbols.LETTERS
+        return (
+            bool(self.atoms and self.stream.peek()) and not self.font and (is_after_symbol or self.stream.peek() == "{")
+        )
 
     def _rest(self) -> list[Token]:
         return [self.stream.take() for _ in iter(lambda: bool(self.stream), False)]
@@ -204,6 +214,11 @@ class Layout:
                 atoms.append(Atom(AtomKind.TEXT if text.strip() else AtomKind.SPACE, text, span))
         return atoms
 
+    def _species(self, token: Token) -> list[Atom]:
+        """A chemical formula is one name, whatever signs it has."""
+        text = "".join(map(_as_text, self.stream.argument())).strip()
+        return [Atom(AtomKind.WORD, text, self._since(token))] if text else []
+
     def _reference(self, token: Token) -> list[Atom]:
         label = "".join(map(_as_text, self.stream.argument()))
         return [Atom(AtomKind.TEXT, f" ({label}) ", self._since(token))]
@@ -317,6 +332,7 @@ _COMMANDS: dict[str, Callable[[Layout, Token], list[Atom]]] = {
     "\\not": Layout._negation,
     "\\hspace": Layout._wide_space,
     "\\substack": Layout._substack,
+    "\\ce": Layout._species,
     **dict.fromkeys(symbols.commands("\\ cr newline"), Layout._break),
     **dict.fromkeys(symbols.commands("frac dfrac tfrac cfrac nicefrac sfrac"), Layout._fraction),
     **dict.fromkeys(symbols.commands("binom dbinom tbinom"), Layout._binomial),

@@ -20,7 +20,7 @@ PLUS_OR_MINUS = "±"
 UNBRACKETED = "\ufdd2"
 CHANGE = "Δ"
 
-_INTEGRALS = "∫∬∭∮∯"
+_INTEGRALS = "∫∬∭∮∯∰"
 # Superscripts that are labels.
 _MARKS = {"⊖": "°", "⦵": "°", "‡": "‡", "≠": "‡"}
 _VECTOR_OPERATORS = {"·": "div", "•": "div", "×": "curl", "∧": "curl"}

@@ -47,7 +47,7 @@ SIGNS = table("""
     △:triangle,bigtriangleup ▽:bigtriangledown,triangledown □:square,Box ■:blacksquare,qed ◇:Diamond,lozenge
     ✓:checkmark ∁:complement ♯:sharp ♭:flat ♣:clubsuit ♠:spadesuit ♡:heartsuit ♢:diamondsuit §:S ¶:P
     …:dots,ldots,dotsc,dotso ⋯:cdots,dotsb,dotsm,dotsi ⋮:vdots ⋱:ddots ::colon .:ldotp
-    ∑:sum ∏:prod ∐:coprod ∫:int ∬:iint ∭:iiint ∮:oint ⋃:bigcup ⋂:bigcap ⋀:bigwedge ⋁:bigvee ⨁:bigoplus
+    ∑:sum ∏:prod ∐:coprod ∫:int ∬:iint ∭:iiint ∮:oint ∯:oiint ∰:oiiint ⋃:bigcup ⋂:bigcap ⋀:bigwedge ⋁:bigvee ⨁:bigoplus
     ⨂:bigotimes ⨆:bigsqcup ⨀:bigodot {:{,lbrace }:},rbrace [:lbrack ]:rbrack ⟨:langle ⟩:rangle ⌊:lfloor
     ⌋:rfloor ⌈:lceil ⌉:rceil ⟦:llbracket ⟧:rrbracket |:vert,lvert,rvert ‖:|,Vert,lVert,rVert
     %:% $:$ #:# &:& _:_

@@ -60,6 +60,11 @@ _TWO_PRICES = re.compile(
 )
 _LETTER_AND_OPERATOR = re.compile(r"\d*[a-zA-Z](?: ?\+ ?| - |\()\w")
 _BRACKET_END = re.compile(rf"\\[()]|{BLANK_LINE.pattern}")
+# What shows that `\(` is Markdown's escaped bracket: emphasis, HTML, a link, a formula of its own, or plain words.
+_ESCAPED_PROSE = re.compile(
+    r"^[^\\{}]*?(?:(?<![\w)\]|'^*] )(?<![\w)\]|'^*])__?[^\W_][^_]*_(?!\w)|</?su[bp]>|&nbsp;|\]\([^ )]*[./][^ )]*\.\w+[#)]|\$)"
+    r"|^[^\\^_=<>{}]*\b[a-z]{3,},? [a-z]{2,},? [a-z]{3,}\b[^\\^_=<>{}]*$"
+)
 _DISPLAY_END = {"$$": re.compile(r"\$\$"), "\\[": re.compile(r"\\\]|\\(?<!\\\\)\[")}
 _MATHS_SIGN = re.compile(r"[\\^_=<>{}]")
 # An inline formula may wrap, but not across a blank line or into a list item or heading.
@@ -261,8 +266,10 @@ def _display(text: str, opener: re.Match[str], limit: int) -> Region | None:
     return _between(RegionKind.DISPLAY, opener, *closer.span())
 
 
-def _bracket(text: str, opener: re.Match[str], limit: int) -> Region:
+def _bracket(text: str, opener: re.Match[str], limit: int) -> Region | None:
     closer = _BRACKET_END.search(text, opener.end(), limit)
+    if _ESCAPED_PROSE.search(text[opener.end() : closer.start() if closer else opener.end() + _NEARBY]):
+        return None
     return _between(RegionKind.INLINE, opener, *closer.span()) if closer and closer[0] == "\\)" else _unclosed(opener)
 
 

@@ -8,7 +8,7 @@ from studycli.checker.rules.rule import Grounds
 from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
-from studycli.maths.context import Context
+from studycli.maths.context import Context, Subject
 from studycli.maths.names import INDEX_SYMBOLS, letters_in, name_nodes
 from studycli.maths.numbers import units
 from studycli.maths.numbers.calculus import magnitude
@@ -40,7 +40,9 @@ def is_law(placed: LinkInSubject, outcome: Outcome) -> bool:
     """Whether its holding says something. A bound on a tail is left to the library, since a weaker one holds too."""
     subject, (left, right) = placed.subject, outcome.trial.written
     if isinstance(subject, Probability):
-        return left != right and not subject.bounds_a_tail
+        # Every moment is finite in a finite space.
+        is_bounded = any(each.op is Op.INFINITY for each in (left, right))
+        return left != right and not (subject.bounds_a_tail or is_bounded)
     return (left != right or isinstance(subject, Sets)) and not _mismatch(placed, outcome)
 
 
@@ -142,6 +144,11 @@ def _has_other_meaning(placed: LinkInSubject, outcome: Outcome) -> bool:
     return any(abs(a - ratio * b) < 0.005 * abs(a) for ratio in ratios for a, b in (sample[1:3], sample[2:0:-1]))
 
 
+def _has_constant_operand(subject: Subject) -> bool:
+    """Prose may write `Var(p)` for a variance as a function of p."""
+    return isinstance(subject, Probability) and subject.has_constant_operand
+
+
 def broken_law(placed: LinkInSubject, outcome: Outcome) -> Grounds | None:
     """It fails though all of it is determined, or else it is one slip from a law."""
     subject, trial = placed.subject, outcome.trial
@@ -154,18 +161,22 @@ def broken_law(placed: LinkInSubject, outcome: Outcome) -> Grounds | None:
     if is_unsure or (isinstance(subject, Quantities) and not (subject.is_determined and trial.is_closed)):
         return None
     has_lone_function = any(each.is_function for each in trial.one_sided)
+    if not placed.statement.card and (trial.definitions or has_lone_function or _has_constant_operand(subject)):
+        return None
     # A number may rest on a parameter whose value is given in words.
     is_of_one_case = bool(trial.symbols[0]) and not trial.symbols[1] and isinstance(subject, Probability)
-    is_settled = (subject.is_determined and not is_of_one_case) or _is_fixed(outcome)
+    is_settled = (subject.is_determined and not is_of_one_case) or (bool(placed.statement.card) and _is_fixed(outcome))
+
     is_settled &= not (has_new_letters or has_lone_function)
     if (is_settled and (outcome.status is Status.FAILS or TermOp.CODED in trial.ops) and placed.link.sign != "≈") or (
         is_settled and trial.is_closed
     ):
         is_plain = trial.is_closed and any(map(literal, placed.link.sides))
         return Grounds(repair=None if is_plain else find_repair(placed.world, outcome, lambda _: True))
-    if _SPECIAL_KIND.search(placed.premises.text) or placed.link.sign == "≠":
+    is_of_one_variable = isinstance(subject, Probability) and subject.states_one_chance
+    if _SPECIAL_KIND.search(placed.premises.text) or placed.link.sign == "≠" or is_of_one_variable:
         return None
-    if not placed.statement.card and not (_is_alike(outcome) and placed.is_first and not trial.definitions):
+    if not placed.statement.card and not (_is_alike(outcome) and placed.is_first):
         return None
     repair = find_repair(PLAIN, outcome, lambda _: True, (DIRECTION,)) if placed.link.sign in CONVERSES else None
     repair = repair or find_repair(placed.world, outcome, partial(_is_plausible, placed))

@@ -115,6 +115,7 @@ class Lowering:
 
     def _is_mass(self, found: Application) -> bool:
         refs = [ref_of(each) for each in found.operand.args]
+        refs = [ref if ref and ref.name not in _CERTAIN else None for ref in refs]
         are_values = all(ref and (not letter(ref.name).isupper() or ref.name in self.variables.random) for ref in refs)
         return (found.meaning == "mass" or (found.meaning == "probability" and are_values)) and (
             all(refs) and not signs_of(found.operand).strip(",;∣")
@@ -404,6 +405,8 @@ class Lowering:
         if all(each.text in ("p", "q") for each in laws) and not signs_of(found.operand).strip(","):
             weighted = times(self._of_law(laws[0]), _log(self._of_law(laws[-1])))
             return make(Op.NEGATE, make(TermOp.OVER_VALUES, self._only_variable, weighted))
+        if any(ref.name in ("p", "q") for ref in refs_in(found.operand)):
+            raise Undecided("cannot tell which distributions are meant")
         main, condition = conditioned(found.operand)
         return self._uncertainty(cut(main, ",")[0], condition)
 

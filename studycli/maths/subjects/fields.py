@@ -17,6 +17,7 @@ _UNIT_VECTORS = {name: place for names in ("ijk", "ıȷk", "xyz") for place, nam
 _WORDS = {"div": "div", "curl": "curl", "rot": "curl", "grad": "grad"}
 # Letters that stay the same everywhere. Any other under an operator is a field.
 _CONSTANTS, _OTHER_COORDINATES = "abckmnαβγλμεωπe", "ρθϑ"
+_COMPONENTS = "PQRLMNFfghuvw"
 _ZERO, _RADIUS = number(0), formula(r"\sqrt{x^2 + y^2 + z^2}")
 # A scalar, or the three entries of a vector.
 Entries = tuple[Node, ...]
@@ -94,6 +95,8 @@ class Fields(Subject):
     def _definition(self, name: str) -> Node | None:
         found = next(iter(self.context.definitions.get(name, ())), None)
         is_plain = found and found.parameters in (None, AXES, AXES[:2]) and not found.is_recurrence
+        # The P and Q of `F = ⟨P, Q⟩` are functions too.
+        is_plain = is_plain and found and not {ref.name for ref in refs_in(found.body)} & set(_COMPONENTS)
         return found.body if found and is_plain else None
 
     def side(self, node: Node, reading: Reading) -> Node:

@@ -17,6 +17,8 @@ from studycli.maths.subjects.connectives import signs_of
 from studycli.maths.subjects.distributions import POSITIVE, Distribution, distribution_of
 from studycli.maths.subjects.expectations import OF_LAW, Lowering, Variables
 from studycli.maths.subjects.probability_notation import (
+    MOMENTS,
+    RELATIONS,
     Application,
     application,
     applications,
@@ -147,6 +149,18 @@ class Probability(Subject):
         return (
             self.is_inequality and not self.is_determined and any(set(signs_of(each)) & set(ORDERS) for each in events)
         )
+
+    @property
+    def states_one_chance(self) -> bool:
+        """Whether it gives the probability of one range of values, which is no law of every variable."""
+        own = self._applications
+        is_range = len(own) == 1 and own[0].meaning == "probability" and set(signs_of(own[0].operand)) & set(RELATIONS)
+        return bool(is_range) and not self.is_determined
+
+    @property
+    def has_constant_operand(self) -> bool:
+        refs = (ref_of(each.operand.bare) for each in self._applications if each.meaning in MOMENTS)
+        return any(ref and ref.name.islower() and ref.name not in self.variables.random for ref in refs)
 
     @property
     def has_unread_premise(self) -> bool:

@@ -79,6 +79,7 @@ def of_link(sides: Sequence[Node], sign: str, context: Context) -> Series | None
     *shown, last = terms = _terms(sides[1])
     has_rest = bool(shown) and _is_rest(last)
     is_polynomial = "series" in context.premises.cues and sign == "=" and "polynomial" in context.premises.cues
+    is_polynomial &= sides[0].has(Op.FUNCTION, Op.ROOT, Op.DIVIDE, Op.POWER)
     if not has_rest:
         shown = list(terms)
     if (

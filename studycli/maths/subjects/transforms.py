@@ -4,7 +4,6 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from studycli.latex.printer import to_latex
 from studycli.latex.readings import Reading, ambiguity
 from studycli.latex.tree import EMPTY, Node, Op, has_free, make, number, product, sum_of
 from studycli.maths.calls import unwrap
@@ -55,7 +54,11 @@ class Transform(Subject):
         return found | {Symbol(each): Declaration(low=Bound(0.5, True), high=Bound(3, True)) for each in "abαλσ"}
 
     def described(self) -> Sequence[str]:
-        return [f"`{name}(t) = {to_latex(_example(name, 0, self.time).bare)}`" for name in sorted(self._open)]
+        return [f"{name} is a sum of exponentials" for name in sorted(self._open)]
+
+    @property
+    def running(self) -> frozenset[str]:
+        return frozenset((self.time.text, self.frequency.text))
 
     def side(self, node: Node, reading: Reading) -> Node:
         if not self.is_inverse:
@@ -73,8 +76,14 @@ class Transform(Subject):
             if head.text == self.name and rest and rest[0].op is Op.BRACKET:
                 yield self._transformed(rest[0].args[0], reading)
                 factors = rest[1 + bool(rest[1:] and rest[1].bare == self.frequency and rest[1].args) :]
-            elif head.text.isupper() and head.text.lower() in self._open and rest and rest[0].op is Op.BRACKET:
-                own = self._transformed(symbol(head.text.lower()), reading)
+            elif (
+                (order := _order(head, {each.upper() for each in self._open})) is not None
+                and rest
+                and rest[0].op is Op.BRACKET
+            ):
+                name = symbol(unwrap(head)[0].text.lower())
+                weight = make(Op.POWER, make(Op.NEGATE, self.time), number(order))
+                own = self._transformed(times(weight, name) if order else name, reading)
                 yield put_in(own, {self.frequency: rest[0].args[0]})
                 factors = rest[1:]
             elif (order := _order(head, self._open)) is not None and rest and unwrap(rest[0])[0].op is Op.BRACKET:
@@ -92,6 +101,8 @@ class Transform(Subject):
             or self.frequency in body.walk()
         ):
             raise Undecided("the transform of an impulse or a delayed step is not evaluated")
+        if any(node.op is Op.DOT and node.text == "*" for node in body.walk()):
+            raise Undecided("`*` may be a convolution, which is not evaluated")
         body = put_in(self._of_time(body), {self.time: _TIME})
         values = {symbol("w"): self.frequency, symbol("t"): _TIME}
         if self.name == LAPLACE:
@@ -114,8 +125,8 @@ class Transform(Subject):
         factors, kept = list(node.args), []
         while factors:
             head = factors.pop(0)
-            is_applied = bool(factors) and factors[0].op is Op.BRACKET and has_free(factors[0], self.time)
-            if head.text in _STEPS and is_applied:
+            is_applied = bool(factors) and unwrap(factors[0])[0].op is Op.BRACKET
+            if head.text in _STEPS and is_applied and has_free(factors[0], self.time):
                 factors.pop(0)
             else:
                 kept.append(head if is_applied and unwrap(head)[0].text in self._open else self._of_time(head))
