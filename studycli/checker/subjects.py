@@ -67,6 +67,9 @@ def _in_subject(placed: PlainLink, plain: Finding, is_answer: bool) -> Finding:
         for context in subjects_of(placed):
             where = placed.left, placed.sign, placed.right, placed.is_first, placed.is_last, statement, scope
             found = judge(link := LinkInSubject(*where, context, is_answer, is_condition))
+            # That a condition follows from what is asked about does not make it enough.
+            if is_condition and placed.role is Role.SUPPOSED and not is_in_question and context.premises.facts:
+                continue
             if found and found.code != "not-evaluated" and _is_news(found, plain, is_condition, sides[1]):
                 used = link.tried[0].trial.definitions if link.tried[0].is_evaluated else ()
                 scope.givens.note_use_in_subject(statement.chain.span.start, used)

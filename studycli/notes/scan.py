@@ -62,8 +62,10 @@ _LETTER_AND_OPERATOR = re.compile(r"\d*[a-zA-Z](?: ?\+ ?| - |\()\w")
 _BRACKET_END = re.compile(rf"\\[()]|{BLANK_LINE.pattern}")
 # What shows that `\(` is Markdown's escaped bracket: emphasis, HTML, a link, a formula of its own, or plain words.
 _ESCAPED_PROSE = re.compile(
-    r"^[^\\{}]*?(?:(?<![\w)\]|'^*] )(?<![\w)\]|'^*])__?[^\W_][^_]*_(?!\w)|</?su[bp]>|&nbsp;|\]\([^ )]*[./][^ )]*\.\w+[#)]|\$)"
-    r"|^[^\\^_=<>{}]*\b[a-z]{3,},? [a-z]{2,},? [a-z]{3,}\b[^\\^_=<>{}]*$"
+    r"""^[^\\{}]*? (?: (?<![\w)\]|'^*]\ )(?<![\w)\]|'^*]) __?[^\W_][^_]*_(?!\w) | </?su[bp]> | &nbsp;
+                     | \]\([^ )]*\.[a-z]{2,4}[\#)] | \$ )
+      | ^[^\\^_=<>{}]* \b[a-z]{3,},?\ [a-z]{2,},?\ [a-z]{3,}\b [^\\^_=<>{}]*$""",
+    re.VERBOSE,
 )
 _DISPLAY_END = {"$$": re.compile(r"\$\$"), "\\[": re.compile(r"\\\]|\\(?<!\\\\)\[")}
 _MATHS_SIGN = re.compile(r"[\\^_=<>{}]")
@@ -268,7 +270,7 @@ def _display(text: str, opener: re.Match[str], limit: int) -> Region | None:
 
 def _bracket(text: str, opener: re.Match[str], limit: int) -> Region | None:
     closer = _BRACKET_END.search(text, opener.end(), limit)
-    if _ESCAPED_PROSE.search(text[opener.end() : closer.start() if closer else opener.end() + _NEARBY]):
+    if _ESCAPED_PROSE.search(text[opener.end() : min(closer.start() if closer else limit, opener.end() + _NEARBY)]):
         return None
     return _between(RegionKind.INLINE, opener, *closer.span()) if closer and closer[0] == "\\)" else _unclosed(opener)
 

@@ -19,7 +19,12 @@ def strictly(front, back):
         ("The volume of the lid?", r"$V = \frac{2}{3} \pi r^3 = \frac{2 \pi r^3}{3}$", "in its answer is not checked"),
         ("The slope of the cube?", r"$\frac{d}{dx} x^3 = 3x^2$, so it is $3x$", "`3x` in its answer"),
         ("Two doubles?", r"$\sin 2x = 2 \sin x \cos x$ and $\cos 2x = 2 \cos x$", r"`\cos 2x = 2 \cos x`"),
-        ("Is it true that $(a + b)(a - b) = a^2 - b^2$?", "No.", "in words"),
+        ("Is it true that $(a + b)(a - b) = a^2 - b^2$?", "No, not for matrices.", "in words"),
+        (
+            "A shop sells 3 pens at 40 pence and 2 pads at 90 pence. What do they cost together, in pence?",
+            r"$3 \cdot 90 + 2 \cdot 40 = 350$",
+            "whether that answers the question",
+        ),
         ("Is 57 prime?", "Yes, since $57 = 56 + 1$.", "in words"),
         ("The least value of $x^2 - 2x$?", "$x^2 - 2x = (x - 1)^2 - 1$, so it is 1.", "in words"),
         ("What does $(a - b)^3$ come to?", "$(a + b)^2 = a^2 + 2ab + b^2$", "about `(a - b)^3`"),

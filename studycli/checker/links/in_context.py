@@ -8,6 +8,7 @@ from studycli.checker.links.placed import PlacedLink
 from studycli.latex.readings import Reading
 from studycli.maths.context import Context, Subject
 from studycli.maths.premises import Premises
+from studycli.maths.subjects.series import Series
 from studycli.maths.trial import Link
 from studycli.maths.worlds.outcome import Outcome
 from studycli.maths.worlds.plain import PLAIN, PlainWorld
@@ -63,7 +64,7 @@ class LinkOfAnswer(LinkInContext):
 
 @dataclass
 class LinkInSubject(LinkInContext):
-    """It is judged by the laws of probability, sets or another subject. It gets no finding if those do not decide it."""
+    """It is judged by the laws of probability, sets or another subject. Those may not decide it."""
 
     # Whether it is the answer to a task, and whether its words make it a condition or a question.
     is_answer: bool
@@ -72,6 +73,11 @@ class LinkInSubject(LinkInContext):
     @property
     def premises(self) -> Premises:
         return self.known.premises
+
+    def read(self, reading: Reading) -> Link:
+        link = super().read(reading)
+        # What is cut down to its first terms is no longer approximate.
+        return replace(link, sign="=") if isinstance(self.known.subject, Series) else link
 
     @property
     def subject(self) -> Subject:

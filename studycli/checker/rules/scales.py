@@ -17,7 +17,8 @@ _ROUNDED = 0.5
 
 
 def _changes_units(placed: PlainLink, left: Value, right: Value) -> bool:
-    if not may_name_unit(placed.statement) or not all(1e-300 < abs(side) < 1e300 for side in (left, right)):
+    has_unit = may_name_unit(placed.statement) or any(node.op is Op.MEASURE for node in placed.nodes)
+    if not has_unit or not all(1e-300 < abs(side) < 1e300 for side in (left, right)):
         return False
     ratio = abs(math.log10(abs(left)) - math.log10(abs(right)))
     is_power_of_ten = ratio > 0.5 and abs(ratio - round(ratio)) < 0.002

@@ -168,7 +168,7 @@ def broken_law(placed: LinkInSubject, outcome: Outcome) -> Grounds | None:
     is_settled = (subject.is_determined and not is_of_one_case) or (bool(placed.statement.card) and _is_fixed(outcome))
 
     is_settled &= not (has_new_letters or has_lone_function)
-    if (is_settled and (outcome.status is Status.FAILS or TermOp.CODED in trial.ops) and placed.link.sign != "≈") or (
+    if (is_settled and (outcome.status is Status.FAILS or TermOp.CODED in trial.ops) and placed.sign != "≈") or (
         is_settled and trial.is_closed
     ):
         is_plain = trial.is_closed and any(map(literal, placed.link.sides))

@@ -8,6 +8,7 @@ from studycli.latex.notation import EQUIVALENT, IMPLIES
 from studycli.latex.tree import Node, Op
 from studycli.maths.names import BAR
 from studycli.maths.subjects.connectives import complemented, signs_of
+from studycli.maths.subjects.probability_notation import MEANINGS
 
 _DUALS = str.maketrans("∪∩∧∨∀∃⋃⋂", "∩∪∨∧∃∀⋂⋃")
 _OTHERS = {"∪": "∩", "∩": "∪", "∧": "∨", "∨": "∧", IMPLIES: "∧∨" + EQUIVALENT, EQUIVALENT: IMPLIES, "∖": "∩∪", "△": "∪"}
@@ -25,6 +26,15 @@ def _dual(node: Node) -> Node:
     return Node(node.op, tuple(map(_dual, node.args)), node.text.translate(_DUALS), node.span)
 
 
+def _added_for_multiplied(node: Node) -> Iterator[Node]:
+    """`E[X] + E[Y]` for `E[X] E[Y]`, or the other way round."""
+    factors = [each for term in node.args for each in term.args] if node.op is Op.ADD else node.args
+    if node.op in (Op.ADD, Op.PRODUCT) and len(factors) == 4 and all(each.text in MEANINGS for each in factors[::2]):
+        terms = (Node(Op.PRODUCT, tuple(factors[:2])), Node(Op.PRODUCT, tuple(factors[2:])))
+        if all(each.op is Op.BRACKET and each.has(Op.SYMBOL) for each in factors[1::2]) and factors[0].text.isupper():
+            yield Node(Op.PRODUCT, tuple(factors)) if node.op is Op.ADD else Node(Op.ADD, terms)
+
+
 def connective_slips(node: Node, parent: Node, symbols: Sequence[Node]) -> Iterator[Node]:
     signs, start = _signs(node), int(node.op is Op.BRACKET)
     for place, sign in enumerate(signs):
@@ -32,6 +42,7 @@ def connective_slips(node: Node, parent: Node, symbols: Sequence[Node]) -> Itera
             yield replace(node, text=node.text[: start + place] + other + node.text[start + place + 1 :])
     if signs in tuple(_ORDERED):
         yield node.with_args(*node.args[::-1])
+    yield from _added_for_multiplied(node)
     if node.op is Op.QUANTIFIED:
         yield replace(node, text=node.text.translate(_DUALS))
     if node.op is Op.JOINED and any(map(_signs, node.args)):

@@ -34,7 +34,7 @@ def in_subjects(sides: Sequence[Node], sign: str, context: Context) -> Iterator[
 def in_algebras(sides: Sequence[Node], context: Context) -> Iterator[Context]:
     """Those of the subjects in which a formula can be rewritten by laws, and which its notation leaves in no doubt."""
     is_boolean = "boolean" in context.premises.cues
-    for each in in_subjects(sides, "=", context) if may_have_subject(sides, "=", is_boolean) else ():
+    for each in in_subjects(sides, "=", context) if may_have_subject(sides[:1], "=", is_boolean) else ():
         subject = each.subject
         if isinstance(subject, (sets.Sets, fields.Fields)) or (
             isinstance(subject, probability.Probability) and subject.is_unmistakable

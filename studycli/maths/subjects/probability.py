@@ -8,11 +8,12 @@ from itertools import combinations, permutations
 from studycli.latex.notation import ORDERS
 from studycli.latex.readings import Reading
 from studycli.latex.tree import BIG, Node, Op, make, number
+from studycli.maths.calls import unwrap
 from studycli.maths.context import UNDECLARED, Bound, Context, Declaration, Dependence, Rank, Subject
 from studycli.maths.errors import Undecided
 from studycli.maths.names import BAR, is_bold, letter, ref_of, refs_in
 from studycli.maths.premises import EVERY, Premises
-from studycli.maths.subjects.building import applied, symbol
+from studycli.maths.subjects.building import applied, calls_in, symbol
 from studycli.maths.subjects.connectives import signs_of
 from studycli.maths.subjects.distributions import POSITIVE, Distribution, distribution_of
 from studycli.maths.subjects.expectations import OF_LAW, Lowering, Variables
@@ -72,6 +73,7 @@ class Probability(Subject):
         stated = (*premises.means.values(), *premises.variances.values(), *(each.args[1] for each in self._equations))
         said -= {ref.name for each in stated for ref in refs_in(each) if not any(applications(each))}
         names = {without_bar(ref.name) for tree in self._trees for ref in refs_in(tree)}
+        names |= {script.text for each in self._applications for script in each.scripts if script.text in premises.laws}
         # What a random name is defined as is under the operator too.
         bodies = [
             applied(symbol("𝔼"), each)
@@ -167,7 +169,10 @@ class Probability(Subject):
         """Whether something is said of only some of its variables, which the space cannot arrange."""
         kinds = ("iid", "independent", "uncorrelated")
         is_partly_said = not self.premises.cues.keys().isdisjoint(kinds) and not self._is_said(*kinds)
-        return is_partly_said or ("disjoint" in self.premises.cues and self.has_samples)
+        # Nor is the `f(x, y)` beside an `f(x | y)` read as a density.
+        heads = [unwrap(head)[0].text for tree in self._trees for head, _ in calls_in(tree)]
+        is_partly_read = 0 < sum(each.name == "f" for each in self._applications) < heads.count("f")
+        return is_partly_said or is_partly_read or ("disjoint" in self.premises.cues and self.has_samples)
 
     @cached_property
     def has_samples(self) -> bool:
@@ -175,11 +180,10 @@ class Probability(Subject):
 
     @property
     def is_determined(self) -> bool:
-        return (
-            bool(self._drawn or self.variables.laws)
-            and not self._compares_laws
-            and self._names <= self.variables.laws.keys()
-        )
+        laws, other = self.variables.laws, distribution_of(self.sides[-1]) if self._compares_laws else None
+        # One of another family may be meant as an approximation.
+        is_exact = not other or all(each.family is other.family for each in laws.values())
+        return bool(self._drawn or laws) and is_exact and self._names - {OF_LAW} <= laws.keys()
 
     @cached_property
     def _compares_laws(self) -> bool:
@@ -252,7 +256,8 @@ class Probability(Subject):
             yield f"{first.text} implies {second.text}", replace(self, premises=replace(self.premises, facts=facts))
 
     def is_pointless(self, sides: Sequence[Node], holds: Callable[[Node, Node], bool]) -> bool:
-        if self.dependence.are_independent and any("∣" in signs_of(each.operand) for each in applications(sides[1])):
+        own = (each for side in sides[not self.dependence.alike :] for each in applications(side))
+        if self.dependence.are_independent and any("∣" in signs_of(each.operand) for each in own):
             return True
         if self.is_inequality and holds(*sides):
             return True

@@ -95,7 +95,7 @@ def _fits(found: Application) -> bool:
     if found.name in _UNMISTAKABLE:
         return True
     if found.meaning in OF_ONE_VARIABLE:
-        return len(found.scripts) == 1 and found.scripts[0].text.upper() in tuple("XYZTNSUVW") and not signs
+        return len(found.scripts) == 1 and found.scripts[0].text in tuple("XYZTNSUVWxyz") and not signs
     return {
         "mean": has_capital or found.operand.text[0] == "[",
         "variance": has_capital and any(letter(each) in USUAL_VARIABLES for each in names),

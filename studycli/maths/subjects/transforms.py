@@ -21,7 +21,7 @@ _CYCLES = "fξν"
 _STEPS, _IMPULSE, _FUNCTIONS = ("u", "H", "θ"), "δ", "fgxyh"
 # Above the usual values of other letters, so that an exponential converges. An identity there holds wherever it can.
 _RATE = Declaration(low=Bound(10, True), high=Bound(14, True))
-# A function that the notes leave open is a sum of exponentials, whose derivatives are exact. Each has a size and a rate.
+# An open function is a sum of exponentials, whose derivatives are exact. Each has a size and a rate.
 _EXPONENTIALS = ((3, 1), (-5, 2), (11, 4))
 _TIME = symbol("time ")
 

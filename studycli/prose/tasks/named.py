@@ -1,4 +1,4 @@
-"""Fronts that name an operation on a formula, such as its variance or its curl, and those that give the formula alone."""
+"""Fronts that name an operation on a formula, such as its variance, and those that give the formula alone."""
 
 import re
 from collections.abc import Callable, Iterator

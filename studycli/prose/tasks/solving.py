@@ -1,6 +1,7 @@
 """The solutions of an equation, a system or an inequality, put into what they solve."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 
@@ -123,6 +124,8 @@ def _of_equation(
     )
     if (limits and not within) or letters_of(*(value for own in values.values() for value in own)) - known or is_call:
         return
+    # `x = 1` is no wrong solution of `x + y = 3`, but a part of one.
+    is_partial = bool(letters[1:]) and not sought and not letters_of(*(each for own in values.values() for each in own))
     hidden = frozenset(ref.name for each in letters if (ref := ref_of(each)))
     for statement, own in values.items():
         for value in own:
@@ -130,9 +133,8 @@ def _of_equation(
             left, right = (Side(asked, 0, lambda _, side=side, put=put: put(side)) for side in equation.args)  # type: ignore[misc]
             solution = Candidate(equation, unknown, value, within)
             given = Side(statement, len(statement.signs))
-            yield TaskAnswer(
-                left, right, given, "a solution", solution=solution, is_certain=bool(letters[1:]), unknowns=hidden
-            )
+            claim = TaskAnswer(left, right, given, "a solution", solution=solution, unknowns=hidden)
+            yield replace(claim, is_certain=bool(letters[1:]), is_guess=is_partial)
 
 
 def _range(statement: Statement, unknown: Node) -> Node | None:

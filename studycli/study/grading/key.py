@@ -70,8 +70,11 @@ def has_value(key: Key) -> bool:
     comparer = Comparer(key.context.without_definitions())
     sides = [growth_of(side) or side for part in key.forms[0].parts for side in sides_of(part)]
     has_words = any(node.op is Op.SYMBOL and " " in node.text for side in sides for node in side.walk())
+    # A set or a proposition is worth typing only as the other side of a law.
     return not has_words and all(
-        side.op is Op.OPTIMUM or comparer.has_value(over_two_values(side)) or comparer.by_laws(side, side)
+        side.op is Op.OPTIMUM
+        or comparer.has_value(over_two_values(side))
+        or (key.subject and comparer.by_laws(side, side))
         for side in sides
     )
 
