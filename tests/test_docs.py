@@ -15,7 +15,8 @@ from studycli.latex import expansion, parser, tokens
 from studycli.latex.typed import answer, translation
 from studycli.maths import terms
 from studycli.maths.numbers import arithmetic, budget, calculus, linear
-from studycli.maths.operators import sums
+from studycli.maths.operators import distributions, sums
+from studycli.maths.subjects import sets
 from studycli.maths.worlds import plain, world
 from studycli.prose.text import MAX_SENTENCE
 
@@ -111,6 +112,8 @@ DOCUMENTED = {
     "Power": linear.MAX_POWER,
     "Order": calculus.MAX_ORDER,
     "Imaginary": arithmetic.MAX_ZETA_HEIGHT,
+    "Unknown sets": sets.MAX_UNKNOWNS,
+    "Values of a discrete": distributions.MAX_NODES,
     "Steps for one": world.WORK_PER_READING,
     "Further": plain.BONUS,
     "Steps to confirm": plain.CONFIRMATION_WORK,

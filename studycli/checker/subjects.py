@@ -7,10 +7,11 @@ from studycli.checker.findings import Finding, Verdict
 from studycli.checker.judge import judge
 from studycli.checker.links.in_context import SIGNS, LinkInSubject
 from studycli.checker.links.plain import PlainLink
+from studycli.checker.rules.rule import PAST_LIMIT_CODE
 from studycli.checker.rules.table import RULE
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context
-from studycli.maths.errors import BREAKDOWNS
+from studycli.maths.errors import BREAKDOWNS, is_past_limit
 from studycli.maths.subjects.choice import in_subjects, may_have_subject
 from studycli.prose.facts import is_local
 from studycli.prose.premises import premises_of
@@ -67,6 +68,8 @@ def _in_subject(placed: PlainLink, plain: Finding, is_answer: bool) -> Finding:
         for context in subjects_of(placed):
             where = placed.left, placed.sign, placed.right, placed.is_first, placed.is_last, statement, scope
             found = judge(link := LinkInSubject(*where, context, is_answer, is_condition))
+            if (error := link.tried[0].error) and is_past_limit(error):
+                return RULE[PAST_LIMIT_CODE].found(str(error))
             # That a condition follows from what is asked about does not make it enough.
             if is_condition and placed.role is Role.SUPPOSED and not is_in_question and context.premises.facts:
                 continue

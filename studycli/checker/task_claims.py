@@ -112,6 +112,8 @@ def _bears_out(answer: TaskAnswer, finding: Finding) -> bool:
     asked = answer.left.tree
     is_sum = isinstance(asked, Node) and (asked.has(*WORKING) or (not refs_in(asked) and asked.has(*_SUMS)))
     is_slip = finding.code == "near-miss" or (finding.repair is not None and finding.code == "rewriting")
+    if finding.code == "breaks-law" and finding.repair:
+        return True
     return not answer.left.worked and (finding.code in ("breaks-law", "units") or is_sum or is_slip)
 
 

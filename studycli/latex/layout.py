@@ -39,12 +39,11 @@ class Layout:
             raise too_deep(self.stream.last)
 
     def row(self) -> Row:
-        token = Token("", self.stream.last)
         while self.stream.peek():
-            before, token = token.text, self.stream.take()
+            token = self.stream.take()
             if token.text in ("^", "_") or token.text in _PRIMES:
                 self._script(token)
-            elif token.text == "\\_" and self._is_escaped_subscript(before):
+            elif token.text == "\\_" and self._is_escaped_subscript():
                 self._script(token._replace(text="_"))
             elif token.text in _INFIX:
                 above, below = tuple(self.atoms), self._inner(self._rest())
@@ -60,12 +59,13 @@ class Layout:
                     self.group_start = start if token.text == "{" else None
         return tuple(self.atoms)
 
-    def _is_escaped_subscript(self, before: str) -> bool:
+    def _is_escaped_subscript(self) -> bool:
         """Site generators have their users write `\\hat{x}\\_i`. The one in `max\\_iter` is a part of the name."""
-        is_after_symbol = before in ("}", ")", "]", "'", "|") or before in symbols.LETTERS
-        return (
-            bool(self.atoms and self.stream.peek()) and not self.font and (is_after_symbol or self.stream.peek() == "{")
-        )
+        if self.font or not self.atoms or not self.stream.peek():
+            return False
+        last = self.atoms[-1]
+        is_in_name = last.kind in (AtomKind.LETTER, AtomKind.NUMBER) and last.text.isascii() and not last.has_scripts
+        return self.stream.peek() == "{" or not (is_in_name or last.is_sign("_=+-"))
 
     def _rest(self) -> list[Token]:
         return [self.stream.take() for _ in iter(lambda: bool(self.stream), False)]

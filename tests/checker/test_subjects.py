@@ -67,7 +67,7 @@ def test_a_counterexample_of_sets_is_sets():
 
 
 def test_a_counterexample_of_logic_is_a_row_of_its_truth_table():
-    (claim,) = refuted(r"$p \to q \equiv q \to p$")
+    claim = answer("The converse?", r"$p \to q \equiv q \to p$")
     assert sorted(claim.counterexample.values()) == sorted(claim.sides) == ["false", "true"]
 
 
@@ -98,7 +98,7 @@ def test_a_truth_table_that_is_too_large_is_refused_by_name():
 
 def test_a_space_that_is_too_large_runs_out_of_work():
     product = " ".join(f"X_{{{index}}}" for index in range(40))
-    assert answer("They are independent.", f"$E[{product}] = 2 E[{product}]$").verdict in ("stated", "unchecked")
+    assert answer("They are independent.", f"$E[{product}] = E[X_0] E[{product[5:]}]$").verdict == "unchecked"
 
 
 @pytest.mark.parametrize(("note", "is_loaded"), [("$E[2X] = 2E[X]$", False), (r"$1\text{ h} = 60\text{ min}$", True)])
