@@ -14,17 +14,19 @@ from studycli.latex.tree import PRODUCTS, Node, Op, number
 from studycli.maths.calls import is_label
 from studycli.maths.names import BAR
 from studycli.maths.numbers.decimals import literal
-from studycli.maths.subjects.probability_notation import applications
+from studycli.maths.subjects.connectives import complemented
+from studycli.maths.subjects.probability_notation import MEANINGS, applications
 from studycli.notes.comments import keyword_at
 from studycli.notes.regions import RegionKind
-from studycli.prose.cues import pattern, phrases
+from studycli.prose.cues import pattern, phrases, words
 from studycli.prose.roles import Role, role_of
 from studycli.prose.sentences import Statement, wording
 from studycli.prose.tasks.question import letters_of, shape_of
 from studycli.prose.text import Prose
 
-_CONCLUSION = phrases("conclusion")
+_CONCLUSION, _NEEDS = phrases("conclusion"), words("needs")
 _DIGITS, _IS_A_NUMBER = re.compile(r"[-−]?\d[\d.,/]*"), pattern("is_a_number")
+_UNCHECKED_TOPIC = phrases("topic_unchecked")
 _WORDS_OF_A_REMARK = 6
 # A front with more words than this tells a story, and does not just spell out a sum.
 _WORDS_OF_A_SUM = 14
@@ -52,6 +54,15 @@ def _is_function(*names: str) -> Callable[[Node], bool]:
     return lambda node: node.op is Op.FUNCTION and node.text in names
 
 
+def _applies(*meanings: str, letters: str) -> Callable[[Node], bool]:
+    """Whether a node is one of some operators of probability, or a letter that is customary for it."""
+    return lambda node: node.op is Op.SYMBOL and (MEANINGS.get(node.text) in meanings or node.text in letters)
+
+
+def _complements(signs: str) -> Callable[[Node], bool]:
+    return lambda node: bool((inner := complemented(node)) and set(inner.bare.text) & set(signs))
+
+
 def _is_second_derivative(node: Node) -> bool:
     is_nested = node.op is Op.DERIVATIVE and (node.args[1] != number(1) or node.args[2].has(Op.DERIVATIVE, Op.PRIME))
     return is_nested or (node.op is Op.PRIME and node.text == "′′")
@@ -64,10 +75,26 @@ _TOPICS: list[tuple[re.Pattern[str], Callable[[Node], bool]]] = [
     (phrases("topic_integral"), _has(Op.INTEGRAL)),
     (phrases("topic_determinant"), lambda node: node.op is Op.BARS or node.text == "det"),
     (phrases("topic_conjugate"), lambda node: BAR in node.text or node.text == "*"),
-    (phrases("topic_unchecked"), lambda _: False),
+    (phrases("topic_variance"), _applies("variance", "covariance", "deviation", letters="σs")),
+    (phrases("topic_covariance"), _applies("covariance", "correlation", letters="σΣ")),
+    (phrases("topic_deviation"), lambda node: node.op is Op.ROOT or _applies("deviation", letters="σs")(node)),
+    (phrases("topic_mean"), _applies("mean", letters="μ")),
+    (phrases("topic_divergence"), lambda node: node.text == "div" or _is_second_derivative(node)),
+    (phrases("topic_curl"), lambda node: node.text in ("curl", "rot")),
+    (phrases("topic_union"), _complements("∪⋃")),
+    (
+        phrases("topic_intersection"),
+        lambda node: _complements("∩⋂")(node) or ("∩" in node.text and node.has(Op.NUMBER)),
+    ),
+    (_UNCHECKED_TOPIC, lambda _: False),
     (phrases("topic_sine"), _is_function("sin", "sinh", "arcsin", "arsinh")),
     (phrases("topic_cosine"), _is_function("cos", "cosh", "arccos", "arcosh")),
 ]
+
+
+def _unreduced(tree: Node) -> Node:
+    """The `a` of `a mod n`, which a congruence is about."""
+    return (tree.args[0] if tree.op is Op.MODULO else tree).bare
 
 
 @dataclass
@@ -113,7 +140,9 @@ class _CardAnswer:
 
     def fault(self) -> OpenAnswer | None:
         last = self.answered[-1:] or [each for each in self.tested.answers if each.card is self.card]
-        if self._is_expected() or self._says_rightly() or not self.tested.answers.isdisjoint(last):
+        if self._is_expected() or self._says_rightly():
+            return None
+        if not self.tested.answers.isdisjoint(last):
             return None
         if recalled := [each for each in self.answered or self.asked if each in self.tested.as_asked]:
             return self._beside(recalled)
@@ -125,7 +154,7 @@ class _CardAnswer:
         for statement in self.answered:
             if statement not in checked and self._is_loose(statement, checked):
                 return self._open(statement)
-        if not self.tested.answers.isdisjoint(self.answered):
+        if not self.tested.answers.isdisjoint(self.answered) and not _UNCHECKED_TOPIC.search(shape_of(self.card.front)):
             return None
         if not checked:
             unchecked = next((each for each in self.answered if each.signs and not self._is_checked(each)), None)
@@ -239,7 +268,7 @@ class _CardAnswer:
     def _follows(self, statement: Statement, checked: list[Statement]) -> bool:
         """Whether it is a range with only commas between it and a checked statement, as the `n ≠ -1` of a rule is."""
         before = reversed(statement.sentence.items[: statement.position])
-        run = takewhile(lambda item: item == "," or isinstance(item, Statement), before)
+        run = takewhile(lambda item: item == "," or item in _NEEDS or isinstance(item, Statement), before)
         return all(claim.code == "bound" for claim in self._own(statement)) and any(item in checked for item in run)
 
     def _is_solution(self, statement: Statement) -> bool:
@@ -275,7 +304,7 @@ class _CardAnswer:
         operands |= {tree.bare for each in checked for tree in each.trees if tree}
         subjects = [each for each in self.asked if self._is_subject(each) and not self._serves_setting(each)]
         is_met = (
-            each in self.tested.definitions or any(tree and tree.bare in operands for tree in each.trees)
+            each in self.tested.definitions or any(tree and _unreduced(tree) in operands for tree in each.trees)
             for each in subjects
         )
         if subjects and not any(is_met):
@@ -289,4 +318,5 @@ class _CardAnswer:
         tree, role = statement.trees[0], role_of(statement)
         if statement.signs:
             return role is Role.SOUGHT and statement.signs == "=" and bool(tree and not is_label(tree))
-        return bool(tree and tree.args and not is_label(tree) and tree.op is not Op.LIST)
+        is_point = tree and (tree.op is Op.LIST or (tree.text.startswith("(,") and all(map(literal, tree.args))))
+        return bool(tree and tree.args and not is_label(tree) and not is_point)

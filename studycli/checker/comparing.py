@@ -66,6 +66,9 @@ class Comparing:
         agreed = [next(filter(None, map(self.search.agreeing, ways)), None) for ways in sides]
         met = {each.form: each for each in agreed if each}
         entries = {each.comparison.entry for each in met.values()}
+        is_partly_proved = any(
+            self.claims[at].code == "holds" for each in statements[1:] for at in self._index.within(each.chain.span)
+        )
         for (query, *_), found in zip(sides, agreed, strict=True):
             if found and (nearer := self.search.nearer(found)):
                 self._put(found.query, differing(nearer))
@@ -74,6 +77,7 @@ class Comparing:
                 and (asked := self.search.asked_instead(found))
                 and asked.entry not in entries
                 and _is_only_answer(query, sides)
+                and not is_partly_proved
             ):
                 self._put(found.query, other_result(asked, found))
             elif found:

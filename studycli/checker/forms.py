@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, combinations, islice, pairwise
 
+from studycli.latex.notation import IMPLIES
 from studycli.latex.printer import to_latex
 from studycli.latex.tree import PRODUCTS, Node, Op, whole_number
-from studycli.maths.calls import as_call, looks_applied
-from studycli.maths.names import refs_in
+from studycli.latex.units import UNITS, factors_of
+from studycli.maths.calls import as_call, growth_of, looks_applied
+from studycli.maths.names import ref_of, refs_in
 from studycli.maths.numbers.decimals import literal, rounded_literals
+from studycli.maths.subjects.connectives import complemented, cut
 from studycli.prose.cues import phrases, words
 from studycli.prose.declarations import value_of
 from studycli.prose.sentences import Statement
@@ -140,6 +143,47 @@ def _no_partial_fractions(answer: Node) -> str | None:
     return None if answer.bare.op is Op.ADD else "it is not a sum of fractions"
 
 
+def _too_few_terms(statement: Statement, said: str) -> str | None:
+    word, answer = said.split()[0], statement.trees[-1]
+    terms = answer.args if answer and answer.op is Op.ADD else ()
+    shown = [each for each in map(_unsigned, terms) if each.op is not Op.DOTS and not growth_of(each)]
+    count = int(word[:3]) if word.isdecimal() else _NUMBER_WORDS[word]
+    return f"it does not have {said}" if terms and len(shown) < count else None
+
+
+def _in_other_powers(statement: Statement, said: str) -> str | None:
+    """The base is the last formula of the question."""
+    asked = [each for each in (statement.sentence, statement.sentence.previous) if each and each.card is statement.card]
+    bases = [
+        own.trees[0] for each in asked for own in each.statements if own.number < statement.number and not own.signs
+    ]
+    answer = statement.trees[-1]
+    is_met = not bases or not bases[-1] or not answer or bases[-1].bare in answer.walk()
+    return None if is_met else f"it is not {said} what is asked"
+
+
+def _not_normal(statement: Statement, said: str) -> str | None:
+    outer, inner = "∨∧" if said[0] == "d" else "∧∨"
+    answer = statement.trees[-1]
+    literals = (
+        [part.bare for clause in cut(answer.bare, outer)[0] for part in cut(clause.bare, inner)[0]] if answer else []
+    )
+    return None if all(ref_of(complemented(each) or each) for each in literals) else f"it is not in {said}"
+
+
+def _in_other_unit(statement: Statement, said: str) -> str | None:
+    """Of "to metres per second" or "in kJ"."""
+    answer, names = statement.trees[-1], said.split()[1:]
+    own = [node.text for node in answer.walk() if node.op is Op.MEASURE] if answer else []
+    wanted = factors_of(" ".join(names).replace(" per ", "/"))
+    named = [{UNITS[symbol].lower(): power for symbol, power in each} for each in (wanted, *map(factors_of, own[-1:]))]
+    return f"it is not {said}" if wanted and named[1:] and named[0] != named[1] else None
+
+
+def _no_contrapositive(answer: Node) -> str | None:
+    return None if IMPLIES in answer.bare.text else "it is no implication"
+
+
 _NUMBER_WORDS = {
     "one": 1,
     "two": 2,
@@ -162,6 +206,11 @@ _PHRASES: list[tuple[re.Pattern[str], Callable[[Statement, str], str | None]]] =
     (phrases("form_square"), _of_last_side(_no_square)),
     (phrases("form_partial_fractions"), _of_last_side(_no_partial_fractions)),
     (phrases("form_other"), lambda _, said: f'whether it is "{said}" is not checked'),
+    (phrases("form_terms"), _too_few_terms),
+    (phrases("form_powers"), _in_other_powers),
+    (phrases("form_normal"), _not_normal),
+    (phrases("form_contrapositive"), _of_last_side(_no_contrapositive)),
+    (phrases("form_unit"), _in_other_unit),
     (phrases("form_exact"), _inexact),
     (phrases("form_places"), partial(_misrounded, True)),
     (phrases("form_figures"), partial(_misrounded, False)),

@@ -73,7 +73,7 @@ def completed(solutions: Sequence[Candidate], last: Finding) -> Finding:
         return replace(last, assumptions=(*last.assumptions, "only real solutions are meant"))
     ((name, value),) = found.values.items()
     # A length or a time may well be meant to be positive.
-    if value.startswith("-") and name not in "xy":
+    if (value.startswith("-") and name not in "xy") or (value == "0" and name == "t"):
         return replace(RULE["other-solutions"].found(f"so does {name} = {value}"), suspect=True)
     return replace(RULE["missing-solution"].found(f"{name} = {value}"), counterexample=found.values)
 

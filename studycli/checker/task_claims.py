@@ -18,6 +18,7 @@ from studycli.maths.context import Context
 from studycli.maths.names import refs_in
 from studycli.maths.subjects.distributions import POSITIVE
 from studycli.maths.worlds.outcome import Status
+from studycli.prose.roles import Role
 from studycli.prose.tasks.question import TaskAnswer
 
 # A front that has one of these sets a sum to do, and is not just something that the back is about.
@@ -50,6 +51,8 @@ class TaskJudge:
 
     def _finding(self, answer: TaskAnswer) -> Finding | None:
         placed = PlainLink(answer.left, answer.sign, answer.right, False, True, answer.given.statement, self.scope)
+        # The "find" of a front with no full stop does not make its answer a condition.
+        placed.role = Role.PLAIN if placed.role.is_condition else placed.role
         if answer.solution_sets:
             finding = same_solutions(*answer.solution_sets)
         elif answer.fault_if_equal:

@@ -74,7 +74,7 @@ def _equates(row: Row | list[Atom]) -> bool:
 def _words(atom: Atom) -> str | None:
     if atom.kind is AtomKind.SIGN:
         return notation.CONNECTIVES.get(atom.text)
-    if atom.kind not in (AtomKind.TEXT, AtomKind.WORD) or atom.has_scripts:
+    if atom.kind not in (AtomKind.TEXT, AtomKind.WORD) or atom.has_scripts or atom.style == "chemical":
         return None
     is_name = atom.text.replace("-", "").isalnum() and atom.text.lower() not in notation.JOINING_WORDS
     is_cased = atom.text.lower() != atom.text.upper()

@@ -217,7 +217,7 @@ class Layout:
     def _species(self, token: Token) -> list[Atom]:
         """A chemical formula is one name, whatever signs it has."""
         text = "".join(map(_as_text, self.stream.argument())).strip()
-        return [Atom(AtomKind.WORD, text, self._since(token))] if text else []
+        return [Atom(AtomKind.WORD, text, self._since(token), style="chemical")] if text else []
 
     def _reference(self, token: Token) -> list[Atom]:
         label = "".join(map(_as_text, self.stream.argument()))
@@ -320,7 +320,7 @@ def _as_text(token: Token) -> str:
     return symbols.SIGNS.get(token.text) or symbols.LETTERS.get(token.text, token.text)
 
 
-_ARROWS = symbols.table("→:xrightarrow ←:xleftarrow ⇒:xRightarrow =:xlongequal")
+_ARROWS = symbols.table("→:xrightarrow ←:xleftarrow ⇒:xRightarrow ↔:xleftrightarrow =:xlongequal")
 _COMMANDS: dict[str, Callable[[Layout, Token], list[Atom]]] = {
     "{": Layout._braces,
     "}": Layout._stray,

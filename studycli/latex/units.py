@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby, takewhile
 
 from studycli.latex import notation
 from studycli.latex.atoms import Atom, AtomKind, Row, is_solid, span_of, spelling
@@ -38,6 +39,7 @@ UNITS |= _PREFIXED | _UNPREFIXED | {"mM": "millimolar"}
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴", "-01234")
 _FACTOR = re.compile(r"(°?[^\W\d_⁰¹²³⁴]+)(?:\^(-?\d)|(⁻?[¹²³⁴]))?")
 _SHAPE = re.compile(r"u(?:[ ·*]*u)*(?: ?/ ?(?:u(?:[ ·*]*u)*|\(u(?:[ ·*]*u)*\)))*|/ ?u")
+_ITALIC = re.compile(r"[kM]Ω|[μnp]F|μ[ACHsm]|[kMG]?Hz|[kM]?Pa|[kM]?eV|k[gJWNV]|[kcn]m|mol|k?m/[sh](?:\^?2)?")
 _MAX_ATOMS = 24
 # A symbol with its power.
 Factors = tuple[tuple[str, int], ...]
@@ -65,12 +67,30 @@ def with_units(row: Row) -> Row:
         row = tuple(
             replace(a, parts=tuple(map(with_units, a.parts))) if a.kind is AtomKind.FRACTION else a for a in row
         )
+    row = _with_italic_units(row)
     if not any(map(_is_upright, row)):
         return row
     joined = _joined(row, may_stand_alone=False)
     alone = _joined(joined, may_stand_alone=True)
     is_clear = joined != row or any(" " in atom.text for atom in alone if atom.kind is AtomKind.UNIT)
     return alone if is_clear else joined
+
+
+def _with_italic_units(row: Row) -> Row:
+    """Set upright the letters that end a side after a number and a space, if they can only be a unit."""
+    spaces = (
+        at for at in range(1, len(row) - 1) if row[at].kind is AtomKind.SPACE and row[at - 1].kind is AtomKind.NUMBER
+    )
+    for start in list(spaces):
+        run = tuple(takewhile(lambda atom: not atom.is_sign("=≈,."), row[start + 1 :]))
+        if all(atom.kind is AtomKind.LETTER or atom.is_sign("/") for atom in run) and _ITALIC.fullmatch(spelling(run)):
+            names = [list(own) for _, own in groupby(run, lambda atom: atom.kind)]
+            joined = (replace(own[-1], text="".join(a.text for a in own), span=span_of(tuple(own))) for own in names)
+            upright = (
+                replace(a, kind=AtomKind.WORD, style="upright") if a.kind is AtomKind.LETTER else a for a in joined
+            )
+            return (*row[: start + 1], *upright, *_with_italic_units(row[start + 1 + len(run) :]))
+    return row
 
 
 def _is_upright(atom: Atom) -> bool:

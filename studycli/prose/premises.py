@@ -23,13 +23,16 @@ _PROPERTIES = {
 # What says only what the text is about, and counts in a heading too.
 _TOPICS = {name: phrases(name) for name in ("probability", "boolean", "series", "transform", "laplacian")}
 _TOPICS |= {"sets": phrases("finite_sets")}
-_OTHERS = {name: phrases(name) for name in ("rate", "scale", "trials", "failures", "samples", "polynomial")}
+_OTHERS = {
+    name: phrases(name)
+    for name in ("rate", "scale", "trials", "failures", "samples", "polynomial", "discrete", "reparametrised", "plane")
+}
 _DEPENDENT, _GIVEN = phrases("dependent"), pattern("independent_given")
+_OF_ANOTHER = phrases("independent_of")
 _MOMENTS = {name: pattern(f"stated_{name}") for name in ("mean", "variance", "deviation")}
 _UNIT_AFTER = re.compile(r"[ \t~]*([^\n,;:$]{1,24}?)(?:\.?[ \t]*$|[.,;] )", re.MULTILINE)
-_RELATED = re.compile(
-    "|".join(_PROPERTIES[each].pattern for each in ("iid", "independent", "uncorrelated", "disjoint"))
-)
+_RELATIONS = ("iid", "independent", "uncorrelated", "disjoint")
+_RELATED = re.compile("|".join(_PROPERTIES[each].pattern for each in _RELATIONS))
 _FILLERS = frozenset(("$", ",", "and", "are", "the", "given"))
 _IID = re.compile(r"i\.?i\.?d")
 # How many statements before one in prose may bear on it, and how many of a card.
@@ -102,7 +105,7 @@ def premises_of(prose: Prose, statement: Statement, comments: tuple[Sentence, ..
     for items in runs:
         text = wording(items)
         for name, cue in _PROPERTIES.items():
-            if (match := cue.search(text)) and not (name in ("independent", "iid") and _DEPENDENT.search(text)):
+            if (match := cue.search(text)) and not (name in _RELATIONS and _DEPENDENT.search(text)):
                 before = _names_in(items[: len(text[: match.start()].split())]) if name == "iid" else None
                 cues[name] = cues.get(name, frozenset()) | (before or _names_in(items))
         if match := _GIVEN.search(text):
@@ -112,6 +115,8 @@ def premises_of(prose: Prose, statement: Statement, comments: tuple[Sentence, ..
     topic = " ".join((text, statement.sentence.heading, *((card.deck, card.section or "") if card else ()))).lower()
     cues |= {name: frozenset() for name, cue in _TOPICS.items() if cue.search(topic)}
     cues |= {name: frozenset() for name, cue in _OTHERS.items() if cue.search(text)}
+    if _OF_ANOTHER.search(text) and not given and len(cues.get("independent", ())) > 2:
+        del cues["independent"]  # Only some pairs are.
     laws, facts = dict[str, Node](), list[Node]()
     commented = [each for clause in comments for each in clause.statements]
     for other in (*commented, *_neighbours(prose, statement)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from studycli.latex.atoms import AtomKind, Row, solid, split
+from studycli.latex.atoms import Atom, AtomKind, Row, every_atom, solid, span_of, split
 from studycli.latex.chains import Chain, chains_of
 from studycli.latex.grouping import group
 from studycli.latex.layout import lay_out
@@ -12,6 +12,7 @@ from studycli.latex.tree import Op
 from studycli.maths.matching.abstraction import CALL
 from studycli.maths.matching.pattern import Written, patterns_of
 from studycli.maths.matching.quantities import Quantity
+from studycli.maths.subjects.transforms import transform_between
 
 _EQUALS = "=≈≃≡←" + DEFINING
 _LOGIC, _TIGHT_LOGIC = "∧∨∃∀⇒⇔", "∧∨∃"
@@ -29,7 +30,7 @@ def pieces_of(chain: Chain) -> Iterator[Piece]:
     """Each side against the one that opens its run of equalities, and against its neighbour."""
     sides, start = chain.sides, 0
     if not chain.relations and sides[0]:
-        yield Piece(Written(sides), 0, 0)
+        yield Piece(_as_transform(sides[0]) or Written(sides), 0, 0)
     for last, relation in enumerate(chain.relations, 1):
         sign = relation.sign[0]
         if not sides[last - 1] and sides[last]:
@@ -40,6 +41,19 @@ def pieces_of(chain: Chain) -> Iterator[Piece]:
         for first in dict.fromkeys((start, last - 1)) if sides[last] else ():
             yield Piece(Written((sides[first], sides[last]), sign, chain.modulus), first, last)
         start = start if sign in _EQUALS else last
+
+
+def _as_transform(row: Row) -> Written | None:
+    """`ℱ{x(t)} = X(ω)` for the pair `x(t) ↔ X(ω)`."""
+    pair = split(row, AtomKind.SIGN, "↔")
+    if len(pair) != 2 or not (name := transform_between(*map(_plain_letters, pair))):
+        return None
+    span = span_of(pair[0])
+    return Written(((Atom(AtomKind.LETTER, name, span), Atom(AtomKind.FENCE, "{}", span, (pair[0],))), pair[1]), "=")
+
+
+def _plain_letters(row: Row) -> set[str]:
+    return {atom.text for atom in every_atom(row) if atom.kind is AtomKind.LETTER and not atom.sub}
 
 
 def whole_formula(row: Row) -> Written | None:

@@ -66,7 +66,7 @@ def repaired(found: Differing) -> tuple[Reworded, tuple[Span, str] | None]:
     """The reference in the card's letters, and what to put where on the card, if the card then agrees with it."""
     query, comparison, difference = found
     reworded, (written, first, last), statement = in_card_letters(difference), query.piece, query.passage.statement
-    if last == WHOLE:
+    if last == WHOLE or (first == last and written.sign):
         return reworded, None
     own = Side(statement, last).span
     options = [(own, reworded.sides[-1])]

@@ -156,7 +156,11 @@ class Search:
 
     def _nearer_in_library(self, found: Agreeing) -> Differing | None:
         query, match = found.query, found.match
-        if not (match.card.is_short and query.passage.statement.card) or match.fitting == len(match.pairs):
+        is_beyond_doubt = match.fitting == len(match.pairs) and (
+            found.comparison.named.naming is Naming.SURE
+            or all(ours.name == theirs.name for ours, theirs, _ in match.pairs)
+        )
+        if not (match.card.is_short and query.passage.statement.card) or is_beyond_doubt:
             return None
         others = (
             each for each in self.named(query.passage) if each.naming is Naming.SURE and each != found.comparison.named

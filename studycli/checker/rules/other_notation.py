@@ -94,7 +94,20 @@ def applies_an_operator(placed: PlainLink, trial: Trial) -> bool:
     return is_applied and Symbol("D") in trial.model.undeclared_scalars
 
 
+def _under_sums(node: Node) -> Node:
+    return _under_sums(node.args[-1]) if node.op is Op.SUM else node
+
+
+def takes_a_logarithm(placed: PlainLink, _trial: Trial) -> bool:
+    """Whether it has the `p` of pH or pK."""
+    pairs = (pair for node in _nodes(placed, Op.PRODUCT) for pair in pairwise(node.args))
+    return any(p.text == "p" and (ref := ref_of(name)) and ref.name[0] == "K" and bool(name.args) for p, name in pairs)
+
+
 def sums_repeated_indices(placed: PlainLink, trial: Trial) -> bool:
+    bodies = [_under_sums(side) for side in placed.link.sides]
+    if bodies[0] == bodies[1] and any(side.op is Op.SUM for side in placed.link.sides):
+        return len({side.op for side in placed.link.sides}) > 1 and bodies[0].op in (*PRODUCTS, Op.KRONECKER)
     names = filter(None, map(ref_of, _nodes(placed, Op.SUBSCRIPT)))
     if trial.ops & {*BIG} or not any(ref.name in ("δ", "ε") and len(ref.indices) > 1 for ref in names):
         return False

@@ -158,7 +158,9 @@ def broken_law(placed: LinkInSubject, outcome: Outcome) -> Grounds | None:
         return None
     is_unsure = isinstance(subject, Probability) and (subject.has_unread_premise or not subject.is_unmistakable)
     has_new_letters = not _is_alike(outcome)
-    if is_unsure or (isinstance(subject, Quantities) and not (subject.is_determined and trial.is_closed)):
+    if isinstance(subject, Quantities):
+        is_unsure = not (subject.is_determined and trial.is_closed) or bool(_OTHER_UNITS.search(placed.premises.text))
+    if is_unsure:
         return None
     has_lone_function = any(each.is_function for each in trial.one_sided)
     if not placed.statement.card and (trial.definitions or has_lone_function or _has_constant_operand(subject)):

@@ -150,6 +150,7 @@ RULES: list[Rule] = [
         ("stochastic", other_notation.is_stochastic, "it may be stochastic calculus, which is not evaluated"),
         ("convolution", other_notation.convolves, "`*` may be a convolution, which is not evaluated"),
         ("operator-d", other_notation.applies_an_operator, "`D` may be an operator"),
+        ("operator-p", other_notation.takes_a_logarithm, "`p` may be the negative logarithm, as in pH"),
         ("summed-index", other_notation.sums_repeated_indices, "a repeated index may be summed over"),
         ("parallel", other_notation.joins_in_parallel, "`∥` may be an operation"),
     ))),

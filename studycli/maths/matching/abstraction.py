@@ -202,9 +202,9 @@ class Abstraction:
 
     def _varies(self, quantity: Quantity) -> bool:
         assert self._implicit
-        return (
-            quantity.name not in self._implicit.fixed and quantity.base not in _PARAMETERS and BAR not in quantity.base
-        )
+        # Under an integral, n is a normal.
+        is_parameter = quantity.base in _PARAMETERS and (self._implicit.is_sum or quantity.base not in ("n", "N"))
+        return quantity.name not in self._implicit.fixed and not is_parameter and BAR not in quantity.base
 
     def _call(self, quantity: Quantity, values: Sequence[Node], separators: str, span: Span) -> Node:
         return Node(Op.FUNCTION, (self.symbol(replace(quantity, arguments=()), span), *values), CALL + separators, span)

@@ -41,7 +41,9 @@ def big_operator(resolver: Resolver, node: Node, bindings: Bindings) -> Term:
 
 def integral(resolver: Resolver, node: Node, bindings: Bindings) -> Term:
     variable, lower, upper, body = node.args
-    if not has_free(body, variable) and variable.text in resolver.context.definitions and refs_in(body):
+    # A defined name, or a part such as the `x_a` of a mixture, is one that others depend on.
+    is_state = variable.text in resolver.context.definitions or variable.op is Op.SUBSCRIPT
+    if not has_free(body, variable) and is_state and refs_in(body):
         raise Undecided("it is not said how the integrand depends on its variable")
     if lower == EMPTY:
         return resolver.inside(node, bindings)

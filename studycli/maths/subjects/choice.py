@@ -11,7 +11,7 @@ from studycli.maths.subjects import fields, probability, quantities, series, set
 from studycli.maths.subjects.probability_notation import MEANINGS
 
 _SIGNS = (*NOT_NUMERIC, Op.MEASURE, Op.DOTS)
-_NAMES = frozenset((*MEANINGS, *GROWTH_ORDERS, "∇", "∅", "div", "curl", "grad", transforms.LAPLACE, transforms.FOURIER))
+_NAMES = frozenset((*MEANINGS, *GROWTH_ORDERS, "∇", "∅", "div", "curl", "grad", *transforms.NAMES))
 _SUBJECTS = (quantities.of_link, transforms.of_link, probability.of_link, sets.of_link, fields.of_link, series.of_link)
 
 

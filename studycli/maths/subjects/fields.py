@@ -139,6 +139,8 @@ class Fields(Subject):
         bare = plain(name).replace(HAT, "")
         if letter(name) in _OTHER_COORDINATES and not self._fields.keys() - {name}:
             raise Undecided("only the coordinates x, y and z are evaluated")
+        if bare == "r" and "plane" in self.context.premises.cues:
+            raise Undecided("`r` is evaluated only in three dimensions")
         if bare == "r":
             return (
                 (_RADIUS,) if bare == name else tuple(make(Op.DIVIDE, a, _RADIUS) if HAT in name else a for a in AXES)

@@ -84,7 +84,8 @@ class Probability(Subject):
         if "samples" in premises.cues or any(BAR in ref.name for tree in self._trees for ref in refs_in(tree)):
             random |= {name for name in names if name in ("X", "Y") and name not in defined and not self._events_only}
         laws = {name: law for name, node in premises.laws.items() if name in random and (law := distribution_of(node))}
-        if len(laws) < len(random & premises.laws.keys()):
+        is_other = "discrete" in premises.cues and not all(each.is_discrete for each in laws.values())
+        if is_other or (laws and "reparametrised" in premises.cues) or len(laws) < len(random & premises.laws.keys()):
             raise Undecided("one of its distributions is not known")
         return Variables(random - defined, frozenset(defined), laws, *self._moments(random - defined - laws.keys()))
 
@@ -155,7 +156,7 @@ class Probability(Subject):
     @property
     def states_one_chance(self) -> bool:
         """Whether it gives the probability of one range of values, which is no law of every variable."""
-        own = self._applications
+        own = [each for side in self.sides for each in applications(side)]
         is_range = len(own) == 1 and own[0].meaning == "probability" and set(signs_of(own[0].operand)) & set(RELATIONS)
         return bool(is_range) and not self.is_determined
 
@@ -172,6 +173,7 @@ class Probability(Subject):
         # Nor is the `f(x, y)` beside an `f(x | y)` read as a density.
         heads = [unwrap(head)[0].text for tree in self._trees for head, _ in calls_in(tree)]
         is_partly_read = 0 < sum(each.name == "f" for each in self._applications) < heads.count("f")
+        is_partly_said |= bool(self._compares_laws and not self.is_determined and self.variables.laws)
         return is_partly_said or is_partly_read or ("disjoint" in self.premises.cues and self.has_samples)
 
     @cached_property
@@ -183,6 +185,8 @@ class Probability(Subject):
         laws, other = self.variables.laws, distribution_of(self.sides[-1]) if self._compares_laws else None
         # One of another family may be meant as an approximation.
         is_exact = not other or all(each.family is other.family for each in laws.values())
+        capitals = {without_bar(ref.name) for ref in refs_in(self.sides[0]) if other and letter(ref.name).isupper()}
+        is_exact &= capitals <= {*laws, *self.variables.defined}
         return bool(self._drawn or laws) and is_exact and self._names - {OF_LAW} <= laws.keys()
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Laplace and Fourier transforms, as the integrals that they are."""
+"""Laplace, Fourier and z-transforms, as the integrals and the sums that they are."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,9 +13,10 @@ from studycli.maths.names import letters_in
 from studycli.maths.subjects.building import applied, calls_in, formula, put_in, rewrapped, symbol, times
 from studycli.maths.terms import Symbol
 
-LAPLACE, FOURIER = "ℒ", "ℱ"
+LAPLACE, FOURIER, Z = NAMES = "ℒ", "ℱ", "𝒵"
 CONVENTION = ambiguity("the Fourier transform with 1/√(2π) before it")
-_FREQUENCIES = {LAPLACE: "sp", FOURIER: "ωkfξν"}
+KERNEL = ambiguity("the Fourier transform with a positive exponent", likely=False)
+_FREQUENCIES = {LAPLACE: "sp", FOURIER: "ωkfξν", Z: "z"}
 # With a frequency in cycles, the kernel has a 2π.
 _CYCLES = "fξν"
 _STEPS, _IMPULSE, _FUNCTIONS = ("u", "H", "θ"), "δ", "fgxyh"
@@ -23,6 +24,7 @@ _STEPS, _IMPULSE, _FUNCTIONS = ("u", "H", "θ"), "δ", "fgxyh"
 _RATE = Declaration(low=Bound(10, True), high=Bound(14, True))
 # An open function is a sum of exponentials, whose derivatives are exact. Each has a size and a rate.
 _EXPONENTIALS = ((3, 1), (-5, 2), (11, 4))
+_MODERATE = Declaration(low=Bound(0.5, True), high=Bound(3, True))
 _TIME = symbol("time ")
 
 
@@ -49,12 +51,9 @@ class Transform(Subject):
     @cached_property
     def declarations(self) -> Mapping[Symbol, Declaration]:
         found = {Symbol("n"): Declaration(traits=frozenset([Trait.INTEGER]))}
-        if self.name == LAPLACE:
+        if self.name != FOURIER:
             return found | {Symbol(self.frequency.text): _RATE}
-        return found | {Symbol(each): Declaration(low=Bound(0.5, True), high=Bound(3, True)) for each in "abαλσ"}
-
-    def described(self) -> Sequence[str]:
-        return [f"{name} is a sum of exponentials" for name in sorted(self._open)]
+        return found | dict.fromkeys(map(Symbol, "abαλσ"), _MODERATE)
 
     @property
     def running(self) -> frozenset[str]:
@@ -88,7 +87,7 @@ class Transform(Subject):
                 factors = rest[1:]
             elif (order := _order(head, self._open)) is not None and rest and unwrap(rest[0])[0].op is Op.BRACKET:
                 brackets, wrappers = unwrap(rest[0])
-                yield rewrapped(_example(unwrap(head)[0].text, order, self.lowered(brackets, reading)), wrappers)
+                yield rewrapped(_exponentials(unwrap(head)[0].text, order, self.lowered(brackets, reading)), wrappers)
                 factors = rest[1:]
             else:
                 yield self.lowered(head, reading)
@@ -109,9 +108,15 @@ class Transform(Subject):
             weighted = times(put_in(formula(r"\exp(-w t)"), values), self.lowered(body, reading))
             return make(Op.INTEGRAL, _TIME, number(0), Node(Op.INFINITY), weighted)
         if self._open:
-            raise Undecided("the Fourier transform of a function that the notes do not define is not evaluated")
+            raise Undecided("only the Laplace transform is taken of a function that the notes do not define")
+        if self.name == Z:
+            return make(
+                Op.SUM, _TIME, number(0), Node(Op.INFINITY), EMPTY, times(put_in(formula("w^{-t}"), values), body)
+            )
         unit = "j" if "j" in letters_in(self.sides) else "i"
-        kernel = put_in(formula(rf"e^{{-{'2 π' * (self.frequency.text in _CYCLES)} {unit} w t}}"), values)
+        # Engineers, who write j, agree on the sign.
+        sign = "+" if unit == "i" and reading.other(KERNEL) else "-"
+        kernel = put_in(formula(rf"e^{{{sign}{'2 π' * (self.frequency.text in _CYCLES)} {unit} w t}}"), values)
         start = number(0) if steps else make(Op.NEGATE, Node(Op.INFINITY))
         whole = make(Op.INTEGRAL, _TIME, start, Node(Op.INFINITY), times(kernel, body))
         return make(Op.DIVIDE, whole, formula(r"\sqrt{2\pi}")) if reading.other(CONVENTION) else whole
@@ -139,7 +144,7 @@ def _order(head: Node, functions: Container[str]) -> int | None:
     return len(head.text) if is_primed else 0 if head.op is Op.SYMBOL and head.text in functions else None
 
 
-def _example(name: str, order: int, argument: Node) -> Node:
+def _exponentials(name: str, order: int, argument: Node) -> Node:
     """A derivative of the function that stands in for an open one."""
     shift = _FUNCTIONS.index(name)
     terms = [
@@ -156,6 +161,21 @@ def _is_inverse(node: Node) -> bool:
     return head.op is Op.POWER and head.args[0].text in _FREQUENCIES and head.args[1] == number(-1)
 
 
+def of_function(name: str, function: Node) -> Node:
+    return make(Op.PRODUCT, symbol(name), make(Op.BRACKET, function, text="{}"))
+
+
+def transform_between(first: Container[str], second: Container[str]) -> str | None:
+    """Which transform leads from a formula in some letters to one in others."""
+    usual = {LAPLACE: ("t", "s"), FOURIER: ("t", "ωf"), Z: ("n", "z")}
+    own = (
+        name
+        for name, (time, others) in usual.items()
+        if time in first and time not in second and any(each in second and each not in first for each in others)
+    )
+    return next(own, None)
+
+
 def of_link(sides: Sequence[Node], sign: str, context: Context) -> Transform | None:
     calls = [(unwrap(head)[0].text, each) for side in sides for head, each in calls_in(side)]
     name = next((name for name, each in calls if name in _FREQUENCIES and each.text in ("{}", "[]", "()")), None)
@@ -170,6 +190,7 @@ def of_link(sides: Sequence[Node], sign: str, context: Context) -> Transform | N
     ):
         return None
     time = "x" if "t" not in letters and "x" in letters and not any(own == "x" for own, _ in calls) else "t"
+    time = "n" if name == Z else time
     return Transform(
         sides, name, symbol(frequency or _FREQUENCIES[name][0]), symbol(time), any(map(_is_inverse, sides))
     )

@@ -1,7 +1,7 @@
 """Cards that set a task, and the claims that their answers make."""
 
 from studycli.prose.sentences import Statement
-from studycli.prose.tasks import matrices, named, sequences, solving, worked
+from studycli.prose.tasks import matrices, named, pairs, sequences, solving, worked
 from studycli.prose.tasks.question import Question, TaskAnswer
 from studycli.prose.text import Prose
 
@@ -12,6 +12,7 @@ _READERS = (
     solving.answers,
     matrices.answers,
     worked.answers,
+    pairs.answers,
     named.answers,
 )
 

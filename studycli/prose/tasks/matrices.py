@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from studycli.latex.tree import Node, Op, make, number
+from studycli.latex.tree import Node, Op, make, number, sum_of
 from studycli.maths.names import name_nodes, ref_of
 from studycli.maths.subjects.building import column, minus, times
 from studycli.maths.terms import Symbol
@@ -53,13 +53,15 @@ def _eigenvalues(question: Question, matrix: Node) -> Iterator[TaskAnswer]:
 
     for statement, own in values.items():
         given = Side(statement, len(statement.signs))
-        for value in own:
+        for value in dict.fromkeys(own):
             yield claim(
                 _function("det", _shifted(matrix, value)),
                 number(0),
                 given,
                 "an eigenvalue, which makes `det(A - λI)` vanish",
             )
+    if len(every) == size:
+        yield claim(_function("tr", matrix), sum_of(every), given, "eigenvalues, which add up to the trace")
     # By Cayley and Hamilton, this vanishes only if no eigenvalue is left out.
     whole = make(Op.POWER, make(Op.PRODUCT, *(_shifted(matrix, each) for each in every)), number(size))
     yield claim(whole, number(0), given, "all the eigenvalues")
@@ -99,7 +101,8 @@ def _eigenvector(question: Question, matrix: Node) -> Iterator[TaskAnswer]:
             lambda answer: times(upright(answer), upright(answer)), partial(_instead, number(0)), "an eigenvector"
         )
         yield replace(is_zero, fault_if_equal="it is the zero vector")
-        yield question.claim(lambda answer: make(Op.PRODUCT, matrix, upright(answer)), stretched, "an eigenvector")
+        claim = question.claim(lambda answer: make(Op.PRODUCT, matrix, upright(answer)), stretched, "an eigenvector")
+        yield claim if said or question.is_plain else replace(claim, lack="it is not checked which eigenvalue it has")
 
 
 def _characteristic(question: Question, matrix: Node) -> Iterator[TaskAnswer]:

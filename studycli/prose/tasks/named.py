@@ -67,6 +67,7 @@ _OF_FORMULAS: dict[re.Pattern[str], tuple[str, Operation]] = {
         _braced(make(Op.POWER, symbol(transforms.LAPLACE), number(-1))),
     ),
     phrases("task_laplace"): ("transform", _braced(symbol(transforms.LAPLACE))),
+    phrases("task_z_transform"): ("transform", _braced(symbol(transforms.Z))),
     phrases("task_fourier"): ("transform", _braced(symbol(transforms.FOURIER))),
     phrases("task_divergence"): ("divergence", lambda operand, _: make(Op.FIELD, operand, text="div")),
     phrases("task_curl"): ("curl", lambda operand, _: make(Op.FIELD, operand, text="curl")),
@@ -135,7 +136,7 @@ def _of_formula(question: Question, answer: Node) -> Iterator[TaskAnswer]:
     role, operation = _OF_FORMULAS[said[0]]
     if (
         not is_at_a_point
-        and len(question.results) == 1
+        and sum(not each.signs.strip("=") for each in question.results) == 1
         and not (question.result and question.result.statement.signs and not question.name)
     ):
         hidden = frozenset(ref.name for each in filter(None, [question.name]) if (ref := head_name(each)))

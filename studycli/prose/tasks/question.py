@@ -127,10 +127,18 @@ class Question:
     @cached_property
     def results(self) -> Sequence[Statement]:
         """The statements of the answer that are no condition or reason."""
-        first = self.answered[:1] if self.back.startswith("$") else []  # A "where" of the front does not reach it.
+        if self._ends_after_colon and not self.answered[-1].signs:
+            return [each for each in self.answered[-1:] if None not in each.trees]
+        # A "where" of the front does not reach the first.
+        sure = self.answered[: self.back.startswith("$")]
         return [
-            each for each in self.answered if (each in first or role_of(each) not in _ASIDES) and None not in each.trees
+            each for each in self.answered if (each in sure or role_of(each) not in _ASIDES) and None not in each.trees
         ]
+
+    @property
+    def _ends_after_colon(self) -> bool:
+        last = self.answered[-1]
+        return self.back.endswith("$") and last.sentence.items[last.position - 1 : last.position] == [":"]
 
     @cached_property
     def result(self) -> Side | None:

@@ -53,7 +53,7 @@ def listed_values(statement: Statement) -> list[Node]:
     own = tree.args if is_listed(tree) else items(tree) if statement.signs != "∈" else ()
     if len(own) == 2 and tree.op is Op.LIST and own[1].op is Op.NUMBER and own[1].span.start - own[0].span.end == 1:
         return []
-    return list(dict.fromkeys(value for each in own for value in with_either_sign(each)))
+    return [value for each in own for value in with_either_sign(each)]
 
 
 def _rows(statement: Statement) -> list[Statement]:
@@ -128,7 +128,7 @@ def _of_equation(
     is_partial = bool(letters[1:]) and not sought and not letters_of(*(each for own in values.values() for each in own))
     hidden = frozenset(ref.name for each in letters if (ref := ref_of(each)))
     for statement, own in values.items():
-        for value in own:
+        for value in dict.fromkeys(own):
             put = partial(put_in, values={unknown: value})
             left, right = (Side(asked, 0, lambda _, side=side, put=put: put(side)) for side in equation.args)  # type: ignore[misc]
             solution = Candidate(equation, unknown, value, within)
