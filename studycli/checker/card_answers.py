@@ -189,6 +189,7 @@ class _CardAnswer:
         for statement in self.answered:
             items = statement.sentence.items
             is_remark = sum(isinstance(item, str) and item.isalpha() for item in items) >= _WORDS_OF_A_REMARK
+            is_remark &= role_of(statement) is not Role.CONCLUDED
             is_remark &= not any(
                 each in recalled and each.region is statement.region for each in statement.sentence.statements
             )

@@ -11,8 +11,10 @@ from typing import Any
 from studycli.checker.claims import claim_at
 from studycli.checker.findings import Claim, ClaimIndex, Finding, Verdict
 from studycli.checker.reference_findings import agreeing, answers_question, differing, other_result
+from studycli.checker.worked_problems import worked_findings
 from studycli.latex.printer import sign
 from studycli.maths.errors import BREAKDOWNS
+from studycli.prose.roles import Role, role_of
 from studycli.prose.sentences import Side, Statement
 from studycli.prose.text import Prose
 from studycli.references.catalogue import References
@@ -86,6 +88,17 @@ class Comparing:
                 _is_prominent(query, sides, met) and (slip := self.search.differing(query)) and not _is_aside(slip, met)
             ):
                 self._put(query, differing(slip, self._is_checked_card(slip.comparison.entry)))
+        for (query, *_), found in zip(sides, agreed, strict=True) if statements[0].card else ():
+            self._work_out(query, found)
+
+    def _work_out(self, query: Query, found: Agreeing | None) -> None:
+        """Verify the numbers that follow a formula, or stand in its place, if they are the question's."""
+        passage = query.passage
+        for side, finding in worked_findings(query, found, self.search.named(passage)):
+            places = self._places(passage.statement, side)
+            if not any(self.claims[place].verdict in _DECIDED for place in places):
+                self._put(Query(passage, query.piece._replace(first=max(0, side - 1), last=side)), finding)
+                self.as_asked.add(passage.statement)
 
     def _is_open(self, statement: Statement, side: int) -> bool:
         claims = [self.claims[place] for place in self._places(statement, side) if side != WHOLE]
@@ -176,6 +189,8 @@ def _is_prominent(query: Query, sides: Sequence[Sequence[Query]], met: Mapping[F
 def _is_aside(slip: Differing, met: Mapping[Form, Agreeing]) -> bool:
     """Beside the right answer there may be a variant of it, a part of it or a simpler case."""
     found, statement = slip.difference, slip.query.passage.statement
+    if slip.is_sure and role_of(statement) is Role.CONCLUDED and found.card.subject and not found.card.is_trivial:
+        return len(found.card.used) < len(found.reference.used)
     beside = [each for each in met.values() if each.comparison.entry is slip.comparison.entry]
     is_smaller = len(found.card.used) < len(found.reference.used)
     if any(each.query.passage.statement is statement for each in beside) and not (is_smaller and found.form in met):

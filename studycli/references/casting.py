@@ -133,6 +133,8 @@ class Casting:
 
     def is_sibling(self, ours: Quantity, theirs: Quantity) -> bool:
         """Whether both are the entry's own, and only their marks tell them apart, as with `s_x` and `s_y`."""
+        if self._mixes_time_and_space(ours, theirs):
+            return True
         if (
             _undecorated(ours) != _undecorated(theirs)
             or ours.order != theirs.order
@@ -152,6 +154,14 @@ class Casting:
             and not self.entry.source
             and self._have_other_roles(ours, theirs)
         )
+
+    def _mixes_time_and_space(self, ours: Quantity, theirs: Quantity) -> bool:
+        """Whether one is a derivative by t and the other by x, in a result that has both."""
+        by = {_by_coordinate(each) for each in (ours, theirs) if each.is_derivative}
+        in_forms = (
+            {_by_coordinate(each) for each in form.used if each.is_derivative} for form in self.entry.patterns[:1]
+        )
+        return by == {"t", "x"} and any(by <= each for each in in_forms)
 
     def _have_other_roles(self, *quantities: Quantity) -> bool:
         """Whether they stand in one form, each with a line of its own."""

@@ -243,6 +243,7 @@ RULES: list[Rule] = [
     Rule("right-unit", _VERIFIED, None, "it is a unit of {}"),
     Rule("stray-letter", _UNCHECKED, None, "{}"),
     Rule("agrees", _VERIFIED, None, "it agrees with {}"),
+    Rule("worked", _VERIFIED, None, "it is {} with the numbers of the question put in"),
     Rule("differs", _REFUTED, None, "{}"),
     Rule("other-result", _REFUTED, None, "it is {}"),
     Rule("may-differ", _UNCHECKED, None, "{}"),

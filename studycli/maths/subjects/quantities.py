@@ -17,7 +17,7 @@ DIFFERENCE = ambiguity("the temperatures read as differences")
 _TEMPERATURES = ("K", "°C", "°F")
 
 
-def _numeral(value: float) -> Node:
+def numeral(value: float) -> Node:
     digits = Node(Op.NUMBER, text=format(Decimal(f"{abs(value):.13g}"), "f"))
     return make(Op.NEGATE, digits) if value < 0 else digits
 
@@ -56,14 +56,14 @@ class Quantities(Subject):
         own = _units_in(node)
         if self.constant and node in self.constant.symbols:
             value, dimension = units.in_base_units(self.constant.name)
-            whole = make(TermOp.QUANTITY, _numeral(value), text=str(dimension) if self.unit else "")
+            whole = make(TermOp.QUANTITY, numeral(value), text=str(dimension) if self.unit else "")
         elif self.constant or (own == [self.unit] and (literal(node) or node.op is Op.MEASURE)):
             return _without_units(node)
         else:
             whole = self.lowered(node, reading)
         is_temperature = len(own) == 1 and {*own, self.unit} <= set(_TEMPERATURES) and literal(node)
         if is_temperature and not reading.other(DIFFERENCE):
-            shift = _numeral(units.zero_of(own[0]) - units.zero_of(self.unit))
+            shift = numeral(units.zero_of(own[0]) - units.zero_of(self.unit))
             whole = make(Op.ADD, whole, make(TermOp.QUANTITY, shift, text="K"))
         return make(Op.DIVIDE, whole, make(TermOp.QUANTITY, number(1), text=self.unit))
 
