@@ -189,10 +189,15 @@ def _is_prominent(query: Query, sides: Sequence[Sequence[Query]], met: Mapping[F
 def _is_aside(slip: Differing, met: Mapping[Form, Agreeing]) -> bool:
     """Beside the right answer there may be a variant of it, a part of it or a simpler case."""
     found, statement = slip.difference, slip.query.passage.statement
-    if slip.is_sure and role_of(statement) is Role.CONCLUDED and found.card.subject and not found.card.is_trivial:
-        return len(found.card.used) < len(found.reference.used)
-    beside = [each for each in met.values() if each.comparison.entry is slip.comparison.entry]
     is_smaller = len(found.card.used) < len(found.reference.used)
+    if (
+        slip.is_sure
+        and role_of(statement) is Role.CONCLUDED
+        and found.card.subject
+        and not (found.card.is_trivial or is_smaller)
+    ):
+        return False
+    beside = [each for each in met.values() if each.comparison.entry is slip.comparison.entry]
     if any(each.query.passage.statement is statement for each in beside) and not (is_smaller and found.form in met):
         return False
     has_whole = any(len(each.match.reference.used) >= len(found.reference.used) for each in met.values())

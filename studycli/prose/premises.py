@@ -7,8 +7,10 @@ from functools import lru_cache
 
 from studycli.latex.tree import Node, Op, make, number
 from studycli.latex.units import factors_of, written
+from studycli.maths.calls import as_call
 from studycli.maths.names import BAR, letter, ref_of, refs_in, subjects
 from studycli.maths.premises import EVERY, Premises
+from studycli.maths.subjects.distributions import stated_law
 from studycli.prose.cues import pattern, phrases
 from studycli.prose.facts import adjacent, is_local
 from studycli.prose.roles import Role, role_of
@@ -28,7 +30,7 @@ _OTHERS = {
     for name in ("rate", "scale", "trials", "failures", "samples", "polynomial", "discrete", "reparametrised", "plane")
 }
 _DEPENDENT, _GIVEN = phrases("dependent"), pattern("independent_given")
-_OF_ANOTHER = phrases("independent_of")
+_OF_ANOTHER, _DENSITY = phrases("independent_of"), pattern("stated_density")
 _MOMENTS = {name: pattern(f"stated_{name}") for name in ("mean", "variance", "deviation")}
 _UNIT_AFTER = re.compile(r"[ \t~]*([^\n,;:$]{1,24}?)(?:\.?[ \t]*$|[.,;] )", re.MULTILINE)
 _RELATIONS = ("iid", "independent", "uncorrelated", "disjoint")
@@ -95,6 +97,29 @@ def _moments(items: Sequence["str | Statement"], found: dict[str, dict[str, Node
             found["mean" if kind == "mean" else "variance"].setdefault(owner, own)
 
 
+def _densities(items: Sequence["str | Statement"]) -> Iterator[tuple[str, Node]]:
+    """That of "X has density f(x) = 2x on [0, 1]". It is taken for one only if it integrates to 1."""
+    text = wording(items)
+    if match := _DENSITY.search(text):
+        place = len(text[: match.end()].split())
+        density, support = [each for each in items[place:] if isinstance(each, Statement)][:2]
+        call, body = density.trees[0] and as_call(density.trees[0]), density.trees[-1]
+        last = support.trees[-1]
+        ends = support.trees[::2] if len(support.signs) == 2 and not support.signs.strip("<≤") else last and last.args
+        names = _names_in(items[:place])
+        if (
+            call
+            and body
+            and density.signs == "="
+            and len(names) == 1
+            and ends
+            and len(ends) == 2
+            and ends[0]
+            and ends[1]
+        ):
+            yield next(iter(names)), stated_law(call[1].args[0], body, ends[0], ends[1])
+
+
 @lru_cache(maxsize=16)
 def premises_of(prose: Prose, statement: Statement, comments: tuple[Sentence, ...] = ()) -> Premises:
     """`comments` are the clauses of the `given` comments in force that `is_premise` accepts."""
@@ -118,6 +143,7 @@ def premises_of(prose: Prose, statement: Statement, comments: tuple[Sentence, ..
     if _OF_ANOTHER.search(text) and not given and len(cues.get("independent", ())) > 2:
         del cues["independent"]  # Only some pairs are.
     laws, facts = dict[str, Node](), list[Node]()
+    laws |= {name: law for items in runs for name, law in _densities(items)}
     commented = [each for clause in comments for each in clause.statements]
     for other in (*commented, *_neighbours(prose, statement)):
         trees, signs = other.trees, other.signs

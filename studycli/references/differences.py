@@ -17,6 +17,7 @@ from studycli.references.casting import Casting
 from studycli.references.comparison import DISTINCTIVE, Comparison
 from studycli.references.entry import Form
 from studycli.references.naming import Naming
+from studycli.references.trust import asks_for_another
 from studycli.source import Span
 
 _SLIPS = {
@@ -55,7 +56,8 @@ class Difference(NamedTuple):
 
 def difference(comparison: Comparison) -> Difference | None:
     """None too if it may be a special case, or is only compared sign by sign."""
-    patterns, matches = comparison.patterns, [each.match for each in comparison.matches]
+    patterns = comparison.patterns
+    matches = [each.match for each in comparison.matches if not asks_for_another(comparison, each)]
     if not patterns or any(UNBRACKETED in node.text for side in patterns[0].parsed for node in side.walk()):
         return None
     is_best = comparison.is_best_explanation

@@ -160,7 +160,8 @@ class Search:
             found.comparison.named.naming is Naming.SURE
             or all(ours.name == theirs.name for ours, theirs, _ in match.pairs)
         )
-        if not (match.card.is_short and query.passage.statement.card) or is_beyond_doubt:
+        is_open = match.card.is_short or found.comparison.named.naming is Naming.NONE
+        if not (is_open and query.passage.statement.card) or is_beyond_doubt:
             return None
         others = (
             each for each in self.named(query.passage) if each.naming is Naming.SURE and each != found.comparison.named

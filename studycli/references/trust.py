@@ -19,7 +19,7 @@ _MANY_STATEMENTS = 4
 
 def agreement(comparison: Comparison) -> Accord | None:
     trusted = (each for each in comparison.matches if _is_trusted(comparison, each.match))
-    found = next((each for each in trusted if not _asks_for_another(comparison, each)), None)
+    found = next((each for each in trusted if not asks_for_another(comparison, each)), None)
     if not found or not any(each.operations for form in comparison.entry.settings for each in form.patterns[:1]):
         return found
     # The question may have another equation than the one that the result is for. A mere expression is its left side.
@@ -37,7 +37,7 @@ def _is_trusted(comparison: Comparison, match: Match) -> bool:
     return not is_in_doubt and comparison.is_best_explanation(match)
 
 
-def _asks_for_another(comparison: Comparison, accord: Accord) -> bool:
+def asks_for_another(comparison: Comparison, accord: Accord) -> bool:
     """Whether the card's words pick out a rival form in the same letters, as "unbiased" does."""
     entry, passage, (own, match) = comparison.entry, comparison.passage, accord
     roles_of, subject = comparison.casting.roles_of, match.reference.subject

@@ -33,12 +33,13 @@ def test_two_quantities_of_one_dimension_are_not_told_apart_by_guessing():
     ("front", "back", "right", "wrong"),
     [
         (
-            "Resonant frequency of an LC circuit",
+            "Resonant angular frequency of an LC circuit",
             r"$\omega L = 1/(\omega C)$, so $\omega_0 = 1/@$",
             r"\sqrt{LC}",
             "(LC)",
         ),
         ("Kinetic energy $E$ of a mass $m$ at speed $v$?", "$E = @mv^2$", r"\frac12 ", ""),
+        ("Unbiased sample variance", r"$s^2 = \frac{1}{@} \sum_{i=1}^n (x_i - \bar{x})^2$", "n - 1", "n"),
         ("Fourier time shift", r"$x(t - a) \leftrightarrow e^{@j\omega a} X(\omega)$", "-", ""),
         (
             "The wave equation",

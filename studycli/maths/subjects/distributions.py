@@ -70,9 +70,10 @@ class Distribution:
         return "mass" in self.family.conventions[0]
 
     def _with(self, latex: str, value: Node = _VALUE) -> Node:
-        return put_in(
-            formula(latex), {symbol("x"): value, **dict(zip(map(symbol, "ab"), self.parameters, strict=False))}
+        own = put_in(
+            formula(latex), {symbol("x"): _VALUE, **dict(zip(map(symbol, "abc"), self.parameters, strict=False))}
         )
+        return put_in(own, {_VALUE: value})
 
     def density(self, convention: Mapping[str, Any], value: Node) -> Node:
         """Or its mass. The formula is given as it is within the range."""
@@ -95,7 +96,19 @@ class Distribution:
         return WHOLE if self.is_discrete else Declaration(low=low, high=high)
 
 
+def stated_law(variable: Node, density: Node, low: Node, high: Node) -> Node:
+    """What stands for the distribution with a density that the text gives."""
+    return make(TermOp.DISTRIBUTION, low, high, put_in(density, {variable: _VALUE}))
+
+
+_STATED = _Family(
+    [{"parameters": ["real", "real", "real"], "range": ["a", "b"], "centre": "a", "density": "c"}], ambiguity()
+)
+
+
 def distribution_of(node: Node) -> Distribution | None:
+    if node.op is TermOp.DISTRIBUTION:
+        return Distribution(_STATED, node.args)
     *name, last = node.args if node.op is Op.PRODUCT else (node,)
     parameters = last.args if last.op is Op.BRACKET and not last.text[1:-1].strip(",;") else ()
     if not name:  # As in `t_ν` and `χ²_k`.

@@ -129,6 +129,9 @@ class Question:
         """The statements of the answer that are no condition or reason."""
         if self._ends_after_colon and not self.answered[-1].signs:
             return [each for each in self.answered[-1:] if None not in each.trees]
+        last = self.answered[-1]
+        if self.answered[1:] and role_of(last) is Role.CONCLUDED and not any(each.signs for each in self.answered[:-1]):
+            return [last] if None not in last.trees else []
         # A "where" of the front does not reach the first.
         sure = self.answered[: self.back.startswith("$")]
         return [
