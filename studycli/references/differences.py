@@ -57,7 +57,10 @@ class Difference(NamedTuple):
 def difference(comparison: Comparison) -> Difference | None:
     """None too if it may be a special case, or is only compared sign by sign."""
     patterns = comparison.patterns
-    matches = [each.match for each in comparison.matches if not asks_for_another(comparison, each)]
+    # Under the main form's own name, a rival form that the question rules out is a slip from that.
+    main = comparison.entry.patterns[:1]
+    has_its_name = patterns and main and main[0].subject and patterns[0].subject == main[0].subject
+    matches = [each.match for each in comparison.matches if not (has_its_name and asks_for_another(comparison, each))]
     if not patterns or any(UNBRACKETED in node.text for side in patterns[0].parsed for node in side.walk()):
         return None
     is_best = comparison.is_best_explanation

@@ -58,3 +58,8 @@ def test_two_quantities_of_one_dimension_are_not_told_apart_by_guessing():
 def test_a_slip_does_not_pass_for_a_neighbouring_form(front, back, right, wrong):
     assert passes(front, back.replace("@", right))
     assert not passes(front, back.replace("@", wrong))
+
+
+def test_a_form_under_its_own_name_is_no_slip_from_the_one_that_is_asked_for():
+    found = report("Q: Resonant frequency of an LC circuit\nA: $\\omega_0 = 1/\\sqrt{LC}$", has_library=True)
+    assert [claim.is_refuted or claim.suspect for claim in found.claims] == [False]
