@@ -189,6 +189,9 @@ def _is_prominent(query: Query, sides: Sequence[Sequence[Query]], met: Mapping[F
 def _is_aside(slip: Differing, met: Mapping[Form, Agreeing]) -> bool:
     """Beside the right answer there may be a variant of it, a part of it or a simpler case."""
     found, statement = slip.difference, slip.query.passage.statement
+    wholes = (each.query for each in met.values() if each.query.piece.last == WHOLE)
+    if any(each.passage.statement.region is statement.region for each in wholes):
+        return True
     is_smaller = len(found.card.used) < len(found.reference.used)
     if (
         slip.is_sure
