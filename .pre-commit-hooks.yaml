@@ -3,7 +3,7 @@
   description: Proof-read the maths in notes and flashcards.
   entry: studycli check --pre-commit
   language: python
-  files: (?i)\.(md|markdown|txt)$|(^|/)(preamble\.sty|macros\.tex)$
+  files: (?i)\.(md|markdown|txt|qmd|rmd|tex|ipynb)$|(^|/)preamble\.sty$
   # A macro file may be deleted, or be left out by the user's own `files`.
   always_run: true
   # It uses all the cores itself, and prints one summary.

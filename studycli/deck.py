@@ -107,8 +107,32 @@ class Field(NamedTuple):
         return f"**{self.name}:**{gap}{self.text}"
 
 
+class Sides(NamedTuple):
+    number: int
+    front: str
+    back: str
+    # The end of the back that is no part of the answer, such as a field of related formulas.
+    remark: str = ""
+
+
+class PastAnswer(NamedTuple):
+    # In Unix seconds.
+    time: int
+    rating: int
+    # 1 is learning, 2 review and 3 relearning.
+    state_before: int
+    interval_days: float
+
+
+class PastStudy(NamedTuple):
+    """What Anki has recorded of a card."""
+
+    answers: Sequence[PastAnswer]
+    is_suspended: bool
+
+
 class StartingSchedule(NamedTuple):
-    """Where obsidian-spaced-repetition left a card. It gives either `ease`, or the FSRS fields after it."""
+    """Where Anki or obsidian-spaced-repetition left a card. It gives either `ease`, or the FSRS fields after it."""
 
     # A day, or in the FSRS form a moment. A moment with no time zone is local.
     due: date | datetime
@@ -148,6 +172,11 @@ class Card(_Written):
     # Which of its note's cards it is: 2 is the reverse of a two-way note, and a cloze's is its deletion's.
     number: int
     schedule: StartingSchedule | None
+    remark: str = ""
+
+    @property
+    def answer(self) -> str:
+        return self.back.removesuffix(self.remark).rstrip()
 
 
 @dataclass(frozen=True)
@@ -164,6 +193,8 @@ class Note(_Written):
     is_synced: bool = False
     # One for each card in order, as far as they go. None is a card never seen.
     schedules: tuple[StartingSchedule | None, ...] = ()
+    # Those that an Anki note's templates give it.
+    rendered: tuple[Sides, ...] = ()
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
@@ -178,8 +209,9 @@ class Note(_Written):
                 note=self.id,
                 number=number,
                 schedule=self.schedules[index] if index < len(self.schedules) else None,
+                remark=remark,
             )
-            for index, (number, front, back) in enumerate(self._sides())
+            for index, (number, front, back, remark) in enumerate(self.rendered or self._sides())
         )
 
     def renumbered(self, numbers: Sequence[int]) -> "Note":
@@ -192,15 +224,15 @@ class Note(_Written):
         schedules = dict(zip(self.cloze.numbers, self.schedules, strict=False))
         return replace(self, cloze=cloze, schedules=tuple(schedules.get(before[number]) for number in cloze.numbers))
 
-    def _sides(self) -> list[tuple[int, str, str]]:
+    def _sides(self) -> list[Sides]:
         if cloze := self.cloze:
             overlaps = any(deletion.hidden_on for deletion in cloze.walk())
             return [
-                (n, cloze.hiding(n), f"{cloze.showing(n) if overlaps else self.front}\n\n{self.back}".rstrip())
+                Sides(n, cloze.hiding(n), f"{cloze.showing(n) if overlaps else self.front}\n\n{self.back}".rstrip())
                 for n in cloze.numbers
             ]
-        reverse = [(2, self.back, self.front)] if self.kind is NoteKind.TWO_WAY else []
-        return [(1, self.front, self.back), *reverse]
+        reverse = [Sides(2, self.back, self.front)] if self.kind is NoteKind.TWO_WAY else []
+        return [Sides(1, self.front, self.back), *reverse]
 
 
 def card_id(note: NoteId, number: int) -> CardId:

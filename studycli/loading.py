@@ -3,11 +3,12 @@
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from studycli.deck import CardId, Note
-from studycli.notes.loaded import Document, LoadedNotes, load
+from studycli.notes.document import Document
+from studycli.notes.loaded import LoadedNotes, load
 from studycli.references.catalogue import References
 from studycli.source import StudyError
 
@@ -37,7 +38,12 @@ def keep_identities(
     from studycli.store.ledger.places import Ledgers
 
     with connect(db, create=record) as database, transaction(database) if record else nullcontext():
-        identities = Identities(database, loaded, Ledgers.of(loaded.documents, paths), int(time.time()))
+        identities = Identities(
+            database,
+            loaded,
+            Ledgers.of((each for each in loaded.documents if each.is_tracked), paths),
+            int(time.time()),
+        )
         if record:
             identities.record()
     loaded.replace_notes(identities.changes())
@@ -46,13 +52,16 @@ def keep_identities(
 
 def load_references(paths: Sequence[Path], checked: Sequence[Document], has_library: bool) -> References:
     """Raises `StudyError` for a path that cannot be read or has no formula, since the check would silently do less."""
-    documents: dict[Path, Document] = {}
+    documents: dict[tuple[Path, object], Document] = {}
+    resolved = cache(Path.resolve)
     for path in paths:
         notes = load([path])
         if notes.errors:
             raise StudyError("\n".join(notes.errors))
         if not any(region.is_maths for each in notes.documents for region in each.scan.regions):
             raise StudyError(f"{path}: there is no formula in it to check against")
-        documents |= {each.source.path.resolve(): each for each in notes.documents}
-    files = frozenset(each.source.path.resolve() for each in checked if documents)
+        documents |= {
+            (resolved(each.source.path), each.source.about and each.cards[0].id): each for each in notes.documents
+        }
+    files = frozenset(resolved(each.source.path) for each in checked if documents)
     return References(tuple(documents.values()), files, has_library)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from io import BytesIO, TextIOWrapper
 from itertools import accumulate
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -57,20 +58,34 @@ class StudyError(Exception):
 
 @dataclass(frozen=True)
 class Source:
+    """A place in it is a line, unless it has `starts`: then it is a notebook's cell, or an Anki note."""
+
     path: Path
     text: str
+    # Where each such part starts, and the number of the first.
+    starts: tuple[int, ...] = ()
+    first: int = 1
+    # What one is called in a report, and what else helps to find it.
+    part: str = ""
+    about: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def read(cls, path: Path) -> "Source":
+        try:
+            with path.open("rb") as file:
+                return cls.read_from(path, file)
+        except OSError as error:
+            raise StudyError(Problem(str(path), None, f"cannot read it: {error.strerror}")) from error
+
+    @classmethod
+    def read_from(cls, path: Path, file: BinaryIO) -> "Source":
         def refusal(message: str, line: int | None = None) -> StudyError:
             return StudyError(Problem(str(path), line, message))
 
+        if len(data := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+            raise refusal(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
         try:
-            if path.stat().st_size > MAX_FILE_BYTES:
-                raise refusal(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-            text = path.read_text(encoding="utf-8-sig")
-        except OSError as error:
-            raise refusal(f"cannot read it: {error.strerror}") from error
+            text = TextIOWrapper(BytesIO(data), "utf-8-sig").read()
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise refusal("not UTF-8 text; save the file as UTF-8", line) from error
@@ -80,11 +95,13 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
+        if self.starts:
+            return [*self.starts, len(self.text) + 1]
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def line_at(self, offset: int) -> int:
         """The number, from 1, of the line that holds an offset."""
-        return bisect_right(self._line_starts, offset)
+        return bisect_right(self._line_starts, offset) + self.first - 1
 
     def locate(self, span: Span) -> Location:
         first, last = self.line_at(span.start), self.line_at(max(span.start, span.end - 1))
@@ -92,15 +109,25 @@ class Source:
             first, span.start - self.line_span(first).start + 1, last, span.end - self.line_span(last).start + 1
         )
 
+    def span_at(self, place: Location) -> Span:
+        starts = (self.line_span(line).start - 1 for line in (place.line, place.end_line))
+        return Span(next(starts) + place.column, next(starts) + place.end_column)
+
     def text_at(self, place: Location) -> str:
-        start, end = (
-            self.line_span(place.line).start + place.column,
-            self.line_span(place.end_line).start + place.end_column,
-        )
-        return self.text[start - 1 : end - 1]
+        return self.span_at(place).of(self.text)
 
     def line_span(self, line: int) -> Span:
-        return Span(self._line_starts[line - 1], self._line_starts[line] - 1)
+        return Span(self._line_starts[line - self.first], self._line_starts[line - self.first + 1] - 1)
+
+    def row_at(self, offset: int) -> Span:
+        """From the line break before an offset to the one after it, whatever a place in this file is."""
+        if not self.starts:
+            return self.line_span(self.line_at(offset))
+        end = self.text.find("\n", offset)
+        return Span(self.text.rfind("\n", 0, offset) + 1, len(self.text) if end < 0 else end)
+
+    def whereabouts(self, line: int) -> dict[str, str]:
+        return {self.part: str(line)} if self.part else dict(self.about)
 
     def problem(self, offset: int, message: str) -> Problem:
         return Problem(str(self.path), self.line_at(offset), message)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from studycli.anki import advice, package
 from studycli.anki.notes import AnkiNote, Converter
 from studycli.anki.notices import Notices, text_digest, with_notice
+from studycli.anki.progress import Progress
 from studycli.notes.loaded import LoadedNotes
 from studycli.store.database import transaction
 from studycli.store.exports import Exported, dated, read_exports, save_exports, save_listed, take_removed
@@ -31,6 +32,7 @@ def write(
     output: Path,
     database: sqlite3.Connection,
     now: int,
+    progress: Progress | None = None,
 ) -> Messages:
     """If the package cannot be written, nothing is recorded."""
     key = cache(file_key)
@@ -49,7 +51,9 @@ def write(
         former_files = {earlier[id].file for id in current if id in earlier}
         removed = take_removed(database, former_files, paths, set(map(key, loaded.doubtful_files)))
         save_exports(database, {id: each for id, each in current.items() if earlier.get(id) != each})
-        package.save(notes, {id: each.modified for id, each in current.items()}, converted.media.files, output)
+        package.save(
+            notes, {id: each.modified for id, each in current.items()}, converted.media.files, output, progress
+        )
         latest = earlier | {id: earlier[id]._replace(is_removed=True) for id in removed} | current
         update = update_ledgers(loaded.documents, paths, Records(database).all, latest, current)
         save_listed(database, update.listed)

@@ -13,7 +13,7 @@ from studycli.anki.media import Media
 from studycli.anki.untypeset import Untypeset
 from studycli.deck import Note, NoteKind
 from studycli.latex.macros import macros_in
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.obsidian import image_sizes
 from studycli.source import Problem, StudyError
 

@@ -7,7 +7,7 @@ from studycli.anki.mathjax import MathJax
 from studycli.anki.undefined import NAME
 from studycli.deck import Note
 from studycli.latex.expansion import Macro
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.source import Problem, Span
 
 _UNSUPPORTED = re.compile(

@@ -25,12 +25,12 @@ from studycli.maths.slips.generate import Slip, slips
 from studycli.maths.trial import Link
 from studycli.maths.worlds.plain import PLAIN
 from studycli.maths.worlds.points import uniforms
-from studycli.notes.loaded import Document, LoadedNotes
+from studycli.notes.document import Document
 from studycli.prose.problems import problem_in
 from studycli.prose.sentences import Side, Statement
 from studycli.prose.text import Prose
 from studycli.references.catalogue import LIBRARY_ALONE, References
-from studycli.source import Source, Span
+from studycli.source import Span
 
 SLIPS_PER_SIDE = 6
 _SCALES = (number(2), Node(Op.DIVIDE, (number(1), number(2))), number(-1))
@@ -107,11 +107,7 @@ class _Audit:
                 yield from (_Edit(span, to_latex(slip.tree), slip.describe()) for slip in islice(real, SLIPS_PER_SIDE))
 
     def _edited(self, edit: _Edit) -> Document:
-        source = self.document.source
-        text = (
-            source.text[: edit.span.start] + fitted(self.document, edit.span, edit.latex) + source.text[edit.span.end :]
-        )
-        return LoadedNotes().add(Source(source.path, text), self.document.dialect)
+        return self.document.edited(edit.span, fitted(self.document, edit.span, edit.latex))
 
     def _on_card(self, edit: _Edit) -> tuple[int, list[Claim]]:
         """How many faults the edited card has, and its claims. Judging it alone is much quicker than the file."""

@@ -132,7 +132,7 @@ def open_answers(prose: Prose, claims: Sequence[Claim], tested: Tested) -> dict[
 class _CardAnswer:
     def __init__(self, prose: Prose, card: Card, claims: Sequence[Claim], tested: Tested) -> None:
         self.prose, self.card, self.claims, self.tested = prose, card, claims, tested
-        statements = prose.statements_in(card.span)
+        statements = prose.main_statements(card)
         # Either side of a two-way note may be the answer.
         self.asked = [] if card.kind is NoteKind.TWO_WAY else prose.question_of(card)
         self.answered = statements[len(self.asked) :]

@@ -49,6 +49,7 @@ def claim_at(
         kind=kind,
         latex=prose.quote(whole or own),
         offsets=own,
+        where=document.source.whereabouts(place.line),
     )
 
 

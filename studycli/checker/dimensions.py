@@ -53,7 +53,7 @@ def findings(prose: Prose, statement: Statement) -> Iterator[tuple[Side, Finding
     card, trees = statement.card, list(filter(None, statement.trees[:2]))
     if statement.signs[:1] not in ("=", "") or role_of(statement).is_condition or prose.is_in_question(statement):
         return
-    front = shape_of(card.front) if card and not statement.signs and shape_of(card.back) == "$" else ""
+    front = shape_of(card.front) if card and not statement.signs and shape_of(card.answer) == "$" else ""
     if unit := _ASKS_FOR_UNIT.fullmatch(front):
         yield from _of_unit(statement, opening(front[unit.start("quantity") :].split()), "si" in front.split())
     elif len(trees) == 1 + bool(statement.signs) and trees[-1].args and (statement.signs or front):

@@ -14,7 +14,7 @@ from studycli.checker.rules.table import RULE
 from studycli.checker.scope import Scope
 from studycli.checker.waivers import apply_waivers
 from studycli.maths.errors import is_past_limit
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.regions import RegionKind
 from studycli.prose.sentences import Statement
 from studycli.prose.text import Prose
@@ -78,6 +78,6 @@ def _add_faults(prose: Prose, report: FileReport) -> set[Location]:
             report.claims.append(claim_at(prose, error.span, broken.found(error=error), whole=region.inner))
     for region in scan.regions:
         if region.kind is RegionKind.UNCLOSED and (opener := region.span.of(scan.text))[0] in "$\\":
-            rest = Span(region.span.start, source.line_span(source.line_at(region.span.start)).end)
+            rest = Span(region.span.start, source.row_at(region.span.start).end)
             report.claims.append(claim_at(prose, region.span, broken.found(f"`{opener}` is never closed"), whole=rest))
     return warned

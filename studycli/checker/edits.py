@@ -15,7 +15,7 @@ from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node
 from studycli.maths.slips.generate import Slip
 from studycli.maths.slips.repair import DIRECTION, Repair
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.prose.sentences import Side
 from studycli.prose.text import Prose
 from studycli.source import Span

@@ -80,6 +80,8 @@ class Claim(Finding):
     latex: str
     # Of the same text as its lines, in characters.
     offsets: Span
+    # What helps to find it where a line does not: a notebook's `cell`, or an Anki `deck`, `note` and `search`.
+    where: Mapping[str, str] = field(default_factory=dict)
 
 
 class ClaimIndex:

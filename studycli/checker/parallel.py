@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from studycli.checker.findings import FileReport
 from studycli.notes.comments import CLAUSES, keyword_at
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.regions import RegionKind
 from studycli.references.catalogue import LIBRARY_ALONE, References
 

@@ -8,7 +8,7 @@ from studycli.checker.parallel import check_all
 from studycli.checker.strict import Shortfall, shortfalls
 from studycli.checker.summary import Summary, summarise
 from studycli.deck import CardId
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.references.catalogue import LIBRARY_ALONE, References
 from studycli.source import Problem, StudyError
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from studycli.checker.findings import Claim, ClaimKind, OpenAnswer, Verdict
 from studycli.deck import Card, CardId
@@ -11,7 +11,7 @@ from studycli.latex.atoms import AtomKind, solid
 from studycli.latex.layout import lay_out
 from studycli.latex.tokens import LatexError
 from studycli.notes.dialects.hidden import REMEDY
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.regions import Region
 from studycli.source import Span
 
@@ -44,6 +44,7 @@ class Shortfall:
     reason: str
     # What would settle it.
     remedy: str
+    where: Mapping[str, str] = field(default_factory=dict)
 
 
 def _is_lone_symbol(formula: Region, text: str) -> bool:
@@ -109,7 +110,7 @@ def shortfalls(
         for note in document.notes:
             card = note.cards[0]
             own += [
-                Shortfall(file, line, card.id, note.front, reason, remedy)
+                Shortfall(file, line, card.id, note.front, reason, remedy, document.source.whereabouts(line))
                 for line, reason, remedy in _of_card(document, card, by_card[file, card.id], open_answers.get(card.id))
             ]
         found += sorted(own, key=lambda shortfall: shortfall.line)

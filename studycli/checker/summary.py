@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from studycli.checker.findings import Claim, Verdict
 from studycli.deck import CardId
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def summarise(claims: Sequence[Claim], documents: Sequence[Document], partly_che
     # A note's claims are on the first of its cards, and count for them all.
     siblings = {note.cards[0].id: len(note.cards) for document in documents for note in document.notes}
     return Summary(
-        files=len(documents),
+        files=len({document.source.path for document in documents}),
         claims=len(claims),
         **{verdict.value: counts[verdict] for verdict in Verdict},
         suspect=sum(claim.suspect for claim in claims),

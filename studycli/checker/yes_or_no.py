@@ -22,7 +22,7 @@ _OPENING, _QUALIFIED = re.compile(r"\W*(\w+)[*_\s]*(?:[,.:;!，。—–-]|$)"),
 
 def opening_of(card: Card) -> str:
     """The first word of its back, if that stands by itself as "Yes," does."""
-    return found[1] if (found := _OPENING.match(card.back.lower())) else ""
+    return found[1] if (found := _OPENING.match(card.answer.lower())) else ""
 
 
 def yes_or_no(placed: PlainLink, usual: Finding) -> Finding:
@@ -37,12 +37,12 @@ def yes_or_no(placed: PlainLink, usual: Finding) -> Finding:
     if usual.verdict is Verdict.VERIFIED:
         is_wrong = (
             said in NO
-            and not MATRICES.search(f"{front} {card.back.lower()}")
+            and not MATRICES.search(f"{front} {card.answer.lower()}")
             and "both sides defined" not in usual.assumptions
         )
         return (
             RULE["wrong-yes-or-no"].found("the answer is no, but it holds")
-            if is_wrong and shape_of(card.back) in NO
+            if is_wrong and shape_of(card.answer) in NO
             else usual
         )
     context = next(subjects_of(placed), placed.context)
@@ -56,7 +56,7 @@ def yes_or_no(placed: PlainLink, usual: Finding) -> Finding:
     refutation = (
         worded(RULE["wrong-answer"], Grounds(outcome=failure), link) if is_clear and not link.other_reading else None
     )
-    if not refutation or (said in YES and _QUALIFIED.search(shape_of(card.back))):
+    if not refutation or (said in YES and _QUALIFIED.search(shape_of(card.answer))):
         return usual
     found = (
         RULE["rightly-denied"].found()

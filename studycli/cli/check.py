@@ -11,7 +11,7 @@ from studycli.cli.checking import check_documents
 from studycli.cli.loading import finish, read_notes
 from studycli.cli.options import Against, Database, Dialect, NoLibrary
 from studycli.loading import load_references
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.references.catalogue import References
 
 if TYPE_CHECKING:
@@ -28,7 +28,11 @@ class CheckFormat(StrEnum):
 def check(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH", readable=False, help="Files of notes, or folders to search for them."),
+        typer.Argument(
+            metavar="PATH",
+            readable=False,
+            help="Notes or Anki decks, folders to search for notes, or - for standard input.",
+        ),
     ] = None,
     format: Annotated[
         CheckFormat, typer.Option(help="Text to read, JSON for programs, or workflow annotations.")
@@ -72,7 +76,7 @@ def check(
     elif format is CheckFormat.GITHUB:
         print_annotations(report, planted)
     else:
-        print_report(report, planted, {str(each.source.path): each.source for each in documents}, verbose)
+        print_report(report, planted, documents, verbose)
     finish(loaded, not report.passed)
 
 

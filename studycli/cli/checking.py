@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from studycli.deck import NoteId
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.references.catalogue import References
 
 if TYPE_CHECKING:

@@ -5,12 +5,16 @@ from typing import Annotated
 import typer
 
 from studycli.cli.saving import refuse_to_overwrite, save
+from studycli.notes.document import ANKI
 from studycli.notes.loaded import load
 from studycli.source import StudyError
 
 
 def draft(
-    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="Lecture notes, as Markdown or text.")],
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", readable=False, help="Lecture notes, as Markdown, text, TeX or a notebook."),
+    ],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE.md", help="Where to save the deck, or else it is printed."),
@@ -26,8 +30,10 @@ def draft(
     loaded = load([file])
     if loaded.errors:
         raise StudyError(loaded.errors[0])
+    if loaded.documents[0].format == ANKI:
+        raise StudyError(f"{file}: this is an Anki deck already; `studycli quiz` and `studycli check` take it as it is")
     if output and output.exists():
-        if output.samefile(file):
+        if file.exists() and output.samefile(file):
             raise StudyError(f"{output}: the deck would replace the notes that it is drafted from; name another file")
         refuse_to_overwrite(output, force)
     if loaded.cards:

@@ -1,16 +1,18 @@
 import time
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from studycli.cli.checking import refuted_notes, warn_and_word, word
-from studycli.cli.loading import finish, read_notes, require_cards
+from studycli.cli.loading import finish, named_in, read_notes, refuse_piped, require_cards
 from studycli.cli.options import Against, Database, Dialect, NoLibrary, Paths
 from studycli.deck import Note, NoteId
 from studycli.loading import load_references
-from studycli.notes.loaded import Document, LoadedNotes
+from studycli.notes.document import ANKI, Document
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import StudyError
 
 
@@ -29,6 +31,9 @@ def export(
             " By default they are left out unless they were exported before.",
         ),
     ] = None,
+    with_history: Annotated[
+        bool, typer.Option("--with-history", help="Put your answers and schedules in too, for cards new to Anki.")
+    ] = False,
     against: Against = None,
     no_library: NoLibrary = False,
     dialect: Dialect = None,
@@ -40,13 +45,17 @@ def export(
     from studycli.anki.export import write
     from studycli.anki.notes import Converter
     from studycli.anki.notices import kept_notices
+    from studycli.cli.export_history import HOW_TO_IMPORT, progress_of
     from studycli.store.database import connect
     from studycli.store.exports import read_exports
+    from studycli.store.history import History
     from studycli.ui.console import note, out, plural, styled, warn
 
     if output.suffix.lower() != ".apkg":
         raise StudyError(f"{output}: the name of the output must end in .apkg")
+    refuse_piped(paths, "a later export could not tell which notes to update")
     loaded = read_notes(paths, dialect, db, to_study=True)
+    _leave_out_anki_decks(loaded, paths)
     require_cards(loaded, paths, "export")
     references = load_references(against or [], loaded.documents, not no_library)
     with connect(db, verify=False) as database:
@@ -70,9 +79,11 @@ def export(
     warn(converted.warnings)
     notices = kept_notices(converted.notes, earlier, check_quietly) if no_check else found
     with connect(db, verify=False) as database:
-        said = write(loaded, converted, notices, paths, output, database, int(time.time()))
+        now, by_id = datetime.now(UTC), {each.id: each for each in loaded.notes}
+        progress = progress_of(converted.notes, by_id, History(database), now) if with_history else None
+        said = write(loaded, converted, notices, paths, output, database, int(time.time()), progress)
     warn(said.warnings)
-    warn(said.notes, "note")
+    warn([*said.notes, *[HOW_TO_IMPORT] * with_history], "note")
     if twice := [each for each in synced if each.id in wanted and each.id not in earlier]:
         warn([synced_twice(twice)])
     if skipped and not skip_synced:
@@ -84,6 +95,18 @@ def export(
     left_out = f", leaving out {plural(len(skipped), 'synced note')}" if skipped else ""
     out.print(styled(f"Wrote {cards} in {decks}{media} to {output}{left_out}"), soft_wrap=True)
     finish(loaded)
+
+
+def _leave_out_anki_decks(loaded: LoadedNotes, paths: Sequence[Path]) -> None:
+    from studycli.ui.console import note
+
+    reason = "it is an Anki deck, and importing an export of it would duplicate or overwrite its notes"
+    decks = [each for each in loaded.documents if each.format == ANKI]
+    if named := named_in(decks, paths):
+        raise StudyError(f"{named[0].source.path}: not exported: {reason}. Anki imports the file itself.")
+    for path in dict.fromkeys(each.source.path for each in decks):
+        note(f"{path}: left out: {reason}")
+    loaded.documents[:] = [each for each in loaded.documents if each.format != ANKI]
 
 
 def _holding(loaded: LoadedNotes, notes: Container[NoteId]) -> list[Document]:

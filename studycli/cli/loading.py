@@ -3,15 +3,18 @@
 import gc
 import os
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import typer
 
 from studycli.deck import CardId
 from studycli.loading import keep_identities, load_notes
-from studycli.notes.loaded import Document, LoadedNotes
+from studycli.notes.document import STANDARD_INPUT, Document
+from studycli.notes.finding import SUFFIXES
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import StudyError
 
 
@@ -44,18 +47,28 @@ def read_with_moves(
     if loaded.errors and not loaded.documents:
         raise typer.Exit(2)
     if not loaded.documents:
-        warn([f"no .md, .markdown or .txt file in {', '.join(map(str, paths))}"])
+        kinds, places = ", ".join(SUFFIXES), ", ".join(map(str, paths))
+        warn([f"no file of notes ({kinds}) in {places}; an Anki deck is read only if it is named"])
     if to_study:
         add_drafts(loaded, paths)
     return loaded, keep_identities(loaded, paths, db, to_study and bool(loaded.notes))
 
 
+def refuse_piped(paths: Sequence[Path], reason: str) -> None:
+    if STANDARD_INPUT in paths:
+        raise StudyError(f"-: cannot take standard input, since {reason}; save the cards to a file")
+
+
+def named_in(documents: Iterable[Document], paths: Sequence[Path]) -> list[Document]:
+    """The others were found in a folder."""
+    named, real = set(map(os.path.realpath, paths)), cache(os.path.realpath)
+    return [each for each in documents if real(each.source.path) in named]
+
+
 def add_drafts(loaded: LoadedNotes, paths: Sequence[Path]) -> None:
     """Draft each file that has no cards and is named in `paths`, not just found in a folder."""
-    named = {os.path.realpath(path) for path in paths}
-    for document in list(loaded.documents):
-        if not document.notes and os.path.realpath(document.source.path) in named:
-            _add_draft(loaded, document)
+    for document in named_in([each for each in loaded.documents if not each.notes], paths):
+        _add_draft(loaded, document)
 
 
 def _add_draft(loaded: LoadedNotes, lecture: Document) -> None:

@@ -22,7 +22,8 @@ def _known_dialect(name: str | None) -> str | None:
 
 
 Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH", readable=False, help="Files of notes, or folders to search for them.")
+    list[Path],
+    typer.Argument(metavar="PATH", readable=False, help="Notes or Anki decks, or folders to search for notes."),
 ]
 Dialect = Annotated[
     str | None,

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from studycli.cli.loading import finish, read_notes, require_cards
+from studycli.cli.loading import finish, read_notes, refuse_piped, require_cards
 from studycli.cli.options import Against, Database, Deck, Dialect, NoLibrary, Paths, Tag
 from studycli.loading import load_references
 from studycli.study.modes import Mode
@@ -35,18 +35,21 @@ def quiz(
     from studycli.cli.quiz_notes import QuizNotes
     from studycli.store.database import connect
     from studycli.store.history import History
+    from studycli.study import seeding
     from studycli.study.plan import Options
     from studycli.study.selection import bring_back, only_leeches, select
     from studycli.study.session import Session
     from studycli.ui.console import out, plural
     from studycli.ui.quiz import run_quiz
 
+    refuse_piped(paths, "a quiz reads its keys from there")
     notes = QuizNotes(lambda: read_notes(paths, dialect, db, to_study=True))
     require_cards(notes.loaded, paths, "quiz")
     references = load_references(against or [], notes.loaded.documents, not no_library)
     cards = select(notes.loaded.cards, deck, tag, search)
     with connect(db, verify=False) as database:
-        history, now = History(database), datetime.now(UTC)
+        history, now = History(database, seeding.suspended_in(notes.loaded.past)), datetime.now(UTC)
+        seeding.seed(history, cards, notes.loaded.past)
         if leeches:
             cards = only_leeches(cards, history)
         if unsuspend:

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -15,8 +16,9 @@ def stats(
     db: Database = None,
 ) -> None:
     """Show what is due, the coming load, a calendar of reviews, retention and the weakest cards."""
-    from studycli.store.database import connect
+    from studycli.store.database import connect, scratch_copy
     from studycli.store.history import History
+    from studycli.study.seeding import seed, suspended_in
     from studycli.study.selection import select
     from studycli.study.stats import gather
     from studycli.ui.console import print_json
@@ -28,8 +30,12 @@ def stats(
     # A card whose id still holds another's history has none of its own yet.
     stored_as = {old: CardId(f"{old} new") for old in moves} | {new: old for old, new in moves.items()}
     cards = [replace(card, id=stored_as[card.id]) if card.id in stored_as else card for card in cards]
-    with connect(db, create=False, verify=False) as database:
-        found = gather(cards, History(database), datetime.now(UTC))
+    with (
+        connect(db, create=False, verify=False) as stored,
+        scratch_copy(stored) if loaded.past else nullcontext(stored) as database,
+    ):
+        seed(history := History(database, suspended_in(loaded.past)), cards, loaded.past)
+        found = gather(cards, history, datetime.now(UTC))
     if format is Format.JSON:
         print_json(as_json(found))
     else:

@@ -20,7 +20,8 @@ from studycli.draft.reading.markup import DISPLAY, ELSEWHERE
 from studycli.draft.refuted_formulas import tainted_formulas
 from studycli.draft.rules import RULES
 from studycli.draft.symbols import Symbols
-from studycli.notes.loaded import Document, LoadedNotes
+from studycli.notes.document import Document
+from studycli.notes.loaded import LoadedNotes
 from studycli.references.catalogue import References
 from studycli.source import Problem, Source, Span
 
@@ -46,7 +47,10 @@ class Draft:
 
 
 def draft_deck(document: Document) -> Draft:
-    return _Drafting(document).draft()
+    # TeX's own markup says what kind of block each is.
+    return _Drafting(
+        replace(document, scan=document.unblanked, sections=()) if document.unblanked else document
+    ).draft()
 
 
 def replace_with_draft(loaded: LoadedNotes, lecture: Document) -> Draft:

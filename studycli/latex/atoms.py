@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from studycli.latex.symbols import RARE_SIGNS
 from studycli.latex.tags import Tag
 from studycli.latex.tokens import LatexError
 from studycli.source import Span
@@ -113,7 +114,7 @@ def without_scripts(sign: Atom) -> Atom:
 
 
 def unreadable(atom: Atom) -> LatexError:
-    if atom.kind is AtomKind.UNKNOWN:
+    if atom.kind is AtomKind.UNKNOWN and atom.text not in RARE_SIGNS:
         return LatexError(f"unknown command `{atom.text}`", atom.span, malformed=True)
     if atom.is_sign("()[]{}⟨⟩|‖"):
         return LatexError(f"this `{atom.text}` has no partner", atom.span)

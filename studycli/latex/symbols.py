@@ -47,13 +47,14 @@ SIGNS = table("""
     △:triangle,bigtriangleup ▽:bigtriangledown,triangledown □:square,Box ■:blacksquare,qed ◇:Diamond,lozenge
     ✓:checkmark ∁:complement ♯:sharp ♭:flat ♣:clubsuit ♠:spadesuit ♡:heartsuit ♢:diamondsuit §:S ¶:P
     …:dots,ldots,dotsc,dotso ⋯:cdots,dotsb,dotsm,dotsi ⋮:vdots ⋱:ddots ::colon .:ldotp
-    ∑:sum ∏:prod ∐:coprod ∫:int ∬:iint ∭:iiint ∮:oint ∯:oiint ∰:oiiint ⋃:bigcup ⋂:bigcap ⋀:bigwedge ⋁:bigvee ⨁:bigoplus
+    ∑:sum ∏:prod ∐:coprod ∫:int,smallint  ∬:iint ∭:iiint ∮:oint ∯:oiint ∰:oiiint ⋃:bigcup ⋂:bigcap ⋀:bigwedge
+    ⋁:bigvee ⨁:bigoplus
     ⨂:bigotimes ⨆:bigsqcup ⨀:bigodot {:{,lbrace }:},rbrace [:lbrack ]:rbrack ⟨:langle ⟩:rangle ⌊:lfloor
     ⌋:rfloor ⌈:lceil ⌉:rceil ⟦:llbracket ⟧:rrbracket |:vert,lvert,rvert ‖:|,Vert,lVert,rVert
     %:% $:$ #:# &:& _:_
 """)
 
-# Signs that can be shown, though the checker takes their commands for unknown ones.
+# Signs that can be shown, though the checker gives them no meaning.
 RARE_SIGNS = table("""
     ★:bigstar ⊄:nsubset ⊉:nsupseteq ⊏:sqsubset ⊐:sqsupset ⊬:nvdash ⊭:nvDash ⊩:Vdash ⊻:veebar ⊼:barwedge ⊞:boxplus
     ⊠:boxtimes ⊛:circledast ≀:wr ⨿:amalg ⨄:biguplus ∯:oiint ⋘:lll ⋙:ggg ≶:lessgtr ≷:gtrless ⫫:Perp ↕:updownarrow
@@ -104,9 +105,9 @@ SIDED_BARS = table("open:lvert,lVert close:rvert,rVert")
 # Commands that change nothing in what a formula says, with the number of arguments to drop.
 COSMETIC = dict.fromkeys(
     commands("""
-        displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag ! hline strut
+        displaystyle textstyle scriptstyle scriptscriptstyle limits displaylimits nolimits nonumber notag ! hline strut
         mathstrut allowbreak small large Large LARGE huge Huge tiny normalsize footnotesize scriptsize relax
-        negthinspace hfill qedhere boxed mathop mathrel mathbin mathord mathopen mathclose mathpunct
+        negthinspace hfill qedhere boxed mathop mathinner mathrel mathbin mathord mathopen mathclose mathpunct
         mathclap mathllap mathrlap smash ensuremath
     """),
     0,

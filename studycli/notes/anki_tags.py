@@ -21,7 +21,8 @@ _FORMULAS = [
         # Other programs take the same tags for a formula's delimiters. It has a sign of maths, and no prose.
         (
             RegionKind.INLINE,
-            rf"(?=.*[\\^_=<>+])(?!\\(?:text|emph|begin)|[^\\]*[a-zA-Z]{{3}} [a-zA-Z]{{2}})({_UNDELIMITED})",
+            rf"(?=.*[\\^_=<>+])(?!.*\\item\b)"
+            rf"(?!\\(?:text|emph|begin)|[^\\]*[a-zA-Z]{{3}} [a-zA-Z]{{2}})({_UNDELIMITED})",
         ),
     )
 ]

@@ -14,6 +14,7 @@ from studycli.notes.stamps import read_schedules
 from studycli.source import Span
 
 MAX_CARD_LENGTH = 50_000
+TOO_LONG = f"this card is over the limit of {MAX_CARD_LENGTH:,} characters"
 
 _PASTED_IMAGE = re.compile(r";base64,[\w+/=]+")
 _STAMP_NAMES = {"anki": "Anki id", "schedule": "review schedule", "pin": "id"}
@@ -31,7 +32,7 @@ def _fits(page: Page, entry: WrittenCard) -> bool:
     text = entry.span.of(page.text)
     if len(text) <= MAX_CARD_LENGTH or len(_PASTED_IMAGE.sub("", text)) <= MAX_CARD_LENGTH:
         return True
-    page.warn(entry.span.start, f"this card is over the limit of {MAX_CARD_LENGTH:,} characters, so it is left out")
+    page.warn(entry.span.start, f"{TOO_LONG}, so it is left out")
     return False
 
 

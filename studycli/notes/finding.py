@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from studycli.notes.places import real
+from studycli.notes.places import MACRO_FILES, real
 from studycli.source import Problem
 
-SUFFIXES = (".md", ".markdown", ".txt")
+SUFFIXES = (".md", ".markdown", ".txt", ".qmd", ".rmd", ".tex", ".ipynb")
 
 
 def walk(root: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[tuple[list[Path], list[Path]]]:
@@ -54,7 +54,7 @@ class Search:
         for files, links in walk(folder, self._record):
             self._links += ((link, given) for link in links)
             for file in sorted(files, key=os.path.islink):
-                if file.name.lower().endswith(SUFFIXES):
+                if file.name.lower().endswith(SUFFIXES) and file.name not in MACRO_FILES:
                     self._found.setdefault(os.path.realpath(file), (file, given))
                 elif not file.suffix and not os.path.exists(file):  # noqa: PTH110 - Path.exists may raise
                     self.warnings.append(Problem(str(file), None, "this link leads nowhere, so nothing in it is read"))

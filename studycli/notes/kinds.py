@@ -1,18 +1,12 @@
-"""Refuse a file that is not notes, and say what it is. Read as Markdown, it would pass any check."""
+"""Say what a file is, if it is not notes. Read as Markdown, it would pass any check."""
 
 import re
-from contextlib import suppress
-from pathlib import Path
-
-from studycli.source import Problem, Source, StudyError
 
 # Each kind's suffixes, and how its content starts. Any other file is taken for text.
 _KINDS = {
     "a PDF": ("pdf", rb"%PDF-\d"),
     "a PostScript or DVI file": ("ps eps dvi", rb"%!PS-"),
-    "an Anki package": ("apkg colpkg", rb"PK\x03\x04.{26}(?:collection\.anki2|meta)"),
-    "an Anki collection": ("anki2 anki21 anki21b", None),
-    "a Jupyter notebook": ("ipynb", rb'\s*\{\s*"(?:cells"\s*:\s*\[|nbformat"\s*:)'),
+    "a part of an Anki package": ("anki21b", None),
     "a Mathematica notebook": ("nb", None),
     "a Word document": ("doc docx docm dotx", None),
     "an office file": (
@@ -34,25 +28,9 @@ _KINDS = {
     "an XML file": ("xml enex opml", None),
 }
 _BY_SUFFIX = {f".{suffix}": kind for kind, (suffixes, _) in _KINDS.items() for suffix in suffixes.split()}
-_HEAD_BYTES = 100
 
 
-def read_as_notes(path: Path) -> Source:
-    """Raises `StudyError` if it cannot be read, or is of another kind."""
-    if kind := _kind(path):
-        raise StudyError(Problem(str(path), None, f"this is {kind}, not notes in Markdown or plain text"))
-    return Source.read(path)
-
-
-def _kind(path: Path) -> str | None:
-    with suppress(OSError):
-        # A pipe can be read only once.
-        if path.is_file():
-            return _BY_SUFFIX.get(path.suffix.lower()) or _by_content(path)
-    return None
-
-
-def _by_content(path: Path) -> str | None:
-    with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-    return next((kind for kind, (_, start) in _KINDS.items() if start and re.match(start, head, re.DOTALL)), None)
+def other_kind(suffix: str, head: bytes) -> str | None:
+    """`head` is the first bytes of a file, and is empty for a pipe."""
+    by_content = (kind for kind, (_, start) in _KINDS.items() if start and re.match(start, head, re.DOTALL))
+    return (_BY_SUFFIX.get(suffix) or next(by_content, None)) if head else None

@@ -3,50 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
-from studycli.deck import Card, Note, NoteId, note_id
-from studycli.notes.assembly import assemble
-from studycli.notes.dialects import read_cards
-from studycli.notes.dialects.base import Hiding
-from studycli.notes.directives import Marker
+from studycli.deck import Card, CardId, Note, NoteId, PastStudy, note_id
+from studycli.notes.document import ANKI, Contents, Document
 from studycli.notes.finding import Search
-from studycli.notes.folder import Folder, Folders
-from studycli.notes.kinds import read_as_notes
-from studycli.notes.page import Page
-from studycli.notes.regions import Scan
+from studycli.notes.folder import Folders
+from studycli.notes.formats import markdown, read_file
+from studycli.notes.formats.file import File
+from studycli.notes.places import real
 from studycli.source import Problem, Source, StudyError
 
 # Given the notes with a written id, those that are known to own theirs.
 Originals = Callable[[Sequence[Note]], Iterable[Note]]
-
-
-@dataclass(frozen=True)
-class Document:
-    source: Source
-    scan: Scan
-    body_start: int
-    sections: tuple[Marker, ...]
-    notes: tuple[Note, ...]
-    # The vault, or else the folder given. Media comes only from within it, or a linked folder that holds the note.
-    folder: Folder
-    # As asked for, or None if it was recognised.
-    dialect: str | None = None
-    # The comments that hold a card.
-    hidden: tuple[Hiding, ...] = ()
-
-    @cached_property
-    def cards(self) -> tuple[Card, ...]:
-        return tuple(card for note in self.notes for card in note.cards)
-
-    @property
-    def macros(self) -> str:
-        """LaTeX source with all the author's macro definitions in it, the file's own last, among other text."""
-        return f"{self.folder.preamble(self.source.path)}\n{self.scan.without_code}"
-
-    def find_file(self, target: str) -> Path | None:
-        return self.folder.find(target, self.source.path)
 
 
 @dataclass
@@ -55,6 +24,7 @@ class LoadedNotes:
     warnings: list[Problem] = field(default_factory=list)
     # Files that could not be read. The others are still done.
     errors: list[str] = field(default_factory=list)
+    past: dict[CardId, PastStudy] = field(default_factory=dict)
     _notes: dict[NoteId, Note] = field(default_factory=dict)
     # By file and line, the deck that a note's id is hashed from, where that is not its own.
     _hashed_decks: dict[tuple[Path, int], str] = field(default_factory=dict)
@@ -84,23 +54,34 @@ class LoadedNotes:
         self._notes = {note.id: note for note in self.notes}
 
     def add(self, source: Source, dialect: str | None = None) -> Document:
-        self._admit([self._read(source, dialect, Folders(), source.path.parent)])
+        """Some Markdown that is in no file."""
+        contents = markdown.contents_of(source, Folders().around(source.path, source.path.parent), dialect)
+        self.warnings += contents.warnings
+        self._admit(contents.documents)
         return self.documents[-1]
 
-    def _read(self, source: Source, dialect: str | None, folders: Folders, given: Path) -> Document:
-        folder = folders.around(source.path, given)
-        page = Page(source, folder, is_spaced=dialect == "spaced")
-        found = read_cards(page, dialect)
-        notes = assemble(page, found)
-        if (place := folders.places.of(source.path.parent)).is_linked:
-            unlinked = Source(place.real / source.path.name, source.text)
-            notes = self._hashed_as(notes, LoadedNotes()._read(unlinked, dialect, folders, place.real).notes)
-        self.warnings += filter(None, [page.front_matter.problem, *page.warnings])
-        scan = page.scan.blanking(found.markup)
-        sections = tuple(sorted([*page.headings, *found.sections]))
-        return Document(
-            source, scan, page.front_matter.end, sections, tuple(notes), folder, dialect, tuple(found.hidden)
-        )
+    def _read(self, path: Path, dialect: str | None, folders: Folders, given: Path) -> Contents:
+        contents = read_file(File(path, folders.around(path, given), dialect))
+        first, place = next(iter(contents.documents), None), folders.places.of(path.parent)
+        if first and first.is_tracked and place.is_linked:
+            unlinked = LoadedNotes()._read(place.real / path.name, dialect, folders, place.real).documents[0]
+            contents.documents[0] = replace(first, notes=tuple(self._hashed_as(first.notes, unlinked.notes)))
+        return contents
+
+    def _without_copies(self, contents: Contents, files: dict[NoteId, Path]) -> list[Document]:
+        """An Anki note is read from the first file that has it. `files` has those that were read."""
+        kept, copies = [], Counter[tuple[Path, Path]]()
+        for document in contents.documents:
+            path = document.source.path
+            if document.format != ANKI or (first := files.setdefault(document.notes[0].id, path)) == path:
+                kept.append(document)
+            else:
+                copies[path, first] += 1
+        for (path, first), count in copies.items():
+            self.warnings.append(
+                Problem(str(path), None, f"{count:,} of its notes are in {first} too, and are read from there")
+            )
+        return kept
 
     def _hashed_as(self, notes: Sequence[Note], unlinked: Sequence[Note]) -> list[Note]:
         """A link gives a note its deck but not its id, which is the same by whatever path the file is reached."""
@@ -117,7 +98,7 @@ class LoadedNotes:
         A written id goes before a hashed one. Of notes that carry the same, a known original keeps it, or else the one
         that it was hashed from.
         """
-        notes = [note for document in documents for note in document.notes]
+        notes = [note for document in documents if document.format != ANKI for note in document.notes]
         written = [note for note in notes if note.id_is_written]
         counts = Counter(note.id for note in written)
         known = originals(written) if originals and written else ()
@@ -126,8 +107,8 @@ class LoadedNotes:
             self._notes.setdefault(note.id, note)
         repeats = Counter[NoteId]()
         for document in documents:
-            own = tuple(self._told_apart(note, repeats) for note in document.notes)
-            self.documents.append(replace(document, notes=own))
+            own = (self._told_apart(note, repeats) for note in document.notes)
+            self.documents.append(document if document.format == ANKI else replace(document, notes=tuple(own)))
 
     def _told_apart(self, note: Note, repeats: Counter[NoteId]) -> Note:
         if (holder := self._notes[note.id]) is note:
@@ -149,9 +130,16 @@ class LoadedNotes:
 def load(paths: Iterable[Path], dialect: str | None = None, originals: Originals | None = None) -> LoadedNotes:
     search, folders, documents = Search(paths), Folders(), []
     loaded = LoadedNotes(warnings=list(dict.fromkeys(search.warnings)), errors=list(dict.fromkeys(search.errors)))
-    for file, given in search.files:
+    files, seen, anki_files = list(search.files), {real(file) for file, _ in search.files}, dict[NoteId, Path]()
+    for file, given in files:
         try:
-            documents.append(loaded._read(read_as_notes(file), dialect, folders, given))
+            contents = loaded._read(file, dialect, folders, given)
+            documents += loaded._without_copies(contents, anki_files)
+            loaded.warnings += contents.warnings
+            loaded.past = contents.past | loaded.past if contents.past else loaded.past
+            for included in (each for each in contents.included if real(each) not in seen):
+                seen.add(real(included))
+                files.append((included, given))
             folders.places.preamble(file)  # So that one which cannot be read is among the problems.
         except StudyError as error:
             loaded.errors.append(str(error))

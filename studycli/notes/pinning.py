@@ -12,7 +12,7 @@ from studycli.deck import Cloze, Note
 from studycli.notes.assembly import assemble
 from studycli.notes.dialects import read_cards
 from studycli.notes.dialects.base import WrittenCard
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.obsidian import Replacement
 from studycli.notes.page import Page
 from studycli.notes.regions import RegionKind

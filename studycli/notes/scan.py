@@ -18,7 +18,7 @@ _NEARBY = 200
 # A noncharacter, which stands for the first one of Anki's opening tag.
 _TAG = "\ufdd2"
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]")
-_ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
+ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
 # Most formulas stay within a line, and have nothing in them that may be a price, code, a callout or further maths.
 _PLAIN = rf"(?:[^$\\\n`!{_TAG}]++|\\(?!text|mbox|tag)[^$\n`!])++"
 PLAIN_INLINE = rf"\$(?![\s\d=}}:])(?P<plain_inline>{_PLAIN})(?<!\s)\$(?!\d)"
@@ -29,7 +29,7 @@ _OPENER = re.compile(
       | \$\${{4,}}  # Too many to be delimiters.
       | \$\$(?P<plain_display>{_PLAIN})\$\$ | {PLAIN_INLINE}
       | \$\$(?P<display>) | \$(?!::)(?P<dollar>)
-      | \\(?: begin\{{(?P<name>{_ENVIRONMENTS})\}}(?P<environment>)
+      | \\(?: begin\{{(?P<name>{ENVIRONMENTS})\}}(?P<environment>)
             | \[(?P<square>) | \((?P<bracket>) | \\[(\[](?P<doubled>) | . )""",
     re.MULTILINE | re.VERBOSE,
 )

@@ -11,7 +11,7 @@ from studycli.latex.chains import Chain, Words, chains_of
 from studycli.latex.layout import lay_out
 from studycli.latex.macros import macros_in
 from studycli.latex.tokens import LatexError
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.regions import Region, RegionKind
 from studycli.notes.scan import scan
 from studycli.prose.cues import pattern, unspaced_word, words
@@ -170,7 +170,7 @@ class Prose:
         self.statements.append(statement)
 
     def is_struck_out(self, statement: Statement) -> bool:
-        line = self.document.source.line_span(self.document.source.line_at(statement.region.span.start))
+        line = self.document.source.row_at(statement.region.span.start)
         return self.document.scan.masked.count("~~", line.start, statement.region.span.start) % 2 == 1
 
     def quote(self, span: Span) -> str:
@@ -206,6 +206,10 @@ class Prose:
         formulas = list(dict.fromkeys(each.region for each in statements))
         asked = formulas[: sum(region.is_maths for region in scan(card.front).regions)] if formulas else []
         return [each for each in statements if each.region in asked]
+
+    def main_statements(self, card: Card) -> list[Statement]:
+        """Those of its question and its answer, without those of a remark that follows."""
+        return self.statements_in(Span(card.span.start, card.span.end - len(card.remark)))
 
     def is_in_question(self, statement: Statement) -> bool:
         return statement.card is not None and statement in self.question_of(statement.card)

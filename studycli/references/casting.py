@@ -16,6 +16,8 @@ from studycli.references.passage import Passage
 # Labels that only number a quantity, or mark it as the best one.
 _INDEX_LABEL = re.compile(r"[ijkmntl](?:[+-]\d)?|\*|ij")
 _COORDINATES = frozenset("xyz")
+# Their arguments tell them apart, and no custom does.
+_ANY_FUNCTION = frozenset("fgh")
 
 
 def _spellings(quantity: Quantity) -> list[tuple[str, int]]:
@@ -114,7 +116,10 @@ class Casting:
             return Fit.USED_OTHERWISE
         if ours.name == theirs.name:
             return Fit.CUSTOMARY
-        if roles and (customary := self.customary(theirs)):
+        if {ours.base, theirs.base} <= _ANY_FUNCTION and ours.arguments and ours.arguments == theirs.arguments:
+            return Fit.CUSTOMARY if roles.issuperset(self.customary(theirs) or [None]) else Fit.POSSIBLE
+        is_entry = theirs.is_family and ours.is_family and ours.base != theirs.base
+        if roles and (customary := self.customary(theirs) or (is_entry and self._spelt_with(theirs.base))):
             if roles.isdisjoint(customary):
                 return Fit.USED_OTHERWISE
             return Fit.CUSTOMARY if roles.issuperset(customary) else Fit.POSSIBLE

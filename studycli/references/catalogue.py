@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 
 if TYPE_CHECKING:
     from studycli.references.own_notes import OwnNotes

@@ -11,7 +11,7 @@ from studycli.latex.printer import sign
 from studycli.maths.matching.near_misses import edit_distance
 from studycli.maths.matching.pattern import Pattern
 from studycli.maths.matching.quantities import Quantity
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.regions import RegionKind
 from studycli.prose.keywords import words_in
 from studycli.prose.roles import is_denied

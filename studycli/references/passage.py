@@ -90,8 +90,8 @@ class Surroundings:
         if card.cloze:
             return [], ""
         if asked and len(asked) == len(self.prose.statements_in(card.span)):
-            is_named = card.kind is NoteKind.TWO_WAY or len(words_in(card.back)) <= _MAX_AFTER
-            return ([], card.back) if is_named else (asked, "")
+            is_named = card.kind is NoteKind.TWO_WAY or len(words_in(card.answer)) <= _MAX_AFTER
+            return ([], card.answer) if is_named else (asked, "")
         return asked, _in_words(card.front)
 
     def _gloss(self, statement: Statement) -> tuple[list[Quantity], Gloss] | None:

@@ -47,7 +47,8 @@ class Differing(NamedTuple):
         """One doubt makes it a suspect, and two leave it unlisted."""
         naming, difference = self.comparison.named.naming, self.difference
         has_lost = len(difference.card.used) < len(difference.reference.used)
-        if has_lost and difference.card.is_trivial:
+        is_other_value = len(difference.card.sides) == 1 and self.comparison.other_settings
+        if is_other_value or (difference.card.is_trivial and (has_lost or not difference.reference.is_trivial)):
             return self.is_sure
         if naming < Naming.CLOSE and not self.comparison.is_with_notes:
             return not (difference.doubt or has_lost) and difference.place != NOWHERE
@@ -161,10 +162,16 @@ class Search:
             or all(ours.name == theirs.name for ours, theirs, _ in match.pairs)
         )
         is_open = match.card.is_short or found.comparison.named.naming is Naming.NONE
-        if not (is_open and query.passage.statement.card) or is_beyond_doubt:
+        if not (is_open and query.passage.statement.card):
             return None
+        # The words just before it may name another result than the one that it is, though the question names both.
+        label = query.passage.label - found.comparison.entry.vocabulary - NEUTRAL
         others = (
-            each for each in self.named(query.passage) if each.naming is Naming.SURE and each != found.comparison.named
+            each
+            for each in self.named(query.passage)
+            if each.naming is Naming.SURE
+            and each != found.comparison.named
+            and (each.by & label or not is_beyond_doubt)
         )
         slips = (differing_from(query, query.against(each)) for each in islice(others, _MAX_SUSPECTED))
         return next((each for each in slips if each and each.difference.merit > Fit.POSSIBLE), None)

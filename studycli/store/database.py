@@ -46,6 +46,13 @@ def connect(path: Path | None, create: bool = True, verify: bool = True) -> Iter
 
 
 @contextmanager
+def scratch_copy(database: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+        database.backup(copy)
+        yield copy
+
+
+@contextmanager
 def transaction(database: sqlite3.Connection) -> Iterator[None]:
     """Takes the write lock at once, so that what is read inside cannot change before it is written."""
     database.execute("BEGIN IMMEDIATE")

@@ -1,14 +1,19 @@
 """Every answer given, the schedules that the answers led to, and the cards that are set aside."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import IntEnum
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from studycli.deck import CardId
 from studycli.store.database import transaction
+
+_SCHEDULE = "state, step, stability, difficulty, due, reviewed_at, lapses"
 
 
 class State(IntEnum):
@@ -47,6 +52,13 @@ class Review(NamedTuple):
     state_before: State
 
 
+class Answer(NamedTuple):
+    rating: Rating
+    mode: str
+    state_before: State
+    after: Schedule
+
+
 @dataclass(frozen=True)
 class Hold:
     """A card is buried until a time, or else suspended."""
@@ -55,8 +67,9 @@ class Hold:
 
 
 class History:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    def __init__(self, database: sqlite3.Connection, suspended: Iterable[CardId] = ()) -> None:
+        """`suspended` are so in the deck itself, which is not recorded here."""
+        self._database, self._suspended = database, set(suspended)
 
     def schedules(self) -> dict[CardId, Schedule]:
         return self._schedules("SELECT max(id) FROM reviews GROUP BY card")
@@ -65,12 +78,33 @@ class History:
         return self._schedules("SELECT max(id) FROM reviews WHERE card = ?", card).get(card)
 
     def _schedules(self, ids: str, *values: str) -> dict[CardId, Schedule]:
-        columns = "card, state, step, stability, difficulty, due, reviewed_at, lapses"
-        rows = self._database.execute(f"SELECT {columns} FROM reviews WHERE id IN ({ids})", values)
-        return {
-            card: Schedule(State(state), step, stability, difficulty, _time(due), _time(last), lapses)
-            for card, state, step, stability, difficulty, due, last, lapses in rows
-        }
+        rows = self._database.execute(f"SELECT card, {_SCHEDULE} FROM reviews WHERE id IN ({ids})", values)
+        return {card: _schedule(*memory) for card, *memory in rows}
+
+    def answers(self, card: CardId) -> list[Answer]:
+        query = f"SELECT grade, mode, state_before, {_SCHEDULE} FROM reviews WHERE card = ? ORDER BY id"
+        return [
+            Answer(Rating(grade), mode, State(before), _schedule(*memory))
+            for grade, mode, before, *memory in self._database.execute(query, [card])
+        ]
+
+    def revise(self, revisions: Mapping[CardId, Callable[[Sequence[Answer]], Sequence[Answer]]]) -> None:
+        """Replace the answers of some cards by what is made of them, all or none."""
+        with transaction(self._database) if revisions else nullcontext():
+            for card, revised in revisions.items():
+                if (after := revised(before := self.answers(card))) != before:
+                    kept = sum(takewhile(bool, map(eq, before, after)))
+                    later = "SELECT id FROM reviews WHERE card = ? ORDER BY id LIMIT -1 OFFSET ?"
+                    self._database.execute(f"DELETE FROM reviews WHERE id IN ({later})", (card, kept))
+                    for each in after[kept:]:
+                        self._add(card, each)
+
+    def _add(self, card: CardId, answer: Answer) -> int | None:
+        rating, mode, state_before, after = answer
+        given = card, _seconds(after.last_review), rating, mode, state_before
+        memory = after.state, after.step, after.stability, after.difficulty, _seconds(after.due), after.lapses
+        insert = "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        return self._database.execute(insert, given + memory).lastrowid
 
     def reviews(self, since: datetime | None = None) -> Iterator[Review]:
         query = "SELECT card, reviewed_at, grade, state_before FROM reviews WHERE reviewed_at >= ? ORDER BY id"
@@ -96,11 +130,7 @@ class History:
             if instead_of is not None and not self.take_back(card, instead_of):
                 return None
             before = self.schedule(card) or start
-            after = reschedule(before)
-            answer = card, _seconds(after.last_review), rating, mode, before.state if before else State.NEW
-            memory = after.state, after.step, after.stability, after.difficulty, _seconds(after.due), after.lapses
-            insert = "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            return self._database.execute(insert, answer + memory).lastrowid
+            return self._add(card, Answer(rating, mode, before.state if before else State.NEW, reschedule(before)))
 
     def take_back(self, card: CardId, review: int) -> bool:
         """Remove an answer, unless the card has had a later one, whose schedule rests on it."""
@@ -109,16 +139,18 @@ class History:
 
     def holds(self, now: datetime) -> dict[CardId, Hold]:
         rows = self._database.execute("SELECT card, until FROM holds WHERE until IS NULL OR until > ?", [_seconds(now)])
-        return {card: Hold(None if until is None else _time(until)) for card, until in rows}
+        stored = {card: Hold(None if until is None else _time(until)) for card, until in rows}
+        return stored | dict.fromkeys(self._suspended, Hold())
 
     def is_held(self, card: CardId, now: datetime) -> bool:
         query = "SELECT 1 FROM holds WHERE card = ? AND (until IS NULL OR until > ?)"
-        return self._database.execute(query, (card, _seconds(now))).fetchone() is not None
+        return card in self._suspended or self._database.execute(query, (card, _seconds(now))).fetchone() is not None
 
     def hold(self, card: CardId, hold: Hold) -> None:
         self._database.execute("INSERT OR REPLACE INTO holds VALUES (?, ?)", (card, _seconds(hold.until)))
 
-    def release(self, cards: Iterable[CardId]) -> None:
+    def release(self, cards: Collection[CardId]) -> None:
+        self._suspended.difference_update(cards)
         with transaction(self._database):
             self._database.executemany("DELETE FROM holds WHERE card = ?", ((card,) for card in cards))
 
@@ -134,6 +166,12 @@ class History:
         holds = [(heirs[card], until) for card, until in read("SELECT * FROM holds") if card in heirs]
         write("DELETE FROM holds WHERE card = ?", zip(heirs))
         write("INSERT OR REPLACE INTO holds VALUES (?, ?)", holds)
+
+
+def _schedule(
+    state: int, step: int | None, stability: float, difficulty: float, due: int, last: int, lapses: int
+) -> Schedule:
+    return Schedule(State(state), step, stability, difficulty, _time(due), _time(last), lapses)
 
 
 def _seconds(time: datetime | None) -> int | None:

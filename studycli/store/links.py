@@ -1,7 +1,7 @@
 """Recognise the edit that Obsidian makes to every link to a note when that note is renamed."""
 
 from studycli.deck import Note
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.obsidian import linked_notes
 from studycli.store.records import Entry
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from studycli.deck import Note
-from studycli.notes.loaded import Document, LoadedNotes, load
+from studycli.notes.document import Document
+from studycli.notes.loaded import LoadedNotes, load
 from studycli.store.records import Entry, FileState, file_key
 
 
@@ -44,7 +45,7 @@ class Survey:
         return entry.file in self.read or entry.file in self.gone
 
     def _add(self, documents: Iterable[Document]) -> None:
-        for document in documents:
+        for document in (each for each in documents if each.is_tracked):
             file = file_key(document.source.path)
             self.read[file] = FileState(_stamp(file) or "", document.dialect)
             self.documents[file] = document

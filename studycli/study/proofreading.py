@@ -10,7 +10,7 @@ from typing import NamedTuple
 from studycli.checker.findings import Claim, refuted_by_note
 from studycli.checker.parallel import PARALLEL_FROM, check_all, collect_rarely, workload
 from studycli.deck import CardId
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.references.catalogue import References
 from studycli.source import Problem
 

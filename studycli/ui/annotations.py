@@ -68,6 +68,7 @@ def _annotations(report: Report, planted: Audit) -> Iterator[_Annotation]:
             yield _Annotation("notice", *place, "Approximation", explained)
     for each in report.shortfalls or ():
         card = [f"card: {' '.join(each.question.split())}"] if each.question else []
+        card += map(": ".join, each.where.items())
         yield _Annotation(
             "error", each.file, (each.line, each.line), "Strict", (each.reason, *card, f"to settle: {each.remedy}")
         )

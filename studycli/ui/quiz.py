@@ -10,6 +10,7 @@ from typing import Protocol
 from rich.rule import Rule
 
 from studycli.deck import Card, CardId
+from studycli.notes.document import MARKDOWN, TEX
 from studycli.notes.loaded import LoadedNotes
 from studycli.references.catalogue import References
 from studycli.source import StudyError
@@ -21,6 +22,7 @@ from studycli.ui import quiz_screen as screen
 from studycli.ui.console import out, plural
 from studycli.ui.editor import edit
 from studycli.ui.keys import ENTER, SPACE, Keyboard, keyboard, uninterrupted
+from studycli.ui.pictures import open_pictures, pictures_in
 from studycli.ui.quiz_exercises import Asker, Posed, pose
 from studycli.ui.quiz_files import Files
 from studycli.ui.sides import CardSide
@@ -64,6 +66,8 @@ class _Quiz:
         # Warnings about the notes are on the screen, and are to stay in sight.
         self._has_read_notes = True
         self._is_revealed = False
+        # Those of the card that are on the screen.
+        self._pictures: list[str] = []
         self._keeps_to_mode = mode not in (Mode.AUTO, Mode.RECALL)
         # The cards that are to be asked in that mode, each with the exercise that showed it, until that is used.
         self._suited: dict[CardId, Posed | None] = {}
@@ -134,7 +138,7 @@ class _Quiz:
                 out.print()
 
     def _ask(self, card: Card) -> None:
-        schedule = self._session.schedule(card)
+        schedule, self._pictures = self._session.schedule(card), []
         self._new_page()
         screen.show_header(card, schedule, self._session.progress, self._session.options.cram)
         modes = () if self._is_revealed else modes_to_try(self._mode, schedule, self._rng)
@@ -169,6 +173,9 @@ class _Quiz:
     def _show(self, card: Card, markdown: str, style: str = "") -> None:
         if markdown:
             out.print(CardSide(markdown, self._files.macros(card)), style=style)
+            if pictures := pictures_in(markdown):
+                self._pictures += pictures
+                screen.say("Press p to open the pictures, or type :p in an answer.", "dim")
 
     def _recall(self, card: Card) -> None:
         if not self._is_revealed:
@@ -231,7 +238,13 @@ class _Quiz:
             case "u":
                 if not self._undo():
                     return screen.say(self._news.pop())
+            case "p":
+                for news in open_pictures(self._files.document(card), self._pictures):
+                    screen.say(news, "dim")
+                return None
             case "e":
+                if (format := self._files.document(card).format) not in (MARKDOWN, TEX):
+                    return screen.say(f"This card is in {format}, so edit it there.")
                 self._edit(card)
             case "-":
                 self._set_aside(card, Hold(tomorrow(_now())), "Buried until tomorrow.")

@@ -87,7 +87,7 @@ class Posed(NamedTuple):
 
 def pose(exercises: "Exercises", card: Card, mode: Mode, rng: Random) -> Posed | None:
     def is_partial(*keys: str) -> bool:
-        return not card.cloze and len(card.back) - sum(map(len, keys)) > _MUCH_MORE
+        return not card.cloze and len(card.answer) - sum(map(len, keys)) > _MUCH_MORE
 
     if mode is Mode.TYPE and (typed := exercises.typed(card)):
         return Posed(mode, typed.prompt, lambda asker: asker.type(typed), is_partial(typed.key))

@@ -2,12 +2,12 @@
 
 import sys
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from studycli.deck import Card, CardId
 from studycli.latex.expansion import Macro
 from studycli.latex.macros import macros_in
+from studycli.notes.document import Document
 from studycli.notes.loaded import LoadedNotes
 from studycli.references.catalogue import References
 from studycli.source import Problem
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Files:
     def __init__(self, loaded: LoadedNotes, references: References, waiting: Waiting, may_check_aside: bool) -> None:
         self._references, self._waiting, self._may_check_aside = references, waiting, may_check_aside
-        self._checks: dict[Path, Proofreading] = {}
+        self._checks: dict[Document, Proofreading] = {}
         # The cards whose answers were shown before their file's check was done.
         self.unchecked: dict[CardId, Card] = {}
         self.use(loaded)
@@ -32,28 +32,31 @@ class Files:
         """Start afresh, with the notes as they now are."""
         while self._checks:
             self._checks.popitem()[1].stop()
-        self._documents = {document.source.path: document for document in loaded.documents}
-        self._macros = cache(lambda file: macros_in(self._documents[file].macros))
+        self._documents = {card.id: document for document in loaded.documents for card in document.cards}
+        self._macros = cache(lambda document: macros_in(document.macros))
         self._refuted, self._exercises = cache(self._refuted_in), cache(self._exercises_in)
         self._warnings, self._warned_of = list[Problem](), set[CardId]()
         if self.unchecked:
             self.unchecked = {card.id: card for card in loaded.cards if card.id in self.unchecked}
 
+    def document(self, card: Card) -> Document:
+        return self._documents[card.id]
+
     def macros(self, card: Card) -> dict[str, Macro]:
-        return self._macros(card.file)
+        return self._macros(self.document(card))
 
     def exercises(self, card: Card) -> "Exercises":
         """Waits for the check, as does `is_refuted`."""
-        return self._exercises(card.file)
+        return self._exercises(self.document(card))
 
     def is_refuted(self, card: Card) -> bool:
-        return card.id in self._refuted(card.file)
+        return card.id in self._refuted(self.document(card))
 
     def try_check(self, card: Card) -> bool:
         """Check its file, and say whether that is done. A long one is checked while the quiz goes on."""
-        if self._check(card.file).is_running:
+        if self._check(self.document(card)).is_running:
             return False
-        self._refuted(card.file)
+        self._refuted(self.document(card))
         return True
 
     def refutations(self, card: Card) -> list["Claim"]:
@@ -62,7 +65,7 @@ class Files:
             self.unchecked[card.id] = card
             return []
         self.unchecked.pop(card.id, None)
-        claims = self._refuted(card.file).get(card.id, [])
+        claims = self._refuted(self.document(card)).get(card.id, [])
         # On one screen, the warning would only repeat the finding below it.
         if card.id not in self._warned_of and not (sys.stdout.isatty() and sys.stderr.isatty()):
             self._warned_of.add(card.id)
@@ -71,22 +74,22 @@ class Files:
         self._warnings = []
         return claims
 
-    def _check(self, file: Path) -> "Proofreading":
+    def _check(self, document: Document) -> "Proofreading":
         from studycli.study.proofreading import Proofreading
 
-        if file not in self._checks:
-            with self._waiting.on(f"Checking {file.name}"):
-                self._checks[file] = Proofreading(self._documents[file], self._references, self._may_check_aside)
-        return self._checks[file]
+        if document not in self._checks:
+            with self._waiting.on(f"Checking {document.source.path.name}"):
+                self._checks[document] = Proofreading(document, self._references, self._may_check_aside)
+        return self._checks[document]
 
-    def _refuted_in(self, file: Path) -> dict[CardId, list["Claim"]]:
-        with self._waiting.on(f"Checking {file.name}"):
-            faults = self._check(file).faults
+    def _refuted_in(self, document: Document) -> dict[CardId, list["Claim"]]:
+        with self._waiting.on(f"Checking {document.source.path.name}"):
+            faults = self._check(document).faults
         self._warnings += faults.warnings
         return faults.refuted
 
-    def _exercises_in(self, file: Path) -> "Exercises":
-        refuted = self._refuted(file)
+    def _exercises_in(self, document: Document) -> "Exercises":
+        refuted = self._refuted(document)
         from studycli.study.exercises import Exercises
 
-        return Exercises(self._documents[file], refuted)
+        return Exercises(document, refuted)

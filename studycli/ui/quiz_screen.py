@@ -35,6 +35,7 @@ _KEYS = {
     "1 2 3 4": "Again, Hard, Good, Easy",
     "u": "Undo, as many steps as you like",
     "e": "Edit the card",
+    "p": "Open its pictures in the system's viewer",
     "-": "Bury the card until tomorrow",
     "@": "Suspend it until --unsuspend",
     "q": "Stop. Every answer is saved",

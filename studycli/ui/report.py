@@ -10,6 +10,7 @@ from rich.text import Text
 from studycli.checker.findings import Claim, Finding, Verdict
 from studycli.checker.report import Report
 from studycli.checker.summary import Summary
+from studycli.notes.document import Document
 from studycli.source import Location, Source
 from studycli.ui.console import out, plural, safe, styled
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 _COLOURS = {Verdict.VERIFIED: "green", Verdict.REFUTED: "red", Verdict.STATED: "blue", Verdict.UNCHECKED: "yellow"}
 MAX_EXCERPT_LINES = 4
-_FIELDS = ("file", "line", "end_line", "card", "kind", "latex", *(each.name for each in fields(Finding)))
+_FIELDS = ("file", "line", "end_line", "card", "kind", "latex", "where", *(each.name for each in fields(Finding)))
 
 
 # The slips of an audit, or None if none was asked for.
@@ -50,12 +51,15 @@ def notice(finding: Finding, latex: str) -> str:
     return f"{latex}: {finding.reason}" + (f"; it {finding.repair}." if finding.repair else ".")
 
 
-def print_report(report: Report, planted: Audit, sources: Mapping[str, Source], verbose: bool) -> None:
+def print_report(report: Report, planted: Audit, documents: Sequence[Document], verbose: bool) -> None:
+    # An Anki deck is one file, with a document for each note.
+    sources: dict[str, Source] = {str(each.source.path): each.source for each in documents}
+    sources |= {each.cards[0].id: each.source for each in documents if each.source.about}
     for claim in report.claims:
         if claim.is_refuted:
             lines = [
                 _headline(claim),
-                *_excerpt(sources[claim.file], claim.span),
+                *_excerpt(sources.get(claim.card or "") or sources[claim.file], claim.span),
                 *_details(claim),
                 Text(),
             ]
@@ -96,6 +100,8 @@ def _print_suspect(claim: Claim) -> None:
     out.print(styled((f"    {claim.latex}", "dim")), no_wrap=True, overflow="ellipsis")
     if shown:
         out.print(styled((f"    {shown}", "dim")), soft_wrap=True)
+    if claim.where:
+        out.print(styled(("    " + "; ".join(map(": ".join, claim.where.items())), "dim")), soft_wrap=True)
 
 
 def _print_shortfall(shortfall: "Shortfall") -> None:
@@ -105,6 +111,8 @@ def _print_shortfall(shortfall: "Shortfall") -> None:
     out.print(styled(place, ("strict: ", "bold red"), shortfall.reason), soft_wrap=True)
     if shortfall.question:
         out.print(styled((f"{'card':>10}: ", "bold"), one_line(shortfall.question)), soft_wrap=True)
+    for line in _labelled({label: text for label, text in shortfall.where.items() if label != "note"}):
+        out.print(line, soft_wrap=True)
     out.print(styled((f"{'to settle':>10}: ", "bold"), shortfall.remedy), soft_wrap=True)
 
 
@@ -113,7 +121,7 @@ def _headline(claim: Claim) -> Text:
     return styled((f"{claim.file}:{claim.line}: ", "bold"), label, claim.reason)
 
 
-def details(finding: Finding) -> dict[str, str]:
+def details(finding: Claim) -> dict[str, str]:
     labelled = {
         "at": ", ".join(f"{name} = {value}" for name, value in finding.counterexample.items()),
         "left": finding.sides and finding.sides[0],
@@ -124,16 +132,24 @@ def details(finding: Finding) -> dict[str, str]:
         "note": finding.remark,
         "repair": finding.repair,
     }
-    return {label: text for label, text in labelled.items() if text}
+    where = {"Anki note" if label == "note" else label: text for label, text in finding.where.items()}
+    return {label: text for label, text in labelled.items() if text} | where
 
 
-def _details(finding: Finding) -> Iterator[Text]:
-    return (styled((f"{label:>10}: ", "bold"), text) for label, text in details(finding).items())
+def _details(claim: Claim) -> Iterator[Text]:
+    return _labelled(details(claim))
+
+
+def _labelled(texts: Mapping[str, str]) -> Iterator[Text]:
+    return (styled((f"{label:>10}: ", "bold"), text) for label, text in texts.items())
 
 
 def _excerpt(source: Source, span: Location) -> Iterator[Text]:
     """The lines of a span, cut to the width of the terminal, with the span underlined."""
-    room = max(30, out.width - 14)
+    room, is_numbered = max(30, out.width - 14), not source.starts
+    if not is_numbered:
+        offsets, source = source.span_at(span), Source(source.path, source.text)
+        span = source.locate(offsets)
     for number in range(span.line, min(span.end_line + 1, span.line + MAX_EXCERPT_LINES)):
         line = source.line_span(number)
         text = safe(line.of(source.text)).replace("\t", " ").rstrip()
@@ -142,7 +158,7 @@ def _excerpt(source: Source, span: Location) -> Iterator[Text]:
         left = max(0, min(start - max(0, room - (end - start)) * 2 // 3, len(text) - room))
         before = "…" * (left > 0) + text[left:start]
         marked, after = text[start : min(end, left + room)], text[end : left + room] + "…" * (left + room < len(text))
-        yield styled((f"{number:>8} | ", "blue"), before, (marked, "bold red"), after)
+        yield styled((f"{number if is_numbered else '':>8} | ", "blue"), before, (marked, "bold red"), after)
         yield styled(
             (f"{'':>8} | ", "blue"), " " * styled(before).cell_len, ("^" * max(1, styled(marked).cell_len), "bold red")
         )

@@ -75,7 +75,7 @@ def _expression(statement: Statement) -> Node:
 def subjects_of(comment: Comment, scope: Scope) -> Subjects:
     """The formulas before it on its line, or else on its card or in the last sentence, back to any other `expect`."""
     source, end = scope.prose.document.source, comment.span.start
-    line = source.line_span(source.line_at(end))
+    line = source.row_at(end)
     near = scope.prose.neighbours(end)
     near = scope.prose.neighbours(near[-1].chain.span.start) if near and not comment.is_on_card else near
     candidates = dict.fromkeys((*scope.prose.statements_in(Span(line.start, end)), *near))

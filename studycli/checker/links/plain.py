@@ -9,7 +9,7 @@ from studycli.checker.links.placed import PlacedLink
 from studycli.latex.notation import ORDERS
 from studycli.latex.parser import FIRST_TERM, parse
 from studycli.latex.readings import Reading
-from studycli.latex.tree import BIG, CALCULUS, EMPTY, Op
+from studycli.latex.tree import BIG, CALCULUS, EMPTY, Node, Op
 from studycli.maths.context import Condition, Context, head_name
 from studycli.maths.conventions import CONSTANTS, DERIVATIVE_MARKS, SPECIAL_FUNCTIONS
 from studycli.maths.errors import Undecided, Undefined
@@ -57,7 +57,15 @@ class PlainLink(PlacedLink):
         if self.link.sign not in ORDERS:
             return context
         # An inequality is not verified by assuming one like it.
-        return context.keeping(lambda condition: all(map(ref_of, condition.relation.args)))
+        context = context.keeping(lambda condition: all(map(ref_of, condition.relation.args)))
+        return context.assuming(*self._limits_in_order())
+
+    def _limits_in_order(self) -> Iterator[Condition]:
+        """Nobody says of an inequality between integrals that they run upwards."""
+        nodes = (node for side in self.link.sides for node in side.walk() if node.op is Op.INTEGRAL)
+        for limits in dict.fromkeys(node.args[1:3] for node in nodes):
+            if all(map(ref_of, limits)):
+                yield Condition(Node(Op.RELATION, limits, "<"), "limits in rising order")
 
     @cached_property
     def tried(self) -> list[Outcome]:

@@ -51,7 +51,7 @@ def could_be_modular(placed: PlainLink, outcome: Outcome) -> bool:
 def _moduli(placed: PlainLink) -> list[int]:
     statement = placed.statement
     start = statement.card.span.start if statement.card else max(0, statement.chain.span.start - _MODULUS_REACH)
-    end = placed.scope.prose.document.source.line_span(statement.line).end
+    end = placed.scope.prose.document.source.row_at(statement.chain.span.start).end
     return [int(each) for each in _MODULUS.findall(placed.scope.prose.document.scan.text, start, end) if int(each) > 1]
 
 

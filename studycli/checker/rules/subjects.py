@@ -9,7 +9,7 @@ from studycli.latex.notation import CONVERSES
 from studycli.latex.readings import Reading
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context, Subject
-from studycli.maths.names import INDEX_SYMBOLS, letters_in, name_nodes
+from studycli.maths.names import INDEX_SYMBOLS, letters_in, name_nodes, ref_of, refs_in
 from studycli.maths.numbers import units
 from studycli.maths.numbers.calculus import magnitude
 from studycli.maths.numbers.comparing import gap_between
@@ -26,6 +26,8 @@ from studycli.maths.worlds.plain import PLAIN
 from studycli.prose.cues import phrases
 
 _SPECIAL_KIND, _OTHER_UNITS, _CHAIN_RULE = map(phrases, ("special_kind", "other_units", "chain_rule"))
+# Between two lone names, one of these is a condition.
+_INCLUSIONS = frozenset("⊂⊆⊃⊇")
 # A smaller share than these may be the error of a quadrature, or a measured value that is rounded or out of date.
 _BY_QUADRATURE, _BY_MEASUREMENT = 1e-5, 0.025
 # Ratios that another meaning of a unit would explain: cycles for radians, and binary prefixes.
@@ -160,7 +162,7 @@ def broken_law(placed: LinkInSubject, outcome: Outcome) -> Grounds | None:
     has_new_letters = not _is_alike(outcome)
     if isinstance(subject, Quantities):
         is_unsure = not (subject.is_determined and trial.is_closed) or bool(_OTHER_UNITS.search(placed.premises.text))
-    if is_unsure:
+    if is_unsure or (placed.link.sign in _INCLUSIONS and all(map(ref_of, placed.link.sides))):
         return None
     has_lone_function = any(each.is_function for each in trial.one_sided)
     if not placed.statement.card and (trial.definitions or has_lone_function or _has_constant_operand(subject)):
@@ -178,7 +180,8 @@ def broken_law(placed: LinkInSubject, outcome: Outcome) -> Grounds | None:
     is_of_one_variable = isinstance(subject, Probability) and subject.states_one_chance
     if _SPECIAL_KIND.search(placed.premises.text) or placed.link.sign == "≠" or is_of_one_variable:
         return None
-    if not placed.statement.card and not (_is_alike(outcome) and placed.is_first):
+    is_for_a_law = isinstance(subject, Probability) and subject.bounds_a_tail
+    if not placed.statement.card and (is_for_a_law or not (_is_alike(outcome) and placed.is_first)):
         return None
     repair = find_repair(PLAIN, outcome, lambda _: True, (DIRECTION,)) if placed.link.sign in CONVERSES else None
     repair = repair or find_repair(placed.world, outcome, partial(_is_plausible, placed))
@@ -199,13 +202,16 @@ def _is_given_as_equivalence(placed: LinkInSubject) -> bool:
 
 
 def _is_plausible(placed: LinkInSubject, repair: Repair) -> bool:
-    """Whether it keeps every letter, and leaves a link that says something."""
+    """Whether it keeps every letter and every family, and leaves a link that says something."""
     mended = repair.trial.link
     is_empty = repair.is_trivial or mended.left.bare == mended.right.bare or repair.slip.kind == "term"
     # Under a model, a probability may well be conditioned on less.
     if repair.slip.kind == "condition" and not (_CHAIN_RULE.search(placed.premises.text) or placed.premises.given):
         return False
-    return not is_empty and letters_in(mended.sides) >= letters_in(placed.link.sides)
+    before, after = (
+        {ref.name for side in each.sides for ref in refs_in(side) if ref.indices} for each in (placed.link, mended)
+    )
+    return not is_empty and after >= before and letters_in(mended.sides) >= letters_in(placed.link.sides)
 
 
 def wrong_answer(placed: LinkOfAnswer, outcome: Outcome) -> bool:

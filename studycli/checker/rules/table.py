@@ -83,6 +83,8 @@ RULES: list[Rule] = [
         ("as-function", _UNCHECKED, rivals.holds_a_function_fixed, "it holds only if `{}` is a constant"),
         ("as-degrees", _UNCHECKED, rivals.takes_degrees_for_radians, "it holds in radians, but the text has degrees"),
         ("bound-repeated", _STATED, trivial.repeats_a_bound, "a condition"),
+        ("only-equal", _UNCHECKED, trivial.only_ties,
+            "its sides were equal in every test, so its direction was not tested"),
         ("close-by-chance", _UNCHECKED, trivial.is_close_by_chance, _NO_RANGE),
     ),
     *_rules(PlainLink, _FAILS,

@@ -8,17 +8,23 @@ from studycli.latex.notation import ORDERS
 from studycli.latex.tree import CALCULUS, PRODUCTS, Op
 from studycli.maths.context import Trait, head_name
 from studycli.maths.names import ref_of
+from studycli.maths.numbers.calculus import magnitude
+from studycli.maths.numbers.comparing import gap_between
 from studycli.maths.operators.logic import OBJECTIVE
 from studycli.maths.worlds.gaps import Hole, holes, in_stated_range
 from studycli.maths.worlds.outcome import Outcome
 from studycli.maths.worlds.plain import PLAIN
 from studycli.prose.roles import Role
 
+# The error of a quadrature is a smaller share than this.
+_TIE = 1e-5
+
 
 def lacks_values(placed: PlainLink, outcome: Outcome) -> Grounds | None:
     """A point of its stated range at which it has no value."""
     hole = in_stated_range(outcome)
-    return hole and Grounds(_described(hole), is_suspect=placed.statement.card is not None and not hole.gap.exact)
+    is_answer = placed.statement.card is not None and not placed.scope.prose.is_in_question(placed.statement)
+    return hole and Grounds(_described(hole), is_suspect=is_answer and not hole.gap.exact)
 
 
 def lacks_bars(placed: PlainLink, outcome: Outcome) -> str | None:
@@ -88,6 +94,13 @@ def repeats_a_bound(placed: PlainLink, outcome: Outcome) -> bool:
     is_restricted = any(free.declared.low or free.declared.high or free.is_integer for free in trial.model.free_symbols)
     repeats = not left & right and (any(map(head_name, placed.link.sides)) or (is_restricted and not placed.in_chain))
     return placed.sign == "≠" or not trial.has_same_calls or repeats
+
+
+def only_ties(placed: PlainLink, outcome: Outcome) -> bool:
+    """Whether it is an inequality between integrals that would have held the other way round too."""
+    if placed.sign not in ORDERS or outcome.trial.is_closed or Op.INTEGRAL not in outcome.trial.ops:
+        return False
+    return all(gap_between(each.left, each.right) <= _TIE * magnitude(each.left) for each in outcome.held)
 
 
 def is_close_by_chance(placed: PlainLink, outcome: Outcome) -> bool:

@@ -79,13 +79,34 @@ def _operator_as_factor(placed: PlainLink, charge: Charge) -> str | None:
 
 
 def _constant_as_function(placed: PlainLink, _: Charge) -> str | None:
-    """`π(10) = 4`, or `1 + π = 21/20` of a rate of inflation."""
+    """`π(10) = 4`, `π² = π` of a projection, or `1 + π = 21/20` of a rate of inflation."""
     nodes = placed.nodes
     is_applied = any(a.text in CONSTANTS and b.op is Op.BRACKET and not refs_in(b) for a, b in placed.factor_pairs)
     names = [node.text for node in nodes if node.op is Op.SYMBOL]
     is_rational = not any("." in node.text or node.op in (Op.FUNCTION, Op.UNIT, Op.POWER, *WORKING) for node in nodes)
     is_alone = len(names) == 1 and names[0] in CONSTANTS and is_rational and placed.link.sign == "="
-    return "the letter read as a constant may be a function or a variable" if is_applied or is_alone else None
+    is_idempotent = (
+        len(names) > 1
+        and CONSTANTS.keys() >= set(names)
+        and len(set(names)) == 1
+        and placed.link.right.op is Op.SYMBOL
+        and placed.link.left.op in (Op.POWER, Op.PRODUCT, Op.DOT)
+    )
+    maps = (each.statement for each in placed.scope.around(placed.statement, WITHIN_REACH))
+    is_map = any(
+        each.signs == ":→" and each.trees[0] and each.trees[0].text in CONSTANTS.keys() & names for each in maps
+    )
+    is_doubtful = is_applied or is_alone or is_idempotent or is_map
+    return "the letter read as a constant may be a function or a variable" if is_doubtful else None
+
+
+def _argument_left_out(placed: PlainLink, charge: Charge) -> str | None:
+    """An `f` beside an `f(x)`, where both were read as a number."""
+    called = (ref_of(head) for head, after in placed.factor_pairs if after.text == "()" and after.bare.op is Op.SYMBOL)
+    symbols = charge.outcome.trial.model.free_symbols if charge.outcome.is_evaluated else ()
+    values = {free.name for free in symbols if not free.is_function}
+    name = next((ref.name for ref in called if ref and ref.name in values and letter(ref.name) in "fg"), None)
+    return name and f"`{shown(name)}` may be a function, written with and without its argument"
 
 
 def _sets(placed: PlainLink, _: Charge) -> str | None:
@@ -213,6 +234,7 @@ _UNKNOWN: list[Callable[[PlainLink, Charge], str | None]] = [
     _open_data,
     _operator_as_factor,
     _constant_as_function,
+    _argument_left_out,
     _sets,
     _differential,
     _brackets,

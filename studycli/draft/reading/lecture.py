@@ -8,7 +8,7 @@ from studycli.draft.reading import english, headings, vocabulary
 from studycli.draft.reading.blocks import Block, BlockKind, Shape, label, read_blocks, statement_kind
 from studycli.draft.reading.markup import CLOSE, DISPLAY, MATHS, OPEN, TERM, Markup, emphasised, harmless, plain
 from studycli.draft.reading.outline import LectureSentence, Section, TheoremBox, first_topic, has_title_heading
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 
 _BREAK = re.compile(
     rf"(?:[.!?][)\"”{CLOSE}]*|{DISPLAY}[.]?)\s+(?=[\"“({OPEN}]*(?:[^\W\d_]|\d|[\U000f0000-\U0010ffff]))"

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from studycli.draft.reading.formulas import LectureFormula, tidy
 from studycli.latex.expansion import definitions_in
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.regions import Region, RegionKind
 from studycli.source import Problem, StudyError
 

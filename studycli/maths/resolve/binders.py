@@ -51,7 +51,8 @@ def integral(resolver: Resolver, node: Node, bindings: Bindings) -> Term:
         if not (region := ref_of(lower)):
             raise Undecided("an integral over a region cannot be computed")
         resolver.guesses.append("the range of an integral is not given")
-        lower, upper = (Node(Op.SYMBOL, text=f"{end} {region.name}") for end in ("inf", "sup"))
+        lower, length = (Node(Op.SYMBOL, text=f"{part} {region.name}") for part in ("inf", "length of"))
+        upper = Node(Op.ADD, (lower, Node(Op.BARS, (length,))))
     return binder(resolver, node.with_args(variable, lower, upper, body), bindings)
 
 

@@ -20,7 +20,8 @@ _READERS = (
 def answers(prose: Prose, statement: Statement) -> list[TaskAnswer]:
     """The claims that a card makes by answering its front, if this is its last statement."""
     card, following = statement.card, prose.statements[statement.number + 1 : statement.number + 2]
-    if not card or card.cloze or any(each.card is card for each in following):
+    is_last = not any(each.card is card for each in following)
+    if not card or card.cloze or not (prose.main_statements(card)[-1:] == [statement] if card.remark else is_last):
         return []
     question = Question(prose, card)
     return next(filter(None, (list(read(question)) for read in _READERS)), []) if question.answered else []

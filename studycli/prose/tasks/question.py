@@ -86,8 +86,8 @@ def with_chain(statement: Statement, chain: Chain) -> Statement:
 
 class Question:
     def __init__(self, prose: Prose, card: Card) -> None:
-        self.prose, self.card, self.statements = prose, card, prose.statements_in(card.span)
-        self.front, self.back = shape_of(card.front), shape_of(card.back)
+        self.prose, self.card, self.statements = prose, card, prose.main_statements(card)
+        self.front, self.back = shape_of(card.front), shape_of(card.answer)
         self.asked = prose.question_of(card)
         self.answered = self.statements[len(self.asked) :] or self._plain_number()
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from studycli.deck import NoteId
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.places import real
 from studycli.source import StudyError
 from studycli.store.ledger.lines import LedgerLine, read_lines

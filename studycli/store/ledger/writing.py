@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from studycli.deck import NoteId
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.source import replacing
 from studycli.store.exports import Exported
 from studycli.store.ledger.lines import LedgerLine, abridged, as_bytes, as_removed

@@ -13,7 +13,7 @@ from studycli.latex.printer import to_latex
 from studycli.latex.tree import BIG, BINDERS, Node, Op
 from studycli.maths.names import plain, refs_in
 from studycli.notes.comments import GIVING, keyword_at
-from studycli.notes.loaded import Document
+from studycli.notes.document import Document
 from studycli.notes.regions import RegionKind
 from studycli.prose.card import ParsedCard
 from studycli.prose.text import Prose
@@ -61,7 +61,7 @@ class Exercises:
     def spot(self, card: Card, rng: Random) -> Choice | None:
         if card.cloze or not self._may_suit(card):
             return None
-        return make_spot(ParsedCard(card, card.front, card.back, self._macros), self._setting(card), rng)
+        return make_spot(ParsedCard(card, card.front, card.answer, self._macros), self._setting(card), rng)
 
     def _question(self, card: Card) -> Question | None:
         if card.id not in self._questions and self._may_suit(card):
@@ -69,7 +69,7 @@ class Exercises:
         return self._questions.get(card.id)
 
     def _may_suit(self, card: Card) -> bool:
-        return card.id not in self._refuted and len(card.front) + len(card.back) <= MAX_CARD_LENGTH
+        return card.id not in self._refuted and len(card.front) + len(card.answer) <= MAX_CARD_LENGTH
 
     def _setting(self, card: Card) -> CardSetting | None:
         return CardSetting(self._scope, card.span.start) if self._has_givens else None

@@ -99,7 +99,7 @@ def _cloze(card: Card, cloze: Cloze, macros: dict[str, Macro]) -> Question | Non
 
 
 def _basic(card: Card, macros: dict[str, Macro]) -> Question | None:
-    parsed = ParsedCard(card, card.front, _as_maths(card.back), macros)
+    parsed = ParsedCard(card, card.front, _as_maths(card.answer), macros)
     if (statement := key_statement(parsed)) is None:
         return None
     run = alternatives(parsed, statement)

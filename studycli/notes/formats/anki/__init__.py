@@ -1,0 +1,1 @@
+"""Anki's decks: packages, collections, CrowdAnki's JSON and the text export."""

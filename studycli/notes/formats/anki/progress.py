@@ -1,0 +1,51 @@
+"""Where Anki left each card, and the answers that led there."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+
+from studycli.deck import PastAnswer, PastStudy, StartingSchedule
+
+DAY = 86_400
+_NEW, _SUSPENDED = 0, -1
+# A larger `due` is a time, and a smaller one counts days.
+_FIRST_TIME, _LAST_TIME = 1_000_000_000, 30_000_000_000
+# The state before an answer, by its type in the log: learning, review, relearning, and early in a filtered deck.
+_STATES = {0: 1, 1: 2, 2: 3, 3: 2}
+# One in a filtered deck that has no ease was only cramming.
+_ANSWERS = f"""SELECT cid, id / 1000, ease, type, ivl FROM revlog WHERE ease IN (1, 2, 3, 4) AND type IN (0, 1, 2, 3)
+    AND (type < 3 OR factor) AND id / 1000 BETWEEN {_FIRST_TIME} AND {_LAST_TIME} ORDER BY id"""
+
+
+class Progress:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        (created,) = database.execute("SELECT crt FROM col").fetchone()
+        self._first_day = date.fromtimestamp(min(max(created, DAY), _LAST_TIME))
+        self._answers: dict[int, list[PastAnswer]] = defaultdict(list)
+        for card, time, rating, kind, interval in database.execute(_ANSWERS):
+            days = interval if interval >= 0 else -interval / DAY
+            self._answers[card].append(PastAnswer(time, rating, _STATES[kind], days))
+
+    def of(
+        self, card: int, state: int, queue: int, due: int, interval: int, ease: int, lapses: int, data: str
+    ) -> tuple[StartingSchedule | None, PastStudy | None]:
+        """The answers of a card that was reset are left behind."""
+        answers, is_suspended = self._answers.pop(card, []) if state != _NEW else [], queue == _SUSPENDED
+        past = PastStudy(answers, is_suspended) if answers or is_suspended else None
+        if state == _NEW:
+            return None, past
+        memory: tuple[float | None, float | None] = None, None
+        with suppress(ValueError, TypeError, LookupError):
+            stored = json.loads(data)
+            memory = float(stored["s"]), float(stored["d"])
+        when = _moment(due) if due > _FIRST_TIME else self._first_day + timedelta(days=max(-10_000, min(due, 100_000)))
+        last = _moment(answers[-1].time) if answers else None
+        return StartingSchedule(
+            when, interval, ease / 10 or None, *memory, state, last, max(0, min(lapses, 10**6))
+        ), past
+
+
+def _moment(seconds: int) -> datetime:
+    return datetime.fromtimestamp(min(seconds, _LAST_TIME), UTC)

@@ -1,0 +1,60 @@
+"""A file that is to be read, with what is known of it beforehand."""
+
+import json
+import re
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from studycli.notes.document import STANDARD_INPUT
+from studycli.notes.folder import Folder
+from studycli.source import Problem, Source, StudyError
+
+_HEAD_BYTES = 100
+# A chatbot puts its whole answer in a code block.
+_FENCED = re.compile(r"\A(\s*)(`{3,})\w*(\n(?:(?!\2).*\n)*)\2\s*\Z")
+
+
+@dataclass
+class File:
+    path: Path
+    folder: Folder
+    dialect: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def is_piped(self) -> bool:
+        return self.path == STANDARD_INPUT
+
+    @cached_property
+    def head(self) -> bytes:
+        """Its first bytes. There are none of a pipe, which can be read only once."""
+        with suppress(OSError):
+            if not self.is_piped and self.path.is_file():
+                with self.path.open("rb") as file:
+                    return file.read(_HEAD_BYTES)
+        return b""
+
+    @cached_property
+    def source(self) -> Source:
+        if not self.is_piped:
+            return Source.read(self.path)
+        return Source(self.path, _FENCED.sub(r"\1\3", Source.read_from(self.path, sys.stdin.buffer).text))
+
+    @cached_property
+    def json(self) -> Any:
+        try:
+            return json.loads(self.source.text)
+        except json.JSONDecodeError as error:
+            raise self.refusal(f"its JSON is damaged or cut off: {error.msg}", error.lineno) from error
+        except (RecursionError, ValueError) as error:
+            raise self.refusal("its JSON is nested too deeply, or has too long a number") from error
+
+    def refusal(self, message: str, line: int | None = None) -> StudyError:
+        return StudyError(Problem(str(self.path), line, message))
