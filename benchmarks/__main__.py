@@ -22,6 +22,7 @@ BENCHMARKS: dict[str, Callable[[Path, Settings], Row]] = {
     "start": commands.start,
     "start-large": commands.start_large,
     **{f"scale-{command}": partial(commands.scale, command) for command in ("cards", "export", "check")},
+    "scale-anki": commands.scale_anki,
 }
 
 

@@ -40,6 +40,17 @@ def scale(command: str, folder: Path, settings: Settings) -> Row:
     return Row(f"{command}, 50,000 cards / 5,000 cards", *costs, max_ratio=12, max_megabytes=1000)
 
 
+def scale_anki(folder: Path, settings: Settings) -> Row:
+    def on(count: int) -> Callable[[], Cost]:
+        written = notes.write_callouts(folder / str(count), notes.cards(count), settings.per_file)
+        _on_empty_store("export", written, count, settings)()
+        cards = "-m", "studycli", "cards", written.with_suffix(".apkg"), "--db", folder / "none.db"
+        return partial(python, *cards, cpu=settings.cpu, expected=f"{count:,} cards")
+
+    costs = side_by_side(on(50_000), on(5_000), settings.large_runs)
+    return Row("cards, an .apkg of 50,000 notes / 5,000 notes", *costs, max_ratio=12, max_megabytes=1000)
+
+
 def _warm(ours: Callable[[], Cost], peer: Callable[[], Cost], settings: Settings) -> tuple[Cost, Cost]:
     """A first run, not counted, compiles the bytecode and brings the files into memory."""
     side_by_side(ours, peer, 1)

@@ -3,12 +3,15 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 import typer
 import yaml
+from anki.collection import Collection
 from checking import findings
+from decks_in_anki import add, saved
 
 from studycli.cli import EXAMPLES, app
 from studycli.latex import expansion, parser, tokens
@@ -28,9 +31,13 @@ def block(page, language):
 
 
 def test_the_readme_shows_real_output(tmp_path):
-    notes, shown = block("README.md", "console").removeprefix("$ cat notes.md\n").split("$ studycli check notes.md\n")
-    (tmp_path / "notes.md").write_text(notes, "utf-8")
-    command = [sys.executable, "-m", "studycli", "check", "notes.md"]
+    shown = block("README.md", "console").removeprefix("$ studycli check my-deck.apkg\n")
+    with closing(Collection(str(tmp_path / "collection.anki2"))) as collection:
+        back = r"\(\frac{d}{dx} x^2 e^{-x} = (2x + x^2) e^{-x}\)"
+        note = add(collection, "Basic", r"Differentiate \(x^2 e^{-x}\).", back, deck="Calculus")
+        saved(collection, tmp_path / "my-deck.apkg")
+    shown = re.sub(r"nid:\d+", f"nid:{note.id}", shown)
+    command = [sys.executable, "-m", "studycli", "check", "my-deck.apkg"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
     assert (done.returncode, done.stdout) == (1, shown)
 

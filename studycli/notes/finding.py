@@ -8,7 +8,8 @@ from pathlib import Path
 from studycli.notes.places import MACRO_FILES, real
 from studycli.source import Problem
 
-SUFFIXES = (".md", ".markdown", ".txt", ".qmd", ".rmd", ".tex", ".ipynb")
+_PLAIN = (".md", ".markdown", ".txt")
+SUFFIXES = (*_PLAIN, ".qmd", ".rmd", ".tex", ".ipynb")
 
 
 def walk(root: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[tuple[list[Path], list[Path]]]:
@@ -29,6 +30,8 @@ class Search:
         # By real path: each file as it was reached, and the folder given.
         self._found: dict[str, tuple[Path, Path]] = {}
         self._searched: set[Path] = set()
+        # The real paths of those found that are not plain notes.
+        self._sources: set[str] = set()
         self._links: deque[tuple[Path, Path]] = deque()
         # The outermost first, so that a file named twice has the same folder whatever the order of the paths.
         for path in sorted(paths, key=lambda path: (len(os.path.realpath(path)), path)):
@@ -40,7 +43,11 @@ class Search:
         while self._links:
             self._follow(*self._links.popleft())
         # Repeated questions are numbered in this order, so a link that is added must take no other file's ids.
-        self.files = [self._found[key] for key in sorted(self._found, key=lambda key: (key not in direct, key))]
+        # Nor must the notebook or the R Markdown that a file was rendered from.
+        self.files = [
+            self._found[key]
+            for key in sorted(self._found, key=lambda key: (key in self._sources, key not in direct, key))
+        ]
 
     def _is_searched(self, folder: Path) -> bool:
         """A search takes in all that lies below its start and is not hidden."""
@@ -55,7 +62,8 @@ class Search:
             self._links += ((link, given) for link in links)
             for file in sorted(files, key=os.path.islink):
                 if file.name.lower().endswith(SUFFIXES) and file.name not in MACRO_FILES:
-                    self._found.setdefault(os.path.realpath(file), (file, given))
+                    self._found.setdefault(key := os.path.realpath(file), (file, given))
+                    self._sources.update(() if file.name.lower().endswith(_PLAIN) else [key])
                 elif not file.suffix and not os.path.exists(file):  # noqa: PTH110 - Path.exists may raise
                     self.warnings.append(Problem(str(file), None, "this link leads nowhere, so nothing in it is read"))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from studycli.latex.expansion import Macro
+from studycli.notes.formats.escaping import unescaped
 from studycli.ui.console import safe
 from studycli.ui.formulas import to_unicode
 from studycli.ui.markdown import parser, shield
@@ -35,4 +36,6 @@ class CardSide(NamedTuple):
 
 def one_line(markdown: str, macros: dict[str, Macro] | None = None) -> str:
     shielded = shield(markdown)
-    return " ".join(shielded.restore(shielded.text, lambda formula: to_unicode(formula.latex, macros)).split())
+    return " ".join(
+        shielded.restore(unescaped(shielded.text), lambda formula: to_unicode(formula.latex, macros)).split()
+    )

@@ -10,12 +10,8 @@ CARD = "Q: Seven eights?\nA: $7 \\times 8 = 54$\n"
 @pytest.mark.parametrize(
     ("name", "content", "kind"),
     [
-        ("x.ipynb", "{}", "a Jupyter notebook"),
-        ("x.md", '{\n "cells": []}', "a Jupyter notebook"),
         ("x.PDF", b"\xff", "a PDF"),
         ("x.txt", "%PDF-1.4\n", "a PDF"),
-        ("x.apkg", b"PK\3\4", "an Anki package"),
-        ("x.anki2", b"SQLite format 3\0", "an Anki collection"),
         ("x", b"SQLite format 3\0", "an SQLite database"),
         ("x.docx", b"PK\3\4", "a Word document"),
         ("x.md", b"\x89PNG\r\n", "an image"),

@@ -60,7 +60,7 @@ def write(path, text=CARD):
 
 
 def test_a_folder_is_searched_and_each_file_read_once(tmp_path):
-    for name in ("a.MD", "sub/b.markdown", "c.txt", "d.tex", ".trash/e.md"):
+    for name in ("a.MD", "sub/b.markdown", "c.txt", "d.org", ".trash/e.md"):
         write(tmp_path / name)
     assert [card.deck for card in load([tmp_path, tmp_path / "c.txt"]).cards] == ["a", "c", "b"]
 

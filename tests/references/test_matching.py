@@ -139,3 +139,18 @@ def test_ten_letters_are_not_tried_in_every_order(monkeypatch):
     monkeypatch.setattr(Arrangement, "at", lambda self, moved: points.append(moved) or at(self, moved))
     assert ring.fingerprint == two_rings.fingerprint
     assert not list(renamings(ring, two_rings, lambda *_: 0)) and len(points) < 3 * MAX_TRIALS
+
+
+@pytest.mark.parametrize(
+    ("front", "back", "right", "wrong"),
+    [
+        ("Odd function", "$f(-x) = @f(x)$", "-", ""),
+        ("Even and odd functions", "Even: $f(-x) = @f(x)$. Odd: $f(-x) = -f(x)$.", "", "-"),
+        ("What is a separable ODE?", r"$\frac{dy}{dx} = h(x) @ g(y)$, where $h(x)$ is a function of $x$", "", "+"),
+        ("Cofactor expansion of the determinant", r"$\det A = \sum_{j=1}^{n} a_{1j} @_{1j}$", "C", "M"),
+    ],
+)
+def test_a_letter_that_suits_two_roles_is_no_slip(front, back, right, wrong):
+    for letter, is_refuted in ((right, False), (wrong, True)):
+        claims = report(f"Q: {front}\nA: {back.replace('@', letter)}", has_library=True).claims
+        assert any(each.is_refuted or each.suspect for each in claims) is is_refuted

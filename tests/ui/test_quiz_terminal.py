@@ -213,3 +213,17 @@ def test_auto_on_a_narrow_screen_without_colour_or_unicode(start, history_file):
     terminal.child.send("\r")
     assert (terminal.exit_code(), answers(history_file)) == (0, [(1, "recall"), (3, "choice"), (3, "type")])
     assert terminal.written.isascii() and not re.search(rb"\x1b\[(\d+;)*3\d[;m]", terminal.written)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the viewer is stood in for by a script called xdg-open")
+def test_a_key_opens_the_pictures_that_are_shown(start, write, tmp_path):
+    write("bin/xdg-open", f'#!/bin/sh\necho "$1" >> {tmp_path}/opened\n')
+    (tmp_path / "bin/xdg-open").chmod(0o755)
+    for name in ("a plot.png", "answer.png", "drawing.svg"):
+        write(name, b"pixels")
+    notes = "Q: What is ![[a plot.png]] ![](drawing.svg) ![](https://example.com/a.png)?\nA: ![](answer.png)\n"
+    terminal = start(notes, PATH=f"{tmp_path}/bin:{os.environ['PATH']}")
+    assert "no plain picture" in terminal.press("p", until="not found among")
+    terminal.press("\r", until="4 Easy")
+    assert (tmp_path / "opened").read_text() == f"{tmp_path}/a plot.png\n"
+    terminal.press("p", until="Opened answer.png")

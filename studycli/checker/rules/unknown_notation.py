@@ -85,18 +85,11 @@ def _constant_as_function(placed: PlainLink, _: Charge) -> str | None:
     names = [node.text for node in nodes if node.op is Op.SYMBOL]
     is_rational = not any("." in node.text or node.op in (Op.FUNCTION, Op.UNIT, Op.POWER, *WORKING) for node in nodes)
     is_alone = len(names) == 1 and names[0] in CONSTANTS and is_rational and placed.link.sign == "="
-    is_idempotent = (
-        len(names) > 1
-        and CONSTANTS.keys() >= set(names)
-        and len(set(names)) == 1
-        and placed.link.right.op is Op.SYMBOL
-        and placed.link.left.op in (Op.POWER, Op.PRODUCT, Op.DOT)
-    )
     maps = (each.statement for each in placed.scope.around(placed.statement, WITHIN_REACH))
     is_map = any(
         each.signs == ":→" and each.trees[0] and each.trees[0].text in CONSTANTS.keys() & names for each in maps
     )
-    is_doubtful = is_applied or is_alone or is_idempotent or is_map
+    is_doubtful = is_applied or is_alone or is_map
     return "the letter read as a constant may be a function or a variable" if is_doubtful else None
 
 

@@ -4,11 +4,16 @@ import re
 
 # Only what could be taken for markup, so that most text reads as it did.
 _MARKUP = re.compile(r"[\\`$]|\*(?=\S)|(?<!\w)_(?=\S)|\](?=\()|&(?=#?\w+;)|(?<=<)!(?=--)|(?<=%)%|(?<=~)~|(?<=\[)!")
+_ESCAPE = re.compile(r"\\([\\`$*_\]&!%~#>=-])")
 _COMMENT = re.compile(r"(?<!\\)%")
 
 
 def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def unescaped(markdown: str) -> str:
+    return _ESCAPE.sub(r"\1", markdown)
 
 
 def delimited(latex: str, is_display: bool) -> str:

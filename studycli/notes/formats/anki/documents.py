@@ -151,5 +151,5 @@ def _search(note: StoredNote) -> str:
     if note.id:
         return f"nid:{note.id}"
     field = next((each for each in note.fields if not is_empty(each)), "")
-    longest = max(re.split(r"<[^<>]*>|&#?\w+;|\n", field[:1000]), key=lambda run: len(run.strip())).strip()
+    longest = max(re.split(r"<[^<>]*>|&#?\w+;|[^\S ]", field[:1000]), key=lambda run: len(run.strip())).strip()
     return '"' + re.sub(r'[\\"*_:]', r"\\\g<0>", longest[:_MAX_QUOTED]) + '"'
