@@ -7,7 +7,7 @@ from studycli.anki.notes import AnkiNote
 from studycli.anki.progress import CardProgress, Progress
 from studycli.deck import Note, NoteId
 from studycli.store.history import History
-from studycli.study.scheduling import day_start, schedules_of, study_day
+from studycli.study.scheduling import Scheduler, day_start, study_day
 
 HOW_TO_IMPORT = (
     'Anki takes the history only if "Import any learning progress" is switched on, and only for cards that it does not'
@@ -17,7 +17,7 @@ HOW_TO_IMPORT = (
 
 def progress_of(sent: Sequence[AnkiNote], notes: Mapping[NoteId, Note], history: History, now: datetime) -> Progress:
     """`notes` has them with the cloze numbers that the history knows, where Anki needs lower ones."""
-    schedules = schedules_of((card for note in notes.values() for card in note.cards), history)
+    schedules = Scheduler().schedules_of((card for note in notes.values() for card in note.cards), history, now)
     suspended, cards = {card for card, hold in history.holds(now).items() if hold.until is None}, {}
     for each in sent:
         own, in_anki = notes[each.origin.id], each.origin.cloze

@@ -4,7 +4,22 @@ from typing import Annotated
 import typer
 
 from studycli.cli.loading import finish, read_notes, refuse_piped, require_cards
-from studycli.cli.options import Against, Database, Deck, Dialect, NoLibrary, Paths, Tag
+from studycli.cli.options import (
+    NEW_PER_DAY,
+    RETENTION,
+    REVIEWS_PER_DAY,
+    Against,
+    Database,
+    Deck,
+    Dialect,
+    Exam,
+    NewPerDay,
+    NoLibrary,
+    Paths,
+    Retention,
+    ReviewsPerDay,
+    Tag,
+)
 from studycli.loading import load_references
 from studycli.study.modes import Mode
 
@@ -17,12 +32,10 @@ def quiz(
     search: Annotated[str | None, typer.Option(metavar="WORDS", help="Only cards with all these words.")] = None,
     leeches: Annotated[bool, typer.Option("--leeches", help="Only cards that you keep forgetting.")] = False,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most this many cards.")] = None,
-    new_per_day: Annotated[
-        int, typer.Option(min=0, metavar="N", envvar="STUDYCLI_NEW_PER_DAY", help="New cards in a day.")
-    ] = 20,
-    reviews_per_day: Annotated[
-        int, typer.Option(min=0, metavar="N", envvar="STUDYCLI_REVIEWS_PER_DAY", help="Reviews in a day.")
-    ] = 200,
+    new_per_day: NewPerDay = NEW_PER_DAY,
+    reviews_per_day: ReviewsPerDay = REVIEWS_PER_DAY,
+    exam: Exam = None,
+    retention: Retention = RETENTION,
     cram: Annotated[bool, typer.Option("--cram", help="Drill every card, and leave the schedule alone.")] = False,
     unsuspend: Annotated[bool, typer.Option("--unsuspend", help="Bring back suspended and buried cards.")] = False,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Shuffle cards and options, repeatably.")] = None,
@@ -36,12 +49,16 @@ def quiz(
     from studycli.store.database import connect
     from studycli.store.history import History
     from studycli.study import seeding
+    from studycli.study.exam import exam_day
+    from studycli.study.fitting import refit_if_due
     from studycli.study.plan import Options
+    from studycli.study.scheduling import Scheduler
     from studycli.study.selection import bring_back, only_leeches, select
     from studycli.study.session import Session
     from studycli.ui.console import out, plural
     from studycli.ui.quiz import run_quiz
 
+    day = exam_day(exam, datetime.now(UTC))
     refuse_piped(paths, "a quiz reads its keys from there")
     notes = QuizNotes(lambda: read_notes(paths, dialect, db, to_study=True))
     require_cards(notes.loaded, paths, "quiz")
@@ -49,15 +66,18 @@ def quiz(
     cards = select(notes.loaded.cards, deck, tag, search)
     with connect(db, verify=False) as database:
         history, now = History(database, seeding.suspended_in(notes.loaded.past)), datetime.now(UTC)
-        seeding.seed(history, cards, notes.loaded.past)
+        scheduler = Scheduler(retention, history.last_fit()[1], day)
+        seeding.seed(history, cards, notes.loaded.past, scheduler)
         if leeches:
             cards = only_leeches(cards, history)
         if unsuspend:
             out.print(f"Brought back {plural(bring_back(cards, history, now), 'card')}.")
         run_quiz(
-            Session(cards, history, now, Options(new_per_day, reviews_per_day, limit, seed, cram)),
+            Session(cards, history, now, Options(new_per_day, reviews_per_day, limit, seed, cram, scheduler)),
             notes,
             mode,
             references,
         )
+        if (fit := refit_if_due(history)) and fit.is_better:
+            out.print("The scheduler is now fitted to your own answers, which it predicts better.", style="dim")
     finish(notes.loaded)

@@ -3,7 +3,22 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from studycli.cli.loading import finish, read_with_moves, suggest_draft
-from studycli.cli.options import Database, Deck, Dialect, Format, FormatOption, Paths, Tag
+from studycli.cli.options import (
+    NEW_PER_DAY,
+    RETENTION,
+    REVIEWS_PER_DAY,
+    Database,
+    Deck,
+    Dialect,
+    Exam,
+    Format,
+    FormatOption,
+    NewPerDay,
+    Paths,
+    Retention,
+    ReviewsPerDay,
+    Tag,
+)
 from studycli.deck import CardId
 
 
@@ -12,18 +27,26 @@ def stats(
     format: FormatOption = Format.TEXT,
     deck: Deck = None,
     tag: Tag = None,
+    exam: Exam = None,
+    retention: Retention = RETENTION,
+    new_per_day: NewPerDay = NEW_PER_DAY,
+    reviews_per_day: ReviewsPerDay = REVIEWS_PER_DAY,
     dialect: Dialect = None,
     db: Database = None,
 ) -> None:
     """Show what is due, the coming load, a calendar of reviews, retention and the weakest cards."""
     from studycli.store.database import connect, scratch_copy
     from studycli.store.history import History
+    from studycli.study.exam import exam_day
+    from studycli.study.plan import Options
+    from studycli.study.scheduling import Scheduler
     from studycli.study.seeding import seed, suspended_in
     from studycli.study.selection import select
     from studycli.study.stats import gather
     from studycli.ui.console import print_json
     from studycli.ui.stats import as_json, print_stats
 
+    day = exam_day(exam, datetime.now(UTC))
     loaded, moves = read_with_moves(paths, dialect, db)
     cards = select(loaded.cards, deck, tag) if loaded.cards else []
     # Only a quiz or an export moves history.
@@ -34,8 +57,10 @@ def stats(
         connect(db, create=False, verify=False) as stored,
         scratch_copy(stored) if loaded.past else nullcontext(stored) as database,
     ):
-        seed(history := History(database, suspended_in(loaded.past)), cards, loaded.past)
-        found = gather(cards, history, datetime.now(UTC))
+        history = History(database, suspended_in(loaded.past))
+        scheduler = Scheduler(retention, history.last_fit()[1], day)
+        seed(history, cards, loaded.past, scheduler)
+        found = gather(cards, history, datetime.now(UTC), Options(new_per_day, reviews_per_day, scheduler=scheduler))
     if format is Format.JSON:
         print_json(as_json(found))
     else:

@@ -11,7 +11,7 @@ from studycli.source import StudyError
 
 APPLICATION_ID = 0x53545544  # "STUD"
 # The schema version is the number of these that have been run. Add to the end; never edit a released one.
-MIGRATIONS = ("1_history.sql", "2_notes.sql", "3_ledger.sql")
+MIGRATIONS = ("1_history.sql", "2_notes.sql", "3_ledger.sql", "4_exams_and_mistakes.sql")
 
 
 def default_path() -> Path:

@@ -1,9 +1,10 @@
 """Every answer given, the schedules that the answers led to, and the cards that are set aside."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import IntEnum
 from itertools import takewhile
@@ -11,9 +12,11 @@ from operator import eq
 from typing import NamedTuple
 
 from studycli.deck import CardId
+from studycli.store import misses
 from studycli.store.database import transaction
 
-_SCHEDULE = "state, step, stability, difficulty, due, reviewed_at, lapses"
+_SCHEDULE = "state, step, stability, difficulty, due, reviewed_at, lapses, exam_ends, usual_due"
+_ANSWERS = "reviews LEFT JOIN exam_dues ON review = id"
 
 
 class State(IntEnum):
@@ -43,6 +46,14 @@ class Schedule:
     due: datetime
     last_review: datetime
     lapses: int = 0
+    # If `due` was brought forward to an exam: when that day ends, and what it would have been.
+    exam_ends: datetime | None = None
+    usual_due: datetime | None = None
+
+    def at(self, now: datetime) -> "Schedule":
+        """After an exam, it is as if there had been none."""
+        is_over = self.exam_ends and self.exam_ends <= now
+        return replace(self, due=self.usual_due, exam_ends=None, usual_due=None) if is_over and self.usual_due else self
 
 
 class Review(NamedTuple):
@@ -69,7 +80,7 @@ class Hold:
 class History:
     def __init__(self, database: sqlite3.Connection, suspended: Iterable[CardId] = ()) -> None:
         """`suspended` are so in the deck itself, which is not recorded here."""
-        self._database, self._suspended = database, set(suspended)
+        self._database, self._suspended, self.misses = database, set(suspended), misses.Misses(database)
 
     def schedules(self) -> dict[CardId, Schedule]:
         return self._schedules("SELECT max(id) FROM reviews GROUP BY card")
@@ -78,11 +89,11 @@ class History:
         return self._schedules("SELECT max(id) FROM reviews WHERE card = ?", card).get(card)
 
     def _schedules(self, ids: str, *values: str) -> dict[CardId, Schedule]:
-        rows = self._database.execute(f"SELECT card, {_SCHEDULE} FROM reviews WHERE id IN ({ids})", values)
+        rows = self._database.execute(f"SELECT card, {_SCHEDULE} FROM {_ANSWERS} WHERE id IN ({ids})", values)
         return {card: _schedule(*memory) for card, *memory in rows}
 
     def answers(self, card: CardId) -> list[Answer]:
-        query = f"SELECT grade, mode, state_before, {_SCHEDULE} FROM reviews WHERE card = ? ORDER BY id"
+        query = f"SELECT grade, mode, state_before, {_SCHEDULE} FROM {_ANSWERS} WHERE card = ? ORDER BY id"
         return [
             Answer(Rating(grade), mode, State(before), _schedule(*memory))
             for grade, mode, before, *memory in self._database.execute(query, [card])
@@ -104,7 +115,22 @@ class History:
         given = card, _seconds(after.last_review), rating, mode, state_before
         memory = after.state, after.step, after.stability, after.difficulty, _seconds(after.due), after.lapses
         insert = "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        return self._database.execute(insert, given + memory).lastrowid
+        id = self._database.execute(insert, given + memory).lastrowid
+        if after.exam_ends:
+            times = _seconds(after.exam_ends), _seconds(after.usual_due)
+            self._database.execute("INSERT INTO exam_dues VALUES (?, ?, ?)", (id, *times))
+        return id
+
+    def count(self) -> int:
+        return int(self._database.execute("SELECT count(*) FROM reviews").fetchone()[0])
+
+    def last_fit(self) -> tuple[int, tuple[float, ...]]:
+        """How many answers there were at the last try, and the parameters in force. None stand for the defaults."""
+        row = self._database.execute("SELECT answers, parameters FROM fits ORDER BY id DESC").fetchone()
+        return (row[0], tuple(json.loads(row[1]))) if row else (0, ())
+
+    def record_fit(self, answers: int, parameters: Sequence[float]) -> None:
+        self._database.execute("INSERT INTO fits VALUES (NULL, ?, ?)", (answers, json.dumps(parameters)))
 
     def reviews(self, since: datetime | None = None) -> Iterator[Review]:
         query = "SELECT card, reviewed_at, grade, state_before FROM reviews WHERE reviewed_at >= ? ORDER BY id"
@@ -157,21 +183,26 @@ class History:
     def move(self, heirs: Mapping[CardId, CardId]) -> None:
         """Put the answers and holds of some cards under other ids, all at once. Call it within a transaction."""
         read, write = self._database.execute, self._database.executemany
-        reviews = [
-            (heir, id)
-            for card, heir in heirs.items()
-            for (id,) in read("SELECT id FROM reviews WHERE card = ?", [card])
-        ]
-        write("UPDATE reviews SET card = ? WHERE id = ?", reviews)
+        for table in ("reviews", *misses.TABLES):
+            rows = [(heirs[card], id) for id, card in read(f"SELECT id, card FROM {table}") if card in heirs]
+            write(f"UPDATE {table} SET card = ? WHERE id = ?", rows)
         holds = [(heirs[card], until) for card, until in read("SELECT * FROM holds") if card in heirs]
         write("DELETE FROM holds WHERE card = ?", zip(heirs))
         write("INSERT OR REPLACE INTO holds VALUES (?, ?)", holds)
 
 
 def _schedule(
-    state: int, step: int | None, stability: float, difficulty: float, due: int, last: int, lapses: int
+    state: int,
+    step: int | None,
+    stability: float,
+    difficulty: float,
+    due: int,
+    last: int,
+    lapses: int,
+    *exam: int | None,
 ) -> Schedule:
-    return Schedule(State(state), step, stability, difficulty, _time(due), _time(last), lapses)
+    times = [_time(each) for each in exam if each is not None]
+    return Schedule(State(state), step, stability, difficulty, _time(due), _time(last), lapses, *times)
 
 
 def _seconds(time: datetime | None) -> int | None:

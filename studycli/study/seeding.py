@@ -7,7 +7,7 @@ from functools import partial
 
 from studycli.deck import Card, CardId, PastAnswer, PastStudy
 from studycli.store.history import Answer, History, Rating, Schedule, State
-from studycli.study.scheduling import reschedule, starting_schedule
+from studycli.study.scheduling import Scheduler, starting_schedule
 
 # The mode that such an answer is recorded with.
 FROM_ANKI = "anki"
@@ -18,12 +18,14 @@ def suspended_in(past: Mapping[CardId, PastStudy]) -> set[CardId]:
     return {card for card, each in past.items() if each.is_suspended}
 
 
-def seed(history: History, cards: Iterable[Card], past: Mapping[CardId, PastStudy]) -> None:
+def seed(history: History, cards: Iterable[Card], past: Mapping[CardId, PastStudy], scheduler: Scheduler) -> None:
     studied = (card for card in cards if card.id in past and past[card.id].answers)
-    history.revise({card.id: partial(_merged, card, past[card.id].answers) for card in studied})
+    history.revise({card.id: partial(_merged, scheduler, card, past[card.id].answers) for card in studied})
 
 
-def _merged(card: Card, given: Sequence[PastAnswer], stored: Sequence[Answer]) -> Sequence[Answer]:
+def _merged(
+    scheduler: Scheduler, card: Card, given: Sequence[PastAnswer], stored: Sequence[Answer]
+) -> Sequence[Answer]:
     """Anki's schedule holds until the card is answered here. From then on it is worked out from the answers of both."""
     if not (schedule := starting_schedule(card)):
         return stored
@@ -41,7 +43,7 @@ def _merged(card: Card, given: Sequence[PastAnswer], stored: Sequence[Answer]) -
         return stored
     for place in range(max(1, first_own), len(merged)):
         before, own = merged[place - 1].after, merged[place]
-        merged[place] = own._replace(after=reschedule(before, own.rating, own.after.last_review))
+        merged[place] = own._replace(after=scheduler.reschedule(before, own.rating, own.after.last_review, card.id))
     return merged
 
 

@@ -1,17 +1,18 @@
 """One sitting: the planned cards in turn, with those being learnt coming round again."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
 from studycli.deck import Card, CardId
 from studycli.store.history import History, Hold, Rating, Schedule
+from studycli.store.misses import CramAnswer
 from studycli.study.modes import Mode
-from studycli.study.plan import Options, Plan, Suits, is_due, make_plan
-from studycli.study.scheduling import is_learning, reschedule, schedules_of, starting_schedule, study_day
+from studycli.study.plan import Options, Plan, Suits, Today, is_due, make_plan
+from studycli.study.scheduling import is_learning, starting_schedule, study_day
 
 CRAM_STEP = timedelta(minutes=1)
 
@@ -22,8 +23,9 @@ class Step:
 
     card: CardId
     rating: Rating | None = None
-    # The answer's id in the history. Cramming saves none.
+    # The answer's id among the reviews or, in a cram, among the cram answers, and that of what was wrongly typed.
     review: int | None = None
+    wrong: int | None = None
     hold: Hold | None = None
     # Another quiz has answered the card since, and its answer rests on this one.
     is_final: bool = False
@@ -41,8 +43,8 @@ class Session:
         self.steps: list[Step] = []
         self.cards = {card.id: card for card in cards}
         self.passed_over: set[CardId] = set()
-        self._history = history
-        self._schedules = schedules_of(cards, history)
+        self._history, self._scheduler = history, options.scheduler
+        self._schedules = self._scheduler.schedules_of(cards, history, now)
         self._waiting = OrderedDict.fromkeys(card.id for card in self.plan(now).cards)
         self._total = len(self._waiting)
         # The cards that come round again, and when.
@@ -53,7 +55,19 @@ class Session:
     def plan(self, now: datetime) -> Plan:
         """What a sitting that began now would ask."""
         cards = [card for card in self.cards.values() if card.id not in self.passed_over]
-        return make_plan(cards, self._schedules, self._history, now, self.options)
+        return make_plan(cards, self._schedules, Today.of(self._history, now, self.options.cram), self.options)
+
+    @property
+    def missed(self) -> Counter[CardId]:
+        return Counter(step.card for step in self.steps if step.rating is Rating.AGAIN and step.card in self.cards)
+
+    def round_of_misses(self, now: datetime) -> "Session":
+        """A cram, since their schedules have had today's answer."""
+        cards = [self.cards[card] for card in self.missed]
+        return Session(cards, self._history, now, replace(self.options, cram=True, limit=None))
+
+    def wrong_answers(self, card: Card) -> list[str]:
+        return self._history.misses.wrong_answers(card.id)
 
     def pass_over(self, unsuited: Card, suits: Suits, now: datetime) -> bool:
         """Drop a card, and those after it up to the next that `suits`. Others take their places within the limits.
@@ -70,7 +84,8 @@ class Session:
             return card.id not in self.passed_over
 
         unlimited = replace(self.options, limit=None)
-        plan = make_plan(list(self.cards.values()), self._schedules, self._history, now, unlimited, is_kept)
+        today = Today.of(self._history, now, self.options.cram)
+        plan = make_plan(list(self.cards.values()), self._schedules, today, unlimited, is_kept)
         if not (found or begun):
             self.passed_over.clear()
             return False
@@ -106,11 +121,16 @@ class Session:
 
     def _is_still_wanted(self, card: CardId, now: datetime) -> bool:
         """Another quiz may have answered the card, or set it aside, since this one began."""
-        return self.options.cram or (is_due(self._refresh(card), now) and not self._history.is_held(card, now))
+        if self.options.cram:
+            return True
+        before, schedule = self._schedules.get(card), self._refresh(card, now)
+        # One that is asked early for an exam is not due.
+        is_untouched = before == schedule and card in self._waiting and all(step.card != card for step in self.steps)
+        return (is_untouched or is_due(schedule, now)) and not self._history.is_held(card, now)
 
-    def _refresh(self, card: CardId) -> Schedule | None:
+    def _refresh(self, card: CardId, now: datetime) -> Schedule | None:
         self._schedules.pop(card, None)
-        if schedule := self._history.schedule(card) or starting_schedule(self.cards[card]):
+        if schedule := self._scheduler.current(self.cards[card], self._history.schedule(card), now):
             self._schedules[card] = schedule
         return schedule
 
@@ -128,14 +148,16 @@ class Session:
         """How long each rating would put a card off. None is for the rest of a cram."""
         if self.options.cram:
             return {rating: CRAM_STEP if rating is Rating.AGAIN else None for rating in Rating}
-        outcomes = {rating: reschedule(self.schedule(card), rating, now) for rating in Rating}
+        outcomes = {rating: self._scheduler.reschedule(self.schedule(card), rating, now, card.id) for rating in Rating}
         return {
             rating: after.due - after.last_review if is_learning(after) else study_day(after.due) - study_day(now)
             for rating, after in outcomes.items()
         }
 
-    def answer(self, card: Card, rating: Rating, now: datetime, mode: Mode = Mode.RECALL) -> None:
-        self.steps.append(Step(card.id, rating, self._save(card, rating, now, mode)))
+    def answer(self, card: Card, rating: Rating, now: datetime, mode: Mode = Mode.RECALL, wrong: str = "") -> None:
+        """`wrong` is what was typed, in LaTeX, if that is worth remembering."""
+        self.steps.append(step := Step(card.id, rating, self._save(card, rating, now, mode)))
+        step.wrong = self._history.misses.record_wrong(card.id, wrong) if wrong else None
         self._requeue(card.id, rating, now)
 
     def overrule(self, rating: Rating, now: datetime, mode: Mode) -> bool:
@@ -145,13 +167,15 @@ class Session:
         if last.review and not review:
             return False
         last.rating, last.review = rating, review
+        # The learner holds it to be right.
+        self._history.misses.take_back_wrong(last.wrong)
         self._requeue(last.card, rating, now)
         return True
 
     def _save(self, card: Card, rating: Rating, now: datetime, mode: Mode, instead_of: int | None = None) -> int | None:
         if self.options.cram:
-            return None
-        outcome = partial(reschedule, rating=rating, now=now)
+            return self._history.misses.record_cram(CramAnswer(card.id, now, rating), mode, instead_of)
+        outcome = partial(self._scheduler.reschedule, rating=rating, now=now, card=card.id)
         return self._history.record(card.id, rating, mode, outcome, starting_schedule(card), instead_of)
 
     def _requeue(self, card: CardId, rating: Rating, now: datetime) -> None:
@@ -159,7 +183,7 @@ class Session:
         if self.options.cram:
             if rating is Rating.AGAIN:
                 self._learning[card] = now + CRAM_STEP
-        elif (schedule := self._refresh(card)) and is_learning(schedule):
+        elif (schedule := self._refresh(card, now)) and is_learning(schedule):
             self._learning[card] = schedule.due
 
     def set_aside(self, card: Card, hold: Hold) -> None:
@@ -177,16 +201,20 @@ class Session:
         step = next((step for step in reversed(self.steps) if not step.is_final and step.card in self.cards), None)
         if step is None:
             return None
-        if step.review and not self._history.take_back(step.card, step.review):
+        if self.options.cram:
+            self._history.misses.take_back_cram(step.review)
+        elif step.review and not self._history.take_back(step.card, step.review):
             step.is_final = True
             return step
+        self._history.misses.take_back_wrong(step.wrong)
         if step.hold and self._is_saved(step.hold):
             self._history.release([step.card])
         self.steps = [other for other in self.steps if other is not step]
-        self._refresh(step.card)
+        self._refresh(step.card, now)
         self._remove(step.card)
         # A typed answer is saved before its card can be set aside, and then the card is not due.
-        if step.rating or self._is_still_wanted(step.card, now):
+        is_unanswered = self._scheduler.exam and all(other.card != step.card for other in self.steps)
+        if step.rating or is_unanswered or self._is_still_wanted(step.card, now):
             self._ask_next(step.card)
         return step
 
@@ -199,5 +227,5 @@ class Session:
             self.cards[heir.id] = heir
             self._ask_next(heir.id)
         self.cards = {card: fresh[card] for card in self.cards if card in fresh}
-        self._schedules = schedules_of(self.cards.values(), self._history)
+        self._schedules = self._scheduler.schedules_of(self.cards.values(), self._history, datetime.now(UTC))
         self._total = done + len(self._waiting) + len(self._learning)

@@ -9,7 +9,9 @@ from itertools import count
 
 from studycli.deck import Card, CardId
 from studycli.store.history import History, Rating, Review, Schedule, State
-from studycli.study.scheduling import day_start, is_learning, is_leech, schedules_of, study_day, tomorrow
+from studycli.study.forecast import Recall, expected_recall
+from studycli.study.plan import Options, Today, missed_in_cram
+from studycli.study.scheduling import day_start, is_learning, is_leech, study_day, tomorrow
 
 FORECAST_DAYS = 30
 WEAKEST = 10
@@ -39,8 +41,11 @@ class Retention:
 @dataclass(frozen=True)
 class WeakCard:
     card: Card
-    schedule: Schedule
+    # None if it has only been crammed.
+    schedule: Schedule | None
     reviews: int
+    crammed: int
+    # In reviews and in crams.
     misses: int
 
 
@@ -59,6 +64,9 @@ class Stats:
     calendar: dict[date, int]
     retention: dict[str, Retention]
     weakest: list[WeakCard]
+    exam: date | None
+    # By deck, and for all under None. It is empty without an exam.
+    recall: dict[str | None, Recall]
 
     @property
     def streak(self) -> int:
@@ -67,13 +75,20 @@ class Stats:
         return past + (self.today in self.calendar)
 
 
-def gather(cards: Sequence[Card], history: History, now: datetime) -> Stats:
+def gather(cards: Sequence[Card], history: History, now: datetime, options: Options) -> Stats:
     today, by_id = study_day(now), {card.id: card for card in cards}
-    schedules = schedules_of(cards, history)
+    schedules, exam = options.scheduler.schedules_of(cards, history, now), options.scheduler.exam
     holds = {card: hold for card, hold in history.holds(now).items() if card in by_id}
     reviews = list(_with_days(review for review in history.reviews() if review.card in by_id))
     answers = Counter(review.card for _, review in reviews)
     misses = Counter(review.card for _, review in reviews if review.rating is Rating.AGAIN)
+
+    crammed = [each for each in history.misses.cram_answers() if each.card in by_id]
+    misses.update(each.card for each in crammed if each.rating == Rating.AGAIN)
+    crams, usual = (
+        Counter(each.card for each in crammed),
+        {card: _without_exam(each) for card, each in schedules.items() if exam},
+    )
 
     total, decks, load = Counts(), defaultdict[str, Counts](Counts), Counter[date]()
     for card in cards:
@@ -98,7 +113,12 @@ def gather(cards: Sequence[Card], history: History, now: datetime) -> Stats:
         forecast={day: load[day] for day in (today + timedelta(days) for days in range(FORECAST_DAYS))},
         calendar=dict(sorted(Counter(day for day, _ in reviews).items())),
         retention=_retention(reviews, today),
-        weakest=[WeakCard(by_id[c], schedules[c], answers[c], misses[c]) for c in _weakest(misses, schedules)],
+        weakest=[
+            WeakCard(by_id[card], schedules.get(card), answers[card], crams[card], misses[card])
+            for card in _weakest(misses, schedules, missed_in_cram(history))
+        ],
+        exam=exam,
+        recall=expected_recall(cards, usual, Today.of(history, now), exam, options) if exam and cards else {},
     )
 
 
@@ -123,6 +143,14 @@ def _retention(reviews: Iterable[tuple[date, Review]], today: date) -> dict[str,
     return spans
 
 
-def _weakest(missed: Iterable[CardId], schedules: Mapping[CardId, Schedule]) -> list[CardId]:
-    """Of the cards ever missed, those whose memory fades soonest."""
-    return heapq.nsmallest(WEAKEST, missed, key=lambda card: schedules[card].stability)
+def _weakest(misses: Counter[CardId], schedules: Mapping[CardId, Schedule], crammed_badly: set[CardId]) -> list[CardId]:
+    """Of the cards ever missed, those just missed in a cram, and then those whose memory fades soonest."""
+
+    def strength(card: CardId) -> float:
+        return -misses[card] if card in crammed_badly else schedules[card].stability if card in schedules else 0
+
+    return heapq.nsmallest(WEAKEST, misses, key=strength)
+
+
+def _without_exam(schedule: Schedule) -> Schedule:
+    return schedule.at(schedule.exam_ends) if schedule.exam_ends else schedule

@@ -24,7 +24,7 @@ def print_cards(cards: Sequence[Card]) -> None:
     for (file, deck), in_deck in groupby(cards, lambda card: (card.file, card.deck)):
         out.print(styled((deck, "bold cyan"), (f"  {file}", "dim")), soft_wrap=True)
         for section, in_section in groupby(in_deck, lambda card: card.section):
-            if section:
+            if section and section.casefold() != deck.rpartition("::")[2].casefold():
                 out.print(styled((f"  {one_line(section)}", "bold")))
             # One call for them all, since rich takes longer over a call than over a line.
             rows = (((f"{card.line:>7}  ", "dim"), one_line(_opening(card.front)) + "\n") for card in in_section)

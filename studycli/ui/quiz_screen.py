@@ -103,6 +103,7 @@ def show_header(card: Card, schedule: Schedule | None, progress: Progress, cram:
         _bar(progress) + styled(counts, ("cram" if cram else state, "dim"), (" leech" * is_leech(schedule), "red"))
     )
     section = one_line(card.section or "")
+    section *= section.casefold() != card.deck.rpartition("::")[2].casefold()
     decks = card.deck, card.deck.rpartition("::")[2], ""
     places = [styled((" › ".join(filter(None, (deck, section))), "cyan")) for deck in decks if deck or section]
     # On a narrow screen, the end of the place says the most.
@@ -158,11 +159,13 @@ def show_summary(session: Session, began: datetime, now: datetime) -> None:
     for reason, message in _LEFT_OUT.items():
         if count := plan.left_out[reason]:
             say(message.format(count=plural(count, "card")), "dim")
+    if exam := session.options.scheduler.exam:
+        days = (exam - now.astimezone().date()).days
+        say(f"The exam is {'today' if days < 1 else 'tomorrow' if days == 1 else f'in {days} days'}.", "dim")
 
 
 def _show_missed(session: Session, most: int = 5) -> None:
-    misses = Counter(step.card for step in session.steps if step.rating is Rating.AGAIN and step.card in session.cards)
-    for card, count in misses.most_common(most):
+    for card, count in session.missed.most_common(most):
         line = styled((f"  missed {count}× ", "red"), one_line(session.cards[card].front))
         out.print(line, no_wrap=True, overflow="ellipsis")
 

@@ -34,12 +34,20 @@ def as_json(stats: Stats) -> dict[str, object]:
                 "line": weak.card.line,
                 "front": weak.card.front,
                 "reviews": weak.reviews,
+                "crammed": weak.crammed,
                 "misses": weak.misses,
-                "lapses": weak.schedule.lapses,
-                "stability": weak.schedule.stability,
+                "lapses": weak.schedule.lapses if weak.schedule else 0,
+                "stability": weak.schedule.stability if weak.schedule else 0.0,
             }
             for weak in stats.weakest
         ],
+        "exam": {
+            "date": str(stats.exam),
+            **stats.recall[None]._asdict(),
+            "decks": {name: each._asdict() for name, each in stats.recall.items() if name is not None},
+        }
+        if stats.recall
+        else None,
     }
 
 
@@ -54,7 +62,8 @@ def print_stats(stats: Stats) -> None:
     }
     if any(states.values()):
         out.print("   ".join(f"{name} {count:,}" for name, count in states.items() if count), style="dim")
-    sections = {"Coming up": _forecast, "Reviews": _calendar, "Retention": _retention, "Weakest cards": _weakest}
+    sections = {f"Expected recall on {stats.exam or stats.today:%a %d %b}": _recall}
+    sections |= {"Coming up": _forecast, "Reviews": _calendar, "Retention": _retention, "Weakest cards": _weakest}
     for title, draw in sections.items():
         if lines := list(draw(stats)):
             out.print(Group(styled((f"\n{title}", "bold")), *lines))
@@ -69,6 +78,20 @@ def _counts(stats: Stats) -> Table:
         cells = (f"{value:,}" for value in astuple(counts))
         table.add_row(styled(name), *cells, style="bold" if counts is stats.total else "")
     return table
+
+
+def _recall(stats: Stats) -> Iterator[RenderableType]:
+    if not stats.recall:
+        return
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Deck", overflow="fold")
+    for heading in ("No more\nstudy", "Without\nthe plan", "With\nthe plan"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    for name in [*stats.decks, *[None] * (len(stats.decks) > 1)]:
+        cells = (f"{share:.0%}" for share in stats.recall[name])
+        table.add_row(styled(name or "All"), *cells, style="" if name else "bold")
+    yield table
+    yield styled((f"To follow the plan, run the quiz each day with --exam {stats.exam}.", "dim"))
 
 
 def _forecast(stats: Stats) -> Iterator[RenderableType]:
@@ -122,5 +145,5 @@ def _weakest(stats: Stats) -> Iterator[RenderableType]:
         question = styled(one_line(weak.card.front))
         question.no_wrap, question.overflow = True, "ellipsis"
         yield question
-        record = f"  missed {weak.misses:,} of {weak.reviews:,}" + ", a leech" * is_leech(weak.schedule)
+        record = f"  missed {weak.misses:,} of {weak.reviews + weak.crammed:,}" + ", a leech" * is_leech(weak.schedule)
         yield styled((record, "red"), (f"  {weak.card.file}:{weak.card.line}", "dim"))

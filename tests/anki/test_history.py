@@ -15,7 +15,7 @@ from quizzing import answers
 import studycli as api
 from studycli.store.database import connect
 from studycli.store.history import History, Hold, Rating
-from studycli.study.scheduling import reschedule, study_day
+from studycli.study.scheduling import Scheduler, study_day
 
 TODAY = partial(datetime.now, UTC)
 
@@ -99,7 +99,7 @@ def reviewed(write, tmp_path, history_file):
     with connect(history_file) as database:
         for card, given in zip(cards, histories, strict=True):
             for rating, days_ago in given:
-                outcome = partial(reschedule, rating=Rating(rating), now=TODAY() - timedelta(days=days_ago))
+                outcome = partial(Scheduler().reschedule, rating=Rating(rating), now=TODAY() - timedelta(days=days_ago))
                 History(database).record(card.id, Rating(rating), "recall", outcome)
         History(database).hold(cards[-1].id, Hold())
     return cards

@@ -12,7 +12,7 @@ from studycli.store.database import connect
 from studycli.store.history import History, Hold, Rating, State
 from studycli.study.modes import Mode, modes_to_try
 from studycli.study.plan import Options, Reason
-from studycli.study.scheduling import is_leech, reschedule, starting_schedule, study_day, tomorrow
+from studycli.study.scheduling import Scheduler, is_leech, starting_schedule, study_day, tomorrow
 from studycli.study.selection import bring_back, only_leeches, select
 from studycli.study.session import Session
 from studycli.study.stats import Counts, Retention, gather
@@ -24,6 +24,8 @@ def local(day, hour, minute=0):
     return datetime(2030, 1, day, hour, minute).astimezone(UTC)
 
 
+UNFUZZED = Scheduler(is_fuzzed=False)
+reschedule = UNFUZZED.reschedule
 NOON = local(7, 12)
 
 
@@ -42,7 +44,7 @@ def history(history_file):
 @pytest.fixture
 def begin(cards, history):
     def begin(now=NOON, cards=cards, **options):
-        return Session(cards, history, now, replace(Options(20, 200), **options))
+        return Session(cards, history, now, replace(Options(20, 200, scheduler=UNFUZZED), **options))
 
     return begin
 
@@ -227,9 +229,9 @@ def test_eight_lapses_make_a_leech(begin, cards, history):
 
 def test_a_card_starts_from_the_schedule_in_its_notes(begin, cards, history):
     cards = [replace(cards[0], schedule=StartingSchedule(date(2030, 1, 9), 20, 250))]
-    assert gather(cards, history, NOON).total == Counts(cards=1)
+    assert gather(cards, history, NOON, Options(20, 200)).total == Counts(cards=1)
     assert begin(cards=cards).plan(NOON).next_due == local(9, 4)
-    assert gather(cards, history, local(9, 12)).total.due == 1
+    assert gather(cards, history, local(9, 12), Options(20, 200)).total.due == 1
     session = give(begin(local(9, 12), cards, new_per_day=0), GOOD, now=local(9, 12))
     assert history.schedule(cards[0].id).stability == pytest.approx(50)
     session.undo(local(9, 12))
@@ -338,7 +340,7 @@ def test_stats_cover_only_the_cards_read(begin, cards, history):
     session.set_aside(session.next_card(NOON), Hold())
     give(begin(local(15, 12)), AGAIN, AGAIN, GOOD, now=local(15, 12))
     give(begin(local(17, 2), cards[4:]), GOOD, now=local(17, 2))
-    stats = gather(cards[1:], history, local(17, 12))
+    stats = gather(cards[1:], history, local(17, 12), Options(20, 200))
     assert stats.total == stats.decks["notes"] == Counts(cards=4, new=1, due=2, reviews=5)
     assert (stats.learning, stats.suspended, stats.streak) == (2, 1, 2)
     assert stats.calendar == {date(2030, 1, 7): 2, date(2030, 1, 15): 2, date(2030, 1, 16): 1}

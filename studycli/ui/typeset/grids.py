@@ -6,7 +6,7 @@ from itertools import cycle, islice
 
 from studycli.ui.typeset.boxes import EMPTY, Box, beside, column, spaced
 from studycli.ui.typeset.breaking import Cost, Piece, after, joined, nested, widest, width_of, wrap
-from studycli.ui.typeset.reading import CASES, MATRIX, STEPS
+from studycli.ui.typeset.reading import MATRIX, STEPS
 
 Cell = Sequence[Piece]
 
@@ -23,8 +23,8 @@ def grid(rows: Sequence[Sequence[Cell]], kind: str, columns: str, room: int, is_
         can_break = kind != MATRIX and all(widest(cell) <= room for cells in rows for cell in cells)
         return _broken(rows, kind, room) if can_break else None
     lines = [_line(cells, widths, aligns, gaps, "│|"[is_ascii]) for cells in rows]
-    if kind == CASES and len(lines) == 2 and lines[0].height == lines[1].height == 1:
-        lines.insert(1, EMPTY)  # A brace needs three lines.
+    if kind != STEPS and len(lines) == 2 and lines[0].height == lines[1].height == 1:
+        lines.insert(1, EMPTY)  # A brace needs three lines, and a matrix a middle one to be level with its `=`.
     return spaced(lines)
 
 
