@@ -129,6 +129,8 @@ class PastStudy(NamedTuple):
 
     answers: Sequence[PastAnswer]
     is_suspended: bool
+    # When it was last made new again, in Unix seconds.
+    reset_at: int = 0
 
 
 class StartingSchedule(NamedTuple):

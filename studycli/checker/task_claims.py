@@ -1,6 +1,7 @@
 """Judge what a card claims by answering a task."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from studycli.checker.findings import Finding, Verdict
@@ -13,6 +14,7 @@ from studycli.checker.rules.table import RULE
 from studycli.checker.scope import Scope
 from studycli.checker.solution_sets import completed, is_rounded, same_solutions
 from studycli.checker.subjects import in_its_subject
+from studycli.latex.tokens import LatexError
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import Context
 from studycli.maths.names import refs_in
@@ -61,7 +63,8 @@ class TaskJudge:
         elif answer.is_certain or (answer.unknowns and answer.is_guess and answer.role.startswith("a solution")):
             finding = self._certain(answer, placed)
         else:
-            placed.context = _context(answer, placed) if answer.unknowns else placed.context
+            with suppress(LatexError):  # The rules say that a side cannot be read.
+                placed.context = _context(answer, placed) if answer.unknowns else placed.context
             finding = in_its_subject(placed, self.usual(placed), is_answer=True)
         if answer.is_guess and not _bears_out(answer, finding):
             return None

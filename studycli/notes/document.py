@@ -35,6 +35,8 @@ class Document:
     format: str = MARKDOWN
     # LaTeX that defines macros for it, from a card's template or the files of a TeX project.
     preamble: str = ""
+    # Those that stand in its text, each with its offset. A macro that is defined anew changes only what follows.
+    definitions: tuple[tuple[int, str], ...] = ()
     # Finds a file by its name, where media does not lie beside the notes.
     find_media: Callable[[str], Path | None] | None = None
     # With the markup that `scan` has blanked, such as `\begin{theorem}`.

@@ -8,6 +8,7 @@ from functools import cached_property
 from studycli.deck import Card
 from studycli.latex.atoms import AtomKind, every_atom, spelling, unreadable
 from studycli.latex.chains import Chain, Words, chains_of
+from studycli.latex.expansion import definitions_in
 from studycli.latex.layout import lay_out
 from studycli.latex.macros import macros_in
 from studycli.latex.tokens import LatexError
@@ -43,6 +44,7 @@ class Prose:
         self.sentences = [Sentence(0)]
         # Formulas that would not typeset.
         self.faults: list[tuple[Region, LatexError]] = []
+        self._definitions = list(document.definitions[::-1])
         text = document.scan.text
         self.macros = macros_in(document.macros)
         self._primed_names: set[str] = set()
@@ -134,6 +136,8 @@ class Prose:
         if self._ends_paragraph and current.items and isinstance(current.items[-1], Statement):
             self._new_sentence(current.lead)
         self._ends_paragraph = False
+        while self._definitions and self._definitions[-1][0] <= region.span.start:
+            self.macros.update(definitions_in(self._definitions.pop()[1]))
         try:
             row = lay_out(region.inner.of(self.document.scan.text), region.inner.start, self.macros)
             pieces = chains_of(row)

@@ -19,18 +19,17 @@ def suspended_in(past: Mapping[CardId, PastStudy]) -> set[CardId]:
 
 
 def seed(history: History, cards: Iterable[Card], past: Mapping[CardId, PastStudy], scheduler: Scheduler) -> None:
-    studied = (card for card in cards if card.id in past and past[card.id].answers)
-    history.revise({card.id: partial(_merged, scheduler, card, past[card.id].answers) for card in studied})
+    studied = (card for card in cards if card.id in past)
+    history.revise({card.id: partial(_merged, scheduler, card, past[card.id]) for card in studied})
 
 
-def _merged(
-    scheduler: Scheduler, card: Card, given: Sequence[PastAnswer], stored: Sequence[Answer]
-) -> Sequence[Answer]:
+def _merged(scheduler: Scheduler, card: Card, past: PastStudy, stored: Sequence[Answer]) -> Sequence[Answer]:
     """Anki's schedule holds until the card is answered here. From then on it is worked out from the answers of both."""
-    if not (schedule := starting_schedule(card)):
+    stored = [each for each in stored if each.mode != FROM_ANKI or each.after.last_review.timestamp() >= past.reset_at]
+    if not (past.answers and (schedule := starting_schedule(card))):
         return stored
     known = {each.after.last_review for each in stored}
-    answers = list({each.after.last_review: each for each in _as_answers(given, schedule)}.values())
+    answers = list({each.after.last_review: each for each in _as_answers(past.answers, schedule)}.values())
     merged = sorted(
         [*stored, *(each for each in answers if each.after.last_review not in known)],
         key=lambda each: each.after.last_review,

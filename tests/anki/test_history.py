@@ -1,7 +1,10 @@
 """Schedules and answers come from Anki, and go to it."""
 
 import json
+import os
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -127,3 +130,24 @@ def test_no_history_leaves_without_the_flag(reviewed, tmp_path, studycli):
     with closing(sqlite3.connect(zipfile.ZipFile(tmp_path / "out.apkg").extract("collection.anki2", tmp_path))) as sent:
         assert not sent.execute("SELECT * FROM revlog").fetchall()
         assert sent.execute("SELECT DISTINCT type, queue, ivl, reps, data FROM cards").fetchall() == [(0, 0, 0, 0, "")]
+
+
+def test_a_card_that_is_reset_in_anki_starts_anew(collection, tmp_path, studycli, history_file):
+    (card,) = add(collection, "Basic", "Question", "Answer").cards()
+    answer(collection, card, 4, days_ago=2)
+    studycli("quiz", saved(collection, tmp_path / "latest.apkg"))
+    collection.sched.schedule_cards_as_new([card.id])
+    studycli("quiz", saved(collection, tmp_path / "latest.apkg"))
+    assert not answers(history_file)
+
+
+def test_days_count_from_the_date_where_the_collection_was_made(collection, tmp_path, studycli):
+    (card,) = add(collection, "Basic", "Question", "Answer").cards()
+    answer(collection, card, 4)
+    # At 04:00 on 10 January 2030, an hour east of Greenwich.
+    collection.db.execute("UPDATE col SET crt = ?", int(datetime(2030, 1, 10, 3, tzinfo=UTC).timestamp()))
+    collection.db.execute("UPDATE cards SET due = 5")
+    collection.set_config("creationOffset", -60)
+    code = "import sys, studycli; print(studycli.cards(sys.argv[1])[0].schedule.due)"
+    command = [sys.executable, "-c", code, tmp_path / "collection.anki2"]
+    assert subprocess.check_output(command, env=os.environ | {"TZ": "America/Los_Angeles"}, text=True) == "2030-01-15\n"

@@ -224,3 +224,25 @@ def test_a_bad_package_is_refused_with_the_cause(deck, tmp_path, message):
     assert not loaded.documents and [each.startswith(f"{path}: ") and message in each for each in loaded.errors] == [
         True
     ]
+
+
+def test_a_cloze_that_anki_ends_too_early_gets_a_warning(collection, tmp_path):
+    for gap in ("", " "):
+        add(collection, "Cloze", rf"\(e^x e^x = {{{{c1::e^{{2x}}{gap}}}}}\)")
+    assert [each.line for each in load([saved(collection, tmp_path / "latest.apkg")]).warnings] == [1]
+
+
+def test_a_deletion_of_two_cards(collection, tmp_path):
+    add(collection, "Cloze", "Only {{c1,2::both}} here")
+    assert [each.front for each in api.cards(saved(collection, tmp_path / "latest.apkg"))] == ["Only [...] here"] * 2
+
+
+def test_a_hint_and_an_extra_field_are_checked_and_not_asked_for(collection, tmp_path):
+    add_type(
+        collection, "Own", ["Q", "A", "H", "More"], ("{{Q}}{{hint:H}}", "{{FrontSide}}<hr id=answer>{{A}}<br>{{More}}")
+    )
+    add(collection, "Own", "Capital?", "Paris", r"\(1 + 1 = 3\)", r"\(2<sup>3</sup> + <mark>1</mark> = 9\) and \(<p>\)")
+    path = saved(collection, tmp_path / "latest.apkg")
+    (card,) = api.cards(path)
+    assert (card.front, card.answer) == ("Capital?", "Paris") and "$<p>$" in card.back
+    assert [each.verdict for each in api.check(path).claims if "=" in each.latex] == ["verified", "refuted"]

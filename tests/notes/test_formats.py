@@ -5,6 +5,7 @@ import json
 import pytest
 
 import studycli as api
+from studycli.notes.formats.escaping import unescaped
 from studycli.notes.loaded import load
 
 RIGHT, WRONG = "(a+b)^2 = a^2 + 2ab + b^2", "(a+b)^2 = a^2 + ab + b^2"
@@ -122,3 +123,73 @@ def test_pin_refuses_a_notebook_that_is_named_and_passes_over_one_that_is_found(
         (named.returncode, found.returncode) == (2, 0) and "not pinned" in named.stderr and "not pinned" in found.stderr
     )
     assert "Wrote 2 ids" in found.stdout and (tmp_path / "a.ipynb").read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body"),
+    [
+        (r"\newcommand{\be}{\begin{equation}} \def\ee{\end{equation}}", r"\be @ \ee"),
+        (r"\newcommand{\bea}{\begin{eqnarray}} \def\eea{\end{eqnarray}}", r"\bea 1 + 1 &=& 3 \\ \eea"),
+        (r"\newenvironment{eq}{\begin{equation}}{\end{equation}}", r"\begin{eq}@\end{eq}"),
+        ("", r"\begin{math}@\end{math}"),
+        ("", r"\begin{IEEEeqnarray*}{rCl}@\end{IEEEeqnarray*}"),
+        ("", r"\begin{empheq}[box=\fbox]{align}@\end{empheq}"),
+        ("", r"\ensuremath{@}"),
+        (r"\let\ifdraft\iffalse", "$@$"),
+        ("", r"\iffalse \ifx a b \fi $2 + 2 = 5$ \fi \lstinline|$x| $@$"),
+        (r"\newcommand{\n}{1}", r"$\n + 1 = 3$ \renewcommand{\n}{2}"),
+        (r"\newcommand{\n}{2}", r"\renewcommand{\n}{1} $\n + 1 = 3$"),
+    ],
+)
+def test_each_way_into_maths_is_read_in_tex(write, tmp_path, preamble, body):
+    write(
+        "a.tex", rf"\documentclass{{a}} {preamble} \begin{{document}} {body.replace('@', '1 + 1 = 3')} \end{{document}}"
+    )
+    assert verdicts(tmp_path) == [("a.tex", 1, "refuted")]
+
+
+def test_a_tex_card_keeps_its_code_and_its_units(write, tmp_path):
+    write("a.tex", r"\begin{flashcard}{What is \verb|f($)|?} \SI{3}{\metre} \end{flashcard}")
+    assert [(each.front, each.back) for each in api.cards(tmp_path)] == [("What is ` f($) `?", r"$\SI{3}{\metre}$")]
+
+
+@pytest.mark.parametrize(
+    ("table", "sides"),
+    [
+        ("# My cards\n# of primes below 10\t4\n", ["# of primes below 10", "4"]),
+        ("Sum,$f(x,y)=x+y$\n", ["Sum", "$f(x,y)=x+y$"]),
+        ("Is $5 much?,No: $6 is\n", ["Is $5 much?", "No: $6 is"]),
+        ("a &lt; b?,yes &amp; so\n", ["a < b?", "yes & so"]),
+        ("a<b and c>d,one<br>two\n", ["a<b and c>d", "one\ntwo"]),
+        ("Q&A and P&L,AT&T<br>R&D\n", ["Q&A and P&L", "AT&T\nR&D"]),
+        ("#deck:Maths\n#separator:comma\n#columns:Front,Back,Tags\nOne,Two,tag\n", ["One", "Two"]),
+        ("sep=;\nOne, two;Three\n", ["One, two", "Three"]),
+        ("id,question,answer\n7,One,Two\n", ["One", "Two"]),
+    ],
+)
+def test_a_table_as_people_write_it(write, tmp_path, table, sides):
+    write("a.csv", table)
+    assert [[unescaped(each.front), unescaped(each.back)] for each in api.cards(tmp_path / "a.csv")] == [sides]
+
+
+def test_a_quotation_that_is_never_closed_is_an_error(write, tmp_path):
+    write("a.tsv", 'One\t1\nTwo\t"To be\nThree\t3\n')
+    assert ["a.tsv:2: a quotation mark" in each for each in load([tmp_path / "a.tsv"]).errors] == [True]
+
+
+@pytest.mark.parametrize("cards", [f"Q: Expand\nA: ${WRONG}$", f"Expand\t${WRONG}$"])
+def test_cards_in_a_chat_are_checked_and_its_programs_are_not(studycli, cards):
+    chat = f"Here you are:\n```\n{cards}\n```\nGood luck!\n```python\nx = 1\n```\n"
+    summary = json.loads(studycli("check", "-", "--format", "json", input=chat).stdout)["summary"]
+    assert (summary["cards"], summary["cards_refuted"]) == (1, 1)
+
+
+@pytest.mark.parametrize("answer", ["x^2+2x+", r"\foo{x}", "x2+2x+1"])
+def test_a_task_whose_answer_cannot_be_read_is_not_verified(write, tmp_path, answer):
+    write("a.md", f"Q: Expand $(x+1)^2$\nA: ${answer}$\n")
+    assert not api.check(tmp_path, strict=True).passed
+
+
+def test_a_card_in_a_notebook_ends_at_a_code_cell(write, tmp_path):
+    write("a.ipynb", notebook(("markdown", "Q: One?\nA: 1"), ("code", "x"), ("markdown", "More words")))
+    assert [each.back for each in api.cards(tmp_path)] == ["1"]

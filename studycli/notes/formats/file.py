@@ -14,8 +14,13 @@ from studycli.notes.folder import Folder
 from studycli.source import Problem, Source, StudyError
 
 _HEAD_BYTES = 100
-# A chatbot puts its whole answer in a code block.
-_FENCED = re.compile(r"\A(\s*)(`{3,})\w*(\n(?:(?!\2).*\n)*)\2\s*\Z")
+# A chatbot puts its cards in a code block, between a sentence and another.
+_FENCED = re.compile(
+    r"^(`{3,})(?:markdown|md|te?xt|plaintext|(?:la)?tex|tsv)?[ \t]*$((?s:.*?))^\1[ \t]*$"
+    r"|^(`{3,})\w.*$(?s:.*?)^\3[ \t]*$",
+    re.MULTILINE,
+)
+_MAY_MATTER = re.compile(r"\$|\\|^[QAC]:", re.MULTILINE)
 
 
 @dataclass
@@ -45,7 +50,7 @@ class File:
     def source(self) -> Source:
         if not self.is_piped:
             return Source.read(self.path)
-        return Source(self.path, _FENCED.sub(r"\1\3", Source.read_from(self.path, sys.stdin.buffer).text))
+        return Source(self.path, _unfenced(Source.read_from(self.path, sys.stdin.buffer).text))
 
     @cached_property
     def json(self) -> Any:
@@ -58,3 +63,14 @@ class File:
 
     def refusal(self, message: str, line: int | None = None) -> StudyError:
         return StudyError(Problem(str(self.path), line, message))
+
+
+def _unfenced(text: str) -> str:
+    """Without the fences of such blocks, or the chat around them. Each line keeps its number."""
+    parts, position = list[str](), 0
+    for block in (each for each in _FENCED.finditer(text) if each[1]):
+        parts += [text[position : block.start()], block[2]]
+        position = block.end()
+    parts.append(text[position:])
+    is_chat = len(parts) > 1 and not any(map(_MAY_MATTER.search, parts[::2]))
+    return "".join("\n" * part.count("\n") if is_chat and not place % 2 else part for place, part in enumerate(parts))

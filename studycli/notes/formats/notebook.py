@@ -11,6 +11,8 @@ from studycli.source import Source
 
 _START = re.compile(rb'\s*\{\s*"(?:cells"\s*:\s*\[|nbformat"\s*:)')
 _FORMAT = 4
+# In place of a code cell, so that a card ends there.
+_RULE = "\n---\n"
 
 
 def fits(file: File) -> bool:
@@ -21,7 +23,7 @@ def read(file: File) -> Contents:
     try:
         if (version := file.json.get("nbformat", _FORMAT)) != _FORMAT:
             raise file.refusal(f"only notebooks of format {_FORMAT} are read, and this has format {version!s:.10}")
-        cells = ["".join(each["source"]) if each["cell_type"] == "markdown" else "" for each in file.json["cells"]]
+        cells = ["".join(each["source"]) if each["cell_type"] == "markdown" else _RULE for each in file.json["cells"]]
     except (AttributeError, KeyError, TypeError) as error:
         raise file.refusal("this notebook is damaged: its cells cannot be found") from error
     # A line break comes first, so that a rule which opens the first cell is no front matter.

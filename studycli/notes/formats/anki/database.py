@@ -16,7 +16,7 @@ from studycli.notes.formats.file import File
 
 NEWER = "it is from a newer Anki than this studycli can read; upgrade, or export it with support for older versions"
 _LATEST_SCHEMA, _FIRST_WITH_TABLES = 18, 15
-_TABLES = ("col", "notes", "cards", "revlog", "notetypes", "fields", "templates", "decks")
+_TABLES = ("col", "notes", "cards", "revlog", "notetypes", "fields", "templates", "decks", "config")
 MAX_ROW_BYTES = 50_000_000
 _CARDS = """SELECT id, nid, ord, CASE WHEN odid THEN odid ELSE did END, type, queue,
     CASE WHEN odid AND odue THEN odue ELSE due END, ivl, factor, lapses, data FROM cards"""
@@ -53,13 +53,24 @@ def _prepare(database: sqlite3.Connection) -> None:
 def _notes(database: sqlite3.Connection, has_tables: bool) -> Iterator[StoredNote]:
     """In the order in which they were made."""
     types, decks = _from_tables(database) if has_tables else _from_json(database)
-    progress, cards = Progress(database), defaultdict[int, dict[int, StoredCard]](dict)
+    progress, cards = (
+        Progress(database, _minutes_west(database, has_tables)),
+        defaultdict[int, dict[int, StoredCard]](dict),
+    )
     for id, note, place, deck, *state in database.execute(_CARDS):
         cards[note][place + 1] = StoredCard(decks.get(deck, "Default"), *progress.of(id, *state))
     for id, guid, type, fields, tags in database.execute("SELECT id, guid, mid, flds, tags FROM notes ORDER BY id"):
         own = dict(sorted(cards.pop(id, {}).items()))
         deck = next((each.deck for each in own.values()), "Default")
         yield StoredNote(str(guid), types.get(type), fields.split("\x1f"), tuple(tags.split()), deck, own or None, id)
+
+
+def _minutes_west(database: sqlite3.Connection, has_tables: bool) -> int | None:
+    if has_tables:
+        row = database.execute("SELECT val FROM config WHERE key = 'creationOffset'").fetchone()
+        return row and int(row[0])
+    offset = json.loads(database.execute("SELECT conf FROM col").fetchone()[0] or "{}").get("creationOffset")
+    return None if offset is None else int(offset)
 
 
 def _from_json(database: sqlite3.Connection) -> tuple[dict[int, NoteType], dict[int, str]]:

@@ -24,6 +24,8 @@ from studycli.source import Problem, Source, Span
 
 FindMedia = Callable[[str], Path | None] | None
 _MAX_QUOTED = 60
+_AS_ANKI_READS = re.compile(r"\{\{c\d+::((?:(?!\{\{c\d|\}\}).)*+)\}\}", re.DOTALL)
+_ENDS_EARLY = "Anki ends a cloze at its first `}}`, so it shows this one broken; put a space between the braces"
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ class MediaFolder:
 
 
 def contents_of(file: File, notes: Iterable[StoredNote], find_media: FindMedia) -> Contents:
-    contents, reader = Contents(), _Reader(file, find_media)
+    contents = Contents()
+    reader = _Reader(file, find_media, contents.warnings)
     for number, stored in enumerate(notes, 1):
         try:
             documents = list(reader.documents(number, stored, stored.type)) if stored.type else []
@@ -55,8 +58,8 @@ def contents_of(file: File, notes: Iterable[StoredNote], find_media: FindMedia) 
 
 
 class _Reader:
-    def __init__(self, file: File, find_media: FindMedia) -> None:
-        self._file, self._find_media = file, find_media
+    def __init__(self, file: File, find_media: FindMedia, warnings: list[Problem]) -> None:
+        self._file, self._find_media, self._warnings = file, find_media, warnings
         self._preamble, self._uses = cache(_preamble_of), Counter[NoteId]()
 
     def documents(self, number: int, stored: StoredNote, type: NoteType) -> Iterator[Document]:
@@ -123,7 +126,10 @@ class _Reader:
         (note,), page = document.notes, Page(document.source, document.folder)
         front = Span(0, len(note.front))
         entry = make_entry(page, note.span, front, marks=clozes.anki(page, front, in_code=True))
+        self._warnings += page.warnings
         if entry.cloze and entry.cloze.deletions:
+            if any(each.count("{") != each.count("}") for each in _AS_ANKI_READS.findall(note.front)):
+                self._warnings.append(document.source.problem(0, _ENDS_EARLY))
             schedules = tuple(cards[each].schedule if each in cards else None for each in entry.cloze.numbers)
             note = replace(
                 note, kind=NoteKind.CLOZE, cloze=entry.cloze, front=entry.front, schedules=schedules, rendered=()

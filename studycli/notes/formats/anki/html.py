@@ -27,12 +27,12 @@ _FORMULA = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _DISPLAYED = ("display", "dollars", "environment", "typed_display")
-_BREAK_IN_FORMULA = re.compile(r"<br ?/?>|</?(?:div|p)(?: [^<>]*)?>", re.IGNORECASE)
-_TAG_IN_FORMULA = re.compile(r"</?(?:span|font|b|i|u|em|strong|sub|sup|code|pre)(?: [\w-]+=[^<>]*)?>", re.IGNORECASE)
+_TAG_IN_FORMULA = re.compile(r"<(/?)([a-z]+)((?: [\w-]+=[^<>]*)?| ?/)>", re.IGNORECASE)
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;|nbsp)")
 
 _PARAGRAPHS = frozenset(("p", "ul", "ol", "table", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"))
 _LINES = frozenset(("div", "tr", "li", "dt", "dd", "details", "summary", "center", "section"))
-_AROUND = {"b": "**", "strong": "**", "i": "*", "em": "*"}
+_AROUND = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~", "strike": "~~"}
 _SCRIPTS = {"sup": "^", "sub": "_"}
 _VOID = frozenset(("br", "img", "hr", "input", "meta", "link", "source", "wbr", "col"))
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
@@ -42,14 +42,14 @@ _MAX_DEPTH = 200
 
 
 def to_markdown(side: str, shows_hidden: bool = True) -> str:
-    formulas: list[str] = []
+    formulas, closed = list[str](), set(re.findall(r"</(\w+)>", side.lower()))
 
     def set_aside(found: re.Match[str]) -> str:
-        formulas.append(_formula(found))
+        formulas.append(_formula(found, closed))
         return f"{_PLACE}{len(formulas) - 1}{_PLACE}" + ANSWER_END * (ANSWER_END in found[0])
 
     reader = _Reader(shows_hidden)
-    reader.feed(_FORMULA.sub(set_aside, UNSHOWN.sub("", side)).replace("<![", "&lt;!["))
+    reader.feed(_BARE_AMPERSAND.sub("&amp;", _FORMULA.sub(set_aside, UNSHOWN.sub("", side))).replace("<![", "&lt;!["))
     reader.close()
     lines = (" ".join(line.split()) for line in "".join(reader.parts).split("\n"))
     text = _BLOCK_START.sub(r"\\", re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip())
@@ -63,9 +63,18 @@ def to_markdown(side: str, shows_hidden: bool = True) -> str:
     return re.sub(f"{_PLACE}(\\d+){_PLACE}(?=(.?))", put_back, text)
 
 
-def _formula(found: re.Match[str]) -> str:
+def _formula(found: re.Match[str], closed: set[str]) -> str:
+    def untagged(tag: re.Match[str]) -> str:
+        """The `<p>` of a mean has no end tag."""
+        name = tag[2].lower()
+        if name != "br" and not tag[3] and (name not in closed or (name == "p" and "</p>" not in found[0])):
+            return tag[0]
+        if name in _SCRIPTS:
+            return "}" if tag[1] else _SCRIPTS[name] + "{"
+        return "\n" * (name in ("br", "div", "p"))
+
     kind = "environment" if found["environment"] else found.lastgroup or ""
-    latex = _TAG_IN_FORMULA.sub("", _BREAK_IN_FORMULA.sub("\n", found[kind].replace(ANSWER_END, "")))
+    latex = _TAG_IN_FORMULA.sub(untagged, found[kind].replace(ANSWER_END, ""))
     latex = _entities(latex).replace("\xa0", " ")
     if kind != "text":
         return delimited(latex, kind in _DISPLAYED or bool(found["block"]))

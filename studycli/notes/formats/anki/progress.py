@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 
 from studycli.deck import PastAnswer, PastStudy, StartingSchedule
 
@@ -19,21 +19,29 @@ _ANSWERS = f"""SELECT cid, id / 1000, ease, type, ivl FROM revlog WHERE ease IN 
     AND (type < 3 OR factor) AND id / 1000 BETWEEN {_FIRST_TIME} AND {_LAST_TIME} ORDER BY id"""
 
 
+_RESETS = "SELECT cid, max(id) / 1000 FROM revlog WHERE type = 4 AND factor = 0 GROUP BY cid"
+
+
 class Progress:
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: sqlite3.Connection, minutes_west: int | None) -> None:
+        """Anki counts days from the date that it was where the collection was made."""
         (created,) = database.execute("SELECT crt FROM col").fetchone()
-        self._first_day = date.fromtimestamp(min(max(created, DAY), _LAST_TIME))
+        zone = None if minutes_west is None else timezone(timedelta(minutes=-minutes_west))
+        self._first_day = datetime.fromtimestamp(min(max(created, DAY), _LAST_TIME), zone).date()
+        self._resets: dict[int, int] = dict(database.execute(_RESETS))
         self._answers: dict[int, list[PastAnswer]] = defaultdict(list)
         for card, time, rating, kind, interval in database.execute(_ANSWERS):
             days = interval if interval >= 0 else -interval / DAY
-            self._answers[card].append(PastAnswer(time, rating, _STATES[kind], days))
+            if time >= self._resets.get(card, 0):
+                self._answers[card].append(PastAnswer(time, rating, _STATES[kind], days))
 
     def of(
         self, card: int, state: int, queue: int, due: int, interval: int, ease: int, lapses: int, data: str
     ) -> tuple[StartingSchedule | None, PastStudy | None]:
         """The answers of a card that was reset are left behind."""
         answers, is_suspended = self._answers.pop(card, []) if state != _NEW else [], queue == _SUSPENDED
-        past = PastStudy(answers, is_suspended) if answers or is_suspended else None
+        reset = self._resets.get(card, 0)
+        past = PastStudy(answers, is_suspended, reset) if answers or is_suspended or reset else None
         if state == _NEW:
             return None, past
         memory: tuple[float | None, float | None] = None, None

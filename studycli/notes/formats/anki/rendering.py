@@ -14,7 +14,8 @@ from studycli.notes.formats.anki.templates import TooLong, is_empty, shown
 # Much of a card's HTML is never shown.
 _MAX_HTML = 10 * MAX_CARD_LENGTH
 _PASTED = re.compile(r";base64,[\w+/=]+")
-_HAS_MATHS = re.compile(r"\\[(\[]|\$|\[latex\]|<anki-mathjax")
+_SHARED_DELETION = re.compile(r"\{\{c(\d+(?:,\d+)+)::((?:(?!\{\{c|\}\}).)*)\}\}")
+_PLAIN_DELETION = re.compile(r"\{\{c\d+::((?:(?!\{\{c|\}\}|::).)*)(?:::[^{}]*)?\}\}")
 DELETION = re.compile(r"\{\{c\d+::(?!image-occlusion:)")
 
 
@@ -23,7 +24,7 @@ class Rendering:
 
     def __init__(self, note: StoredNote, type: NoteType) -> None:
         self._type = type
-        texts = (RESERVED.sub("", _PASTED.sub("", each)) for each in note.fields)
+        texts = (_SHARED_DELETION.sub(_nested, RESERVED.sub("", _PASTED.sub("", each))) for each in note.fields)
         self._own = dict(zip(type.fields, texts, strict=False))
         about = {"Tags": " ".join(note.tags), "Type": type.name, "Deck": note.deck}
         about["Subdeck"] = note.deck.rpartition("::")[2]
@@ -48,14 +49,31 @@ class Rendering:
         answer = list(shown(template.answer, {"FrontSide": front_html} | fields, is_question=False))
         asked = {name for text, name in question if text}
         new = [at for at, (text, name) in enumerate(answer) if name in self._own.keys() - asked and not is_empty(text)]
-        last = next((at for at in new if _HAS_MATHS.search(answer[at][0])), new[0] if new else None)
+        last, known = next(iter(new), None), asked | {name for _, name in answer}
+        # A hint shows on a click, so here it follows the answer.
+        answer += [
+            (f"<p>{text}</p>", name)
+            for text, name in shown(template.question, fields, False)
+            if name in self._own.keys() - known
+        ]
         back = to_markdown(_joined(text + ANSWER_END * (at == last) for at, (text, _) in enumerate(answer)))
-        return Sides(number, front.replace(RULE, "").strip(), *_with_remark(_without_front(back, front)))
+        return Sides(
+            number, front.replace(RULE, "").strip(), *_with_remark(self._unmarked(_without_front(back, front)))
+        )
+
+    def _unmarked(self, back: str) -> str:
+        return _PLAIN_DELETION.sub(r"\1", back) if self._type.is_cloze else back
 
     def _of_fields(self, number: int) -> Sides:
         """For a template that only a script fills in."""
         front, *rest = [to_markdown(_joined([each])) for each in self._own.values() if not is_empty(each)] or [""]
         return Sides(number, front, "\n\n".join(rest), "\n\n".join(rest[1:]))
+
+
+def _nested(deletion: re.Match[str]) -> str:
+    """`{{c1,2::x}}` as one deletion within another."""
+    numbers = deletion[1].split(",")
+    return "".join(f"{{{{c{each}::" for each in numbers) + deletion[2] + "}}" * len(numbers)
 
 
 def _joined(pieces: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise, takewhile
 
 from studycli.notes.document import Contents
 from studycli.notes.formats.anki.documents import contents_of
@@ -19,48 +20,83 @@ _HEADER = re.compile(
 _SEPARATORS = {"tab": "\t", "pipe": "|", "semicolon": ";", "colon": ":", "comma": ",", "space": " "}
 _SPECIAL = ("guid", "notetype", "deck", "tags")
 _TITLES = {("front", "back"), ("question", "answer"), ("term", "definition"), ("text", "extra"), ("q", "a")}
-_TAG = re.compile(r"</?(?:br|div|p|span|b|i|u|img|sub|sup|ul|li|strong|em|anki-mathjax)\b[^<>]*>|&\w+;")
+_TAG = re.compile(r"</?(?:br|div|p|span|b|i|u|img|sub|sup|ul|li|strong|em|anki-mathjax)(?: [\w-]+=[^<>]*| ?/)?>|&\w+;")
 _ROWS_TO_GUESS_BY = 50
+_NO_SEPARATORS = re.compile(r"&#?\w+;|\$[^$\t]+(?<!\s)\$|\\\(.*?\\\)")
+# A spreadsheet's line that names the separator, or a remark that is no row.
+_COMMENT = re.compile(r"(?:(#)|sep=(?=(.)\n))[^\t\n]?(?(1)(?![^\n]*[,;]\S)[^\t\n]*)\n")
+# Put after the last row. A field takes it in if its quotation is never closed.
+_END = "\ufdd0"
 
 
 def fits(file: File) -> bool:
     if file.suffix in (".csv", ".tsv"):
         return True
     start = file.source.text if file.is_piped else file.head.decode("utf-8-sig", "replace")
-    header = _HEADER.match(start) if file.is_piped or file.suffix == ".txt" else None
-    is_tabbed = (
-        file.is_piped and start.strip() and all(re.search(r"\S\t+\S", each) for each in start.splitlines() if each)
+    lines = takewhile(
+        lambda line: line.startswith("#"), start.splitlines() if file.is_piped or file.suffix == ".txt" else ()
     )
-    return bool(header and header[1].lower() not in ("tags", "deck")) or bool(is_tabbed)
+    has_header = any((header := _HEADER.match(line)) and header[1].lower() not in ("tags", "deck") for line in lines)
+    rows = [each for each in start.splitlines() if each.strip()] if file.is_piped else []
+    return has_header or (bool(rows) and all(re.search(r"\S\t+\S", each) for each in rows))
 
 
 def read(file: File) -> Contents:
     text, position, headers = file.source.text, 0, dict[str, str]()
-    while text.startswith("#", position):
-        if header := _HEADER.match(text, position):
-            headers[header[1].lower()] = header[2]
-        position = text.find("\n", position) + 1 or len(text)
+    while header := _HEADER.match(text, position) or _COMMENT.match(text, position):
+        headers[(header[1] or "separator").lower()] = header[2] or ""
+        position = header.end()
     named = headers.get("separator", "")
     # A spreadsheet pads each line with separators.
     separator = _SEPARATORS.get(re.sub(r"\W", "", named).lower()) or named[:1] or _guessed(text[position:])
     headers = {name: value.rstrip(separator).strip() for name, value in headers.items()}
-    csv.field_size_limit(MAX_FILE_BYTES)
-    reader = csv.reader(io.StringIO(text[position:]), delimiter=separator)
     try:
-        rows = [row for row in reader if any(map(str.strip, row))]
+        rows = _rows(file, position, separator)
         columns = {name: int(headers[key]) - 1 for name in _SPECIAL if (key := f"{name} column") in headers}
     except (csv.Error, ValueError) as error:
         raise file.refusal(f"cannot read it as a table of notes: {error}") from error
-    if rows and not columns and tuple(each.strip().lower() for each in rows[0][:2]) in _TITLES:
-        columns = {
-            name: place for place, title in enumerate(rows.pop(0)) if (name := title.strip().lower()) in _SPECIAL
-        }
+    titles = [each.strip().lower() for each in (rows[0] if rows and not columns else ())]
+    if not _TITLES.isdisjoint(pairwise(titles)):
+        del rows[0]
+    else:
+        titles = headers.get("columns", "").lower().split(separator)
+    columns = {name: place for place, name in enumerate(titles) if name in (*_SPECIAL, "id")} | columns
     return contents_of(file, _notes(rows, columns, headers, "Default" if file.is_piped else file.path.stem), None)
+
+
+def _rows(file: File, start: int, separator: str) -> list[list[str]]:
+    csv.field_size_limit(MAX_FILE_BYTES)
+    reader, rows, line = csv.reader(io.StringIO(f"{file.source.text[start:]}\n{_END}"), delimiter=separator), [], 0
+    for row in reader:
+        if row[-1:] != [_END] and row and row[-1].endswith(_END):
+            raise file.refusal(
+                "a quotation mark opens a field here, and none closes it", file.source.line_at(start) + line
+            )
+        line = reader.line_num
+        rows += [_with_whole_formulas(row, separator)] if any(map(str.strip, row)) else []
+    return rows[:-1]
+
+
+def _with_whole_formulas(row: list[str], separator: str) -> list[str]:
+    """A table that was written by hand may have no quotation marks around `$f(x, y)$`."""
+    fields = list(row)
+    for first in range(len(row) if separator != "\t" else 0):
+        for last in range(first + 1, len(fields)) if first < len(fields) and _is_open(fields[first]) else ():
+            if not _is_open(joined := separator.join(fields[first : last + 1])):
+                fields[first : last + 1] = [joined]
+                break
+    return fields
+
+
+def _is_open(field: str) -> bool:
+    is_price = bool(re.search(r"\$\d[\d.,]*(?:[ ?]|$)", field))
+    dollars = len(re.findall(r"(?<!\\)\$+", field))
+    return bool(dollars % 2 and not is_price) or len(re.findall(r"\\[(\[]", field)) > len(re.findall(r"\\[)\]]", field))
 
 
 def _guessed(table: str) -> str:
     """The one that gives most rows the same number of fields, two or more."""
-    lines = table.splitlines(keepends=True)[:_ROWS_TO_GUESS_BY]
+    lines = [_NO_SEPARATORS.sub("", each) for each in table.splitlines(keepends=True)[:_ROWS_TO_GUESS_BY]]
 
     def merit(separator: str) -> int:
         widths = [len(row) for row in csv.reader(lines, delimiter=separator) if row[1:]]
@@ -73,11 +109,15 @@ def _notes(
     rows: Sequence[list[str]], columns: dict[str, int], headers: dict[str, str], deck: str
 ) -> Iterator[StoredNote]:
     said = headers.get("html", "").lower()
-    is_html = said == "true" or (said != "false" and any(_TAG.search(field) for row in rows for field in row))
     for row in rows:
         own = {name: row[place].strip() for name, place in columns.items() if 0 <= place < len(row)}
         fields = [each for place, each in enumerate(row) if place not in columns.values()] or [""]
-        fields = fields if is_html else [html.escape(each, quote=False).replace("\n", "<br>") for each in fields]
+        fields = [
+            each
+            if said == "true" or (said != "false" and _TAG.search(each))
+            else html.escape(each, quote=False).replace("\n", "<br>")
+            for each in fields
+        ]
         name = (own.get("notetype") or headers.get("notetype", "")).lower()
         type = _stock_type(name, max(2, len(fields)), bool(re.search(r"\{\{c\d+::", fields[0])))
         tags = tuple(dict.fromkeys(f"{headers.get('tags', '')} {own.get('tags', '')}".split()))

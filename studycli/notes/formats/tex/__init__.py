@@ -8,7 +8,7 @@ from studycli.notes.assembly import MAX_CARD_LENGTH, TOO_LONG
 from studycli.notes.document import TEX, Contents, Document
 from studycli.notes.formats import markdown
 from studycli.notes.formats.file import File
-from studycli.notes.formats.tex.project import included_by, preamble_of
+from studycli.notes.formats.tex.project import in_maths, included_by, preamble_of
 from studycli.notes.formats.tex.scanning import TexScan
 from studycli.notes.formats.tex.text import TexText
 from studycli.notes.regions import RegionKind
@@ -28,6 +28,7 @@ def read(file: File) -> Contents:
     if not _SURELY_TEX.search(source.text) and (plain := markdown.read(file)).documents[0].notes:
         return plain
     scanned = TexScan(source.text)
+    scanned.preamble = preamble_of(source.path, scanned)
     text, contents = TexText(scanned), Contents()
     for region in scanned.scan.of_kind(RegionKind.UNCLOSED):
         opener = region.span.of(source.text)
@@ -39,12 +40,13 @@ def read(file: File) -> Contents:
             contents.warnings.append(source.problem(offset, found))
         else:
             contents.included.append(found)
-    notes, preamble = tuple(_cards(source, text, contents.warnings)), preamble_of(source.path, scanned)
+    notes = tuple(_cards(source, text, contents.warnings))
     contents.documents.append(
         Document(
             *(source, text.blanked, scanned.body.start, tuple(text.sections), notes, file.folder),
             format=TEX,
-            preamble=preamble,
+            preamble=scanned.preamble,
+            definitions=tuple((each.start, in_maths(each.of(scanned.text))) for each in scanned.definitions),
             unblanked=scanned.scan,
         )
     )

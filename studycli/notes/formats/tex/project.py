@@ -12,7 +12,10 @@ from studycli.notes.formats.tex.scanning import TexScan
 from studycli.notes.places import is_visible_in, real
 from studycli.source import Source, StudyError
 
-_INPUT = re.compile(r"\\(?:input|include|subfile)(?:\s*\{([^{}\\#]+)\}|[ \t]+([\w./-]+))")
+_INPUT = re.compile(
+    r"\\(?:input|include|subfile)(?:\s*\{([^{}\\#]+)\}|[ \t]+([\w./-]+))"
+    r"|\\(?:sub)?import\*?\{([^{}\\#]*)\}\{([^{}\\#]+)\}"
+)
 _PACKAGE = re.compile(r"\\(?:usepackage|RequirePackage)\s*(?:\[[^\[\]]*\])?\s*\{([^{}\\#]+)\}")
 _DEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|g?def|Declare\w+|usepackage|RequirePackage)\b")
 _IN_MATHS = re.compile(r"\\ifmmode\b(.{0,500}?)(?:\\else\b.{0,500}?)?\\fi\b")
@@ -31,17 +34,26 @@ def included_by(path: Path, scanned: TexScan) -> Iterator[tuple[int, Path | str]
     """Each `\\input` of the body, with its file or else the reason why that is not read."""
     root = _root(path, scanned)
     for found in _INPUT.finditer(scanned.text):
-        name = (found[1] or found[2]).strip()
+        name = _named(found)
         if not (file := _file(name, ".tex", root, real(path).parent)):
             yield found.start(), f"`{name}` is not found within the folder, so it is not read"
         elif scanned.body.holds(found.start()):
             yield found.start(), Path(os.path.normpath(path.parent / os.path.relpath(file, real(path).parent)))
 
 
+def _named(command: re.Match[str]) -> str:
+    return "/".join(each.strip().rstrip("/") for each in command.groups() if each)
+
+
 def preamble_of(path: Path, scanned: TexScan) -> str:
     """The definitions of the whole project, with the file's own last."""
     own = scanned.text if _DEFINES.search(scanned.text) else ""
-    return _IN_MATHS.sub(r"\1", f"{_project_of(path, scanned).preamble}\n{own}")
+    return in_maths(f"{_project_of(path, scanned).preamble}\n{own}")
+
+
+def in_maths(definitions: str) -> str:
+    """With the branch of each `\\ifmmode` that a formula takes."""
+    return _IN_MATHS.sub(r"\1", definitions)
 
 
 def _root(path: Path, scanned: TexScan) -> Path:
@@ -63,7 +75,7 @@ def _project_of(path: Path, scanned: TexScan) -> _Project:
 def _project(main: Path) -> _Project:
     files = [main]
     for file in files:
-        inputs = ((found[1] or found[2], ".tex") for found in _INPUT.finditer(_text(file)))
+        inputs = ((_named(found), ".tex") for found in _INPUT.finditer(_text(file)))
         packages = ((name, ".sty") for found in _PACKAGE.findall(_text(file)) for name in found.split(","))
         named = (_file(name.strip(), suffix, main.parent, file.parent) for name, suffix in (*packages, *inputs))
         files += [each for each in dict.fromkeys(named) if each and each not in files]

@@ -144,6 +144,11 @@ class TexText:
         for region in scan.within(span):
             shown = delimited(region.inner.of(scan.text), region.kind is RegionKind.DISPLAY) if region.is_maths else ""
             edits.append(Replacement(region.span, shown))
+        for place, code in (each for each in self.scanned.listings if span.holds(each[0].start)):
+            ticks = "`" * (1 + max(map(len, re.findall("`+", code)), default=0))
+            edits.append(
+                Replacement(place, "\n".join(f"{ticks} {line} {ticks}" for line in code.split("\n") if line.strip()))
+            )
         parts, position = [], span.start
         for (start, end), text in (*sorted(edits), (Span(span.end, span.end), "")):
             if start >= position:
