@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from studycli.deck import Card
+from studycli.deck import Card, Note, NoteKind
 from studycli.latex.atoms import span_of
 from studycli.latex.expansion import Macro, expand
 from studycli.latex.tokens import LatexError, tokenise
 from studycli.latex.tree import Node, Op, make
 from studycli.latex.typed.answer import printed
+from studycli.notes.directives import Marker
 from studycli.notes.loaded import LoadedNotes
 from studycli.notes.regions import Region
 from studycli.notes.scan import scan
@@ -29,6 +30,15 @@ class ParsedCard:
         self.prose = Prose(replace(document, source=Source(card.file, self.text), scan=scan(self.text)))
         self.asked = [statement for statement in self.prose.statements if statement.region.span.start < self.back_start]
         self.answered = self.prose.statements[len(self.asked) :]
+
+    @cached_property
+    def as_checked(self) -> Prose:
+        """With its formulas on a card and under its heading, as a check has them."""
+        card, span = self.card, Span(0, len(self.text))
+        place = card.file, card.line, span, card.deck, card.section, card.tags
+        note = Note(*place, NoteKind.BASIC, None, self.front, self.back, card.note)
+        sections = (Marker(0, card.section),) if card.section else ()
+        return Prose(replace(self.prose.document, notes=(note,), sections=sections))
 
     @cached_property
     def question(self) -> tuple[Node, ...]:

@@ -3,17 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, takewhile
 from random import Random
 
-from studycli.latex.tree import BIG, EMPTY, Node, Op
+from studycli.latex.tree import BIG, EMPTY, Node, Op, whole_number
 from studycli.latex.typed.answer import tidied
 from studycli.maths.calls import looks_applied, unwrap
 from studycli.maths.names import INDEX_LETTERS, plain, ref_of, refs_in
 from studycli.maths.slips.generate import Slip, slips
+from studycli.study.commonness import as_people_write, exchanges, is_common, is_malformed
 from studycli.study.plausibility import implausibilities
 
 MAX_SIZE = 150
 MAX_TRIED = 120
+# How many times rarer a slip is that is not common.
+_RARE = 10
 # How often each kind comes first. Any other has the weight 1.
 _WEIGHTS = {"factor": 6, "exponent": 4, "sign": 3, "bracket": 3, "term": 3, "transpose": 3, "order": 2}
 # The brackets under these may be those of a call.
@@ -21,25 +25,42 @@ _SCRIPTED = (Op.POWER, Op.TRANSPOSE, Op.SUBSCRIPT, Op.PRIME)
 
 
 class Mistakes:
-    def __init__(self, tree: Node, subject: Node | None = None) -> None:
-        self.tree = cleaned(tree)
+    def __init__(self, tree: Node, subject: Node | None = None, is_a_size: bool = False) -> None:
+        """A formula that `is_a_size` cannot be negative."""
+        self.tree, self._is_a_size = cleaned(tree), is_a_size
+        arrays = [node for node in self.tree.walk() if node.op is Op.TRANSPOSE or _is_inverse(node)]
+        self._minds_order = bool(arrays) or self.tree.has(Op.CROSS)
         # Nobody forgets that k(x, z) has a z in it.
         self._needed = letters(self.tree) & letters(subject or EMPTY)
         self._terms, self._implausibilities = set(_terms(self.tree)), implausibilities(self.tree)
 
     def drawn(self, rng: Random) -> Iterator[Slip]:
         """In a random order that favours the commoner kinds. No two give the same formula."""
-        found = list(filter(self._could_happen, slips(self.tree))) if self.tree.size <= MAX_SIZE else []
+        found = (
+            list(filter(self._could_happen, chain(slips(self.tree), exchanges(self.tree))))
+            if self.tree.size <= MAX_SIZE
+            else []
+        )
         counts, seen = Counter(slip.kind for slip in found), {self.tree}
-        found.sort(key=lambda slip: rng.expovariate(_WEIGHTS.get(slip.kind, 1) / counts[slip.kind]))
-        for slip in found[:MAX_TRIED]:
+        found.sort(key=lambda slip: rng.expovariate(self.weight(slip) / counts[slip.kind]))
+        for slip in (as_people_write(each, self.tree) for each in found[:MAX_TRIED]):
             if (tree := cleaned(slip.tree)) not in seen and self.is_plausible(tree):
                 seen.add(tree)
                 yield slip
 
+    def weight(self, slip: Slip) -> float:
+        if slip.kind == "order" and (self._minds_order or slip.wording):
+            return 2 * max(_WEIGHTS.values())
+        return _WEIGHTS.get(slip.kind, 1) / (1 if self.is_common(slip) else _RARE)
+
+    def is_common(self, slip: Slip) -> bool:
+        return is_common(slip, self.tree)
+
     def _could_happen(self, slip: Slip) -> bool:
         """No count turns negative, only a matrix is transposed or inverted, and no index stands in for a symbol."""
-        if slip.everywhere:
+        if slip.everywhere or is_malformed(slip, self.tree):
+            return False
+        if slip.kind == "sign" and self._is_a_size and _turns_negative(slip, self.tree):
             return False
         if slip.kind == "sign" and slip.old.op is not Op.ADD:
             return not slip.old.has(Op.BINOMIAL)
@@ -52,6 +73,19 @@ class Mistakes:
         own = letters(tree)
         is_whole = 2 * tree.size >= self.tree.size and self._needed <= own and bool(own) == bool(letters(self.tree))
         return is_whole and set(_terms(tree)) <= self._terms and implausibilities(tree) <= self._implausibilities
+
+
+def _is_inverse(node: Node) -> bool:
+    return node.op is Op.POWER and whole_number(node.args[1]) == -1 and plain(node.args[0].text or " ").isupper()
+
+
+def _turns_negative(slip: Slip, tree: Node) -> bool:
+    """A wrong sign in an exponent or under a square is a slip that people make."""
+    inside = (arg for node in tree.walk() if node.op in (Op.POWER, Op.FUNCTION, Op.BARS, Op.NORM) for arg in node.args)
+    if any(part is slip.old for each in inside for part in each.walk()):
+        return False
+    first = slip.new.args[0] if slip.new.op is Op.ADD else slip.new
+    return first.op is Op.NEGATE or slip.old.op is Op.NEGATE
 
 
 def is_natural(slip: Slip, before: Node) -> bool:
@@ -86,8 +120,17 @@ def _terms(node: Node) -> Iterator[tuple[Node, ...]]:
         if node.op is Op.PRODUCT and args and looks_applied(head, brackets := unwrap(args[0])[0]):
             args.pop(0)
             yield head, brackets
+        elif node.op is Op.PRODUCT and _is_word(head):
+            # The `dim ker` of `dim ker T` is nothing by itself.
+            operand = len(list(takewhile(_is_word, args))) + 1
+            yield head, *args[:operand]
+            del args[:operand]
         else:
             yield from _terms(head)
+
+
+def _is_word(node: Node) -> bool:
+    return node.op is Op.SYMBOL and len(node.text) > 1 and node.text.isalpha() and node.text.islower()
 
 
 def cleaned(tree: Node) -> Node:

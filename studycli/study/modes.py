@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 # Days of stability from which a card is well known.
 MATURE = 21
-SPOT_SHARE = 1 / 3
+SPOT_SHARE, DRILL_SHARE = 1 / 4, 1 / 2
 
 
 class Mode(StrEnum):
@@ -18,12 +18,13 @@ class Mode(StrEnum):
     TYPE = "type"
     CHOICE = "choice"
     SPOT = "spot"
+    DRILL = "drill"
 
 
 def modes_to_try(wanted: Mode, schedule: "Schedule | None", rng: Random) -> tuple[Mode, ...]:
     """The graded modes for a card, best first. If none suits it, it is recalled.
 
-    A card is first seen, then recognised among slips, then written out, and at last also proof-read.
+    A card is first seen, then recognised among slips, then written out, and at last also used and proof-read.
     """
     if wanted is not Mode.AUTO:
         return () if wanted is Mode.RECALL else (wanted,)
@@ -31,6 +32,6 @@ def modes_to_try(wanted: Mode, schedule: "Schedule | None", rng: Random) -> tupl
         return ()
     if schedule.step == 0:
         return Mode.CHOICE, Mode.TYPE
-    if schedule.stability >= MATURE and rng.random() < SPOT_SHARE:
-        return Mode.SPOT, Mode.TYPE
-    return (Mode.TYPE,)
+    if schedule.stability < MATURE or (luck := rng.random()) >= SPOT_SHARE + DRILL_SHARE:
+        return (Mode.TYPE,)
+    return Mode.SPOT if luck < SPOT_SHARE else Mode.DRILL, Mode.TYPE

@@ -17,6 +17,7 @@ from studycli.source import Problem
 
 class Faults(NamedTuple):
     refuted: dict[CardId, list[Claim]]
+    suspect: set[CardId]
     warnings: list[Problem]
 
 
@@ -56,7 +57,13 @@ class Proofreading:
 def _faults(document: Document, references: References) -> Faults:
     ((_, report),) = check_all([document], references=references)
     refuted = refuted_by_note(document.cards, report.claims)
-    return Faults({card.id: refuted[card.note] for card in document.cards if card.note in refuted}, report.warnings)
+    doubted = {claim.card for claim in report.claims if claim.suspect}
+    notes = {card.note for card in document.cards if card.id in doubted}
+    return Faults(
+        {card.id: refuted[card.note] for card in document.cards if card.note in refuted},
+        {card.id for card in document.cards if card.note in notes},
+        report.warnings,
+    )
 
 
 def _send_faults(document: Document, references: References, pipe: Connection) -> None:

@@ -11,6 +11,7 @@ from rich.rule import Rule
 
 from studycli.deck import Card, CardId
 from studycli.notes.document import MARKDOWN, TEX
+from studycli.notes.formats.escaping import delimited
 from studycli.notes.loaded import LoadedNotes
 from studycli.references.catalogue import References
 from studycli.source import StudyError
@@ -62,7 +63,7 @@ class _Quiz:
         self._rng = Random(session.options.seed)
         # What the last key did, to show above the next card.
         self._news: list[str] = []
-        self._is_first_page = True
+        self._is_first_page, self._began = True, _now()
         # Warnings about the notes are on the screen, and are to stay in sight.
         self._has_read_notes = True
         self._is_revealed = False
@@ -73,16 +74,15 @@ class _Quiz:
         self._suited: dict[CardId, Posed | None] = {}
 
     def run(self) -> None:
-        began = _now()
         while True:
             is_finished = self._ask_all()
             self._new_page(turn=is_finished)
-            screen.show_summary(self._session, began, _now())
+            screen.show_summary(self._session, self._began, _now())
             if unsuited := len(self._session.passed_over):
                 screen.say(f"Passed over: {plural(unsuited, 'card')} unsuited to --mode {self._mode}.", "dim")
             if unchecked := len(self._files.unchecked):
                 screen.say(f"Not checked in time: {plural(unchecked, 'card')}. Run studycli check to be sure.")
-            if not (is_finished and self._wants_last_card_back()):
+            if not (is_finished and self._wants_more()):
                 return
 
     def _ask_all(self) -> bool:
@@ -107,14 +107,29 @@ class _Quiz:
 
     def _suits(self, card: Card) -> bool:
         """A refuted card is kept, so that its finding is seen."""
-        if (posed := pose(self._files.exercises(card), card, self._mode, self._rng)) or self._files.is_refuted(card):
+        if (posed := self._posed_as(card, self._mode)) or self._files.is_refuted(card):
             self._suited[card.id] = posed
         return card.id in self._suited
 
-    def _wants_last_card_back(self) -> bool:
-        """A slip of the finger on the last card can be undone like any other."""
+    def _wants_more(self) -> bool:
+        """Another round of the misses, or the last card back after a slip of the finger."""
         if not (self._keys.is_terminal and self._session.steps):
             return False
+        missed = len(self._session.missed)
+        screen.hints(
+            ("Enter", "to finish"),
+            *[("r", f"another round of the {plural(missed, 'missed card')}")] * bool(missed),
+            ("u", "undo"),
+        )
+        with suppress(KeyboardInterrupt, EOFError):
+            while (key := self._keys.key().lower()) not in (ENTER, SPACE, "q"):
+                if key == "u":
+                    self._undo()
+                    return True
+                if key == "r" and missed:
+                    self._session, self._began = self._session.round_of_misses(_now()), _now()
+                    return True
+        return False
         screen.hints(("Enter", "to finish"), ("u", "undo"))
         with suppress(KeyboardInterrupt, EOFError):
             while (key := self._keys.key().lower()) not in (ENTER, SPACE, "q"):
@@ -142,12 +157,15 @@ class _Quiz:
         self._new_page()
         screen.show_header(card, schedule, self._session.progress, self._session.options.cram)
         modes = () if self._is_revealed else modes_to_try(self._mode, schedule, self._rng)
-        # The question is there to read while an exercise is made. A cloze's exercise words it anew.
-        shown = "" if card.cloze and modes else card.front
+        # The question is there to read while an exercise is made. A drill, or a cloze's exercise, may word it anew.
+        shown = "" if (card.cloze and modes) or Mode.DRILL in modes else card.front
         self._show(card, shown, "bold")
         if modes and self._mode is Mode.AUTO and not self._files.try_check(card):
             modes = ()  # Its key may yet be refuted.
         if posed := self._pose(card, modes):
+            if not shown and not card.cloze:
+                shown = posed.prompt.partition("\n\n")[0]
+                self._show(card, shown, "bold")
             out.print()
             self._show(card, posed.prompt.removeprefix(shown).strip())
             self._test(card, posed)
@@ -167,8 +185,10 @@ class _Quiz:
         if not modes:
             return None
         with self._waiting.on("Making an exercise"):
-            exercises = self._files.exercises(card)
-            return next(filter(None, (pose(exercises, card, mode, self._rng) for mode in modes)), None)
+            return next(filter(None, (self._posed_as(card, mode) for mode in modes)), None)
+
+    def _posed_as(self, card: Card, mode: Mode) -> Posed | None:
+        return pose(self._files.exercises(card), card, mode, self._rng, self._session.wrong_answers(card))
 
     def _show(self, card: Card, markdown: str, style: str = "") -> None:
         if markdown:
@@ -181,7 +201,7 @@ class _Quiz:
         if not self._is_revealed:
             self._wait_to_reveal(card)
             self._is_revealed = True
-        self._show_answer(card)
+        self._show_answer(card, self._session.wrong_answers(card))
         screen.show_ratings(self._session.waits(card, _now()))
         key = self._key(card, [*_RATINGS, SPACE])
         self._is_revealed = False
@@ -202,11 +222,12 @@ class _Quiz:
 
     def _test(self, card: Card, posed: Posed) -> None:
         """The verdict is saved at once, and replaced if the learner overrules it."""
-        is_right = posed.ask(self._asker(card))
+        earlier = self._session.wrong_answers(card)
+        is_right, wrong = posed.ask(self._asker(card))
         rating, waits = Rating.GOOD if is_right else Rating.AGAIN, self._session.waits(card, _now())
         with uninterrupted():
-            self._session.answer(card, rating, _now(), posed.mode)
-        self._show_answer(card)
+            self._session.answer(card, rating, _now(), posed.mode, wrong)
+        self._show_answer(card, earlier)
         if is_right and posed.is_partial:
             screen.say("\nThat tested only a part. Change the grade if you did not know the rest.")
         screen.show_ratings(waits, rating)
@@ -216,9 +237,12 @@ class _Quiz:
             if chosen is not rating and not self._session.overrule(chosen, _now(), posed.mode):
                 self._news.append(_TOO_LATE)
 
-    def _show_answer(self, card: Card) -> None:
+    def _show_answer(self, card: Card, wrong_answers: Sequence[str]) -> None:
         out.print(Rule(style="dim"))
         self._show(card, card.back)
+        for latex in wrong_answers[:1]:
+            out.print()
+            self._show(card, f"You once typed {delimited(latex, is_display=False)}, which is wrong.", "yellow")
         screen.show_refutations(self._files.refutations(card), "this card")
         if card.id in self._files.unchecked:
             screen.say(f"\n{card.file.name} is still being checked. Any finding will follow.", "dim")

@@ -1,4 +1,4 @@
-"""The screens on which the machine grades: type the key, choose it, or spot the wrong step."""
+"""The screens on which the machine grades: type the key, choose it, spot an error, or work a drill."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -14,6 +14,7 @@ from studycli.ui.keys import ENTER, Keyboard
 from studycli.ui.sides import CardSide
 
 if TYPE_CHECKING:
+    from studycli.study.drills import Drill
     from studycli.study.exercises import Choice, Exercises, Typed
 
 # An answer with more characters than this beside its key has more to know than the exercise tests.
@@ -21,15 +22,19 @@ _MUCH_MORE = 120
 _LINE_HINTS = (":u", "undo"), (":q", "stop"), ("?", "keys")
 
 
-class Asker(NamedTuple):
-    """Each way of testing tells whether the learner was right."""
+class Result(NamedTuple):
+    is_right: bool
+    # What was typed, in LaTeX, if it was wrong and is worth remembering.
+    wrong: str = ""
 
+
+class Asker(NamedTuple):
     keys: Keyboard
     macros: dict[str, Macro]
     # Does what a key such as `u` stands for.
     obey: Callable[[str], None]
 
-    def type(self, exercise: "Typed") -> bool:
+    def type(self, exercise: "Typed | Drill") -> Result:
         from studycli.study.grading import Mark
 
         screen.hints(("Type", "the answer"), ("Enter", "give up"), *_LINE_HINTS)
@@ -40,10 +45,17 @@ class Asker(NamedTuple):
                 self.obey(text)
             out.print(render_grade(grade))
             if grade.outcome in (Mark.RIGHT, Mark.WRONG):
-                return grade.outcome is Mark.RIGHT
+                return Result(bool(grade), "" if grade else grade.read_as)
             screen.say("That does not count." + " The up arrow brings it back." * self.keys.is_terminal, "dim")
             tries.append(text)
-        return False
+        return Result(False)
+
+    def work(self, drill: "Drill") -> Result:
+        """Its numbers will not come again, so a wrong answer is not kept."""
+        result = self.type(drill)
+        out.print()
+        out.print(CardSide(drill.working, self.macros))
+        return Result(result.is_right)
 
     def think(self) -> None:
         """For a card to recall among exercises. An answer that is typed out of habit must not act as keys."""
@@ -57,7 +69,7 @@ class Asker(NamedTuple):
             self.obey(text[-1].lower())
         return text
 
-    def pick(self, choice: "Choice") -> bool:
+    def pick(self, choice: "Choice") -> Result:
         from rich.table import Table
 
         numbered, right = {str(number): formula for number, formula in enumerate(choice.options, 1)}, choice.right
@@ -75,24 +87,28 @@ class Asker(NamedTuple):
         verdict = ("Right", "bold green") if is_right else ("Wrong" if key else "Given up", "bold red")
         out.print(styled(verdict, f": it is {right + 1}", f", not {key}." if key and not is_right else "."))
         out.print(CardSide(choice.explanation, self.macros))
-        return is_right
+        return Result(is_right)
 
 
 class Posed(NamedTuple):
     mode: Mode
     prompt: str
-    ask: Callable[[Asker], bool]
+    ask: Callable[[Asker], Result]
     is_partial: bool
 
 
-def pose(exercises: "Exercises", card: Card, mode: Mode, rng: Random) -> Posed | None:
+def pose(
+    exercises: "Exercises", card: Card, mode: Mode, rng: Random, wrong_answers: Sequence[str] = ()
+) -> Posed | None:
     def is_partial(*keys: str) -> bool:
         return not card.cloze and len(card.answer) - sum(map(len, keys)) > _MUCH_MORE
 
     if mode is Mode.TYPE and (typed := exercises.typed(card)):
         return Posed(mode, typed.prompt, lambda asker: asker.type(typed), is_partial(typed.key))
-    if mode is Mode.CHOICE and (choice := exercises.choice(card, rng)):
+    if mode is Mode.CHOICE and (choice := exercises.choice(card, rng, wrong_answers)):
         return Posed(mode, choice.prompt, lambda asker: asker.pick(choice), is_partial(choice.options[choice.right]))
     if mode is Mode.SPOT and (spot := exercises.spot(card, rng)):
-        return Posed(mode, spot.prompt, lambda asker: asker.pick(spot), is_partial(*spot.options))
+        return Posed(mode, spot.prompt, lambda asker: asker.pick(spot), is_partial(spot.prompt, *spot.options))
+    if mode is Mode.DRILL and (drill := exercises.drill(card, rng)):
+        return Posed(mode, drill.prompt, lambda asker: asker.work(drill), is_partial(drill.working))
     return None

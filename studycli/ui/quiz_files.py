@@ -92,4 +92,4 @@ class Files:
         refuted = self._refuted(document)
         from studycli.study.exercises import Exercises
 
-        return Exercises(document, refuted)
+        return Exercises(document, refuted, self._check(document).faults.suspect, self._references)

@@ -163,6 +163,7 @@ def test_a_tex_card_keeps_its_code_and_its_units(write, tmp_path):
         ("a<b and c>d,one<br>two\n", ["a<b and c>d", "one\ntwo"]),
         ("Q&A and P&L,AT&T<br>R&D\n", ["Q&A and P&L", "AT&T\nR&D"]),
         ("#deck:Maths\n#separator:comma\n#columns:Front,Back,Tags\nOne,Two,tag\n", ["One", "Two"]),
+        ("My cards\nBack,Front\nTwo,One\n", ["One", "Two"]),
         ("sep=;\nOne, two;Three\n", ["One, two", "Three"]),
         ("id,question,answer\n7,One,Two\n", ["One", "Two"]),
     ],

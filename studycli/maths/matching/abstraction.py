@@ -64,6 +64,8 @@ class Abstraction:
         self.quantities: dict[str, Quantity] = {}
         # Where each name is written, so that the formula can be given in other letters.
         self.written: dict[Node, str] = {}
+        # Each quantity and call, with what was parsed for it.
+        self.origins: list[tuple[Node, Node]] = []
         # Which of its inequalities are strict. Values do not tell.
         self.strictness = ""
         self._running: dict[str, Node] = {}
@@ -86,10 +88,11 @@ class Abstraction:
 
     def of(self, node: Node) -> Node:
         if name := self._name(node):
-            return self._applied(name, (), "", node.span)
-        if rule := _RULES.get(node.op):
-            return rule(self, node)
-        return node.with_args(*map(self.of, node.args))
+            found = self._applied(name, (), "", node.span)
+        else:
+            found = rule(self, node) if (rule := _RULES.get(node.op)) else node.with_args(*map(self.of, node.args))
+        self.origins.append((found, node))
+        return found
 
     def symbol(self, quantity: Quantity, span: Span) -> Node:
         known = self.quantities.setdefault(quantity.key, quantity)
@@ -315,11 +318,14 @@ class Abstraction:
         ):
             return None
         self.written.setdefault(head, name.quantity.name)
+        written = second if second.op is Op.SUBSCRIPT else bracket
+        origin = Node(Op.PRODUCT, (first if power and whole_number(power) == -1 else head, written))
         if power and whole_number(power) == -1:
             name, power = Name(replace(name.quantity, labels=(*name.quantity.labels, "inverse")), name.indices), None
         while second.op is Op.SUBSCRIPT and second.args[0] == bracket:
             name, second = self._scripted(name, second.args[1:]), bracket
         call = self._standard(name, bracket) or self._applied(name, _arguments(bracket), bracket.text[1:-1], span)
+        self.origins.append((call, origin))
         return self._rewrapped(second, Node(Op.POWER, (call, self.of(power)), span=span) if power else call)
 
     def _standard(self, name: Name, bracket: Node) -> Node | None:

@@ -1,7 +1,7 @@
 """A statement under one reading, ready to be compared: an expression, a relation, or a problem."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -62,6 +62,8 @@ class Pattern:
     variables: tuple[str, ...] = ()
     # The numbers that were put in for some of its quantities.
     special_case: tuple[tuple[str, int], ...] = ()
+    # Parts of its sides, each with what was parsed for it.
+    origins: Sequence[tuple[Node, Node]] = ()
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -238,6 +240,7 @@ def read_pattern(written: Written, reading: Reading) -> Pattern:
         "".join(sorted(strictness.translate(str.maketrans(">≥", "<≤")))),
         tuple(reading.notes),
         is_turned,
+        origins=abstraction.origins,
     )
     if len(pattern.as_written.keys) > MAX_QUANTITIES:
         raise TooLarge

@@ -1,15 +1,19 @@
-"""The exercises that the machine grades: type the key, choose it among slips, or spot a wrong step."""
+"""The exercises that the machine grades: type the key, choose it among slips, spot an error, or work a drill."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from random import Random
+from typing import TYPE_CHECKING
 
 from studycli.checker.scope import Scope
 from studycli.deck import Card, CardId
 from studycli.latex.expansion import Macro
 from studycli.latex.macros import macros_in
 from studycli.latex.printer import to_latex
+from studycli.latex.readings import Reading
+from studycli.latex.tokens import LatexError
 from studycli.latex.tree import BIG, BINDERS, Node, Op
 from studycli.maths.names import plain, refs_in
 from studycli.notes.comments import GIVING, keyword_at
@@ -17,12 +21,19 @@ from studycli.notes.document import Document
 from studycli.notes.regions import RegionKind
 from studycli.prose.card import ParsedCard
 from studycli.prose.text import Prose
-from studycli.study.exercises.choice import Choice, make_choice
+from studycli.references.catalogue import LIBRARY_ALONE, References
+from studycli.study.exercises.choice import Choice, Tempting, make_choice
+from studycli.study.exercises.known_results import neighbours_of
 from studycli.study.exercises.questions import Question, question_of
+from studycli.study.exercises.right_or_wrong import make_right_or_wrong
 from studycli.study.exercises.spot import make_spot
 from studycli.study.grading import Grade, grade
-from studycli.study.grading.key import Key, added_constant
+from studycli.study.grading.key import Key, added_constant, read_given
+from studycli.study.grading.marking import Grader
 from studycli.study.grading.setting import CardSetting
+
+if TYPE_CHECKING:
+    from studycli.study.drills import Drill
 
 __all__ = ["Choice", "Exercises", "Typed"]
 
@@ -45,8 +56,14 @@ class Typed:
 class Exercises:
     """Each method gives None for a card that does not suit it, or that is among the `refuted`."""
 
-    def __init__(self, document: Document, refuted: Container[CardId]) -> None:
-        self._document, self._refuted = document, refuted
+    def __init__(
+        self,
+        document: Document,
+        refuted: Container[CardId],
+        suspect: Container[CardId] = (),
+        references: References = LIBRARY_ALONE,
+    ) -> None:
+        self._document, self._refuted, self._suspect, self._references = document, refuted, suspect, references
         self._scope = cache(lambda: Scope(Prose(document)))
         self._questions: dict[CardId, Question | None] = {}
 
@@ -54,14 +71,37 @@ class Exercises:
         question = self._question(card)
         return Typed(question.prompt + _guidance(question.key), question.latex, question.key) if question else None
 
-    def choice(self, card: Card, rng: Random) -> Choice | None:
+    def choice(self, card: Card, rng: Random, wrong_answers: Sequence[str] = ()) -> Choice | None:
         question = self._question(card)
-        return make_choice(question, rng) if question else None
+        return make_choice(question, rng, self._tempting(card, question, wrong_answers, rng)) if question else None
+
+    def _tempting(
+        self, card: Card, question: Question, wrong_answers: Sequence[str], rng: Random
+    ) -> Iterator[Tempting]:
+        for latex in wrong_answers:
+            with suppress(LatexError):
+                tree, *others = Grader(question.key).stripped(read_given(latex, Reading())).parts
+                yield from [] if others else [Tempting(tree, "what you once typed")]
+        found = [] if card.cloze else list(neighbours_of(self._parsed(card), self._references))
+        yield from (Tempting(tree, f"that of “{title}”") for title, tree in rng.sample(found, len(found)))
 
     def spot(self, card: Card, rng: Random) -> Choice | None:
-        if card.cloze or not self._may_suit(card):
+        """In a derivation if the card has one, and else in its one formula."""
+        if not self._may_suit(card):
             return None
-        return make_spot(ParsedCard(card, card.front, card.answer, self._macros), self._setting(card), rng)
+        if not card.cloze and (step := make_spot(self._parsed(card), self._setting(card), rng)):
+            return step
+        question = None if card.id in self._suspect else self._question(card)
+        return make_right_or_wrong(question, rng) if question else None
+
+    def drill(self, card: Card, rng: Random) -> "Drill | None":
+        from studycli.study.drills import make_drill
+
+        is_sound = self._may_suit(card) and card.id not in self._suspect
+        return make_drill(card, self._macros, self._references, rng) if is_sound else None
+
+    def _parsed(self, card: Card) -> ParsedCard:
+        return ParsedCard(card, card.front, card.answer, self._macros)
 
     def _question(self, card: Card) -> Question | None:
         if card.id not in self._questions and self._may_suit(card):

@@ -3,7 +3,8 @@
 Every corner is one edit from two others and two from the last, so none looks like the source of the rest.
 """
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, islice, takewhile
@@ -17,14 +18,18 @@ from studycli.latex.typed.answer import printed, read_answer
 from studycli.maths.calls import growth_of
 from studycli.maths.numbers.budget import Budget
 from studycli.maths.slips.generate import Slip
+from studycli.prose.cues import pattern
 from studycli.study.exercises.questions import Question
-from studycli.study.grading.key import Key, added_constant, read_given
+from studycli.study.grading.key import added_constant, read_given
 from studycli.study.grading.marking import Grader
 from studycli.study.mistakes import Mistakes, cleaned, described, letters
 
 MAX_SLIPS = 18
+_IS_A_SIZE = pattern("never_negative", re.IGNORECASE)
 # Best-looking to worst. Many a key looks good in every square, so the other keys make up for them.
 _RANK_WEIGHTS = (1, 3, 3, 4)
+# How much it counts that few people would make a slip, beside how the key looks.
+_RARITY = 6
 # For all the comparisons of one search, in steps of evaluation. Each costs some before it evaluates anything.
 WORK = 150_000
 WORK_TO_START = 4000
@@ -39,40 +44,70 @@ class Choice:
     explanation: str
 
 
+class Tempting(NamedTuple):
+    tree: Node
+    # As in "Option 2 is …".
+    what: str
+
+
 class _Square(NamedTuple):
     # The key first.
     corners: tuple[Node, ...]
     slips: tuple[Slip, Slip]
 
 
-def make_choice(question: Question, rng: Random) -> Choice | None:
+def make_choice(question: Question, rng: Random, tempting: Iterable[Tempting] = ()) -> Choice | None:
+    """The first of the `tempting` that is wrong takes the place of one slip."""
     # The slips of a number are arbitrary, and an order of growth is right with most of its slips.
     trees = [form.parts[0] for form in question.key.forms if len(form.parts) == 1]
     for tree in takewhile(lambda tree: letters(tree) and tree.size > 2 and not growth_of(tree), trees[:2]):
-        if square := _Search(question.key, tree).find(rng):
-            order = rng.sample(range(4), 4)
-            first, second = map(described, square.slips)
-            explanation = f"The wrong options have {first}, or {second}, or both."
-            return Choice(
-                question.prompt, tuple(printed(square.corners[n]) for n in order), order.index(0), explanation
-            )
+        options = Options(question, tree)
+        if square := options.find(rng):
+            corners, (first, second) = list(square.corners), map(described, square.slips)
+            explanation, order = f"The wrong options have {first}, or {second}, or both.", rng.sample(range(4), 4)
+            for other, what in ((cleaned(each.tree), each.what) for each in tempting):
+                if same := [at for at in (1, 2, 3) if corners[at] == other]:
+                    explanation += f" Option {order.index(same[0]) + 1} is {what}."
+                    break
+                if options.is_new(other, [corners[at] for at in (0, 1, 3)]):
+                    corners[2], explanation = (
+                        other,
+                        f"Option {order.index(2) + 1} is {what}. The other wrong ones have {first}.",
+                    )
+                    break
+            return Choice(question.prompt, tuple(printed(corners[n]) for n in order), order.index(0), explanation)
     return None
 
 
-class _Search:
-    def __init__(self, key: Key, tree: Node) -> None:
-        self.key, self.mistakes = key, Mistakes(tree, key.subject)
+class Options:
+    """The search for wrong ones."""
+
+    def __init__(self, question: Question, tree: Node) -> None:
+        is_a_size = bool(_IS_A_SIZE.search(question.prompt)) or bool(
+            question.key.subject and question.key.subject.op in (Op.BARS, Op.NORM)
+        )
+        self.key, self.mistakes = question.key, Mistakes(tree, question.key.subject, is_a_size)
         self._budget = Budget(WORK)
         self._compared: dict[tuple[Node, Node], bool] = {}
 
+    def slips(self, rng: Random) -> Iterator[Slip]:
+        return filter(self._changes_the_problem, self.mistakes.drawn(rng))
+
+    def is_new(self, option: Node, others: Sequence[Node]) -> bool:
+        self._budget = Budget(WORK // 3)
+        return (option.op is Op.RELATION) == (others[0].op is Op.RELATION) and all(
+            self.differ(each, option) for each in others
+        )
+
     def find(self, rng: Random) -> _Square | None:
-        slips = islice(filter(self._changes_the_problem, self.mistakes.drawn(rng)), MAX_SLIPS)
+        slips = islice(self.slips(rng), MAX_SLIPS)
         # Slips tend to add clutter or lose a symbol. So how good the key looks beside the others is drawn first.
         (wanted,) = rng.choices(range(4), _RANK_WEIGHTS)
         looks = [cache(look) for look in _LOOKS]
 
-        def misfit(square: _Square) -> int:
-            return sum(abs(_rank(square.corners, look, rng) - wanted) for look in looks)
+        def misfit(square: _Square) -> float:
+            rarity = sum(not self.mistakes.is_common(each) for each in square.slips)
+            return sum(abs(_rank(square.corners, look, rng) - wanted) for look in looks) + _RARITY * rarity
 
         squares = sorted(self._squares(list(slips)), key=misfit)
         # Every slip of `xᵀz` is longer or lacks a symbol, so no set of options could hide it.
@@ -81,7 +116,7 @@ class _Search:
 
     def _is_sound(self, square: _Square) -> bool:
         pairs = list(combinations(square.corners, 2))
-        return all(self._compared.get(pair, True) for pair in pairs) and all(self._differ(*pair) for pair in pairs)
+        return all(self._compared.get(pair, True) for pair in pairs) and all(self.differ(*pair) for pair in pairs)
 
     def _changes_the_problem(self, slip: Slip) -> bool:
         """An objective that is scaled or squared as a whole has the same optimiser, so only a term may change."""
@@ -101,7 +136,7 @@ class _Search:
                         (self.mistakes.tree, trees[first], trees[second], both), (slips[first], slips[second])
                     )
 
-    def _differ(self, first: Node, second: Node) -> bool:
+    def differ(self, first: Node, second: Node) -> bool:
         """Whether evaluation parts two options as they are printed. The key stands for all of its forms."""
         if (first, second) not in self._compared and self._budget.left > 0:
             self._budget.left -= WORK_TO_START

@@ -6,22 +6,22 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from studycli.notes.document import Contents
 from studycli.notes.formats.anki.documents import contents_of
 from studycli.notes.formats.anki.model import NoteType, StoredNote, Template
 from studycli.notes.formats.file import File
-from studycli.source import MAX_FILE_BYTES
+from studycli.source import MAX_FILE_BYTES, Problem
 
 _HEADER = re.compile(
     r"#(separator|html|tags|columns|notetype|deck|(?:guid|notetype|deck|tags) column|if matches):(.*)\n?", re.IGNORECASE
 )
 _SEPARATORS = {"tab": "\t", "pipe": "|", "semicolon": ";", "colon": ":", "comma": ",", "space": " "}
 _SPECIAL = ("guid", "notetype", "deck", "tags")
-_TITLES = {("front", "back"), ("question", "answer"), ("term", "definition"), ("text", "extra"), ("q", "a")}
+_TITLES = (("front", "back"), ("question", "answer"), ("term", "definition"), ("text", "extra"), ("q", "a"))
 _TAG = re.compile(r"</?(?:br|div|p|span|b|i|u|img|sub|sup|ul|li|strong|em|anki-mathjax)(?: [\w-]+=[^<>]*| ?/)?>|&\w+;")
-_ROWS_TO_GUESS_BY = 50
+_ROWS_TO_GUESS_BY, _MAX_ABOVE_TITLES = 50, 5
 _NO_SEPARATORS = re.compile(r"&#?\w+;|\$[^$\t]+(?<!\s)\$|\\\(.*?\\\)")
 # A spreadsheet's line that names the separator, or a remark that is no row.
 _COMMENT = re.compile(r"(?:(#)|sep=(?=(.)\n))[^\t\n]?(?(1)(?![^\n]*[,;]\S)[^\t\n]*)\n")
@@ -55,13 +55,27 @@ def read(file: File) -> Contents:
         columns = {name: int(headers[key]) - 1 for name in _SPECIAL if (key := f"{name} column") in headers}
     except (csv.Error, ValueError) as error:
         raise file.refusal(f"cannot read it as a table of notes: {error}") from error
-    titles = [each.strip().lower() for each in (rows[0] if rows and not columns else ())]
-    if not _TITLES.isdisjoint(pairwise(titles)):
-        del rows[0]
-    else:
-        titles = headers.get("columns", "").lower().split(separator)
+    rows, titles = (rows, []) if columns else _below_titles(rows)
+    titles = titles or headers.get("columns", "").lower().split(separator)
     columns = {name: place for place, name in enumerate(titles) if name in (*_SPECIAL, "id")} | columns
-    return contents_of(file, _notes(rows, columns, headers, "Default" if file.is_piped else file.path.stem), None)
+    contents = contents_of(file, _notes(rows, columns, headers, "Default" if file.is_piped else file.path.stem), None)
+    if lone := [number for number, row in enumerate(rows, 1) if not row[1:] and "{{c" not in row[0]]:
+        name = next((name for name, sign in _SEPARATORS.items() if sign == separator), "separator")
+        message = f"this row has no {name}, and so no back" + f"; nor have {len(lone) - 1:,} more" * bool(lone[1:])
+        contents.warnings.append(Problem(str(file.path), lone[0], message))
+    return contents
+
+
+def _below_titles(rows: list[list[str]]) -> tuple[list[list[str]], list[str]]:
+    """The rows under one that names the columns, and those names. The front and the back come first in each."""
+    for place, row in enumerate(rows[:_MAX_ABOVE_TITLES]):
+        titles = [each.strip().lower() for each in row]
+        if sides := next((each for each in _TITLES if set(each) <= set(titles)), None):
+            order = list(dict.fromkeys((*map(titles.index, sides), *range(len(titles)))))
+            padded = (each + [""] * (len(order) - len(each)) if each[1:] else each for each in rows[place + 1 :])
+            below = [[each[at] for at in order] + each[len(order) :] if each[1:] else each for each in padded]
+            return below, [titles[at] for at in order]
+    return rows, []
 
 
 def _rows(file: File, start: int, separator: str) -> list[list[str]]:
