@@ -5,6 +5,7 @@ import json
 import os
 import sqlite3
 from contextlib import closing
+from datetime import date, timedelta
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -130,3 +131,13 @@ def test_a_note_that_was_misread_keeps_its_id(studycli, tmp_path, text, question
     )
     assert studycli("export", notes, "-o", "kept.apkg", "--db", store).returncode == 0
     assert exported(tmp_path / "kept.apkg", tmp_path)[0] == "studycli-abc"
+
+
+def test_a_store_of_the_second_schema_takes_a_cram_and_an_exam(studycli, tmp_path):
+    notes, store = tmp_path / "kept.md", tmp_path / "old.db"
+    notes.write_text(NOTES)
+    second_schema(store, notes, *ROWS.split(";")[1:])
+    exam = str(date.today() + timedelta(days=5))
+    assert studycli("quiz", notes, "--cram", "--exam", exam, "--db", store, input="\n1\nq\n").returncode == 0
+    stats = json.loads(studycli("stats", notes, "--format", "json", "--db", store).stdout)
+    assert (stats["reviews"], stats["due"], stats["suspended"], len(stats["weakest"])) == (2, 2, 1, 1)

@@ -10,8 +10,10 @@ from studycli.store.history import Schedule
 from studycli.study.scheduling import Scheduler, day_start, study_day
 
 LAST_DAYS, MAX_DAYS = 3, 730
+# Of the cards, by the days that are left. A review helps most when it is late.
+_SHARES = (1, 1, 1 / 5, 1 / 10)
 # A card that is this likely to be recalled on the day is not asked early.
-_SAFE = 0.99
+_SAFE = 0.97
 _EXAM_STARTS = timedelta(hours=5)
 
 
@@ -34,9 +36,8 @@ def recall_on(exam: date, schedule: Schedule | None, scheduler: Scheduler) -> fl
 
 
 def days_to_learn(exam: date, today: date) -> int:
-    """A third of the run-up, and at most the last days, is kept free of new cards."""
-    days = (exam - today).days
-    return max(1, days - min(LAST_DAYS, days // 3))
+    """The eve of the exam is kept free of new cards."""
+    return max(1, (exam - today).days - 1)
 
 
 def is_near(exam: date, today: date) -> bool:
@@ -44,10 +45,15 @@ def is_near(exam: date, today: date) -> bool:
 
 
 def weakest(
-    exam: date, cards: Sequence[Card], schedules: Mapping[CardId, Schedule], scheduler: Scheduler, done: set[CardId]
+    exam: date,
+    today: date,
+    cards: Sequence[Card],
+    schedules: Mapping[CardId, Schedule],
+    scheduler: Scheduler,
+    done: set[CardId],
 ) -> set[CardId]:
     """Today's share of the cards least likely to be recalled on the day. Those `done` today count towards it."""
     chances = {card.id: recall_on(exam, schedules[card.id], scheduler) for card in cards if card.id in schedules}
-    share = math.ceil(len(cards) / LAST_DAYS) - len(done)
+    share = math.ceil(len(cards) * _SHARES[(exam - today).days]) - len(done)
     waiting = (card for card, chance in chances.items() if chance < _SAFE and card not in done)
     return set(sorted(waiting, key=chances.__getitem__)[: max(0, share)])

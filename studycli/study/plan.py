@@ -171,7 +171,7 @@ class _Day:
             self.next_early = max(tomorrow(today.now), day_start(exam - timedelta(days=LAST_DAYS)))
             if is_near(exam, day):
                 self._near = exam
-                self.early = weakest(exam, free, schedules, options.scheduler, {each.card for each in answered})
+                self.early = weakest(exam, day, free, schedules, options.scheduler, {each.card for each in answered})
         for each in answered:
             self.take(each.card, notes[each.card], each.state_before)
 

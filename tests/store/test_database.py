@@ -88,9 +88,9 @@ def test_reading_an_empty_or_older_file_does_not_change_it(tmp_path, monkeypatch
         with monkeypatch.context() as patch:
             patch.setattr("studycli.store.database.MIGRATIONS", MIGRATIONS[:version])
             with connect(path) as database:
-                record(database)
+                database.execute("INSERT INTO reviews VALUES (1, 'a', 0, 3, 'recall', 0, 2, NULL, 2, 5, 9, 0)")
     before = path.read_bytes()
     with connect(path, create=False) as database:
-        assert History(database).schedules() == ({"a": SCHEDULE} if version else {})
+        assert [each.stability for each in History(database).schedules().values()] == [2] * bool(version)
         assert database.execute("SELECT * FROM exports").fetchall() == []
     assert path.read_bytes() == before

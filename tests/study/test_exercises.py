@@ -347,7 +347,7 @@ def test_a_card_of_several_screens_is_only_recalled():
 
 def test_a_derivation_that_cannot_be_verified_is_not_asked():
     exercises, card = card_of("The power in a resistor?", "$$P = VI = I^2 R = V^2 / R$$")
-    assert exercises.typed(card) and exercises.spot(card, Random(0)) is None
+    assert exercises.typed(card) and "step" not in exercises.spot(card, Random(0)).prompt
 
 
 def test_the_study_package_loads_without_numpy():

@@ -320,8 +320,8 @@ def test_auto_asks_more_as_a_card_is_better_known():
     good = reschedule(None, GOOD, NOON)
     mature = replace(reschedule(None, EASY, NOON), stability=40)
     stages, rng = [None, reschedule(None, AGAIN, NOON), good, mature], random.Random(0)
-    first_choices = [{modes_to_try(Mode.AUTO, stage, rng)[:1] for _ in range(20)} for stage in stages]
-    assert first_choices == [{()}, {("choice",)}, {("type",)}, {("type",), ("spot",)}]
+    first_choices = [{modes_to_try(Mode.AUTO, stage, rng)[:1] for _ in range(50)} for stage in stages]
+    assert first_choices == [{()}, {("choice",)}, {("type",)}, {("type",), ("spot",), ("drill",)}]
 
 
 def test_filters(cards):

@@ -227,3 +227,24 @@ def test_a_key_opens_the_pictures_that_are_shown(start, write, tmp_path):
     terminal.press("\r", until="4 Easy")
     assert (tmp_path / "opened").read_text() == f"{tmp_path}/a plot.png\n"
     terminal.press("p", until="Opened answer.png")
+
+
+def test_the_misses_can_be_gone_through_again(start, history_file):
+    terminal = start(WORDS)
+    terminal.press("\r1\r4\r4", until="r another round of the 1 missed card")
+    assert "cram" in terminal.press("r", until="0/1 done") and "Half of one?" in terminal.press("", until="keys")
+    terminal.press("\r3", until="Cramming leaves")
+    assert grades(history_file) == [1, 4, 4]
+
+
+def test_kill_loses_no_miss_of_a_cram(start, history_file):
+    terminal = start(SQUARE, "--cram", "--mode", "type", until="keys >")
+    terminal.press("a^2 + b^2\r", until="to accept Again")
+    terminal.child.kill(signal.SIGKILL)
+    terminal.exit_code()
+    with closing(sqlite3.connect(history_file)) as database:
+        assert database.execute("SELECT grade, latex FROM cram_answers, wrong_answers").fetchall() == [(1, "a^2 + b^2")]
+
+
+def test_a_heading_that_is_the_deck_s_name_is_shown_once(start):
+    assert start(f"# Sums\n\n{WORDS}").text.lower().count("sums") == 1

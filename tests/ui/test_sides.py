@@ -51,6 +51,7 @@ DRAWINGS = {
     """,
     r"\left[\begin{array}{rr|r} 1 & 20 & 3 \\ -4 & 5 & 6 \end{array}\right]^{-1}": """
         ⎡ 1  20 │ 3⎤⁻¹
+        ⎢       │  ⎥
         ⎣−4   5 │ 6⎦
     """,
     r"\begin{aligned} f(x) &= a \\ &\le b \end{aligned}": """

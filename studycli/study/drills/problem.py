@@ -8,20 +8,23 @@ from random import Random
 
 import numpy as np
 
+from studycli.latex.readings import Reading
+from studycli.latex.tokens import LatexError
 from studycli.latex.tree import PRODUCTS, Node, Op, number
 from studycli.latex.typed.answer import printed
 from studycli.latex.units import factors_of, written
 from studycli.maths.matching.rearranging import solved_forms
 from studycli.maths.slips.generate import Slip
 from studycli.study.drills.formulas import EITHER, Input, Recipe, Unworkable
-from studycli.study.drills.numbers import Choosing, Draw, Numbers, are_close, put_in, value_with
+from studycli.study.drills.numbers import Choosing, Draw, Numbers, are_close, put_in, value_with, worked_out
 from studycli.study.drills.values import as_node, exact, is_round, rounded
 from studycli.study.grading import Grade, Mark, grade
-from studycli.study.grading.key import Key, read_key
+from studycli.study.grading.key import Key, read_given, read_key
 from studycli.study.mistakes import Mistakes, described
 
 # How often another letter is asked for, where one can be.
 TURNED_SHARE = 0.3
+_ROUNDING = 0.005
 # How many slips an answer is held against, and how many of the commonest must not give the right one.
 _MAX_SLIPS, _USUAL_SLIPS = 30, ("factor", "exponent", "sign", "term", "bracket")
 # Through these a letter is found in one way, if it is positive.
@@ -43,7 +46,12 @@ def problem_for(recipe: Recipe, rng: Random) -> Drill | None:
         for solved in [recipe] if recipe.is_as_written else _solved(recipe, rng):
             choosing = Choosing(solved, rng)
             if candidates := choosing.best():
-                slips = list(islice(Mistakes(solved.tree).drawn(rng), _MAX_SLIPS))
+                mistakes = Mistakes(solved.tree)
+                # If two slips give one answer, that which leaves something out is named.
+                slips = sorted(
+                    islice(mistakes.drawn(rng), _MAX_SLIPS),
+                    key=lambda each: (not mistakes.is_common(each), each.tree.size),
+                )
                 numbers, value, _ = _telling(candidates, slips)
                 problem = _Problem(solved, numbers, value, slips)
                 turned = problem.turned(choosing, rng) if rng.random() < TURNED_SHARE else None
@@ -163,7 +171,10 @@ class _Problem:
             found = replace(grade(key, text), values={}, sides=None, hint=None)
             if found.outcome is not Mark.WRONG:
                 return found
-            slips = (slip for slip, own in wrong if own is not None and grade(_key(own, result), text))
+            typed = _value_of(found.read_as)
+            if _is_near(typed, value):
+                return replace(found, outcome=Mark.RIGHT, reason="")
+            slips = (slip for slip, own in wrong if own is not None and _is_near(typed, own))
             return replace(found, reason="", hint=next(map(self._worded, slips), None))
 
         return Drill(prompt, working, _written(value), graded)
@@ -201,6 +212,20 @@ class _Problem:
         for symbol, own in self.recipe.inputs.items():
             said = said.replace(symbol.text, f"{{{own.latex}}}")
         return f"That is what you get with {said}."
+
+
+def _value_of(latex: str) -> np.ndarray | None:
+    with suppress(LatexError):
+        parts = [worked_out(each) for each in read_given(latex, Reading()).parts]
+        if all(each is not None for each in parts) and len({np.shape(each) for each in parts if each is not None}) == 1:
+            return np.array(parts) if parts[1:] else parts[0]
+    return None
+
+
+def _is_near(typed: np.ndarray | None, value: np.ndarray) -> bool:
+    """Where the answer is no round number, the steps to it may have been rounded too."""
+    is_short = all(map(is_round, value.ravel().tolist()))
+    return typed is not None and are_close(typed, value, 1e-9 if is_short else _ROUNDING)
 
 
 def _is_exact(value: np.ndarray) -> bool:

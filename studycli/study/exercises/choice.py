@@ -26,8 +26,8 @@ from studycli.study.mistakes import Mistakes, cleaned, described, letters
 
 MAX_SLIPS = 18
 _IS_A_SIZE = pattern("never_negative", re.IGNORECASE)
-# Best-looking to worst. Many a key looks good in every square, so the other keys make up for them.
-_RANK_WEIGHTS = (1, 3, 3, 4)
+# Best-looking to worst. Most slips leave something out, so a key is apt to be the longest as it is.
+_RANK_WEIGHTS = (3, 3, 3, 2)
 # How much it counts that few people would make a slip, beside how the key looks.
 _RARITY = 6
 # For all the comparisons of one search, in steps of evaluation. Each costs some before it evaluates anything.

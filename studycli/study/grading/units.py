@@ -28,7 +28,10 @@ def without_unit(text: str, unit: str) -> str:
     """An answer may end in the key's unit, or leave it out."""
     for cut in range(max(1, len(text) - 40), len(text)) if unit else ():
         with suppress(LatexError):
-            if _letters(translate(text[cut:], Vocabulary(), Reading())) == _letters(unit):
+            # The J of kJ is not the unit.
+            if not text[cut - 1 : cut + 1].isalpha() and _letters(
+                translate(text[cut:], Vocabulary(), Reading())
+            ) == _letters(unit):
                 return text[:cut]
     return text
 

@@ -24,7 +24,8 @@ def grid(rows: Sequence[Sequence[Cell]], kind: str, columns: str, room: int, is_
         return _broken(rows, kind, room) if can_break else None
     lines = [_line(cells, widths, aligns, gaps, "│|"[is_ascii]) for cells in rows]
     if kind != STEPS and len(lines) == 2 and lines[0].height == lines[1].height == 1:
-        lines.insert(1, EMPTY)  # A brace needs three lines, and a matrix a middle one to be level with its `=`.
+        # A brace needs three lines, and a matrix a middle one to be level with its `=`.
+        lines.insert(1, _line([], widths, aligns, gaps, "│|"[is_ascii]))
     return spaced(lines)
 
 
