@@ -2,34 +2,64 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from enum import IntEnum
+from itertools import combinations, pairwise
 
+from studycli.latex.printer import to_latex
 from studycli.latex.tree import Node, Op, number, whole_number
 from studycli.maths.calls import looks_applied, unwrap
-from studycli.maths.names import letter, name_nodes, ref_of
+from studycli.maths.names import name_nodes, ref_of
 from studycli.maths.slips.generate import Slip
 
+# The kind of a slip whose `old` and `new` change places.
+EXCHANGE = "exchange"
 # These make one name with the letter after them.
 _PREFIXES = frozenset("Δdδ∂")
 _TRIGONOMETRIC = frozenset(("sin", "cos", "tan", "sinh", "cosh", "csc", "sec", "cot"))
 
 
-def exchanges(tree: Node) -> Iterator[Slip]:
-    """Two like names in each other's places, as `T_C` and `T_H`, and the factors of a cross product."""
-    names = list(dict.fromkeys(name_nodes(tree)))[:8]
-    for one, other in combinations(names, 2):
-        if one.args and other.args and letter(unwrap(one)[0].text) == letter(unwrap(other)[0].text):
-            yield Slip("order", tree, swapped := _swapped(tree, one, other), swapped, wording="two names exchanged")
+class Likelihood(IntEnum):
+    RARE = 0
+    LIKELY = 1
+    # Every teacher knows it.
+    CLASSIC = 2
+
+
+RARE, LIKELY, CLASSIC = Likelihood
+
+
+def _if(holds: object, likelihood: Likelihood = LIKELY) -> Likelihood:
+    return likelihood if holds else RARE
+
+
+def _has_numbers(tree: Node) -> bool:
+    """Whether it is the answer to a task, in one letter, and no formula to remember."""
+    return len({each.text for each in tree.walk() if each.op is Op.SYMBOL} - set("eCπ")) == 1
+
+
+def mix_ups(tree: Node) -> Iterator[Slip]:
+    """Two like names in each other's places, as `T_C` and `T_H`; `2a` for `a²`; a cross product reversed."""
+    pairs = (pair for node in tree.walk() if node.op is Op.PRODUCT for pair in pairwise(node.args))
+    calls = [(head, of) for head, of in pairs if looks_applied(head, of) and of.bare.op is Op.SYMBOL]
+    names = [(unwrap(each)[0], each) for each in name_nodes(tree) if each.op is Op.SUBSCRIPT]
+    for (stem, one), (other_stem, other) in combinations(list(dict.fromkeys((*calls, *names)))[:8], 2):
+        if stem == other_stem and one.op is other.op:
+            wording = "`{}` and `{}` exchanged".format(
+                *(to_latex(stem) * (one.op is Op.BRACKET) + to_latex(each) for each in (one, other))
+            )
+            yield Slip(EXCHANGE, one, other, swapped(tree, one, other), wording=wording)
+    first = tree.args[0] if tree.op is Op.PRODUCT else tree
+    if first is not tree and first.op is Op.POWER and first.args[1] == number(2) and ref_of(first.args[0]):
+        doubled = Node(Op.PRODUCT, first.args[::-1])
+        yield Slip("exponent", first, doubled, tree.with_args(doubled, *tree.args[1:]))
     for one, other in (node.args for node in tree.walk() if node.op is Op.CROSS and len(node.args) == 2):
-        yield Slip("order", tree, swapped := _swapped(tree, one, other), swapped, wording="the cross product reversed")
+        yield Slip(EXCHANGE, one, other, swapped(tree, one, other), wording="the cross product reversed")
 
 
-def _swapped(node: Node, one: Node, other: Node) -> Node:
+def swapped(node: Node, one: Node, other: Node) -> Node:
     if node in (one, other):
         return other if node == one else one
-    # A part that does not change stays the same object, so that a second slip can be made in it.
-    swapped = node.with_args(*(_swapped(each, one, other) for each in node.args))
-    return node if swapped == node else swapped
+    return node.with_args(*(swapped(each, one, other) for each in node.args))
 
 
 def _parent(slip: Slip, tree: Node) -> Node | None:
@@ -49,15 +79,11 @@ def _leads_with_minus(node: Node) -> bool:
     return (node.args[0] if node.op is Op.ADD else node).op is Op.NEGATE
 
 
-def _is_plain(node: Node) -> bool:
-    """A letter or a number, or some of them side by side, each perhaps to a power."""
-    factors = node.args if node.op is Op.PRODUCT else (node,)
-    return all(unwrap(each)[0].op in (Op.SYMBOL, Op.NUMBER) for each in factors)
-
-
 def _is_monomial(tree: Node) -> bool:
     """In such a formula, the powers and the coefficient are all that there is to remember."""
-    return not tree.has(Op.ADD, Op.FUNCTION, Op.BRACKET, Op.SUM, Op.RELATION, Op.BARS)
+    return not tree.has(
+        Op.ADD, Op.FUNCTION, Op.BRACKET, Op.SUM, Op.RELATION, Op.BARS, Op.FACTORIAL, Op.INTEGRAL, Op.TRANSPOSE
+    )
 
 
 def as_people_write(slip: Slip, tree: Node) -> Slip:
@@ -84,84 +110,105 @@ def is_malformed(slip: Slip, tree: Node) -> bool:
         if pair[0].text in _PREFIXES or looks_applied(pair[0], unwrap(pair[1])[0])
         for each in pair
     }
-    changed = _lost(slip) if slip.kind == "factor" else old.args if slip.kind == "order" and not slip.wording else [old]
+    changed = _lost(slip) if slip.kind == "factor" else old.args if slip.kind == "order" else [old]
     if slip.kind in ("factor", "symbol", "exponent", "order") and not bound.isdisjoint(changed):
         return True
     if slip.kind == "sign" and old.op is Op.ADD:
         return _leads_with_minus(new) and not _leads_with_minus(old) and all(each.op is Op.NEGATE for each in new.args)
     if slip.kind == "sign":
         return old.op is Op.NUMBER or bool(parent and parent.op is Op.RELATION and old is parent.args[0])
-    is_bare_e = slip.kind == "exponent" and new.text == "e"
+    is_bare_e = (slip.kind == "exponent" and new.text == "e") or (old.op is Op.DIVIDE and new == number(1))
     return is_bare_e or (slip.kind == "term" and _leads_with_minus(new) and not _leads_with_minus(old))
 
 
-def _sign(slip: Slip, tree: Node) -> bool:
-    old = slip.old
-    if old.op is Op.ADD:
-        is_turned = (
-            len(old.args) == 2
-            and sum(each.op is Op.NEGATE for each in old.args) == 1
-            and old.args[1] != slip.new.args[1]
-        )
-        return old.args[0] == slip.new.args[0] or is_turned or _leads_with_minus(old)
-    is_of_waves = old is tree and any(each.text in _TRIGONOMETRIC for each in tree.walk()) and tree.size < 8
-    return old.op is Op.NEGATE or is_of_waves or (_is_exponent(slip, tree) and old.op is not Op.NUMBER)
-
-
-def _factor(slip: Slip, tree: Node) -> bool:
+def _sign(slip: Slip, tree: Node) -> Likelihood:
     old, new = slip.old, slip.new
+    if old.op is Op.ADD:
+        flipped = [each for each in old.args if each not in new.args]
+        if len(flipped) > 1:
+            return _if(len(old.args) == 2 and sum(each.op is Op.NEGATE for each in old.args) == 1, CLASSIC)
+        is_last = bool(flipped) and flipped[0] is old.args[-1]
+        has_minus = any(each.op is Op.NEGATE for each in flipped)
+        return CLASSIC if has_minus else _if(is_last or _has_numbers(tree))
+    is_of_waves = old is tree and any(each.text in _TRIGONOMETRIC for each in tree.walk()) and tree.size < 6
+    return CLASSIC if old.op is Op.NEGATE else _if(is_of_waves or (_is_exponent(slip, tree) and not _has_numbers(tree)))
+
+
+def _factor(slip: Slip, tree: Node) -> Likelihood:
+    old, new, parent = slip.old, slip.new, _parent(slip, tree)
+    inside = (part for node in tree.walk() if node.op in (Op.FUNCTION, Op.POWER) for part in node.args[-1].walk())
+    is_in_argument = _has_numbers(tree) and any(each is old for each in inside)
     if old.op is Op.NUMBER:
-        parent = _parent(slip, tree)
-        return bool(parent and parent.op is not Op.ADD) and {whole_number(old), whole_number(new)} <= {2, 3, 4, 6, 12}
+        is_coefficient = bool(parent and parent.op is not Op.ADD) and not is_in_argument
+        return _if(is_coefficient and {whole_number(old), whole_number(new)} == {2, 4})
     if old.op is Op.DIVIDE and new.op is Op.DOT:
-        return old is tree and all(map(_is_plain, old.args))
-    if old.op is Op.DIVIDE and new.size <= old.size:
-        return new.op is Op.DIVIDE or _is_plain(old.args[1]) or old.args[1].op is Op.FACTORIAL
+        return _if(old is tree and all(map(ref_of, old.args)))
+    if old.op is Op.DIVIDE and new.op is Op.DIVIDE and new.size == old.size:
+        small, large = sorted(each.size for each in old.args)
+        return _if(large <= 3 * small and not any(map(whole_number, old.args)), CLASSIC if large <= 5 else LIKELY)
     if new.size < old.size:
-        return all(each.size <= 3 and each.text not in ("ln", "log") for each in _lost(slip)) and new.size > 1
-    return (
-        old is tree
-        and _is_monomial(tree)
-        and not any(whole_number(each) for arg in old.args for each in (arg, *arg.args[:1]) if arg.op is not Op.POWER)
-    )
+        lost = _lost(slip)
+        if all(not each.has(Op.SYMBOL) for each in lost):
+            return _if(not is_in_argument, CLASSIC)
+        stems = [unwrap(each)[0] for each in name_nodes(tree)]
+        is_alone = all(ref_of(unwrap(each)[0]) and stems.count(unwrap(each)[0]) == 1 for each in lost)
+        return _if(new.size > 2 and (is_alone or lost[0].op is Op.FACTORIAL or lost[0].text in _TRIGONOMETRIC))
+    has_coefficient = any(whole_number(each) for each in tree.walk() if each is not tree and tree.op is not Op.POWER)
+    return _if(old is tree and _is_monomial(tree) and not has_coefficient and tree.size < 8)
 
 
-def _exponent(slip: Slip, tree: Node) -> bool:
+def _exponent(slip: Slip, tree: Node) -> Likelihood:
     old, new = slip.old, slip.new
     if old.op is Op.POWER and new.op is Op.POWER and old.args[0] == new.args[0]:
         was, now = whole_number(old.args[1]), whole_number(new.args[1])
-        return {was, now} <= {2, 3, 4} or (
-            was is None and not _leads_with_minus(new.args[1]) and new.args[1].op is not Op.DIVIDE
-        )
+        if was is not None:
+            return _if((was, now) in ((3, 2), (4, 3)) and not _has_numbers(tree), CLASSIC)
+        is_shift = old.args[0].text != "e" and not _leads_with_minus(new.args[1]) and new.args[1].op is not Op.DIVIDE
+        return _if(is_shift, CLASSIC if new.size < old.size else LIKELY)
     if new.size <= old.size:
-        return True
+        is_term = tree.op is Op.ADD and old.op is Op.POWER and _has_numbers(tree)
+        is_constant = old.op is Op.POWER and (old.args[0].text == "π" or whole_number(old.args[1]) is None)
+        return _if(not is_term, LIKELY if is_constant else CLASSIC)
     parent = _parent(slip, tree) or tree
     is_in_name = parent.op is Op.PRODUCT and sum(each.text.isupper() for each in parent.args) > 1
-    is_variable = (
-        bool(ref_of(old)) and unwrap(old)[0].text not in "πeij" and not (old.args and old.args[-1] == number(0))
-    )
-    return is_variable and _is_monomial(tree) and not is_in_name
+    return _if(old.op is Op.SYMBOL and old.text not in "πeijg" and _is_monomial(tree) and not is_in_name)
 
 
-def _symbol(slip: Slip, _: Node) -> bool:
+def _symbol(slip: Slip, _: Node) -> Likelihood:
     old, new = slip.old, slip.new
-    is_sibling = old.args and new.args and ref_of(old) and ref_of(new) and unwrap(old)[0] == unwrap(new)[0]
-    return bool(is_sibling) or old.op is new.op is Op.FUNCTION or old.op is Op.PRIME
+    return _if(old.op is new.op is Op.FUNCTION and old.text != new.text, CLASSIC) or _if(
+        old.op is Op.PRIME and new.size < old.size
+    )
 
 
-_IS_COMMON: dict[str, Callable[[Slip, Node], bool]] = {
+def _term(slip: Slip, tree: Node) -> Likelihood:
+    (lost, *_), terms = (
+        [*(each for each in slip.old.args if each not in (slip.new, *slip.new.args)), slip.old],
+        slip.old.args,
+    )
+    if lost == number(-1) and slip.new.has(Op.SYMBOL):
+        return CLASSIC
+    is_correction = lost is terms[-1] if not _has_numbers(tree) else lost not in (terms[0], terms[-1])
+    return _if(len(terms) > 2 and is_correction and not slip.old.has(Op.DOTS), CLASSIC)
+
+
+_LIKELIHOODS: dict[str, Callable[[Slip, Node], Likelihood]] = {
     "sign": _sign,
     "factor": _factor,
     "exponent": _exponent,
     "symbol": _symbol,
-    "term": lambda slip, _: (
-        (len(slip.old.args) > 2 and not slip.old.has(Op.DOTS)) or _lost(slip)[-1:] in ([number(1)], [number(-1)])
-    ),
-    "index": lambda slip, _: slip.old.op is Op.FACTORIAL,
-    "bracket": lambda slip, _: slip.old.size < 12,
+    "term": _term,
+    "index": lambda slip, _: _if(slip.old.op is Op.FACTORIAL and slip.new.op is not Op.FACTORIAL),
+    "bracket": lambda slip, _: _if(slip.old.size < 10),
+    "order": lambda *_: CLASSIC,
+    EXCHANGE: lambda *_: CLASSIC,
+    "transpose": lambda *_: LIKELY,
+    "bound": lambda *_: LIKELY,
+    "connective": lambda slip, _: _if(slip.old.op is not Op.PRODUCT, CLASSIC),
+    "condition": lambda *_: LIKELY,
 }
 
 
-def is_common(slip: Slip, tree: Node) -> bool:
+def likelihood(slip: Slip, tree: Node) -> Likelihood:
     """`tree` is the formula in which it is made."""
-    return _IS_COMMON.get(slip.kind, lambda *_: True)(slip, tree)
+    return _LIKELIHOODS[slip.kind](slip, tree)

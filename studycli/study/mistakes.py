@@ -11,13 +11,12 @@ from studycli.latex.typed.answer import tidied
 from studycli.maths.calls import looks_applied, unwrap
 from studycli.maths.names import INDEX_LETTERS, plain, ref_of, refs_in
 from studycli.maths.slips.generate import Slip, slips
-from studycli.study.commonness import as_people_write, exchanges, is_common, is_malformed
+from studycli.study.commonness import EXCHANGE, Likelihood, as_people_write, is_malformed, likelihood, mix_ups
 from studycli.study.plausibility import implausibilities
 
 MAX_SIZE = 150
 MAX_TRIED = 120
-# How many times rarer a slip is that is not common.
-_RARE = 10
+_ODDS = {Likelihood.RARE: 0.01, Likelihood.LIKELY: 0.3, Likelihood.CLASSIC: 1}
 # How often each kind comes first. Any other has the weight 1.
 _WEIGHTS = {"factor": 6, "exponent": 4, "sign": 3, "bracket": 3, "term": 3, "transpose": 3, "order": 2}
 # The brackets under these may be those of a call.
@@ -37,7 +36,7 @@ class Mistakes:
     def drawn(self, rng: Random) -> Iterator[Slip]:
         """In a random order that favours the commoner kinds. No two give the same formula."""
         found = (
-            list(filter(self._could_happen, chain(slips(self.tree), exchanges(self.tree))))
+            list(filter(self._could_happen, chain(slips(self.tree), mix_ups(self.tree))))
             if self.tree.size <= MAX_SIZE
             else []
         )
@@ -49,12 +48,13 @@ class Mistakes:
                 yield slip
 
     def weight(self, slip: Slip) -> float:
-        if slip.kind == "order" and (self._minds_order or slip.wording):
+        if slip.kind == EXCHANGE or (slip.kind == "order" and self._minds_order):
             return 2 * max(_WEIGHTS.values())
-        return _WEIGHTS.get(slip.kind, 1) / (1 if self.is_common(slip) else _RARE)
+        return _WEIGHTS.get(slip.kind, 1) * _ODDS[self.likelihood(slip)]
 
-    def is_common(self, slip: Slip) -> bool:
-        return is_common(slip, self.tree)
+    def likelihood(self, slip: Slip) -> Likelihood:
+        is_idle = slip.kind == "order" and not (self._minds_order or slip.old.op is Op.BINOMIAL)
+        return Likelihood.RARE if is_idle else likelihood(slip, self.tree)
 
     def _could_happen(self, slip: Slip) -> bool:
         """No count turns negative, only a matrix is transposed or inverted, and no index stands in for a symbol."""

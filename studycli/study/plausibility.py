@@ -43,7 +43,7 @@ def _factors(node: Node) -> list[tuple[Node, ...]]:
     """A call is one factor."""
     found: list[tuple[Node, ...]] = []
     for factor in node.args if node.op is Op.PRODUCT else [node]:
-        found.append((*found.pop(), factor) if found and looks_applied(found[-1][-1], factor) else (factor,))
+        found.append((*found.pop(), factor) if found and looks_applied(found[-1][-1], factor) else (factor.bare,))
     return found
 
 

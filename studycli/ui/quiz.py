@@ -62,7 +62,7 @@ class _Quiz:
         self._files = Files(notes.loaded, references, self._waiting, may_check_aside=keys.is_terminal)
         self._rng = Random(session.options.seed)
         # What the last key did, to show above the next card.
-        self._news: list[str] = []
+        self._news = screen.exam_news(session, _now())
         self._is_first_page, self._began = True, _now()
         # Warnings about the notes are on the screen, and are to stay in sight.
         self._has_read_notes = True
@@ -227,7 +227,7 @@ class _Quiz:
         rating, waits = Rating.GOOD if is_right else Rating.AGAIN, self._session.waits(card, _now())
         with uninterrupted():
             self._session.answer(card, rating, _now(), posed.mode, wrong)
-        self._show_answer(card, earlier)
+        self._show_answer(card, earlier, restates=posed.mode is Mode.DRILL and card.front not in posed.prompt)
         if is_right and posed.is_partial:
             screen.say("\nThat tested only a part. Change the grade if you did not know the rest.")
         screen.show_ratings(waits, rating)
@@ -237,8 +237,9 @@ class _Quiz:
             if chosen is not rating and not self._session.overrule(chosen, _now(), posed.mode):
                 self._news.append(_TOO_LATE)
 
-    def _show_answer(self, card: Card, wrong_answers: Sequence[str]) -> None:
-        out.print(Rule(style="dim"))
+    def _show_answer(self, card: Card, wrong_answers: Sequence[str], restates: bool = False) -> None:
+        out.print(Rule("The card itself" * restates, style="dim", align="left"))
+        self._show(card, card.front * restates, "dim")
         self._show(card, card.back)
         for latex in wrong_answers[:1]:
             out.print()

@@ -86,7 +86,9 @@ class Asker(NamedTuple):
         is_right = key == str(right + 1)
         verdict = ("Right", "bold green") if is_right else ("Wrong" if key else "Given up", "bold red")
         out.print(styled(verdict, f": it is {right + 1}", f", not {key}." if key and not is_right else "."))
-        out.print(CardSide(choice.explanation, self.macros))
+        remark = choice.remarks[int(key) - 1] if choice.remarks and key in numbered else ""
+        if said := remark or choice.explanation:
+            out.print(CardSide(said, self.macros))
         return Result(is_right)
 
 

@@ -156,12 +156,20 @@ def show_summary(session: Session, began: datetime, now: datetime) -> None:
         say(lead + (f" The next card is due {_when(plan.next_due, now)}." if plan.next_due else ""), "")
         if not session.steps:
             say("To drill the cards anyway, add --cram.", "dim")
-    for reason, message in _LEFT_OUT.items():
+    planned = (
+        {Reason.NEW_LIMIT: "New, and planned for the coming days: {count}."} if session.options.scheduler.exam else {}
+    )
+    for reason, message in (_LEFT_OUT | planned).items():
         if count := plan.left_out[reason]:
             say(message.format(count=plural(count, "card")), "dim")
-    if exam := session.options.scheduler.exam:
-        days = (exam - now.astimezone().date()).days
-        say(f"The exam is {'today' if days < 1 else 'tomorrow' if days == 1 else f'in {days} days'}.", "dim")
+
+
+def exam_news(session: Session, now: datetime) -> list[str]:
+    if not (exam := session.options.scheduler.exam):
+        return []
+    days = (exam - now.astimezone().date()).days
+    when = "today" if days < 1 else "tomorrow" if days == 1 else f"in {days} days"
+    return [f"The exam is {when}, and today's share is {plural(sum(session.progress), 'card')}."]
 
 
 def _show_missed(session: Session, most: int = 5) -> None:

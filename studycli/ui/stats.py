@@ -85,13 +85,14 @@ def _recall(stats: Stats) -> Iterator[RenderableType]:
         return
     table = Table(box=None, pad_edge=False)
     table.add_column("Deck", overflow="fold")
-    for heading in ("No more\nstudy", "Without\nthe plan", "With\nthe plan"):
+    for heading in ("No study", "Daily quiz", "Exam plan"):
         table.add_column(heading, justify="right", no_wrap=True)
     for name in [*stats.decks, *[None] * (len(stats.decks) > 1)]:
         cells = (f"{share:.0%}" for share in stats.recall[name])
         table.add_row(styled(name or "All"), *cells, style="" if name else "bold")
     yield table
-    yield styled((f"To follow the plan, run the quiz each day with --exam {stats.exam}.", "dim"))
+    advice = f"For the plan, run the quiz each day with --exam {stats.exam}."
+    yield styled((advice if stats.exam != stats.today else "No day is left. Try the quiz with --cram.", "dim"))
 
 
 def _forecast(stats: Stats) -> Iterator[RenderableType]:

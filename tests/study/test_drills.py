@@ -23,7 +23,7 @@ def numbers_in(found):
     """What it gives, and what it asks for."""
     problem = found.prompt.rpartition("With ")[2]
     given = {name: float(value) for name, value in re.findall(r"\$([^$=]+) = (-?[\d.]+)", problem)}
-    return given, re.search(r"what is \$([^$ ]+)", problem)[1]
+    return given, re.search(r"what is (?:the positive )?\$([^$ ]+)", problem)[1]
 
 
 def joined(pattern, operation):

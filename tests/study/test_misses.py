@@ -76,7 +76,9 @@ def test_the_usual_error_is_mostly_among_the_options(front, back, option):
     ],
 )
 def test_no_option_is_malformed_or_absurd(front, back, is_bad):
-    assert not [option for each in exercises_of(front, back, "choice") for option in each.options if is_bad(option)]
+    assert not [
+        option for each in exercises_of(front, back, "choice") if each for option in each.options if is_bad(option)
+    ]
 
 
 def test_one_formula_is_shown_right_or_with_a_slip_in_one_part():

@@ -175,7 +175,8 @@ class _Reader:
         new = [each for each in self.inputs if each not in used]
         # Letters side by side may be one name.
         may_be_name = not self._agreed and left.op is Op.PRODUCT and all(each.op is Op.SYMBOL for each in left.args)
-        if can_be_worked and self._pattern.kind == EQUATION and len(new) > 1 and not may_be_name:
+        is_reciprocal = left.op is Op.DIVIDE and left.args[0] == number(1) and bool(new)
+        if can_be_worked and self._pattern.kind == EQUATION and (len(new) > 1 or is_reciprocal) and not may_be_name:
             yield replace(
                 self._recipe(Input("", Quantity("")), Node(Op.RELATION, (other, tree), "=")), is_as_written=False
             )
@@ -195,7 +196,8 @@ class _Reader:
             last and last.quantity.key in CONSTANT_NAMES and last.quantity.key.isupper() and not last.unit
         ):
             raise Unworkable  # It is a name such as SS, or an antiderivative.
-        self._define_by_library()
+        if tree.op is not Op.RELATION:
+            self._define_by_library()
         conditions = [*self._said_on_card(), *self._understood()]
         return Recipe(
             self._parsed.card.front, result, tree, self.inputs, conditions, True, self._pattern.kind == AT_MOST

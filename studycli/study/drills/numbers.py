@@ -103,9 +103,13 @@ class Choosing:
             self._counts = {symbol for symbol, own in inputs.items() if own.quantity.key in ("n", "N")}
         arguments = [node.args[0].bare for node in nodes if node.op is Op.FUNCTION and node.text in _TRIGONOMETRIC]
         parts = (part for each in arguments for part in (each.args if each.op is Op.ADD else [each]))
-        self.angles = {part.args[0] if part.op is Op.NEGATE else part for part in parts} & inputs.keys()
+        self.angles = {
+            names[0] for part in parts if len(names := [each for each in part.walk() if each.op is Op.SYMBOL]) == 1
+        } & inputs.keys()
         powers = (node.args[-1] for node in nodes if node.op in (Op.POWER, Op.FACTORIAL) or node.text == "exp")
         self._exponents = {each for power in powers for each in power.walk()}
+        sums = (node.args for node in nodes if node.op is Op.ADD and node.args[0] == number(1))
+        self._shares = {terms[1].args[0] for terms in sums if terms[1].op is Op.NEGATE}
         self._has_cross = any(node.op is Op.CROSS for node in nodes)
 
     def is_free(self, symbol: Node) -> bool:
@@ -186,6 +190,7 @@ class Choosing:
         if own.is_data and own.quantity.base in "pPqQ":
             shares = rng.sample(rng.choice(_DISTRIBUTIONS), DATA_SIZE)
             return Node(Op.LIST, tuple(as_node(Decimal(each) / 10) for each in shares))
+        kind = kind or (values.SHARES if symbol in self._shares else None)
         kind = kind or (values.EXPONENTS if symbol in self._exponents and not self.constants else values.ANY)
         power = values.power_of_ten(own.unit, [name for name, _ in self.constants.values()])
         pool = [each.scaleb(power) for each in self._admitted(own, kind, is_wide)]
@@ -229,6 +234,7 @@ class Choosing:
         effort = max(0.0 if is_round(each, 2) else 1 if is_round(each) else 2 if exact(each) else 4 for each in entries)
         effort += 3 * (not self.constants and not all(0.001 < abs(each) < 10_000 for each in entries if each))
         effort += 2 * (value.ndim == 1 and value.min() < 0 < value.max() and max(map(abs, entries)) < 1)
+        effort += 2 * bool(value.ndim == 0 and value < 0)
         given = [each for value in numbers.values() for each in (value.args if value.op is Op.LIST else [value])]
         effort += (5 if self.angles or self._data else 2) * (len(given) - len(set(given)))
         for node in self.recipe.tree.walk():

@@ -1,5 +1,6 @@
 """Word a drill, and say afterwards how it is worked and which slip an answer shows."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from studycli.study.drills.numbers import Choosing, Draw, Numbers, are_close, pu
 from studycli.study.drills.values import as_node, exact, is_round, rounded
 from studycli.study.grading import Grade, Mark, grade
 from studycli.study.grading.key import Key, read_given, read_key
+from studycli.study.grading.units import typed_quantity
 from studycli.study.mistakes import Mistakes, described
 
 # How often another letter is asked for, where one can be.
@@ -50,7 +52,7 @@ def problem_for(recipe: Recipe, rng: Random) -> Drill | None:
                 # If two slips give one answer, that which leaves something out is named.
                 slips = sorted(
                     islice(mistakes.drawn(rng), _MAX_SLIPS),
-                    key=lambda each: (not mistakes.is_common(each), each.tree.size),
+                    key=lambda each: (-mistakes.likelihood(each), each.tree.size),
                 )
                 numbers, value, _ = _telling(candidates, slips)
                 problem = _Problem(solved, numbers, value, slips)
@@ -64,6 +66,7 @@ def _solved(recipe: Recipe, rng: Random) -> Iterator[Recipe]:
     choosing, (left, right) = Choosing(recipe, rng), recipe.tree.args
     forms = [*solved_forms(left, right), *solved_forms(right, left)]
     rng.shuffle(forms)
+    forms.sort(key=lambda form: left.args != (number(1), form[0]))  # The R of `1/R = …` is what is wanted.
     for symbol, tree in forms:
         if symbol in recipe.inputs and choosing.is_free(symbol) and _is_found_once(symbol, recipe.tree.args):
             inputs = {each: own for each, own in recipe.inputs.items() if each != symbol}
@@ -114,6 +117,8 @@ class _Problem:
         asked = f"what is the bound on ${result.latex}$" if self.recipe.is_bound else asked
         name = f"{result.latex} = " if result.latex and not self.recipe.is_bound else ""
         sign = "=" if _is_exact(self.value) else r"\approx"
+        if sign == "=" and self.value.ndim == 0 and not is_round(float(self.value), 4):
+            shown += rf" \approx {printed(as_node(rounded(float(self.value), 3)))}"
         working = f"$${name}{self._latex(put_in(self.recipe.tree, self.numbers))} {sign} {shown}{_unit(result)}$$"
         wrong = [(each, value_with(each.tree, self.numbers)) for each in self.slips]
         return self._drill(self._given(self.numbers), asked, working, result, self.value, wrong)
@@ -149,7 +154,7 @@ class _Problem:
             forms = solved_forms(slip.tree, total) if _is_found_once(symbol, (slip.tree,)) else ()
             return next((value_with(_plain(each), others) for part, each in forms if part == symbol), None)
 
-        asked = f"what is ${own.latex}{' > 0' * is_squared}$"
+        asked = f"what is {'the positive ' * is_squared}${own.latex}$"
         return self._drill(given, asked, working, own, value, [(each, solution(each)) for each in self.slips])
 
     def _drill(
@@ -163,11 +168,16 @@ class _Problem:
     ) -> Drill:
         key, nodes = _key(value, result), self.recipe.tree.walk()
         notes = ["Logarithms are natural."] * any(each.text == "log" and not each.args[1:] for each in nodes)
-        notes += ["Give three significant figures."] * (not _is_exact(value))
+        notes += ["Give three significant figures, or an exact form."] * (
+            not all(map(is_round, value.ravel().tolist()))
+        )
         listed = " and ".join(filter(None, (", ".join(given[:-1]), given[-1])))
         prompt = f"{self.recipe.question}\n\nWith {listed}, {asked}{_in_unit(result)}? {' '.join(notes)}".strip()
 
         def graded(text: str) -> Grade:
+            # Where the problem has no units, whichever the learner has in mind will do.
+            quantity = None if result.unit else typed_quantity(text)
+            text = quantity[0] if quantity and not grade(key, text) else text
             found = replace(grade(key, text), values={}, sides=None, hint=None)
             if found.outcome is not Mark.WRONG:
                 return found
@@ -175,7 +185,10 @@ class _Problem:
             if _is_near(typed, value):
                 return replace(found, outcome=Mark.RIGHT, reason="")
             slips = (slip for slip, own in wrong if own is not None and _is_near(typed, own))
-            return replace(found, reason="", hint=next(map(self._worded, slips), None))
+            hint = next(map(self._worded, slips), None)
+            if not hint and typed is not None and not is_round(value.max(), 2) and _is_rounding(typed, value):
+                return replace(found, outcome=Mark.NEAR, reason="give more digits")
+            return replace(found, reason="", hint=hint)
 
         return Drill(prompt, working, _written(value), graded)
 
@@ -228,6 +241,10 @@ def _is_near(typed: np.ndarray | None, value: np.ndarray) -> bool:
     return typed is not None and are_close(typed, value, 1e-9 if is_short else _ROUNDING)
 
 
+def _is_rounding(typed: np.ndarray, value: np.ndarray) -> bool:
+    return typed.size == value.size == 1 and math.isclose(typed.item(), rounded(value.item(), 2))
+
+
 def _is_exact(value: np.ndarray) -> bool:
     return all(map(exact, value.ravel().tolist()))
 
@@ -243,7 +260,8 @@ def _written(value: np.ndarray, digits: int = 3) -> str:
 
 def _unit(own: Input) -> str:
     is_plain = "(" not in own.unit and not own.unit.startswith("1/")
-    unit = (own.unit if is_plain else written(factors_of(own.unit.removeprefix("1")))).replace(" ", r"\,")
+    unit = own.unit if is_plain else written(factors_of(own.unit.removeprefix("1")))
+    unit = r"\,".join(unit.replace("*", " ").replace("ohm", "Ω").split())
     return rf"\,\mathrm{{{unit}}}" if unit else ""
 
 

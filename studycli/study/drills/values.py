@@ -31,8 +31,8 @@ def _numbers(listed: str) -> list[Decimal]:
     return list(map(Decimal, listed.split(",")))
 
 
-ANY, EXPONENTS, ANGLES, ENTRIES, FURTHER = (
-    Kind(_numbers(_TABLE["others"][name])) for name in ("values", "exponents", "angles", "entries", "further")
+ANY, EXPONENTS, SHARES, ANGLES, ENTRIES, FURTHER = (
+    Kind(_numbers(_TABLE["others"][name])) for name in ("values", "exponents", "shares", "angles", "entries", "further")
 )
 
 
@@ -43,7 +43,9 @@ def _phrases(listed: str) -> list[frozenset[str]]:
 
 def kind_of(quantity: Quantity, letter: Letter | None) -> Kind | None:
     for row in _TABLE["kinds"]:
-        if quantity.arguments and quantity.base in row.get("calls", ()):
+        if row.get("is_change") and not quantity.base.startswith("Δ"):
+            fits = False
+        elif quantity.arguments and quantity.base in row.get("calls", ()):
             fits = True
         elif letter:
             said, barred = (

@@ -73,17 +73,15 @@ class Exercises:
 
     def choice(self, card: Card, rng: Random, wrong_answers: Sequence[str] = ()) -> Choice | None:
         question = self._question(card)
-        return make_choice(question, rng, self._tempting(card, question, wrong_answers, rng)) if question else None
+        return make_choice(question, rng, self._tempting(card, question, wrong_answers)) if question else None
 
-    def _tempting(
-        self, card: Card, question: Question, wrong_answers: Sequence[str], rng: Random
-    ) -> Iterator[Tempting]:
+    def _tempting(self, card: Card, question: Question, wrong_answers: Sequence[str]) -> Iterator[Tempting]:
         for latex in wrong_answers:
             with suppress(LatexError):
                 tree, *others = Grader(question.key).stripped(read_given(latex, Reading())).parts
                 yield from [] if others else [Tempting(tree, "what you once typed")]
-        found = [] if card.cloze else list(neighbours_of(self._parsed(card), self._references))
-        yield from (Tempting(tree, f"that of “{title}”") for title, tree in rng.sample(found, len(found)))
+        found = () if card.cloze else neighbours_of(self._parsed(card), self._references)
+        yield from (Tempting(tree, f"that of “{title}”") for title, tree in found)
 
     def spot(self, card: Card, rng: Random) -> Choice | None:
         """In a derivation if the card has one, and else in its one formula."""

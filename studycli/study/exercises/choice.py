@@ -1,4 +1,4 @@
-"""Multiple choice. The options are the corners of a square: the key, each of two slips, and both together.
+"""Multiple choice. Where it can be, the options are the corners of a square: the key, two slips, and both together.
 
 Every corner is one edit from two others and two from the last, so none looks like the source of the rest.
 """
@@ -19,19 +19,21 @@ from studycli.maths.calls import growth_of
 from studycli.maths.numbers.budget import Budget
 from studycli.maths.slips.generate import Slip
 from studycli.prose.cues import pattern
+from studycli.study.commonness import EXCHANGE, Likelihood, swapped
 from studycli.study.exercises.questions import Question
 from studycli.study.grading.key import added_constant, read_given
 from studycli.study.grading.marking import Grader
 from studycli.study.mistakes import Mistakes, cleaned, described, letters
 
-MAX_SLIPS = 18
+MAX_SLIPS, _MAX_COMBINED = 30, 6
 _IS_A_SIZE = pattern("never_negative", re.IGNORECASE)
 # Best-looking to worst. Most slips leave something out, so a key is apt to be the longest as it is.
-_RANK_WEIGHTS = (3, 3, 3, 2)
-# How much it counts that few people would make a slip, beside how the key looks.
-_RARITY = 6
+_RANK_WEIGHTS = (4, 4, 2, 0.5)
+# Beside how the key looks: the cost of an option that is no classic error, of three slips around the key, and of a
+# slip that nobody makes.
+_WEAKNESS, _STAR, _MADE_UP = 0.6, 4, 20
 # For all the comparisons of one search, in steps of evaluation. Each costs some before it evaluates anything.
-WORK = 150_000
+WORK = 200_000
 WORK_TO_START = 4000
 
 
@@ -42,6 +44,8 @@ class Choice:
     right: int
     # Markdown.
     explanation: str
+    # What is wrong with each option.
+    remarks: tuple[str, ...] = ()
 
 
 class Tempting(NamedTuple):
@@ -50,10 +54,11 @@ class Tempting(NamedTuple):
     what: str
 
 
-class _Square(NamedTuple):
+class _Set(NamedTuple):
     # The key first.
-    corners: tuple[Node, ...]
-    slips: tuple[Slip, Slip]
+    options: tuple[Node, ...]
+    # The slips in each.
+    slips: tuple[tuple[Slip, ...], ...]
 
 
 def make_choice(question: Question, rng: Random, tempting: Iterable[Tempting] = ()) -> Choice | None:
@@ -62,20 +67,16 @@ def make_choice(question: Question, rng: Random, tempting: Iterable[Tempting] = 
     trees = [form.parts[0] for form in question.key.forms if len(form.parts) == 1]
     for tree in takewhile(lambda tree: letters(tree) and tree.size > 2 and not growth_of(tree), trees[:2]):
         options = Options(question, tree)
-        if square := options.find(rng):
-            corners, (first, second) = list(square.corners), map(described, square.slips)
-            explanation, order = f"The wrong options have {first}, or {second}, or both.", rng.sample(range(4), 4)
+        if found := options.find(rng):
+            trees, order = list(found.options), rng.sample(range(4), 4)
+            faults = ["has " + " and ".join(map(described, slips)) for slips in found.slips]
             for other, what in ((cleaned(each.tree), each.what) for each in tempting):
-                if same := [at for at in (1, 2, 3) if corners[at] == other]:
-                    explanation += f" Option {order.index(same[0]) + 1} is {what}."
+                if other in trees[1:] or options.is_new(other, [trees[at] for at in (0, 1, 3)]):
+                    place = trees.index(other) if other in trees else 2
+                    trees[place], faults[place] = other, f"is {what}"
                     break
-                if options.is_new(other, [corners[at] for at in (0, 1, 3)]):
-                    corners[2], explanation = (
-                        other,
-                        f"Option {order.index(2) + 1} is {what}. The other wrong ones have {first}.",
-                    )
-                    break
-            return Choice(question.prompt, tuple(printed(corners[n]) for n in order), order.index(0), explanation)
+            remarks = tuple(f"Option {place + 1} {faults[at]}." * bool(at) for place, at in enumerate(order))
+            return Choice(question.prompt, tuple(printed(trees[at]) for at in order), order.index(0), "", remarks)
     return None
 
 
@@ -99,23 +100,32 @@ class Options:
             self.differ(each, option) for each in others
         )
 
-    def find(self, rng: Random) -> _Square | None:
-        slips = islice(self.slips(rng), MAX_SLIPS)
+    def find(self, rng: Random) -> _Set | None:
+        """None unless there are two slips that people make."""
+        likelihood, key = self.mistakes.likelihood, self.mistakes.tree
+        drawn = sorted(islice(self.slips(rng), MAX_SLIPS), key=likelihood, reverse=True)
+        common = (each for each in drawn if likelihood(each) and self.differ(key, cleaned(each.tree)))
+        slips = list(islice(common, _MAX_COMBINED))
+        spare = [each for each in drawn if not likelihood(each) and each.kind in ("factor", "symbol")][:_MAX_COMBINED]
         # Slips tend to add clutter or lose a symbol. So how good the key looks beside the others is drawn first.
         (wanted,) = rng.choices(range(4), _RANK_WEIGHTS)
         looks = [cache(look) for look in _LOOKS]
 
-        def misfit(square: _Square) -> float:
-            rarity = sum(not self.mistakes.is_common(each) for each in square.slips)
-            return sum(abs(_rank(square.corners, look, rng) - wanted) for look in looks) + _RARITY * rarity
+        def misfit(found: _Set) -> float:
+            weakness = sum(Likelihood.CLASSIC - min(map(likelihood, each)) for each in found.slips[1:])
+            is_star = all(len(each) < 2 for each in found.slips)
+            is_made_up = not all(likelihood(slip) for each in found.slips for slip in each)
+            return (
+                _MADE_UP * is_made_up
+                + sum(abs(_rank(found.options, look, rng) - wanted) for look in looks)
+                + _WEAKNESS * weakness
+                + _STAR * is_star
+            )
 
-        squares = sorted(self._squares(list(slips)), key=misfit)
-        # Every slip of `xᵀz` is longer or lacks a symbol, so no set of options could hide it.
-        hiding = (square for square in squares if min(square.corners[::-1], key=looks[-1]) is not square.corners[0])
-        return next(filter(self._is_sound, squares)) if any(map(self._is_sound, hiding)) else None
+        return next(filter(self._is_sound, sorted(self._sets(slips, spare), key=misfit)), None)
 
-    def _is_sound(self, square: _Square) -> bool:
-        pairs = list(combinations(square.corners, 2))
+    def _is_sound(self, found: _Set) -> bool:
+        pairs = list(combinations(found.options, 2))
         return all(self._compared.get(pair, True) for pair in pairs) and all(self.differ(*pair) for pair in pairs)
 
     def _changes_the_problem(self, slip: Slip) -> bool:
@@ -124,17 +134,19 @@ class Options:
         is_within = any(node is slip.old for whole in sums for node in whole.walk())
         return is_within or not (self.key.direction or self.mistakes.tree.op is Op.OPTIMUM)
 
-    def _squares(self, slips: list[Slip]) -> Iterator[_Square]:
-        trees = [cleaned(slip.tree) for slip in slips]
-        for second in range(len(slips)):
-            for first in range(second):
-                if self.mistakes.tree.op is Op.RELATION and slips[first].kind == slips[second].kind:
-                    continue  # Squaring both sides changes nothing that is positive.
-                both = _both(slips[first], slips[second]) or _both(slips[second], slips[first])
-                if both and self.mistakes.is_plausible(both := cleaned(both)):
-                    yield _Square(
-                        (self.mistakes.tree, trees[first], trees[second], both), (slips[first], slips[second])
-                    )
+    def _sets(self, slips: list[Slip], spare: list[Slip]) -> Iterator[_Set]:
+        """One of the `spare` may make up the number."""
+        key, trees = self.mistakes.tree, [cleaned(slip.tree) for slip in slips]
+        for first, second in combinations(range(len(slips)), 2):
+            one, other = slips[first], slips[second]
+            if key.op is Op.RELATION and one.kind == other.kind:
+                continue  # Squaring both sides changes nothing that is positive.
+            both = _both(one, other) or _both(other, one)
+            if both and self.mistakes.is_plausible(both := cleaned(both)):
+                yield _Set((key, trees[first], trees[second], both), ((), (one,), (other,), (one, other)))
+        made_up = ((*two, third) for two in combinations(slips[:3], 2) for third in spare)
+        for three in (*combinations(slips, 3), *made_up):
+            yield _Set((key, *(cleaned(each.tree) for each in three)), ((), *((each,) for each in three)))
 
     def differ(self, first: Node, second: Node) -> bool:
         """Whether evaluation parts two options as they are printed. The key stands for all of its forms."""
@@ -179,4 +191,6 @@ def _both(first: Slip, second: Slip) -> Node | None:
     def slipped(node: Node) -> Node:
         return second.new if node is second.old else node.with_args(*map(slipped, node.args))
 
+    if EXCHANGE in (first.kind, second.kind):
+        return swapped(first.tree, second.old, second.new) if second.kind == EXCHANGE else None
     return slipped(first.tree) if sum(node is second.old for node in first.tree.walk()) == 1 else None

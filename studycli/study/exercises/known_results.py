@@ -32,7 +32,7 @@ def looked_up(
 
 
 def neighbours_of(parsed: ParsedCard, references: References) -> Iterator[tuple[str, Node]]:
-    """The names and right sides, in the card's letters, of results nearby that are about the same things."""
+    """The names and right sides, in the card's letters, of results about the same things, the nearest first."""
     statement = key_statement(parsed)
     found = (agreed for _, agreed in looked_up(parsed, statement, references)) if statement else ()
     if not (agreed := next(filter(None, found), None)) or agreed.match.card.is_turned:
@@ -44,7 +44,8 @@ def neighbours_of(parsed: ParsedCard, references: References) -> Iterator[tuple[
     }
     titles = list(articles())
     place = titles.index(entry.title)
-    for other in map(library_index().entry, titles[max(0, place - _REACH) : place + _REACH + 1]):
+    near = sorted(range(max(0, place - _REACH), min(len(titles), place + _REACH + 1)), key=lambda at: abs(at - place))
+    for other in (library_index().entry(titles[at]) for at in near):
         for pattern in other.patterns[:1] if other.file == entry.file and other is not entry else ():
             used = [each for each in pattern.used if each != pattern.subject]
             if (

@@ -13,7 +13,6 @@ from studycli.study.mistakes import cleaned, described, is_natural, letters
 
 RIGHT_SHARE = 1 / 3
 MAX_PARTS, _MAX_SLIPS = 4, 20
-TASK = "Is this right? If not, where is it wrong?"
 
 
 def make_right_or_wrong(question: Question, rng: Random) -> Choice | None:
@@ -26,7 +25,7 @@ def make_right_or_wrong(question: Question, rng: Random) -> Choice | None:
     slips = (
         each
         for each in islice(options.slips(rng), _MAX_SLIPS)
-        if options.mistakes.is_common(each) and is_natural(each, key)
+        if options.mistakes.likelihood(each) and is_natural(each, key)
     )
     placed = ((each, _place_of(each, key)) for each in slips)
     slip, place = next(
@@ -40,7 +39,9 @@ def make_right_or_wrong(question: Question, rng: Random) -> Choice | None:
     parts = _parts(shown)
     faults = [rf"\text{{Wrong at }} {each}" for each in parts] if parts[1:] else [r"\text{It is wrong}"]
     explanation = "It is right as it stands." if is_right else f"It has {described(slip)}."
-    prompt = f"{question.prompt.replace(BOX, printed(shown))}\n\n{TASK}"
+    prompt = f"{question.prompt.replace(BOX, printed(shown))}\n\nIs this right?" + " If not, where is it wrong?" * bool(
+        parts[1:]
+    )
     return Choice(prompt, (r"\text{It is right}", *faults), 0 if is_right else 1 + (place or 0), explanation)
 
 
