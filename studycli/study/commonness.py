@@ -32,6 +32,11 @@ def _if(holds: object, likelihood: Likelihood = LIKELY) -> Likelihood:
     return likelihood if holds else RARE
 
 
+def _is_name(node: Node) -> bool:
+    """Capitals side by side, such as MPC, may be one."""
+    return node.op is Op.PRODUCT and all(each.text.isupper() for each in node.args)
+
+
 def _has_numbers(tree: Node) -> bool:
     """Whether it is the answer to a task, in one letter, and no formula to remember."""
     return len({each.text for each in tree.walk() if each.op is Op.SYMBOL} - set("eCπ")) == 1
@@ -49,7 +54,13 @@ def mix_ups(tree: Node) -> Iterator[Slip]:
             )
             yield Slip(EXCHANGE, one, other, swapped(tree, one, other), wording=wording)
     first = tree.args[0] if tree.op is Op.PRODUCT else tree
-    if first is not tree and first.op is Op.POWER and first.args[1] == number(2) and ref_of(first.args[0]):
+    if (
+        first is not tree
+        and first.op is Op.POWER
+        and first.args[1] == number(2)
+        and ref_of(first.args[0])
+        and tree.has(Op.BRACKET)
+    ):
         doubled = Node(Op.PRODUCT, first.args[::-1])
         yield Slip("exponent", first, doubled, tree.with_args(doubled, *tree.args[1:]))
     for one, other in (node.args for node in tree.walk() if node.op is Op.CROSS and len(node.args) == 2):
@@ -117,8 +128,12 @@ def is_malformed(slip: Slip, tree: Node) -> bool:
         return _leads_with_minus(new) and not _leads_with_minus(old) and all(each.op is Op.NEGATE for each in new.args)
     if slip.kind == "sign":
         return old.op is Op.NUMBER or bool(parent and parent.op is Op.RELATION and old is parent.args[0])
-    is_bare_e = (slip.kind == "exponent" and new.text == "e") or (old.op is Op.DIVIDE and new == number(1))
-    return is_bare_e or (slip.kind == "term" and _leads_with_minus(new) and not _leads_with_minus(old))
+    is_broken = (
+        (slip.kind == "factor" and _is_name(old) and len(old.args) > 2 and new.size < old.size)
+        or (slip.kind == "exponent" and new.text == "e")
+        or (old.op is Op.DIVIDE and new == number(1))
+    )
+    return is_broken or (slip.kind == "term" and _leads_with_minus(new) and not _leads_with_minus(old))
 
 
 def _sign(slip: Slip, tree: Node) -> Likelihood:
@@ -140,7 +155,8 @@ def _factor(slip: Slip, tree: Node) -> Likelihood:
     is_in_argument = _has_numbers(tree) and any(each is old for each in inside)
     if old.op is Op.NUMBER:
         is_coefficient = bool(parent and parent.op is not Op.ADD) and not is_in_argument
-        return _if(is_coefficient and {whole_number(old), whole_number(new)} == {2, 4})
+        is_beside_pi = bool(parent and any(each.text == "π" for each in parent.args))
+        return _if(is_coefficient and is_beside_pi and {whole_number(old), whole_number(new)} == {2, 4})
     if old.op is Op.DIVIDE and new.op is Op.DOT:
         return _if(old is tree and all(map(ref_of, old.args)))
     if old.op is Op.DIVIDE and new.op is Op.DIVIDE and new.size == old.size:
@@ -152,6 +168,8 @@ def _factor(slip: Slip, tree: Node) -> Likelihood:
             return _if(not is_in_argument, CLASSIC)
         stems = [unwrap(each)[0] for each in name_nodes(tree)]
         is_alone = all(ref_of(unwrap(each)[0]) and stems.count(unwrap(each)[0]) == 1 for each in lost)
+        # A product of bare letters, such as nRT, is not remembered one letter short.
+        is_alone &= not (_is_name(old) or (old is tree and all(map(ref_of, old.args))))
         return _if(new.size > 2 and (is_alone or lost[0].op is Op.FACTORIAL or lost[0].text in _TRIGONOMETRIC))
     has_coefficient = any(whole_number(each) for each in tree.walk() if each is not tree and tree.op is not Op.POWER)
     return _if(old is tree and _is_monomial(tree) and not has_coefficient and tree.size < 8)
@@ -162,21 +180,27 @@ def _exponent(slip: Slip, tree: Node) -> Likelihood:
     if old.op is Op.POWER and new.op is Op.POWER and old.args[0] == new.args[0]:
         was, now = whole_number(old.args[1]), whole_number(new.args[1])
         if was is not None:
-            return _if((was, now) in ((3, 2), (4, 3)) and not _has_numbers(tree), CLASSIC)
+            return _if((was, now) in ((3, 2), (4, 3), (4, 2)) and not _has_numbers(tree), CLASSIC)
         is_shift = old.args[0].text != "e" and not _leads_with_minus(new.args[1]) and new.args[1].op is not Op.DIVIDE
         return _if(is_shift, CLASSIC if new.size < old.size else LIKELY)
     if new.size <= old.size:
-        is_term = tree.op is Op.ADD and old.op is Op.POWER and _has_numbers(tree)
+        parent = _parent(slip, tree) or tree
+        is_among_squares = (
+            parent.op is Op.ADD and sum(each.op is Op.POWER for each in parent.args) > 1 and bool(ref_of(new))
+        )
+        is_term = old.op is Op.POWER and (is_among_squares or (tree.op is Op.ADD and _has_numbers(tree)))
         is_constant = old.op is Op.POWER and (old.args[0].text == "π" or whole_number(old.args[1]) is None)
         return _if(not is_term, LIKELY if is_constant else CLASSIC)
-    parent = _parent(slip, tree) or tree
-    is_in_name = parent.op is Op.PRODUCT and sum(each.text.isupper() for each in parent.args) > 1
-    return _if(old.op is Op.SYMBOL and old.text not in "πeijg" and _is_monomial(tree) and not is_in_name)
+    # People misremember which letter is squared, and whether a distance is.
+    is_below = tree.op is Op.DIVIDE and tree.args[1] is old
+    has_square = any(each.op is Op.POWER and each.args[1] == number(2) for each in tree.walk()) and tree.size < 9
+    is_variable = old.op is Op.SYMBOL and old.text not in "πeijg" and not _is_name(_parent(slip, tree) or tree)
+    return _if(is_variable and _is_monomial(tree) and (is_below or has_square))
 
 
-def _symbol(slip: Slip, _: Node) -> Likelihood:
+def _symbol(slip: Slip, tree: Node) -> Likelihood:
     old, new = slip.old, slip.new
-    return _if(old.op is new.op is Op.FUNCTION and old.text != new.text, CLASSIC) or _if(
+    return _if(old.op is new.op is Op.FUNCTION and old.text != new.text and new not in tree.walk(), CLASSIC) or _if(
         old.op is Op.PRIME and new.size < old.size
     )
 

@@ -25,6 +25,8 @@ from studycli.study.drills.values import Kind, as_node, exact, is_round
 
 DATA_SIZE = 3
 _DRAWS, ENOUGH, _EASY, _WORK = 200, 5, 2, 3000
+# A smaller answer than this shows that the numbers do not suit the formula.
+_LEAST = 1e-9
 _TRIGONOMETRIC = ("sin", "cos", "tan", "sec", "csc", "cot")
 # Probabilities that add up to 1.
 _DISTRIBUTIONS = ((2, 3, 5), (1, 4, 5), (2, 2, 6), (1, 3, 6), (2, 4, 4), (2.5, 2.5, 5))
@@ -152,7 +154,12 @@ class Choosing:
         for _ in range(_DRAWS):
             numbers = self._drawn(is_wide)
             value = value_with(self.recipe.tree, numbers) if numbers and self._meets_conditions(numbers) else None
-            if numbers and value is not None and value.any() and ((low < value) & (value < high)).all():
+            if (
+                numbers
+                and value is not None
+                and abs(value).max() > (0 if self.constants else _LEAST)
+                and ((low < value) & (value < high)).all()
+            ):
                 yield numbers, value
 
     def _meets_conditions(self, numbers: Numbers) -> bool:

@@ -1,6 +1,7 @@
 """Word a drill, and say afterwards how it is worked and which slip an answer shows."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,12 +22,12 @@ from studycli.study.drills.numbers import Choosing, Draw, Numbers, are_close, pu
 from studycli.study.drills.values import as_node, exact, is_round, rounded
 from studycli.study.grading import Grade, Mark, grade
 from studycli.study.grading.key import Key, read_given, read_key
-from studycli.study.grading.units import typed_quantity
 from studycli.study.mistakes import Mistakes, described
 
 # How often another letter is asked for, where one can be.
 TURNED_SHARE = 0.3
 _ROUNDING = 0.005
+_QUANTITY = re.compile(r"(-?[\d.,/]+(?:e-?\d+)?) +(?!pi\b|sqrt|e\b|or\b|ln\b)[^\W\dπ].*")
 # How many slips an answer is held against, and how many of the commonest must not give the right one.
 _MAX_SLIPS, _USUAL_SLIPS = 30, ("factor", "exponent", "sign", "term", "bracket")
 # Through these a letter is found in one way, if it is positive.
@@ -51,7 +52,11 @@ def problem_for(recipe: Recipe, rng: Random) -> Drill | None:
                 mistakes = Mistakes(solved.tree)
                 # If two slips give one answer, that which leaves something out is named.
                 slips = sorted(
-                    islice(mistakes.drawn(rng), _MAX_SLIPS),
+                    (
+                        each
+                        for each in islice(mistakes.drawn(rng), _MAX_SLIPS)
+                        if each.kind != "symbol" or mistakes.likelihood(each)
+                    ),
                     key=lambda each: (-mistakes.likelihood(each), each.tree.size),
                 )
                 numbers, value, _ = _telling(candidates, slips)
@@ -176,8 +181,8 @@ class _Problem:
 
         def graded(text: str) -> Grade:
             # Where the problem has no units, whichever the learner has in mind will do.
-            quantity = None if result.unit else typed_quantity(text)
-            text = quantity[0] if quantity and not grade(key, text) else text
+            quantity = None if result.unit else _QUANTITY.fullmatch(text.strip())
+            text = quantity[1] if quantity and not grade(key, text) else text
             found = replace(grade(key, text), values={}, sides=None, hint=None)
             if found.outcome is not Mark.WRONG:
                 return found
