@@ -1,6 +1,6 @@
 """Which slips people really make, and which nobody would."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum
 from itertools import combinations, pairwise
@@ -110,11 +110,15 @@ def as_people_write(slip: Slip, tree: Node) -> Slip:
     return replace(slip, new=new.with_args(*new.args[::-1]), tree=turned(tree), wording="")
 
 
+def _neighbours(nodes: Iterable[Node]) -> Iterator[tuple[Node, Node]]:
+    """The factors that stand side by side in any of them."""
+    return (pair for node in nodes if node.op is Op.PRODUCT for pair in pairwise(node.args))
+
+
 def is_malformed(slip: Slip, tree: Node) -> bool:
     """Whether it breaks a name, or gives what nobody writes, such as `-a - b` for `a - b` or `v⁻²` for `v²`."""
     old, new, parent = slip.old, slip.new, _parent(slip, tree)
-    nodes = (old, *filter(None, [parent]))
-    pairs = (pair for node in nodes if node.op is Op.PRODUCT for pair in zip(node.args, node.args[1:], strict=False))
+    pairs = _neighbours((old, *filter(None, [parent])))
     bound = {
         each
         for pair in pairs
@@ -124,6 +128,8 @@ def is_malformed(slip: Slip, tree: Node) -> bool:
     changed = _lost(slip) if slip.kind == "factor" else old.args if slip.kind == "order" else [old]
     if slip.kind in ("factor", "symbol", "exponent", "order") and not bound.isdisjoint(changed):
         return True
+    if slip.kind == "symbol" and any(one.text in _PREFIXES and new == name for one, name in _neighbours(tree.walk())):
+        return True  # The H of ΔH is no quantity by itself.
     if slip.kind == "sign" and old.op is Op.ADD:
         return _leads_with_minus(new) and not _leads_with_minus(old) and all(each.op is Op.NEGATE for each in new.args)
     if slip.kind == "sign":
@@ -155,8 +161,7 @@ def _factor(slip: Slip, tree: Node) -> Likelihood:
     is_in_argument = _has_numbers(tree) and any(each is old for each in inside)
     if old.op is Op.NUMBER:
         is_coefficient = bool(parent and parent.op is not Op.ADD) and not is_in_argument
-        is_beside_pi = bool(parent and any(each.text == "π" for each in parent.args))
-        return _if(is_coefficient and is_beside_pi and {whole_number(old), whole_number(new)} == {2, 4})
+        return _if(is_coefficient and {whole_number(old), whole_number(new)} == {2, 4})
     if old.op is Op.DIVIDE and new.op is Op.DOT:
         return _if(old is tree and all(map(ref_of, old.args)))
     if old.op is Op.DIVIDE and new.op is Op.DIVIDE and new.size == old.size:
@@ -191,11 +196,8 @@ def _exponent(slip: Slip, tree: Node) -> Likelihood:
         is_term = old.op is Op.POWER and (is_among_squares or (tree.op is Op.ADD and _has_numbers(tree)))
         is_constant = old.op is Op.POWER and (old.args[0].text == "π" or whole_number(old.args[1]) is None)
         return _if(not is_term, LIKELY if is_constant else CLASSIC)
-    # People misremember which letter is squared, and whether a distance is.
-    is_below = tree.op is Op.DIVIDE and tree.args[1] is old
-    has_square = any(each.op is Op.POWER and each.args[1] == number(2) for each in tree.walk()) and tree.size < 9
     is_variable = old.op is Op.SYMBOL and old.text not in "πeijg" and not _is_name(_parent(slip, tree) or tree)
-    return _if(is_variable and _is_monomial(tree) and (is_below or has_square))
+    return _if(is_variable and _is_monomial(tree))
 
 
 def _symbol(slip: Slip, tree: Node) -> Likelihood:

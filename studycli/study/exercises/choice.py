@@ -31,7 +31,7 @@ _IS_A_SIZE = pattern("never_negative", re.IGNORECASE)
 _RANK_WEIGHTS = (4, 4, 2, 0.5)
 # Beside how the key looks: the cost of an option that is no classic error, of three slips around the key, and of a
 # slip that nobody makes.
-_WEAKNESS, _STAR, _MADE_UP = 0.8, 4, 20
+_WEAKNESS, _STAR, _MADE_UP = 0.6, 4, 20
 # For all the comparisons of one search, in steps of evaluation. Each costs some before it evaluates anything.
 WORK = 200_000
 WORK_TO_START = 4000
