@@ -81,7 +81,7 @@ def _add_draft(loaded: LoadedNotes, lecture: Document) -> None:
         warn([error], "error")
         loaded.errors.append(str(error))
         return
-    warn(drafted.warnings)
+    warn(drafted.vetting.problems)
     path, count = lecture.source.path, plural(len(drafted.cards), "card")
     if drafted.cards:
         note(f"{path}: it has no cards, so it was drafted into {count}; `studycli draft` saves them for editing")

@@ -1,205 +1,114 @@
-"""From a document to its deck: gather the rules' proposals, finish them, and keep those that pass the checker."""
+"""From a document to its deck: ask for each result in the best way at hand, rank the cards, and vet the best."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
-from studycli.checker.document import check_document
-from studycli.checker.findings import Claim, Verdict
-from studycli.draft.deck import DraftedCard, write_deck
-from studycli.draft.flaws import is_flawed
-from studycli.draft.legends import Legends
-from studycli.draft.prefixes import prefix
-from studycli.draft.proposal import Proposal, Topic
-from studycli.draft.reading import english
-from studycli.draft.reading.blocks import BlockKind, without_number
+from studycli.draft.deck import DraftedCard
+from studycli.draft.proposal import Proposal
+from studycli.draft.questions import boxes, gaps, library, names, terms
+from studycli.draft.ranking import KEPT, MARKED, Candidate, rank
+from studycli.draft.reading import cues
+from studycli.draft.reading.formulas import LectureFormula
 from studycli.draft.reading.lecture import Lecture
-from studycli.draft.reading.markup import DISPLAY, ELSEWHERE
-from studycli.draft.refuted_formulas import tainted_formulas
-from studycli.draft.rules import RULES
-from studycli.draft.symbols import Symbols
+from studycli.draft.results import results
+from studycli.draft.vetting import Vetting, is_fit
 from studycli.notes.document import Document
 from studycli.notes.loaded import LoadedNotes
-from studycli.references.catalogue import References
-from studycli.source import Problem, Source, Span
+from studycli.prose.text import Prose
+from studycli.source import Source
 
-NOTHING_FOUND = "found no definition, marked statement, named formula or answered question to make a card of"
-# In characters of Markdown. No one learns a longer side by heart.
-MAX_FRONT = 480
-MAX_BACK = 1300
+NOTHING_FOUND = "found no definition, marked statement or result to make a card of"
 
 
-@dataclass(frozen=True)
 class Draft:
-    # The deck as Markdown, or nothing if there are no cards.
-    text: str
-    cards: tuple[DraftedCard, ...]
-    # Formulas that are wrong or in doubt, each with the reason and any repair.
-    left_out: tuple[Problem, ...]
-    # Where the notes went past a limit of the checker.
-    past_limits: tuple[Problem, ...]
+    def __init__(self, document: Document) -> None:
+        self.lecture = Lecture(document)
+        self.vetting = Vetting(self.lecture)
+        # The proposals that go into the deck, if they are not simply the best ranked.
+        self.chosen: Sequence[Proposal] | None = None
+
+    @cached_property
+    def proposals(self) -> list[Proposal]:
+        """All that could be asked, the best first."""
+        marked = (*boxes.proposals(self.lecture), *terms.proposals(self.lecture))
+        found = [*(replace(each, rank=MARKED) for each in marked), *self._for_formulas()]
+        return sorted(found, key=lambda each: -each.rank)
+
+    def _for_formulas(self) -> Iterator[Proposal]:
+        lecture = self.lecture
+        own = {each: (lecture.is_english and names.ask(each)) or gaps.ask(each) for each in results(lecture)}
+        # The library finds a result by the words around it, and a card has just those.
+        cards = [replace(proposal.written(lecture), line=at) for at, proposal in enumerate(own.values())]
+        deck = self.vetting.read_back(cards).documents[0]
+        known, read = library.Library(Prose(deck)), {(card.front, card.back): card for card in deck.cards}
+        subjects = set[str]()
+        for (result, proposal), card in zip(own.items(), cards, strict=True):
+            found = known.look_up(read[card.front, card.back]) if (card.front, card.back) in read else None
+            proposal = library.ask(result, proposal, found) if found and lecture.is_english else proposal
+            yield replace(proposal, rank=rank(Candidate(result, proposal, bool(found), proposal.subject in subjects)))
+            subjects |= {proposal.subject} - {""}
 
     @property
-    def warnings(self) -> list[Problem]:
-        return sorted((*self.past_limits, *self.left_out), key=lambda problem: problem.line or 0)
+    def best(self) -> list[Proposal]:
+        return [each for each in self.proposals if each.rank >= KEPT]
 
+    @cached_property
+    def cards(self) -> list[DraftedCard]:
+        """Those of the deck, in the lecture's order."""
+        cards = self._distinct(self.best if self.chosen is None else self.chosen)
+        return self.vetting.passed(sorted(cards, key=lambda card: card.line))
 
-def draft_deck(document: Document) -> Draft:
-    # TeX's own markup says what kind of block each is.
-    return _Drafting(
-        replace(document, scan=document.unblanked, sections=()) if document.unblanked else document
-    ).draft()
+    @cached_property
+    def others(self) -> list[DraftedCard]:
+        """The further cards that a review offers, the best first."""
+        taken = {span for card in self.cards for span in card.answered} | {card.back for card in self.cards}
+        fronts = {card.front for card in self.cards}
+        worth = (each for each in self.proposals if each.rank >= 0 or self._statements(each, displayed=True))
+        return [
+            card
+            for card in self._distinct(worth)
+            if card.back not in taken and taken.isdisjoint(card.answered[:1])
+            if card.front not in fronts and not self.vetting.is_tainted(card)
+        ]
+
+    @property
+    def text(self) -> str:
+        """The deck as Markdown, or nothing if there are no cards."""
+        return self.vetting.text(self.cards) if self.cards else ""
+
+    @property
+    def left_out(self) -> list[LectureFormula]:
+        """The displayed formulas that are on no card."""
+        taken = {span for card in self.cards for span in (*card.answered, *card.asked)}
+        shown = [each for result in results(self.lecture) for each in result.formulas if each.is_display]
+        copies = {each.spelling for each in shown if each.span in taken}
+        return [each for each in shown if each.spelling not in copies]
+
+    def _statements(self, proposal: Proposal, displayed: bool = False) -> list[LectureFormula]:
+        """The formulas that it teaches, without those of a "where" clause."""
+        formulas = self.lecture.markup.formulas_in(proposal.answer.partition(" where ")[0])
+        inline = [] if displayed else [each for each in formulas if each.signs and each.symbols[2:]]
+        return [each for each in formulas if each.is_display] or inline
+
+    def _distinct(self, proposals: Iterable[Proposal]) -> Iterator[DraftedCard]:
+        """No two cards share a formula, a question or a subject. The first wins."""
+        taken: set[object] = set()
+        for proposal in proposals:
+            card, subject = proposal.written(self.lecture), frozenset(cues.content(proposal.subject))
+            keys: set[object] = {card.front.lower(), card.back, *(each.spelling for each in self._statements(proposal))}
+            keys |= {(proposal.sentence.section, subject, bool(self._statements(proposal)))} if subject else set()
+            if is_fit(card) and taken.isdisjoint(keys):
+                taken |= keys
+                yield card
 
 
 def replace_with_draft(loaded: LoadedNotes, lecture: Document) -> Draft:
     """Put a lecture's draft, if it has cards, in its place. The cards point at the lecture's own lines."""
-    drafted = draft_deck(lecture)
+    drafted = Draft(lecture)
     if drafted.cards:
         loaded.documents.remove(lecture)
         deck = loaded.add(Source(lecture.source.path, drafted.text))
         notes = (replace(note, line=card.line) for note, card in zip(deck.notes, drafted.cards, strict=True))
         loaded.documents[-1] = replace(deck, notes=tuple(notes))
     return drafted
-
-
-# A verified formula is taken for a step of working, and a refuted one is left out. A reference shows neither.
-_NO_REFERENCES = References(has_library=False)
-
-
-class _Drafting:
-    def __init__(self, document: Document) -> None:
-        self.document, self.lecture = document, Lecture(document)
-        self.markup = self.lecture.markup
-        report = check_document(document, references=_NO_REFERENCES)
-        claims = report.claims
-        self.past_limits = tuple(report.past_limits)
-        self.verified = [claim.offsets for claim in claims if claim.verdict is Verdict.VERIFIED]
-        refuted = [claim for claim in claims if claim.is_refuted]
-        self.tainted = tainted_formulas(self.lecture, refuted)
-        self.legends = Legends(self.markup, Symbols(self.lecture, self.tainted))
-        self.left_out = [self._problem(claim.line, _refutation(claim)) for claim in refuted]
-
-    def draft(self) -> Draft:
-        cards = sorted(self._cards(), key=lambda card: card.line)
-        # Cards that pass alone may clash when read together.
-        while cards and (failing := self._failing(cards)):
-            cards = [card for card in cards if card not in failing]
-        left_out = sorted(dict.fromkeys(self.left_out), key=lambda problem: problem.line or 0)
-        return Draft(self._text(cards) if cards else "", tuple(cards), tuple(left_out), self.past_limits)
-
-    def _problem(self, line: int, reason: str) -> Problem:
-        return Problem(str(self.document.source.path), line, f"left out, since {reason}")
-
-    def _cards(self) -> Iterator[DraftedCard]:
-        taken: set[object] = set()
-        for proposal in chain.from_iterable(rule(self.lecture) for rule in RULES):
-            keys = self._keys(proposal)
-            if taken.isdisjoint(keys) and not is_flawed(self.lecture, proposal) and self._is_untainted(proposal):
-                card = self._proved(proposal) if proposal.needs_proof else self._explained(proposal)
-                if card is None and proposal.is_excerpt:
-                    taken.update(key for key in keys if isinstance(key, Span))  # Another question would not mend it.
-                if card and _is_fit(card) and taken.isdisjoint(sides := (card.front.lower(), card.back)):
-                    taken.update(keys, sides)
-                    yield card
-
-    def _explained(self, proposal: Proposal) -> DraftedCard | None:
-        explained = self.legends.explained(proposal)
-        return self._card(explained) if explained else None
-
-    def _keys(self, proposal: Proposal) -> set[object]:
-        """What no two cards may share: a displayed formula, a boxed statement, a question or a subject."""
-        shown = self.markup.formulas_in(proposal.answer)
-        displays = [each for each in shown if each.is_display or (each.signs and len(each.symbols) > 2)]
-        keys: set[object] = {*(each.span for each in displays), *("".join(each.bare.split()) for each in displays[:1])}
-        if proposal.sentence.role in (BlockKind.THEOREM, BlockKind.DEFINITION, BlockKind.TITLED):
-            keys.add(proposal.sentence.box)
-        subject = frozenset(english.content(proposal.subject))
-        # The formula in "the $L_1$ norm" is part of the name.
-        subject |= {each.spelling for each in self.markup.formulas_in(re.sub(r"\S+$", "", proposal.subject))}
-        section = proposal.sentence.section
-        keys.add((section, proposal.question))
-        if subject:
-            # Only a question that names its section can ask about a subject again.
-            is_local = proposal.topic is Topic.SECTION or proposal.needs_proof
-            keys |= {(section, subject), (section if is_local else None, subject)}
-        return keys
-
-    def _card(self, proposal: Proposal) -> DraftedCard:
-        answer, sentence = proposal.answer.strip(), proposal.sentence
-        sections = (each.title for each in sentence.section.path if each.topic or (each.title and not each.role))
-        line = sentence.line
-        if re.match(DISPLAY, answer):
-            formula = self.markup.formulas[answer[0]]
-            start = self.document.scan.text.find(formula.latex.split()[0], *formula.span)
-            line = self.document.source.line_at(max(start, formula.span.start))
-        front = self.markup.one_line(prefix(self.lecture, proposal) + proposal.question)
-        section = self.markup.one_line(without_number(next(sections, "")))
-        return DraftedCard(front, self.markup.markdown(answer), section, line)
-
-    def _is_untainted(self, proposal: Proposal) -> bool:
-        spans = {formula.span for formula in self.markup.formulas_in(proposal.question + proposal.answer)}
-        for formula, cause in self.tainted.items():
-            if formula.span in spans:
-                if not formula.span.holds(cause.offsets.start):
-                    line = self.document.source.line_at(formula.span.start)
-                    self.left_out.append(
-                        self._problem(line, f"it follows from the refuted formula at line {cause.line}")
-                    )
-                return False
-        return True
-
-    def _proved(self, proposal: Proposal) -> DraftedCard | None:
-        """The card, with definitions only if it takes them to verify it."""
-        spans = [formula.span for formula in self.markup.formulas_in(proposal.answer)]
-        if not any(span.holds(link.start) for span in spans for link in self.verified):
-            return None
-        cards = map(self._card, self.legends.posed(proposal))
-        return next((card for card in cards if self._is_verified_alone(card, proposal.ends_in_notation)), None)
-
-    def _is_verified_alone(self, card: DraftedCard, ends_in_notation: bool) -> bool:
-        deck = self._read_back([card]).documents[0]
-        answer = deck.source.text.index("\n", deck.source.text.index("[!question]"))
-        verdicts = [
-            claim.verdict
-            for claim in check_document(deck, references=_NO_REFERENCES).claims
-            if claim.offsets.start > answer
-        ]
-        if ends_in_notation and verdicts[-1:] == [Verdict.UNCHECKED]:
-            verdicts.pop()
-        return Verdict.VERIFIED in verdicts and set(verdicts) <= {Verdict.VERIFIED, Verdict.STATED}
-
-    def _text(self, cards: Sequence[DraftedCard]) -> str:
-        path = self.document.source.path
-        return write_deck(self.markup.one_line(self.lecture.title) or path.stem, path.name, cards, self.markup.macros)
-
-    def _read_back(self, cards: Sequence[DraftedCard]) -> LoadedNotes:
-        loaded = LoadedNotes()
-        loaded.add(Source(self.document.source.path, self._text(cards)))
-        return loaded
-
-    def _failing(self, cards: Sequence[DraftedCard]) -> set[DraftedCard]:
-        """The cards that `cards` or `check` would complain of."""
-        loaded = self._read_back(cards)
-        deck = loaded.documents[0]
-        report = check_document(deck, references=_NO_REFERENCES)
-        faults = [(each.line or 0, each.message) for each in (*loaded.warnings, *report.warnings)]
-        faults += [(claim.line, _refutation(claim)) for claim in report.claims if claim.is_refuted]
-        lines = deck.source.text.split("\n")
-        starts = [number for number, line in enumerate(lines, 1) if line.startswith("> [!question]- ")]
-        read = [note.line for note in deck.notes]
-        faults += [(line, "some of the text is read as card syntax") for line in sorted({*starts} ^ {*read})]
-        failing = {cards[max(0, bisect_right(starts, line) - 1)]: reason for line, reason in faults}
-        self.left_out += [self._problem(card.line, f"on its card {reason}") for card, reason in failing.items()]
-        return set(failing)
-
-
-def _is_fit(card: DraftedCard) -> bool:
-    is_short = len(card.front) <= MAX_FRONT and len(card.back) <= MAX_BACK
-    return is_short and not re.search(rf"{ELSEWHERE}|\\(?:eq)?ref\b", card.front + card.back + card.section)
-
-
-def _refutation(claim: Claim) -> str:
-    finding = claim
-    return f"it is refuted: {finding.reason}" + (f"; it {finding.repair}" if finding.repair else "")

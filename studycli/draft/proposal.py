@@ -1,24 +1,18 @@
-"""What a rule proposes, and the pieces of a lecture that rules put together."""
+"""A card before it is written out, and the headings that go before its question."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from studycli.draft.reading import english, vocabulary
+from studycli.draft.deck import DraftedCard
+from studycli.draft.reading import cues
 from studycli.draft.reading.blocks import BlockKind
-from studycli.draft.reading.lecture import Lecture
-from studycli.draft.reading.markup import DISPLAY, INLINE, plain
-from studycli.draft.reading.outline import LectureSentence
+from studycli.draft.reading.headings import topic, without_number
+from studycli.draft.reading.lecture import Lecture, LectureSentence
+from studycli.draft.reading.markup import DISPLAY
 
-SETUP = english.pattern(r"(?:let(?!'s| us)|suppose|assume|consider|given(?![^,]*, (?:the|an?|we|one|if) )|fix)\b")
-QUALIFIER = english.pattern(
-    r"""[ ,.(]*(?:where|with|for|if|when|whenever|subject to|s\.t\.|such that|provided|assuming|as long as|given
-    |unless|in which|under)\b"""
-)
-_GLOSS = english.pattern(
-    rf"(?:here|where|in (?:this|the) (?:formula|equation|expression)),? (?=(?:the [\w -]+)?{INLINE})"
-)
+# In words.
+_MAX_SECOND_TITLE = 6
 
 
 class Topic(Enum):
@@ -31,98 +25,41 @@ class Topic(Enum):
 
 @dataclass(frozen=True)
 class Proposal:
-    """A card whose sides still have stand-ins for their formulas."""
+    """Its sides still have stand-ins for their formulas."""
 
     question: str
     answer: str
     sentence: LectureSentence
-    # What it asks about. No two cards of a section ask about the same.
-    subject: str = ""
     topic: Topic = Topic.SECTION
-    # It is kept only if the checker verifies it from what the card itself shows.
-    needs_proof: bool = False
-    # Its last step only uses notation that the question explains in words, which the checker cannot read.
-    ends_in_notation: bool = False
-    # The formula is taken out of its prose, so the card has to explain the letters that the prose did.
-    is_excerpt: bool = False
-    # How many of its letters may go unexplained, or None if the author has framed it as complete.
-    spare_letters: int | None = None
+    # What it asks about, if that has a name. No two cards of a deck ask about the same.
+    subject: str = ""
+    rank: float = 0
 
+    def written(self, lecture: Lecture) -> DraftedCard:
+        markup, answer, line = lecture.markup, self.answer.strip(), self.sentence.line
+        if re.match(DISPLAY, answer):
+            formula = markup.formulas[answer[0]]
+            start = lecture.source.text.find(formula.latex.split()[0], *formula.span)
+            line = lecture.source.line_at(max(start, formula.span.start))
+        titles = (each.title for each in self.sentence.section.path if each.topic or (each.title and not each.role))
+        return DraftedCard(
+            markup.one_line(self._prefix(lecture) + self.question),
+            markup.markdown(answer),
+            markup.one_line(without_number(next(titles, ""))),
+            line,
+            tuple(each.span for each in markup.formulas_in(answer)),
+            tuple(each.span for each in markup.formulas_in(self.question)),
+        )
 
-def is_teaching(sentence: LectureSentence) -> bool:
-    """Whether it may be quoted as true and worth knowing."""
-    is_aside = (
-        sentence.role in (BlockKind.EXERCISE, BlockKind.MISTAKE, BlockKind.QUESTION, BlockKind.CAPTION)
-        or "~~" in sentence.text
-    )
-    return not is_aside and not english.is_housekeeping(sentence.text)
-
-
-def is_whole(text: str) -> bool:
-    return not english.dangles(text) and not plain(text).rstrip().endswith((":", "…", "?"))
-
-
-def passage(sentences: Iterable[LectureSentence]) -> str:
-    """Sentences as the author set them, in their paragraphs and lists."""
-    text, paragraph = "", None
-    for sentence in sentences:
-        if sentence.marker:
-            bullet = sentence.marker if re.fullmatch(r"-|\d+[.)]", sentence.marker) else f"- {sentence.marker}"
-            text += f"\n{bullet} {sentence.text}"
-        else:
-            text += (" " if sentence.paragraph == paragraph else "\n") + sentence.text
-        paragraph = sentence.paragraph
-    return english.capitalised(text.strip())
-
-
-def with_list(lecture: Lecture, sentence: LectureSentence) -> list[LectureSentence]:
-    """A sentence, and the list that it leads into."""
-    rest = [other for other in lecture.after(sentence, 12) if other.paragraph == sentence.paragraph]
-    is_open = not re.search(rf"(?:[.!?]\W?|{DISPLAY})$", sentence.text)
-    return [sentence, *rest] if rest and rest[0].marker and is_open and not sentence.marker else [sentence]
-
-
-def setup(lecture: Lecture, sentence: LectureSentence, text: str) -> str:
-    """The "Let ..." sentences just before one, as far as they introduce symbols of a text."""
-    found, wanted = list[str](), set(lecture.markup.symbols_in(text))
-    for earlier in lecture.before(sentence, 2):
-        symbols = set(lecture.markup.symbols_in(earlier.text))
-        if not SETUP.match(plain(earlier.body)) or not symbols & wanted or earlier.box not in (sentence.box, None):
-            break
-        found.insert(0, english.closed(earlier.body))
-        wanted |= symbols
-    return " ".join(found)
-
-
-def gloss(lecture: Lecture, sentence: LectureSentence) -> str:
-    """The next sentence as a "where" clause, if it is like "Here x is ..."."""
-    for following in lecture.after(sentence):
-        found = _GLOSS.match(following.text)
-        if found and sentence.has_display and is_whole(rest := following.text[found.end() :]):
-            return f"\nwhere {rest}"
-    return ""
-
-
-def ask(name: str, setting: str = "") -> str:
-    """The question for a name, after any clause that says when it applies."""
-    name = english.uncapitalised(re.sub(r"\b[Oo]ur\b", "the", plain(name)))
-    return _after(setting, f"what {'are' if english.is_plural(name) else 'is'} {name}?")
-
-
-def state(name: str, setting: str = "") -> str:
-    return _after(setting, f"state {with_article(name)}.")
-
-
-def _after(setting: str, question: str) -> str:
-    return english.capitalised(f"{setting.strip(' ,')}, {question}" if setting else question)
-
-
-def with_article(name: str) -> str:
-    """A title or a label, as it would stand within a sentence."""
-    name = plain(name).replace('"', "").strip(" .:")
-    first = re.sub(r"^(?:de|v[ao]n) ", "", name).split()[0]
-    if re.match(r"(?i)the \w+['’]s ", name):
-        return name[len("the ") :]
-    if first.lower() in vocabulary.ARTICLES:
-        return first.lower().replace("our", "the") + name[len(first) :]
-    return name if re.search(r"['’]s?$", first) else f"the {name}"
+    def _prefix(self, lecture: Lecture) -> str:
+        """The title and the nearest heading, as far as the question needs them and does not name them itself."""
+        box, said, parts = self.sentence.box, cues.content(self.question), list[str]()
+        titles = [topic(box.label.name)] if box and box.label.role is not BlockKind.PROOF else []
+        titles = list(filter(None, titles + [each.topic for each in self.sentence.section.path]))
+        wanted = {Topic.NONE: [], Topic.LECTURE: [lecture.title] if lecture.title else titles[-1:]}
+        for title in wanted.get(self.topic, [*titles[:1], lecture.title or "".join(titles[-1:])]):
+            is_long = bool(parts) and len(cues.words(title)) > _MAX_SECOND_TITLE
+            if (cues.telling(title) or cues.content(title)) - said and not is_long:
+                parts.insert(0, title)
+                said |= cues.content(title)
+        return f"{' › '.join(parts)}: " if parts else ""

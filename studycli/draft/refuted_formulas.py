@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from studycli.checker.findings import Claim
-from studycli.draft.reading import english
+from studycli.draft.reading import cues
 from studycli.draft.reading.formulas import LectureFormula
 from studycli.draft.reading.lecture import Lecture
 from studycli.draft.reading.markup import MATHS
 
-_FOLLOWS = english.pattern(
+_FOLLOWS = cues.pattern(
     r"""\b(?:thus|hence|so|therefore|then|gives?|yields?|becomes?|get|obtain|arrive|follows that|leads|implies|finally
     |equivalently|or|i\.e|that is|in other words|(?:simplif|substitut|plug|rearrang|rewrit|combin|solv|expand|divid
     |multipl|cancel|insert)\w*)\b"""
@@ -33,11 +33,12 @@ def tainted_formulas(lecture: Lecture, refuted: Sequence[Claim]) -> dict[Lecture
         running = running if sentence.section is section else None
         if formula.continues or (formula.is_display and (start == 0 or _FOLLOWS.search(sentence.text[:start]))):
             cause = cause or running
-        if cause is None and len(formula.sides) > 1:
-            cause = wrong_sides.get(formula.sides[-1].spelling)
-        if cause:
+        ending = (
+            formula.right_side(formula.chains[-1]) if formula.chains[-1:] and formula.chains[-1].relations else formula
+        ).spelling
+        if cause := cause or wrong_sides.get(ending):
             tainted[formula] = cause
-            if formula.sides and len(ending := formula.sides[-1].spelling) >= _DISTINCTIVE:
+            if len(ending) >= _DISTINCTIVE:
                 wrong_sides[ending] = cause
         if cause or formula.is_display:
             section, running = sentence.section, cause

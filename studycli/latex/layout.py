@@ -254,6 +254,17 @@ class Layout:
         self.stream.argument()
         return [Atom(AtomKind.SPACE, " " * 18, self._since(token))]
 
+    def _kern(self, token: Token) -> list[Atom]:
+        """Its length needs no braces, as in `\\kern-6pt`."""
+        if self.stream.peek() == "{":
+            self.stream.argument()
+        else:
+            while self.stream.peek() in tuple("+-.0123456789"):
+                self.stream.take()
+            for _ in "pt":
+                self.stream.argument()
+        return [Atom(AtomKind.SPACE, " ", self._since(token))]
+
     def _break(self, token: Token) -> list[Atom]:
         if (skip := self.stream.optional()) is not None:
             length = "".join(part.text for part in skip)
@@ -332,6 +343,7 @@ _COMMANDS: dict[str, Callable[[Layout, Token], list[Atom]]] = {
     "\\not": Layout._negation,
     "\\hspace": Layout._wide_space,
     "\\substack": Layout._substack,
+    **dict.fromkeys(symbols.commands("kern mkern hskip mskip"), Layout._kern),
     "\\ce": Layout._species,
     **dict.fromkeys(symbols.commands("\\ cr newline"), Layout._break),
     **dict.fromkeys(symbols.commands("frac dfrac tfrac cfrac nicefrac sfrac"), Layout._fraction),

@@ -15,6 +15,8 @@ from studycli.source import Problem, Source, Span
 
 MARKDOWN, TEX, NOTEBOOK, ANKI = "Markdown", "TeX", "a Jupyter notebook", "an Anki deck"
 STANDARD_INPUT = Path("-")
+# It opens the last line of each drafted card.
+SOURCE_COMMENT = "<!-- source: line "
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,11 @@ class Document:
     def is_tracked(self) -> bool:
         """Whether the history follows its notes through edits. Anki's have ids of their own."""
         return self.format != ANKI and self.source.path != STANDARD_INPUT
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether `studycli draft` wrote it."""
+        return f"\n> {SOURCE_COMMENT}" in self.source.text
 
     def find_file(self, target: str) -> Path | None:
         if not self.find_media:

@@ -37,6 +37,10 @@ _HOMOGRAPHS, _ENGLISH, _NOT_ENGLISH = words("homographs"), pattern("english", re
 _NARROW_MARKS = str.maketrans("，：；、", ",:;,")
 
 
+def is_english(text: str) -> bool:
+    return len(_ENGLISH.findall(text)) > len(_NOT_ENGLISH.findall(text))
+
+
 class Prose:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -49,7 +53,7 @@ class Prose:
         self.macros = macros_in(document.macros)
         self._primed_names: set[str] = set()
         self._ends_paragraph = False
-        self._is_english = len(_ENGLISH.findall(text)) > len(_NOT_ENGLISH.findall(text))
+        self._is_english = is_english(text)
         # A note's claims go to the first of its cards.
         self._cards = [note.cards[0] for note in document.notes]
         self._card_starts = [card.span.start for card in self._cards]

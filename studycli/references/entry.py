@@ -33,6 +33,8 @@ class Letter:
     # The values, 0 or 1, as which right cards often leave it out.
     omitted_as: tuple[int, ...] = ()
     rank: Rank | None = None
+    # Its first meaning, in words.
+    meaning: str = ""
 
     @cached_property
     def words(self) -> frozenset[str]:

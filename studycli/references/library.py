@@ -152,6 +152,7 @@ def _letter(line: re.Match[str], spellings: Sequence[str], names: frozenset[str]
         line["unit"],
         tuple(map(int, re.findall("[01]", line["optional"] or ""))),
         rank_in(line["meanings"]),
+        line["meanings"].split(",")[0].strip(),
     )
 
 

@@ -37,6 +37,7 @@ def predecessors(
     if matching.new and matching.vanished:
         matching.pair_edited(memory.former_wordings, has_new_link)
         matching.pair_reread({file for file, state in survey.read.items() if memory.stored.files.get(file) == state})
+        matching.pair_redrafted({file for file, document in survey.documents.items() if document.is_draft})
     matching.pair_with_originals(may_succeed)
     for index, place in sorted(matching.pairs.items(), key=lambda pair: pair[1]):
         # Copies share an id until they are read together. Then the one recorded first keeps it.

@@ -1,18 +1,22 @@
 """Pair the notes that were read with the records of those that have vanished, the surest pairs first."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import TypeVar
 
 from studycli.deck import NoteId
-from studycli.store.likeness import Distance, Likeness, Text, answer_is_kept, likeness, pieces_of, resemblance
+from studycli.store.likeness import Distance, Likeness, Text, answer_is_kept, likeness, pieces_of, resemblance, words_of
 from studycli.store.records import Entry, Record, Wording
 
 # A note is compared with a few records, found by what they share with few others, so the time stays linear.
 _MAX_SHARERS = 30
 _MAX_COMPARED = 5
+_ENDING = 6
+_DISPLAY, _EQUATION = re.compile(r"\$\$[^$]+\$\$"), re.compile(r"\$[^$=]+=[^$]+\$")
+_LAYOUT = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\\\|[\s$&]")
 
 _Item = TypeVar("_Item")
 _Group = TypeVar("_Group", bound=Hashable)
@@ -48,6 +52,18 @@ def _outline(entry: Entry) -> Hashable:
     """A cloze without its deletions, or another note without its question."""
     pieces = pieces_of(entry.question)
     return entry.file, tuple(pieces[::2]) if len(pieces) > 1 else entry.answer
+
+
+def _taught_formula(entry: Entry) -> Hashable:
+    """The first displayed formula of its answer, or else the first equation, known by its two ends."""
+    found = _DISPLAY.search(entry.answer) or _EQUATION.search(entry.answer)
+    sides = _LAYOUT.sub("", found[0] if found else entry.answer).split("=")
+    return entry.file, sides[0], sides[-1]
+
+
+def _taught_words(entry: Entry) -> Hashable:
+    """How its answer ends, which stays when a "Let ..." or the term itself is put before it."""
+    return entry.file, tuple(word.lower() for word in words_of(entry.answer)[-_ENDING:])
 
 
 def contradictions(old: Iterable[Entry], new: Iterable[Entry]) -> Counter[FilePair]:
@@ -120,6 +136,13 @@ class Matching:
         """Pair what differs in files that nobody has edited, and so is only read otherwise, as by a new release."""
         left = (each for each in self.vanished.items() if self._records[each[0]].is_present)
         self._pair_equal(_outline, (each for each in left if each[1].file in untouched_files))
+
+    def pair_redrafted(self, drafts: Container[bytes]) -> None:
+        """Pair the cards of a draft by what they teach, since their questions are the program's and may change."""
+        left = [each for each in self.vanished.items() if each[1].file in drafts and self._records[each[0]].is_present]
+        for key in (_taught_formula, _taught_words) if left else ():
+            counts = [Counter(map(key, each)) for each in (self.new.values(), self.vanished.values())]
+            self._pair_equal(key, (each for each in left if all(count[key(each[1])] == 1 for count in counts)))
 
     def pair_with_originals(self, may_succeed: Callable[[NoteId, NoteId], bool]) -> None:
         """Give a copy the record of an original that has just vanished, in place of its own."""

@@ -21,7 +21,8 @@ def test_the_deck_goes_to_stdout_and_messages_to_stderr(studycli, lecture):
     assert run.returncode == 0
     assert run.stdout.startswith('---\ndeck: "Graphs"\n') and run.stdout.endswith("> <!-- source: line 5 -->\n")
     assert "lecture.md:7: left out, since it is refuted" in run.stderr
-    assert "drafted 1 card" in run.stderr
+    assert "drafted 1 card" in run.stderr and "left out 1 displayed formula" in run.stderr
+    assert "  line 7: 2 + 2 = 5" in run.stderr
 
 
 @pytest.mark.parametrize("command", [["draft"], ["export", "-o", "deck.apkg"]])

@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 
 from studycli.latex.atoms import AtomKind, Row, every_atom, solid, spelling
 from studycli.latex.chains import Chain, chains_of
 from studycli.latex.expansion import Macro
 from studycli.latex.layout import lay_out
-from studycli.latex.parser import parse
 from studycli.latex.tokens import LatexError
-from studycli.latex.tree import Node, Op
 from studycli.source import Span
 
+EQUALS = "=≔≡≈←∝∼≜≃"
 _BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}")
 _CITING_SIGN = re.compile(r"\\(?:overset|stackrel)\{(?:[\s,()]|\\(?:eq)?ref\{[^{}]*\})+\}(?:\{([^{}]*)\}|(=))")
@@ -34,13 +32,10 @@ _CONTINUES = re.compile(
 _OPTIMISES = re.compile(
     r"\s*&?\\?(?:(?:operatorname|text|mathrm)\*?\{\s*)?(?:arg\W*)?(?:min|max)(?:imi[sz]e)?(?![a-z(])"
 )
-# 0, 1 and 2 are in many a law, as are exponents.
-_NUMBER = re.compile(r"(?<![\w^{])(?:\d*\.\d+|[3-9]|\d\d+)")
-
-
-_INDICES = re.compile(r"_[ijklmnt\d+−,′'-]+$")
-# Letters that are notation themselves.
-_NOTATION = frozenset("ℕℤℚℝℂ𝔼ℙ𝟙𝒩𝒪")
+# Small whole numbers are in many a law, as are exponents.
+_NUMBER = re.compile(r"(?<![\w^{])(?:\d*[.,]\d+|[5-9]|\d\d+)")
+# From this many links on, a chain is working.
+LONG_CHAIN = 3
 
 
 def tidy(latex: str) -> str:
@@ -61,7 +56,7 @@ class LectureFormula:
     def bare(self) -> str:
         """Without the sentence's punctuation, or a frame round it all."""
         bare = _CLOSING.sub("\n" if "\n" in self.latex else "", self.latex).strip()
-        return self.rewritten(boxed[1]).bare if (boxed := _BOXED.fullmatch(bare)) else bare
+        return replace(self, latex=boxed[1]).bare if (boxed := _BOXED.fullmatch(bare)) else bare
 
     @property
     def ends_sentence(self) -> bool:
@@ -71,7 +66,7 @@ class LectureFormula:
     def one_line(self) -> str:
         return " ".join(self.bare.split())
 
-    @property
+    @cached_property
     def spelling(self) -> str:
         """Without what only lays it out, for comparing."""
         return re.sub(r"\\(?:left|right)\b|\\[,;!]|[\s{}&]", "", self.bare)
@@ -85,6 +80,13 @@ class LectureFormula:
     def is_problem(self) -> bool:
         """Whether it is something to minimise or maximise, rather than a statement about an optimum."""
         return bool(_OPTIMISES.match(_ALIGNMENT.sub("", self.bare))) and not (self.chains and self.chains[0].relations)
+
+    @property
+    def is_calculation(self) -> bool:
+        """Whether it has particular numbers."""
+        numbers = _NUMBER.findall(re.sub(r"\\[dt]?frac ?\d\d|_\{[^{}]*\}", "", self.bare))
+        is_measured = len(numbers) + sum(not each.isdigit() for each in numbers) > 2
+        return is_measured or (bool(self.chains) and len(self.symbols) < 2 and len(numbers) >= len(self.symbols))
 
     @cached_property
     def _row(self) -> Row:
@@ -102,171 +104,69 @@ class LectureFormula:
     def signs(self) -> str:
         return "".join(relation.sign[0] for chain in self.chains for relation in chain.relations)
 
+    @property
+    def links(self) -> int:
+        """How many its longest chain has."""
+        return max((len(chain.relations) for chain in self.chains), default=0)
+
     @cached_property
     def symbols(self) -> list[str]:
         """Each letter with its accent and subscript, in order of first use."""
         return list(dict.fromkeys(_symbols(self._row)))
 
     @cached_property
-    def letters(self) -> list[str]:
-        """Its symbols without their indices, since what is said of `h_t` is said of `h_{t-1}` too."""
-        return list(dict.fromkeys(_INDICES.sub("", symbol) for symbol in self.symbols if symbol not in _NOTATION))
+    def equations(self) -> list[Chain]:
+        """Its first chain and any further equations, without the conditions that follow them."""
+        related = [chain for chain in self.chains if chain.relations and chain.sides[0]]
+        return related[:1] + [
+            chain
+            for chain in related[1:]
+            if chain.relations[0].sign[0] in EQUALS and len(list(_symbols(chain.sides[1]))) > 1
+            if not re.search(r"\\text|\\forall", self.bare[related[0].span.end : chain.span.start])
+        ]
+
+    def left_side(self, chain: Chain) -> "LectureFormula":
+        return self.part(Span(chain.span.start, chain.relations[0].span.start))
+
+    def right_side(self, chain: Chain) -> "LectureFormula":
+        return self.part(Span(chain.relations[-1].span.end, chain.span.end))
+
+    def sign(self, chain: Chain) -> str:
+        return chain.relations[0].span.of(self.bare)
 
     @cached_property
-    def bound(self) -> set[str]:
-        """The letters that a sum, a limit or the like runs over."""
-        operators = (atom for atom in every_atom(self._row) if atom.kind in (AtomKind.SIGN, AtomKind.WORD) and atom.sub)
-        ranged = {_INDICES.sub("", each) for atom in operators for each in list(_symbols(atom.sub or ()))[:1]}
-        differentials = pairwise(_symbols(self._row)) if "\\int" in self.bare else ()
-        return ranged | {after for before, after in differentials if before == "d"}
-
-    @cached_property
-    def operator(self) -> str:
-        """The name that it starts with, if it is a named function of plain letters, as in `ReLU(x)`."""
-        row = self.chains[0].sides[0] if len(self.chains) == 1 and not self.signs else ()
-        if len(row) != 2 or row[0].kind not in (AtomKind.WORD, AtomKind.TEXT) or row[1].kind is not AtomKind.FENCE:
-            return ""
-        inside = [atom for part in row[1].parts for atom in solid(part) if not atom.is_sign(",;")]
-        is_plain = all(atom.kind in (AtomKind.LETTER, AtomKind.ACCENT) for atom in inside)
-        return row[0].text.strip() if is_plain and len(inside) == len(self.symbols) and not row[0].sup else ""
-
-    @cached_property
-    def sides(self) -> list["LectureFormula"]:
-        """The sides in the author's LaTeX, if the formula is one chain and nothing else."""
-        if len(self.chains) != 1:
-            return []
-        cuts = [Span(0, 0), *(relation.span for relation in self.chains[0].relations), Span(len(self.bare), 0)]
-        return [self.part(Span(before.end, after.start)) for before, after in pairwise(cuts)]
-
-    @cached_property
-    def subject(self) -> "LectureFormula":
-        """What comes before its first sign."""
-        relations = self.chains[0].relations if self.chains else ()
-        return self.part(Span(0, relations[0].span.start)) if relations else self
-
-    @cached_property
-    def left_sides(self) -> list["LectureFormula"]:
-        """The left side of each of its equations, if it is a few equations that each work out something short."""
-        sides: dict[str, LectureFormula] = {}
-        for chain in self.chains:
-            if chain.sides[0] and sides and "where" in self.bare[: chain.sides[0][0].span.start]:
-                break
-            if chain.relations and chain.relations[0].sign[0] in "=≔←" and chain.sides[0]:
-                side = self.part(Span(chain.sides[0][0].span.start, chain.relations[0].span.start))
-                sides[side.spelling] = side
-            elif not sides:
-                return []
-        is_short = all(
-            (side.symbols or side.is_word) and len(key) < 50 and "\\begin" not in key for key, side in sides.items()
-        )
-        return list(sides.values()) if is_short and len(sides) <= 4 else []
+    def ends(self) -> "LectureFormula":
+        """A chain of equalities without its middle, and anything else as it is."""
+        if len(self.chains) != 1 or not self.equations or len(self.signs) < 2 or self.signs.strip("="):
+            return self
+        [chain] = self.chains
+        return replace(self, latex=f"{self.left_side(chain).latex} = {self.right_side(chain).latex}")
 
     @property
-    def is_table(self) -> bool:
-        """Whether it fills in an array, as in `d[n] = ...`, which means nothing without the array's meaning."""
-        return any(
-            re.match(r"[^_^(]+\[\w\](?:\[|$)", side.spelling) and side.bare[0] not in "E\\" for side in self.left_sides
-        )
-
-    @property
-    def is_update(self) -> bool:
-        """Whether it assigns, or has a symbol on the left and the same at an earlier index on the right."""
-        bases = [re.match(r"(.+?)(?:_|\^\(|\[)", side.spelling) for side in self.left_sides if len(side.symbols) < 4]
-        earlier = r"(?:_|\^\(|\[)[a-z]-1"
-        stems = [re.escape(base[1]) for base in bases if base]
-        is_next = any(re.match(r"[^(]+?(?:_|\^\(|\[)[a-z]\+1", side.spelling) for side in self.left_sides)
-        return "←" in self.signs or any(
-            re.search(rf"=.*{stem}" + ("[_^[]" if is_next else earlier), self.spelling) for stem in stems
-        )
-
-    @cached_property
-    def tree(self) -> Node | None:
-        with suppress(LatexError):
-            return parse(self.chains[0].sides[0]).bare if len(self.chains) == 1 and not self.signs else None
-        return None
+    def parts(self) -> list["LectureFormula"]:
+        """What else could be the result in a display: the first link or the ends of its chain, or each equation."""
+        own = [self.part(chain.span).ends for chain in self.equations] if len(self.equations) > 1 else [self.ends]
+        if self.ends is not self:
+            own.insert(0, self.part(Span(self.chains[0].span.start, self.chains[0].relations[1].span.start)))
+        return [each for each in own if each is not self and "\\begin" not in each.latex and each.equations]
 
     def part(self, span: Span) -> "LectureFormula":
         latex = _ALIGNMENT.sub("", span.of(self.bare))
         if "\\begin" not in latex:
             latex = re.sub(r"\\\\(?:\[\w+\])?|(?<!\\)&", " ", latex)
-        return self.rewritten(" ".join(latex.split()))
+        return replace(self, latex=" ".join(latex.strip("& \n").split()))
 
-    def rewritten(self, latex: str) -> "LectureFormula":
-        return LectureFormula(latex, self.span, self.is_display, self.macros)
-
-    @cached_property
-    def definition(self) -> "LectureFormula | None":
-        """This formula as `name = body`, if it gives a name to something."""
-        if self.signs not in ("=", "≔") or len(self.sides) != 2 or self.continues:
-            return None
-        name, body = self.sides
-        if name.is_problem and body.is_problem:
-            name, body = name._objective(), body._objective()
-        is_new = name.is_name and body.symbols and name.symbols[0] not in body.symbols
-        return self.rewritten(f"{name.bare} {'=' if self.signs == '=' else ':='} {body.bare}") if is_new else None
+    @property
+    def size(self) -> int:
+        return sum(1 for _ in every_atom(solid(self._row)))
 
     @property
     def is_name(self) -> bool:
-        """Whether it is one symbol, perhaps with letters as its arguments."""
-        row = self.chains[0].sides[0] if len(self.chains) == 1 and not self.signs else ()
-        if (
-            not row
-            or not self.symbols
-            or self.symbols[0] in _NOTATION
-            or row[0].kind not in (AtomKind.LETTER, AtomKind.ACCENT)
-            or len(row) > 2
-        ):
-            return False
-        if row[0].sup and spelling(row[0].sup)[:1] not in ("(", "*", "∗"):
-            return False
-        return len(row) == 1 or (
-            row[1].kind is AtomKind.FENCE and not re.search(r"[-+/|∣]|^\W*\d+\W*$", spelling(row[1:]))
-        )
-
-    @property
-    def is_word(self) -> bool:
-        """Whether it is a name that is spelled out, as in `RMSE`."""
-        return [atom.kind for atom in solid(self._row)] in ([AtomKind.WORD], [AtomKind.TEXT])
-
-    @property
-    def is_quantity(self) -> bool:
-        """Whether it is one thing that could have a name, rather than a sum or a product of several."""
+        """Whether it is one symbol or word, perhaps with letters as its arguments."""
         row = solid(self.chains[0].sides[0]) if len(self.chains) == 1 and not self.signs else ()
-        return bool(row) and not any(atom.is_sign("+−-·×") for atom in row[1:])
-
-    @property
-    def introduces(self) -> bool:
-        """Whether it says what its first symbol is."""
-        return self.signs.startswith(tuple("=≔∼∈←")) and self.subject is not self and self.subject.is_name
-
-    @property
-    def is_general(self) -> bool:
-        """A calculation with particular numbers, or one of many steps, is no result to learn."""
-        numbers = _NUMBER.findall(re.sub(r"\\[dt]?frac ?\d\d", "", self.bare))
-        if len(self.sides) > 2 and not self.sides[-1].symbols and self.sides[-1].bare not in ("0", "1"):
+        if not 0 < len(row) < 3 or row[0].kind not in (AtomKind.LETTER, AtomKind.ACCENT, AtomKind.WORD, AtomKind.TEXT):
             return False
-        is_data = "matrix}" in self.bare and len(self.symbols) == 1
-        return (
-            bool(self.symbols)
-            and not is_data
-            and len(numbers) < 3
-            and all(len(chain.relations) < 4 for chain in self.chains)
-        )
-
-    @property
-    def is_particular(self) -> bool:
-        """Whether it is like `f(x) = x^2`, which is an instance of f rather than its meaning."""
-        return bool(self.sides) and set(self.symbols) - {"π", "e"} <= set(self.sides[0].symbols)
-
-    @property
-    def inline(self) -> "LectureFormula":
-        return LectureFormula(self.bare, self.span, False, self.macros)
-
-    def _objective(self) -> "LectureFormula":
-        node = self.tree
-        while node and node.op is Op.OPTIMUM:
-            node = node.args[-1].bare
-        return self.part(node.span) if node else self
+        return len(row) == 1 or (row[1].kind is AtomKind.FENCE and not re.search(r"[-+/]", spelling(row[1:])))
 
 
 def _symbols(row: Row) -> Iterator[str]:

@@ -1,15 +1,16 @@
-"""Prose as the rules see it: one character for each formula, one kind of emphasis, and no other markup."""
+"""Prose as drafting sees it: one character for each formula, one kind of emphasis, and no other markup."""
 
 import re
 import unicodedata
-from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 from studycli.draft.reading.formulas import LectureFormula, tidy
 from studycli.latex.expansion import definitions_in
-from studycli.notes.document import Document
+from studycli.notes.document import TEX, Document
+from studycli.notes.formats.tex.text import as_markdown
 from studycli.notes.regions import Region, RegionKind
-from studycli.source import Problem, StudyError
+from studycli.source import Problem, Span, StudyError
 
 # Private-use characters. Each of the two planes numbers the formulas of its kind.
 _FIRST_INLINE, _FIRST_DISPLAY, _FIRST_CODE = 0xF0000, 0x100000, 0xFC000
@@ -29,6 +30,10 @@ _DISPLAY_ONLY = re.compile(r"\{(?:split|align|gather|eqnarray|multline)\*?\}")
 # Not the start of a line that a sentence has only wrapped onto.
 _LINE_START = re.compile(r"(?:\n[> ]*|(?::|:\*\*|^#.*|^\$.*\$)) *\n[> ]*\Z", re.MULTILINE)
 _LINE_END = re.compile(r"[., ]*$", re.MULTILINE)
+_TEX_HEADING = re.compile(r"^\\(?:sub)*section\b", re.MULTILINE)
+_ENVIRONMENT_EDGE = re.compile(
+    r"(?P<edge>\\(?:begin|end)\{[a-zA-Z]+\*?\})(?:\[(?P<option>[^\]]*)\]|\{(?P<argument>[^{}]*)\}(?:\{[^{}]*\})?)?"
+)
 _ROLE = re.compile(r"(?::\w+:|\{\w+\})\Z")
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -49,14 +54,14 @@ _REWRITES = [
         (r"</?su[pb]>|(?<= \() ", ""),
         (r"(?<=\w)--(?=\w)", "–"),
         (r"https?://\S+", ELSEWHERE),
-        (r"\\(?:emph|textbf|textit)\{([^{}]*)\}", r"**\1**"),
+        (r"(?<!\w)@([A-Z][a-z]+)[\w:]*\w", r"\1"),
         (r"</?(?:b|i|em|strong|mark|dfn)(?: [^>]*)?>", "**"),
-        (r"</?(?:br|p|div|span|center|a|u|ins|figure|font|small|big)\b[^>]*>|\\noindent\b", ""),
+        (r"</?(?:br|p|div|span|center|a|u|ins|figure|font|small|big)\b[^>]*>", ""),
     )
 ]
 _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|==)(?=[^\s*_])(.{1,400}?)(?<=[^\s*_])\1(?![\w*])", re.DOTALL)
 _SET_OFF = re.compile(r"\[\*\*(.{1,400}?)\*\*\]|\(\*\*(.{20,400}?)\*\*\)", re.DOTALL)
-_ASIDE = re.compile(rf"\s*\((?:[^()]*{ELSEWHERE}| ?(?:see|cf\.|as|to be \w+ed) )[^()]*\)", re.IGNORECASE)
+_ASIDE = re.compile(rf"\s*\((?:[^()]+{ELSEWHERE}| ?(?:see|cf\.|as|to be \w+ed) )[^()]*\)", re.IGNORECASE)
 
 
 class Markup:
@@ -88,7 +93,10 @@ class Markup:
                 position = region.span.end
         ends = ((source.line_at(note.span.start), source.line_at(note.span.end)) for note in self._document.notes)
         on_cards = {number for first, last in ends for number in range(first, last + 1)}
-        return [(number, ELSEWHERE if number in on_cards else _plain_line(line)) for number, line in lines]
+        plain_lines = [(number, ELSEWHERE if number in on_cards else _plain_line(line)) for number, line in lines]
+        if self._document.format == TEX or _TEX_HEADING.search(text):
+            return [(number, part) for number, line in plain_lines for part in _from_tex(line)]
+        return plain_lines
 
     def _stand_in(self, region: Region, text: str) -> str:
         written = region.span.of(text)
@@ -129,19 +137,15 @@ class Markup:
         self.formulas[character] = formula
         return character
 
-    @cached_property
-    def left_sides(self) -> Counter[str]:
-        """How many displayed equations start with each spelling."""
-        return Counter(each.subject.spelling for each in self.formulas.values() if each.is_display and each.signs)
+    def symbol(self, latex: str) -> LectureFormula:
+        """A formula for running text that has no place of its own in the lecture."""
+        return LectureFormula(latex, Span(0, 0), False, self.macros)
 
     def formulas_in(self, text: str) -> list[LectureFormula]:
         return [self.formulas[character] for character in re.findall(MATHS, text)]
 
-    def symbols_in(self, text: str) -> list[str]:
-        return list(dict.fromkeys(symbol for formula in self.formulas_in(text) for symbol in formula.symbols))
-
-    def letters_in(self, text: str) -> list[str]:
-        return list(dict.fromkeys(letter for formula in self.formulas_in(text) for letter in formula.letters))
+    def symbols_in(self, text: str) -> set[str]:
+        return {symbol for formula in self.formulas_in(text) for symbol in formula.symbols}
 
     def one_line(self, text: str) -> str:
         """Markdown for a title or a question, with any displayed formula run in."""
@@ -153,7 +157,7 @@ class Markup:
             return f"${_DISPLAY_ONLY.sub('{aligned}', formula.one_line)}$"
 
         text = re.sub(rf"(?<={INLINE}) (?={DISPLAY})", ": ", " ".join(plain(text).split()))
-        return self._with_code(re.sub(MATHS, run_in, text))
+        return self.with_code(re.sub(MATHS, run_in, text))
 
     def markdown(self, text: str) -> str:
         """Markdown for an answer, with each displayed formula on its own lines."""
@@ -167,9 +171,9 @@ class Markup:
         text = re.sub(rf"{OPEN}([^{CLOSE}]*{DISPLAY}[^{CLOSE}]*){CLOSE}", r"\1", text)
         text = re.sub(rf"({INLINE})\.", lambda stop: stop[1] if self.formulas[stop[1]].ends_sentence else stop[0], text)
         text = re.sub(rf" *({DISPLAY})[ .,;]*|{INLINE}", shown, text).replace(OPEN, "**").replace(CLOSE, "**")
-        return re.sub(r";\Z", ".", re.sub(r"\s*\n", "\n", self._with_code(text)).strip())
+        return re.sub(r";\Z", ".", re.sub(r"\s*\n", "\n", self.with_code(text)).strip())
 
-    def _with_code(self, text: str) -> str:
+    def with_code(self, text: str) -> str:
         return re.sub(CODE, lambda found: self._code[found[0]], text)
 
 
@@ -181,6 +185,18 @@ def _plain_line(line: str) -> str:
     for pattern, replacement in _REWRITES:
         line = pattern.sub(replacement, line)
     return unicodedata.normalize("NFC", line.rstrip())
+
+
+def _from_tex(line: str) -> Iterator[str]:
+    """As lines of Markdown, with each start and end of an environment on one of its own."""
+    position = 0
+    for edge in _ENVIRONMENT_EDGE.finditer(line):
+        yield from filter(None, as_markdown(line[position : edge.start()]).split("\n"))
+        title, position = as_markdown(edge["option"] or edge["argument"] or ""), edge.end()
+        yield f"{edge['edge']}[{title}]" if title else edge["edge"]
+    if not line.strip():
+        yield ""
+    yield from filter(None, as_markdown(line[position:]).split("\n"))
 
 
 def emphasised(text: str) -> str:
