@@ -342,7 +342,7 @@ _COMMANDS: dict[str, Callable[[Layout, Token], list[Atom]]] = {
     "\\sqrt": Layout._root,
     "\\not": Layout._negation,
     "\\hspace": Layout._wide_space,
-    "\\substack": Layout._substack,
+    **dict.fromkeys(symbols.commands("substack displaylines"), Layout._substack),
     **dict.fromkeys(symbols.commands("kern mkern hskip mskip"), Layout._kern),
     "\\ce": Layout._species,
     **dict.fromkeys(symbols.commands("\\ cr newline"), Layout._break),

@@ -35,8 +35,9 @@ _OPENER = re.compile(
 )
 _PLAIN_KINDS = {"plain_inline": RegionKind.INLINE, "plain_display": RegionKind.DISPLAY}
 _PROSE_DIRECTIVE = re.compile(
-    r"^(?P<marks>`{3,9})(?P<body>\{(?:prf:\w+|admonition|note|tip|hint|important|attention|warning|caution|seealso"
-    r"|dropdown|margin|topic|exercise|solution)\}.*\n(?:(?!(?P=marks)).*\n)*+)(?P=marks)(?=[ \t]*$)",
+    r"^(?P<quote>> ?)?(?P<marks>`{3,9})(?P<body>\{(?:prf:\w+|admonition|note|tip|hint|important|attention|warning"
+    r"|caution|seealso|dropdown|margin|topic|exercise|solution|theorem|lemma|corollary|proposition|definition|example"
+    r"|proof|remark)[}, ].*\n(?:(?!(?:> ?)?(?P=marks)).*\n)*+(?:> ?)?)(?P=marks)(?=[ \t]*$)",
     re.MULTILINE,
 )
 # A list's bullet, or the name of a card's field.
@@ -82,11 +83,11 @@ def plain_spaces(text: str) -> str:
 
 
 def _with_open_directives(text: str) -> str:
-    """MyST fences prose such as a theorem like code. Colons, which it also accepts, keep every offset."""
+    """MyST and bookdown fence prose such as a theorem like code. Colons, which they also accept, keep every offset."""
 
     def opened(found: re.Match[str]) -> str:
         colons = ":" * len(found["marks"])
-        return colons + _with_open_directives(found["body"]) + colons
+        return (found["quote"] or "") + colons + _with_open_directives(found["body"]) + colons
 
     return _PROSE_DIRECTIVE.sub(opened, text) if "`{" in text else text
 

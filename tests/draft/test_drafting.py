@@ -52,6 +52,7 @@ def test_a_lecture_gives_its_deck(lecture):
         ('!!! note "Rolle\'s theorem"\n    Equal ends force a flat point.', "State Rolle's theorem.", "flat point"),
         ("::: {#thm-a}\n## Rolle's theorem\nEqual ends force a flat point.\n:::", "State Rolle's theorem.", "flat"),
         ("```{prf:theorem} Rolle's theorem\n:label: a\nEqual ends give a flat.\n```", "State Rolle's theorem.", "flat"),
+        ('> ```{theorem, a, name="Rolle\'s theorem"}\nEqual ends give a flat.\n```', "State Rolle's theorem.", "flat"),
         ("**Lemma.** If $n$ is even, then $n^2$ is even.", "If $n$ is even, then […]", "$n^2$ is even."),
         ("Definition: A rod is stiff if it hardly bends.", "A rod is stiff if […]", "It hardly bends."),
         ("# Caching\nKey idea. Keep each costly answer.", "What is the key idea of Caching?", "Keep each"),
@@ -239,6 +240,20 @@ def test_a_slip_in_a_result_that_the_library_knows_is_not_taught():
 def test_latex_that_would_not_typeset_is_reported_and_not_taught():
     draft = drafted("The wake drag is\n$$D = \\nosuch{c} u^2$$")
     assert not draft.cards and "nosuch" in draft.vetting.problems[0].message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The wake drag is\n$$D = c \\kern-2pt u \\mkern 1.5mu + w$$",
+        "The wake drag is\n$$\\displaylines{D = c u + w \\\\ P = D u}$$",
+        "# Solow model\n**Change in capital:**\n$$\\Delta K = sY - \\delta K$$",
+        "Newton's law of viscosity is\n$$\\tau_{xy} = 2 \\eta \\frac{de_{xy}}{dt}$$",
+    ],
+)
+def test_a_right_formula_in_a_rarer_form_is_not_held_back(text):
+    draft = drafted(text)
+    assert draft.cards and not draft.vetting.problems
 
 
 def test_cards_that_the_notes_have_already_are_passed_over():

@@ -14,7 +14,7 @@ from studycli.draft.reading.lecture import LectureSentence, passage
 from studycli.draft.vetting import is_fit
 
 _TEXT = {"type": "string"}
-_NUMBERS = {"type": "array", "items": {"type": "string", "pattern": "^[FS][0-9]+$"}}
+_NUMBERS = {"type": "array", "minItems": 1, "items": {"type": "string", "pattern": "^[FS][0-9]+$"}}
 
 
 def _object(**fields: object) -> dict[str, object]:
