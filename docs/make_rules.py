@@ -1,4 +1,4 @@
-"""Write `rules.md` from the rules and their examples: `python docs/make_rules.py`."""
+"""Write `reference/rules.md` from the rules and their examples: `python docs/make_rules.py`."""
 
 import re
 import tomllib
@@ -8,7 +8,7 @@ from pathlib import Path
 from studycli.checker.findings import Verdict
 from studycli.checker.rules.table import RULES
 
-PAGE = Path(__file__).with_name("rules.md")
+PAGE = Path(__file__).parent / "reference" / "rules.md"
 EXAMPLES = tomllib.loads(files("studycli.checker.rules").joinpath("examples.toml").read_text("utf-8"))
 # These leave a claim unchecked, but report a fault in the note.
 FAULTS = {"malformed-side", "broken-setting", "repeated-formula", "faulty-comment", "broken-latex", "past-limit"}

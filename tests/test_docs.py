@@ -24,6 +24,8 @@ from studycli.maths.worlds import plain, world
 from studycli.prose.text import MAX_SENTENCE
 
 ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "docs" / "reference"
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
 
 
 def block(page, language):
@@ -42,14 +44,20 @@ def test_the_readme_shows_real_output(tmp_path):
     assert (done.returncode, done.stdout) == (1, shown)
 
 
+def test_the_guide_shows_real_output(studycli, tmp_path):
+    (tmp_path / "notes.md").write_text(block("docs/guide.md", "markdown"), "utf-8")
+    done = studycli("check", "notes.md")
+    assert (done.returncode, f"$ studycli check notes.md\n{done.stdout}") == (1, block("docs/guide.md", "console"))
+
+
 def test_the_waiver_example_waives_a_refuted_claim():
-    example = block("docs/checking.md", "markdown")
+    example = block("docs/reference/checking.md", "markdown")
     assert [finding.waiver for finding in findings(example)] == ["cancelling digits is the point of this card"]
     assert [finding.verdict for finding in findings(example.replace("waive", "note"))] == ["refuted"]
 
 
 def test_the_example_of_givens_is_verified_and_turns_on_its_cards():
-    example = block("docs/givens.md", "markdown")
+    example = block("docs/reference/givens.md", "markdown")
     assert [finding.verdict for finding in findings(example)] == ["verified", "stated", "verified", "stated"]
     assert sum(finding.is_refuted for finding in findings(example.replace("^{-1}", "").replace("(-", "("))) == 2
 
@@ -65,7 +73,7 @@ def test_an_example_in_the_help_runs(studycli, tmp_path, example):
 
 
 def test_the_help_shows_examples_and_the_manual_names_every_option(studycli):
-    manual = (ROOT / "docs" / "cli.md").read_text("utf-8")
+    manual = (REFERENCE / "cli.md").read_text("utf-8")
     for name, command in typer.main.get_command(app).commands.items():
         assert f"`studycli {name} " in manual and f"studycli {name} " in command.epilog
         options = {option for parameter in command.params for option in parameter.opts if option.startswith("-")}
@@ -81,14 +89,31 @@ def test_the_help_names_values_and_not_their_types(studycli, usage):
     assert shown.splitlines()[0].endswith(usage) and not re.search(r"<(bool|str|list|[Pp]ath)", shown)
 
 
-def test_every_link_between_the_pages_leads_somewhere():
-    for page in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")):
-        prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
-        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
-            target = page.parent / file if file else page
-            assert target.exists(), (page.name, file)
-            titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
-            assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], page.name
+def without_fences(page):
+    return re.sub(r"(?ms)^```.*?^```$", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them. A heading within an example is none."""
+    titles = re.findall(r"(?m)^#+ (.*)", without_fences(page))
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_every_relative_link_and_anchor_resolves(page):
+    prose = re.sub(r"(`+).+?\1", "", without_fences(page))
+    broken = []
+    for link in re.findall(r"\]\((?!https?:)([^)]*)\)", prose):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    linked = {ROOT / file for file in re.findall(r"\]\(([^)#]+)", without_fences(ROOT / "README.md"))}
+    assert set((ROOT / "docs").rglob("*.md")) - linked == set()
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
@@ -135,14 +160,14 @@ DOCUMENTED = {
 
 
 def test_the_documented_limits_are_the_code_s():
-    page = (ROOT / "docs" / "limits.md").read_text("utf-8")
+    page = (REFERENCE / "limits.md").read_text("utf-8")
     rows = re.findall(r"^\| (.+) \| ([\d,]+) \|$", page, re.MULTILINE)
     for (what, value), (start, limit) in zip(rows, DOCUMENTED.items(), strict=True):
         assert (what[: len(start)], value) == (start, f"{limit:,}")
 
 
 def test_the_pre_commit_example_takes_only_notes_in_its_folder():
-    example = re.search(r"```yaml\n(repos:.*?)```", (ROOT / "docs" / "ci.md").read_text("utf-8"), re.DOTALL)[1]
+    example = re.search(r"```yaml\n(repos:.*?)```", (REFERENCE / "ci.md").read_text("utf-8"), re.DOTALL)[1]
     pattern = yaml.safe_load(example)["repos"][0]["hooks"][0]["files"]
     names = ["decks/a.md", "decks/b/C.TXT", "decks/plot.png", "decks/a.md.bak", "README.md"]
     assert [name for name in names if re.search(pattern, name)] == names[:2]

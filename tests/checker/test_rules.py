@@ -1,4 +1,4 @@
-"""Each rule fires on one of its examples and stops short of the other, and `docs/rules.md` lists them all."""
+"""Each rule fires on one of its examples and stops short of the other, and the page of rules lists them all."""
 
 import runpy
 from functools import cache

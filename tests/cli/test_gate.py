@@ -145,7 +145,8 @@ def test_the_hook_checks_the_notes_under_a_changed_macro_file(studycli, write, t
         return done.returncode, set(re.findall(r"(?m)^(\S+):\d+: ", done.stdout))
 
     entry = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["entry"]
-    example = re.search(r"```yaml\n(repos:.*?)```", (ROOT / "docs" / "ci.md").read_text("utf-8"), re.DOTALL)[1]
+    page = (ROOT / "docs" / "reference" / "ci.md").read_text("utf-8")
+    example = re.search(r"```yaml\n(repos:.*?)```", page, re.DOTALL)[1]
     write(".pre-commit-config.yaml", example + "exclude: old\n"), write("preamble.sty", TWICE)
     write("decks/a.md", USES_MACRO), write("decks/old.md", WRONG), write("README.md", WRONG)
     write("decks/vault/.obsidian/app.json", "{}"), write("decks/vault/b.md", WRONG)

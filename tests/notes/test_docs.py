@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[2] / "docs" / "notes.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "notes.md").read_text("utf-8")
 EXAMPLES = dict(re.findall(r"^## `?([\w ]+)`?\n(?:(?!## |```).*\n)*```\w+\n((?s:.*?))```", PAGE, re.MULTILINE))
 # The deck, the number of cards, and the last one's front.
 EXPECTED = {

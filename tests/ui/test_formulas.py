@@ -72,7 +72,7 @@ def test_what_cannot_be_read_is_still_shown():
 
 
 def test_the_examples_in_the_docs():
-    page = (Path(__file__).parents[2] / "docs" / "formulas.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "formulas.md").read_text("utf-8")
     examples = re.findall(r"^\| `(.*)` \| `(.*)` \| `(.*)` \|$", page, re.MULTILINE)
     assert examples
     for latex, shown, in_ascii in examples:
