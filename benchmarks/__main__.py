@@ -19,6 +19,8 @@ def identities(_: Path, settings: Settings) -> Row:
 BENCHMARKS: dict[str, Callable[[Path, Settings], Row]] = {
     "identities": identities,
     "export": commands.export,
+    "export-edit": commands.export_after_edit,
+    "check-edit": commands.check_after_edit,
     "start": commands.start,
     "start-large": commands.start_large,
     **{f"scale-{command}": partial(commands.scale, command) for command in ("cards", "export", "check")},

@@ -1,6 +1,8 @@
 """Whole commands, each in a process of its own."""
 
+import itertools
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from benchmarks.measure import Cost, Row, Settings, side_by_side
 from benchmarks.processes import python
 
 REVIEWS_PER_CARD = 10
+VAULT_CARDS, VAULT_FILES = 15_000, 1_000
 
 
 def export(folder: Path, settings: Settings) -> Row:
@@ -19,6 +22,40 @@ def export(folder: Path, settings: Settings) -> Row:
     return Row("export --no-check, 5,000 cards / ankdown", *_warm(ours, peer, settings), max_ratio=1.5)
 
 
+def export_after_edit(folder: Path, settings: Settings) -> Row:
+    cards = notes.cards(5_000)
+    path = notes.write_callouts(folder / "ours", cards, settings.per_file)
+    theirs = notes.write_for_ankdown(folder / "theirs", cards, settings.per_file)
+    ours = _after_edit(path, settings, "Wrote 5,000 cards", "export", path, "-o", folder / "ours.apkg")
+    peer = partial(python, "-m", "ankdown.ankdown", "-r", theirs, "-p", folder / "theirs.apkg", cpu=settings.cpu)
+    return Row("export after one edit, 5,000 cards / ankdown", *_warm(ours, peer, settings), max_ratio=1)
+
+
+def check_after_edit(folder: Path, settings: Settings) -> Row:
+    path = notes.write_callouts(folder / "vault", notes.cards(VAULT_CARDS), VAULT_CARDS // VAULT_FILES)
+    warm = _after_edit(path, settings, "verified", "check", path)
+    cold = _on_empty_store("check", path, VAULT_CARDS, settings)
+    warm()
+    costs = side_by_side(warm, cold, min(settings.runs, 3))
+    return Row("check after one edit, 15,000 notes / a cold run", *costs, max_ratio=0.1)
+
+
+def _after_edit(path: Path, settings: Settings, expected: str, *arguments: object) -> Callable[[], Cost]:
+    """Each run finds one more identity in the first file."""
+    file, numbers = min(path.glob("*.md")), itertools.count(2)
+
+    def run() -> Cost:
+        number = next(numbers)
+        card = (
+            f"\n> [!question]- Expand $(x + {number})^2$.\n> $(x + {number})^2 = x^2 + {2 * number}x + {number**2}$\n"
+        )
+        file.write_text(file.read_text("utf-8").rpartition("\n> [!question]")[0] + card, "utf-8")
+        command = "-m", "studycli", *arguments, "--db", path.with_name("warm.db")
+        return python(*command, cpu=settings.cpu, expected=expected, cache=path.with_name("warm-cache"))
+
+    return run
+
+
 def start(folder: Path, settings: Settings) -> Row:
     imports = partial(python, "-c", "import typer, rich.console", cpu=settings.cpu)
     costs = _warm(_first_question(folder, 15, settings), imports, settings)
@@ -26,8 +63,9 @@ def start(folder: Path, settings: Settings) -> Row:
 
 
 def start_large(folder: Path, settings: Settings) -> Row:
-    costs = _warm(_first_question(folder, 20_000, settings), _first_question(folder, 15, settings), settings)
-    return Row("first question, 20,000 cards / 15 cards", *costs, max_ratio=10)
+    vault = _first_question(folder, VAULT_CARDS, replace(settings, per_file=VAULT_CARDS // VAULT_FILES))
+    costs = _warm(vault, _first_question(folder, 15, settings), settings)
+    return Row("first question, 15,000 notes / 15 cards", *costs, max_ratio=3)
 
 
 def scale(command: str, folder: Path, settings: Settings) -> Row:
@@ -79,4 +117,6 @@ def _first_question(folder: Path, count: int, settings: Settings) -> Callable[[]
     store = path.with_suffix(".db")
     notes.write_history(store, path, REVIEWS_PER_CARD)
     quiz = "-m", "studycli", "quiz", path, "--db", store
-    return partial(python, *quiz, cpu=settings.cpu, expected="to reveal", stop_there=True)
+    return partial(
+        python, *quiz, cpu=settings.cpu, expected="to reveal", stop_there=True, cache=path.with_suffix(".cache")
+    )

@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 import time
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from benchmarks.measure import Cost
 
@@ -14,13 +15,16 @@ _ENVIRONMENT = {
 }
 
 
-def python(*arguments: object, cpu: bool, expected: str = "", stop_there: bool = False) -> Cost:
-    """It must print what is `expected`, and succeed unless it is stopped there."""
+def python(
+    *arguments: object, cpu: bool, expected: str = "", stop_there: bool = False, cache: Path | None = None
+) -> Cost:
+    """It must print what is `expected`, and succeed unless it is stopped there. Its cache is empty by default."""
     command = [sys.executable, *map(str, arguments)]
-    with TemporaryFile() as errors:
+    with TemporaryFile() as errors, TemporaryDirectory() as empty:
+        environment = _ENVIRONMENT | {"STUDYCLI_CACHE": str(cache or empty)}
         began = time.perf_counter()
         process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=_ENVIRONMENT
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment
         )
         with process:
             assert process.stdout

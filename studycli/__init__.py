@@ -1,4 +1,4 @@
-"""Flashcards from maths-heavy notes, with the maths proof-read. docs/python.md describes what is exported here."""
+"""Flashcards from maths-heavy notes, with the maths proof-read. docs/reference/python.md describes what is exported here."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

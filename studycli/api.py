@@ -39,11 +39,12 @@ def check(
     jobs: int | None = 1,
 ) -> "Report":
     """Proof-read the maths in some files or folders, as `studycli check` does. With `jobs=None` it uses every core."""
+    from studycli.checker.proofreader import CheckOptions, Proofreader
     from studycli.checker.report import report_on
 
     notes = _read(paths, dialect, db)
-    references = load_references(_listed(against), notes.documents, library)
-    report = report_on(notes.documents, strict, jobs, references=references)
+    options = CheckOptions(load_references(_listed(against), notes.documents, library))
+    report = report_on(notes.documents, strict, jobs, Proofreader(lambda _: options))
     return replace(report, warnings=[*notes.warnings, *report.warnings])
 
 

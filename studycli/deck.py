@@ -136,8 +136,7 @@ class PastStudy(NamedTuple):
 class StartingSchedule(NamedTuple):
     """Where Anki or obsidian-spaced-repetition left a card. It gives either `ease`, or the FSRS fields after it."""
 
-    # A day, or in the FSRS form a moment. A moment with no time zone is local.
-    due: date | datetime
+    due: date
     interval_days: float
     # In percent: 250 is the default.
     ease: float | None = None
@@ -147,6 +146,8 @@ class StartingSchedule(NamedTuple):
     state: int | None = None
     last_review: datetime | None = None
     lapses: int = 0
+    # The moment on that day, if one is given. One with no time zone is local.
+    due_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -215,6 +216,13 @@ class Note(_Written):
             )
             for index, (number, front, back, remark) in enumerate(self.rendered or self._sides())
         )
+
+    @property
+    def numbers(self) -> Sequence[int]:
+        """Those of its cards, which are slower to make."""
+        if self.rendered or self.cloze:
+            return [card.number for card in self.cards]
+        return (1, 2) if self.kind is NoteKind.TWO_WAY else (1,)
 
     def renumbered(self, numbers: Sequence[int]) -> "Note":
         """The note with these numbers on its outermost deletions."""

@@ -1,11 +1,12 @@
 """Read notes, and give them the ids that they had before any edits."""
 
+import functools
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from functools import cache, partial
 from pathlib import Path
 
+from studycli.cache import NO_CACHE, Cache
 from studycli.deck import CardId, Note
 from studycli.notes.document import Document
 from studycli.notes.loaded import LoadedNotes, load
@@ -16,9 +17,15 @@ from studycli.source import StudyError
 DATABASE_VARIABLE = "STUDYCLI_DB"
 
 
-def load_notes(paths: Sequence[Path], dialect: str | None, db: Path | None) -> LoadedNotes:
+def load_notes(
+    paths: Sequence[Path],
+    dialect: str | None,
+    db: Path | None,
+    cache: Cache = NO_CACHE,
+    is_excluded: Callable[[Path], bool] = lambda _: False,
+) -> LoadedNotes:
     """Read notes. The history file says which of two notes with one written id is the original."""
-    return load(paths, dialect, partial(_originals, db))
+    return load(paths, dialect, functools.partial(_originals, db), cache, is_excluded)
 
 
 def _originals(db: Path | None, written: Sequence[Note]) -> list[Note]:
@@ -50,12 +57,14 @@ def keep_identities(
     return identities.moved_cards
 
 
-def load_references(paths: Sequence[Path], checked: Sequence[Document], has_library: bool) -> References:
+def load_references(
+    paths: Sequence[Path], checked: Sequence[Document], has_library: bool, cache: Cache = NO_CACHE
+) -> References:
     """Raises `StudyError` for a path that cannot be read or has no formula, since the check would silently do less."""
     documents: dict[tuple[Path, object], Document] = {}
-    resolved = cache(Path.resolve)
+    resolved = functools.cache(Path.resolve)
     for path in paths:
-        notes = load([path])
+        notes = load([path], cache=cache)
         if notes.errors:
             raise StudyError("\n".join(notes.errors))
         if not any(region.is_maths for each in notes.documents for region in each.scan.regions):

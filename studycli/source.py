@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 MAX_FILE_BYTES = 50_000_000
+_USUAL_BYTES = 100_000
 
 
 class Span(NamedTuple):
@@ -82,7 +83,7 @@ class Source:
         def refusal(message: str, line: int | None = None) -> StudyError:
             return StudyError(Problem(str(path), line, message))
 
-        if len(data := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+        if len(data := _up_to_limit(file)) > MAX_FILE_BYTES:
             raise refusal(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
         try:
             text = TextIOWrapper(BytesIO(data), "utf-8-sig").read()
@@ -133,8 +134,14 @@ class Source:
         return Problem(str(self.path), self.line_at(offset), message)
 
 
+def _up_to_limit(file: BinaryIO) -> bytes:
+    """Asking for the limit at once would set that much memory aside for each file."""
+    start = file.read(_USUAL_BYTES)
+    return start if len(start) < _USUAL_BYTES else start + file.read(MAX_FILE_BYTES + 1 - len(start))
+
+
 @contextmanager
-def replacing(path: Path, last_check: Callable[[], None] = lambda: None) -> Iterator[BinaryIO]:
+def replacing(path: Path, last_check: Callable[[], object] = lambda: None) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is whole, so that a failure or a crash leaves the old one."""
     partial = path.parent / f".studycli-{os.urandom(8).hex()}.part"
     try:

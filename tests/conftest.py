@@ -24,8 +24,9 @@ tags: [exam/june]
 
 
 @pytest.fixture(autouse=True)
-def history_file(tmp_path, monkeypatch):
-    """No test may reach the history of whoever runs it."""
+def history_file(tmp_path, tmp_path_factory, monkeypatch):
+    """No test may reach the history or the cache of whoever runs it."""
+    monkeypatch.setenv("STUDYCLI_CACHE", str(tmp_path_factory.mktemp("cache")))
     path = tmp_path / "data" / "history.db"
     monkeypatch.setenv("STUDYCLI_DB", str(path))
     return path

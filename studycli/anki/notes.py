@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from studycli.anki.fields import Fields
 from studycli.anki.media import Media
 from studycli.anki.untypeset import Untypeset
+from studycli.cache import NO_CACHE, Cache
 from studycli.deck import Note, NoteKind
 from studycli.latex.macros import macros_in
 from studycli.notes.document import Document
@@ -41,18 +42,43 @@ class AnkiNote(NamedTuple):
         return hashlib.sha256("\x1f".join((*self.fields, *self.tags)).encode()).hexdigest()[:32]
 
 
+class _Converted(NamedTuple):
+    """The notes of one file without their origins, as the cache holds them."""
+
+    notes: list[tuple[str, tuple[str, ...], tuple[str, ...], tuple[int, ...]]]
+    warnings: list[Problem]
+
+
 class Converter:
     """Collects the notes of a package, their media, and warnings of what is left out."""
 
-    def __init__(self) -> None:
+    def __init__(self, cache: Cache = NO_CACHE) -> None:
+        self._cache = cache
         self.notes: list[AnkiNote] = []
         self.media = Media()
         self.warnings: list[Problem] = []
 
     def add(self, document: Document, notes: Sequence[Note]) -> None:
-        left_out: dict[str, str] = {}
+        source = document.source
+        slot = "anki", document.folder.root, source.path
+        key = self._cache.key(slot, source, document.macros, document.scan, notes)
+        if known := self._cache.get(key, _Converted):
+            self.notes += (AnkiNote(note, *rest) for note, rest in zip(notes, known.notes, strict=True))
+            self.warnings += known.warnings
+            return
+        first_note, first_warning = len(self.notes), len(self.warnings)
+        # What links to media rests on other files too.
+        if not self._convert_all(document, notes):
+            self._cache.put(
+                key, _Converted([each[1:] for each in self.notes[first_note:]], self.warnings[first_warning:])
+            )
+
+    def _convert_all(self, document: Document, notes: Sequence[Note]) -> list[str]:
+        """Gives the targets of their links to media."""
+        left_out, targets = dict[str, str](), list[str]()
 
         def pack(target: str) -> str | None:
+            targets.append(target)
             try:
                 if path := document.find_file(target):
                     return self.media.add(path)
@@ -69,7 +95,7 @@ class Converter:
             if note.section not in contexts:
                 contexts[note.section] = fields.text(note.section or "")
             converted = self._convert(note, fields, contexts[note.section])
-            has_images = self.media.names and any("<img" in field for field in converted.fields)
+            has_images = targets and any("<img" in field for field in converted.fields)
             self.notes.append(_with_sizes(converted, document, self.media.names) if has_images else converted)
             if note.cloze and any(f"{{{{c{number}::" not in converted.fields[0] for number in converted.cards):
                 self.warnings.append(document.source.problem(note.span.start, _UNSEEN_DELETION))
@@ -80,6 +106,7 @@ class Converter:
                 offset = max(note.span.start, document.source.text.find(target, *note.span))
                 self.warnings.append(document.source.problem(offset, f"`{target[:200]}` {reason}, so it is left out"))
             left_out.clear()
+        return targets
 
     def _convert(self, note: Note, fields: Fields, context: str) -> AnkiNote:
         extra = [field.markdown for field in note.fields]

@@ -1,5 +1,6 @@
 """Check one document: its chains, then its broken LaTeX, its comments and its waivers."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -23,7 +24,11 @@ from studycli.source import Location, Span
 
 
 def check_document(
-    document: Document, focus: Span | None = None, seeks_repairs: bool = True, references: References = LIBRARY_ALONE
+    document: Document,
+    focus: Span | None = None,
+    seeks_repairs: bool = True,
+    references: References = LIBRARY_ALONE,
+    ignored: Collection[str] = (),
 ) -> FileReport:
     """With a `focus`, the text before it is read for its definitions but not judged.
 
@@ -45,7 +50,7 @@ def check_document(
     report.claims.sort(key=lambda claim: claim.offsets.end)
     tested = replace(chains.tested, as_asked=comparing.as_asked, unasked=comparing.unasked)
     report.open_answers = open_answers(prose, report.claims, tested)
-    apply_waivers(prose, report)
+    apply_waivers(prose, report, ignored)
     # A quiz or an export shows no verdicts, and must not pass in silence over what was too large to check.
     for claim in report.claims:
         if claim.code == PAST_LIMIT_CODE and claim.span not in warned:

@@ -113,6 +113,15 @@ class FileReport:
     past_limits: list[Problem] = field(default_factory=list)
     open_answers: dict[CardId, OpenAnswer] = field(default_factory=dict)
 
+    @classmethod
+    def joined(cls, reports: Sequence["FileReport"]) -> "FileReport":
+        return cls(
+            [claim for each in reports for claim in each.claims],
+            [warning for each in reports for warning in each.warnings],
+            [warning for each in reports for warning in each.past_limits],
+            {card: why for each in reports for card, why in each.open_answers.items()},
+        )
+
 
 def refuted_by_note(cards: Iterable[Card], claims: Iterable[Claim]) -> dict[NoteId, list[Claim]]:
     """Siblings show the same text, so what refutes one refutes all."""

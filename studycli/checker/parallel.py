@@ -1,4 +1,4 @@
-"""Check many documents, on all cores when there is enough to do."""
+"""Share work among the cores."""
 
 import gc
 import multiprocessing
@@ -8,30 +8,12 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
-from functools import partial
 from typing import Any, TypeVar
-
-from studycli.checker.findings import FileReport
-from studycli.notes.comments import CLAUSES, keyword_at
-from studycli.notes.document import Document
-from studycli.notes.regions import RegionKind
-from studycli.references.catalogue import LIBRARY_ALONE, References
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-# Below this many formulas, starting other processes costs more than it saves.
-PARALLEL_FROM = 600
 # A worker's function. It is sent once, since it may hold a textbook to compare with.
 _WORK: list[Callable[[Any], Any]] = []
-
-
-def workload(document: Document) -> int:
-    """The work of checking a document, in formulas. What a comment sets up or expects costs as much as twenty."""
-    scan = document.scan
-    settings = sum(
-        keyword_at(scan.text, comment.inner.start) in CLAUSES for comment in scan.of_kind(RegionKind.COMMENT)
-    )
-    return sum(region.is_maths for region in scan.regions) + 20 * settings
 
 
 def collect_rarely() -> None:
@@ -62,20 +44,6 @@ def _deaf_to_broken_pipes() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _check(references: References, document: Document) -> FileReport:
-    from studycli.checker.document import check_document  # It loads numpy, which listing cards does not need.
-
-    return check_document(document, references=references)
-
-
-def check_all(
-    documents: Sequence[Document], jobs: int | None = None, references: References = LIBRARY_ALONE
-) -> Iterator[tuple[int, FileReport]]:
-    """Each document's number and report, as they finish. None depends on another of them."""
-    loads = list(map(workload, documents))
-    return in_parallel(partial(_check, references), documents, loads, 1 if sum(loads) < PARALLEL_FROM else jobs)
 
 
 def in_parallel(

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from studycli.checker.findings import Claim, FileReport, OpenAnswer
-from studycli.checker.parallel import check_all
+from studycli.checker.proofreader import Proofreader
 from studycli.checker.strict import Shortfall, shortfalls
 from studycli.checker.summary import Summary, summarise
 from studycli.deck import CardId
 from studycli.notes.document import Document
-from studycli.references.catalogue import LIBRARY_ALONE, References
 from studycli.source import Problem, StudyError
 
 
@@ -34,16 +33,12 @@ def report_on(
     documents: Sequence[Document],
     strict: bool = False,
     jobs: int | None = None,
-    on_checked: Callable[[Document], None] = lambda _: None,
-    references: References = LIBRARY_ALONE,
+    proofreader: Proofreader | None = None,
+    show_progress: Callable[[int, int], None] | None = None,
 ) -> Report:
     if strict and not documents:
         raise StudyError("there is nothing to check, so --strict cannot pass")
-    files: dict[int, FileReport] = {}
-    for number, files[number] in check_all(documents, jobs, references):
-        on_checked(documents[number])
-    claims = [claim for number in sorted(files) for claim in files[number].claims]
-    warnings = [warning for number in sorted(files) for warning in files[number].warnings]
-    open_answers = {card: why for each in files.values() for card, why in each.open_answers.items()}
+    found = FileReport.joined((proofreader or Proofreader()).reports(documents, jobs, show_progress))
+    claims, open_answers = found.claims, found.open_answers
     short = shortfalls(documents, claims, open_answers) if strict else None
-    return Report(claims, summarise(claims, documents, open_answers), warnings, short, open_answers)
+    return Report(claims, summarise(claims, documents, open_answers), found.warnings, short, open_answers)

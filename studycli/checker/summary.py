@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from studycli.checker.findings import Claim, Verdict
-from studycli.deck import CardId
+from studycli.deck import CardId, card_id
 from studycli.notes.document import Document
 
 
@@ -35,7 +35,9 @@ def summarise(claims: Sequence[Claim], documents: Sequence[Document], partly_che
         for verdict in (Verdict.VERIFIED, Verdict.REFUTED)
     )
     # A note's claims are on the first of its cards, and count for them all.
-    siblings = {note.cards[0].id: len(note.cards) for document in documents for note in document.notes}
+    siblings = {
+        card_id(note.id, note.numbers[0]): len(note.numbers) for document in documents for note in document.notes
+    }
     return Summary(
         files=len({document.source.path for document in documents}),
         claims=len(claims),

@@ -4,9 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from studycli.checker.claims import claim_at
-from studycli.checker.findings import ClaimIndex, ClaimKind, FileReport, Verdict
+from studycli.checker.findings import ClaimIndex, ClaimKind, FileReport, Finding, Verdict
 from studycli.checker.rules.table import RULE
 from studycli.checker.strict import has_maths
 from studycli.notes.regions import Region, RegionKind
@@ -17,7 +18,24 @@ _WAIVER = re.compile(r"\s*waive\b\s*:?(?P<reason>.*)", re.IGNORECASE | re.DOTALL
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
-def apply_waivers(prose: Prose, report: FileReport) -> None:
+def apply_waivers(prose: Prose, report: FileReport, ignored: Collection[str] = ()) -> None:
+    """Those that comments give, and then one for each claim with an `ignored` code, so that the summary counts it."""
+    _apply_comments(prose, report)
+    for place, claim in enumerate(report.claims if ignored else ()):
+        if claim.code in ignored and claim.verdict in (Verdict.REFUTED, Verdict.UNCHECKED):
+            report.claims[place] = replace(claim, **_waived(f"`{claim.code}` is ignored"))
+
+
+def _waived(reason: str) -> dict[str, Any]:
+    """What changes in a claim."""
+    return {name: value for name, value in vars(_finding(reason)).items() if name != "span"}
+
+
+def _finding(reason: str) -> Finding:
+    return replace(RULE["waived"].found(reason), waiver=reason)
+
+
+def _apply_comments(prose: Prose, report: FileReport) -> None:
     source, scan = prose.document.source, prose.document.scan
     comments = (region for region in scan.regions if region.kind is RegionKind.COMMENT)
     waivers = [(region, found) for region in comments if (found := _WAIVER.match(region.inner.of(scan.text)))]
@@ -28,17 +46,15 @@ def apply_waivers(prose: Prose, report: FileReport) -> None:
         reason, covered = " ".join(waiver["reason"].split()), _covered(region, prose, paragraphs)
         verdicts = {place: report.claims[place].verdict for place in index.within(covered)}
         faulty = [place for place, verdict in verdicts.items() if verdict in (Verdict.REFUTED, Verdict.UNCHECKED)]
-        finding = replace(RULE["waived"].found(reason), waiver=reason)
-        waived = {name: value for name, value in vars(finding).items() if name != "span"}
         if not reason:
             report.warnings.append(source.problem(region.span.start, "a waiver needs a reason, so this one is ignored"))
         elif faulty:
             for place in faulty:
-                report.claims[place] = replace(report.claims[place], **waived)
+                report.claims[place] = replace(report.claims[place], **_waived(reason))
         elif (card := prose.card_at(covered.start)) and (
             card.id in report.open_answers or _is_untested_card(covered, prose, verdicts.values())
         ):
-            claim = claim_at(prose, region.span, finding, ClaimKind.COMMENT, region.inner)
+            claim = claim_at(prose, region.span, _finding(reason), ClaimKind.COMMENT, region.inner)
             report.claims.append(replace(claim, card=card.id))
         else:
             report.warnings.append(source.problem(region.span.start, "this waiver covers nothing refuted or unchecked"))

@@ -1,59 +1,68 @@
 """Run the checker for a command, and warn of what it finds. The checker is loaded only then."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from studycli.deck import NoteId
 from studycli.notes.document import Document
-from studycli.references.catalogue import References
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from studycli.checker.findings import Claim
+    from studycli.checker.proofreader import Proofreader
     from studycli.checker.report import Report
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with the work done and its total. The bar shows on a terminal, from the first call."""
+    from studycli.ui.console import err
+
+    with ExitStack() as stack:
+        bars: list[Progress] = []
+
+        def show(done: int, total: int) -> None:
+            from rich.progress import Progress
+
+            if not bars:
+                # No refresh thread, since worker processes are forked while the bar is shown.
+                bars.append(stack.enter_context(Progress(console=err, transient=True, auto_refresh=False)))
+                bars[0].add_task(title, total=total)
+            bars[0].update(bars[0].task_ids[0], completed=done, refresh=True)
+
+        yield show if err.is_terminal else lambda *_: None
 
 
 def check_documents(
     documents: Sequence[Document],
-    references: References,
+    proofreader: "Proofreader",
     strict: bool = False,
     jobs: int | None = None,
     is_quiet: bool = False,
 ) -> "Report":
     """Check with a progress bar and, unless it `is_quiet`, warn of LaTeX that would not typeset."""
-    from rich.progress import Progress
-
-    from studycli.checker.parallel import PARALLEL_FROM, collect_rarely, workload
     from studycli.checker.report import report_on
-    from studycli.ui.console import err, warn
+    from studycli.ui.console import warn
 
-    total = sum(map(workload, documents))
-    if total >= PARALLEL_FROM:
-        collect_rarely()  # One long file is checked in this process.
-    # No refresh thread, since worker processes are forked while the bar is shown.
-    with Progress(
-        console=err, transient=True, auto_refresh=False, disable=total < PARALLEL_FROM or not err.is_terminal
-    ) as progress:
-        task = progress.add_task("Checking", total=total)
-        report = report_on(
-            documents,
-            strict,
-            jobs,
-            lambda done: progress.update(task, advance=workload(done), refresh=True),
-            references,
-        )
+    with progress_bar("Checking") as show_progress:
+        report = report_on(documents, strict, jobs, proofreader, show_progress)
     warn(() if is_quiet else report.warnings)
     return report
 
 
 def refuted_notes(
-    documents: Sequence[Document], references: References, is_quiet: bool = False
+    documents: Sequence[Document], proofreader: "Proofreader", is_quiet: bool = False
 ) -> dict[NoteId, list["Claim"]]:
-    from studycli.checker.findings import refuted_by_note
+    from studycli.checker.findings import FileReport, refuted_by_note
+    from studycli.ui.console import warn
 
-    claims = check_documents(
-        [document for document in documents if document.cards], references, is_quiet=is_quiet
-    ).claims
-    return refuted_by_note((card for document in documents for card in document.cards), claims)
+    with progress_bar("Checking") as show_progress:
+        found = FileReport.joined(proofreader.reports([each for each in documents if each.notes], None, show_progress))
+    warn(() if is_quiet else found.warnings)
+    refuted = [claim for claim in found.claims if claim.is_refuted]
+    return refuted_by_note((card for document in documents for card in document.cards), refuted) if refuted else {}
 
 
 def warn_and_word(claims: Sequence["Claim"]) -> list[str]:

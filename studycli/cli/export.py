@@ -8,9 +8,9 @@ import typer
 
 from studycli.cli.checking import refuted_notes, warn_and_word, word
 from studycli.cli.loading import finish, named_in, read_notes, refuse_piped, require_cards
-from studycli.cli.options import Against, Database, Dialect, NoLibrary, Paths
+from studycli.cli.options import Against, Database, Dialect, NoCache, NoConfig, NoLibrary, Paths
+from studycli.cli.workspace import Workspace
 from studycli.deck import Note, NoteId
-from studycli.loading import load_references
 from studycli.notes.document import ANKI, Document
 from studycli.notes.loaded import LoadedNotes
 from studycli.source import StudyError
@@ -38,6 +38,8 @@ def export(
     no_library: NoLibrary = False,
     dialect: Dialect = None,
     db: Database = None,
+    no_cache: NoCache = False,
+    no_config: NoConfig = False,
 ) -> None:
     """Write the cards to a package that Anki imports."""
     from studycli.anki.advice import synced_twice
@@ -54,10 +56,11 @@ def export(
     if output.suffix.lower() != ".apkg":
         raise StudyError(f"{output}: the name of the output must end in .apkg")
     refuse_piped(paths, "a later export could not tell which notes to update")
-    loaded = read_notes(paths, dialect, db, to_study=True)
+    workspace = Workspace(paths, dialect, db, no_cache, no_config, against, no_library)
+    loaded = read_notes(workspace, to_study=True)
     _leave_out_anki_decks(loaded, paths)
     require_cards(loaded, paths, "export")
-    references = load_references(against or [], loaded.documents, not no_library)
+    proofreader = workspace.proofreader(loaded.documents)
     with connect(db, verify=False) as database:
         earlier = read_exports(database)
     synced = [each for each in loaded.notes if each.is_synced]
@@ -67,15 +70,16 @@ def export(
         raise StudyError("nothing to export: Obsidian_to_Anki has synced every note, and --skip-synced leaves them out")
 
     def check_quietly(notes: Iterable[Note]) -> dict[NoteId, str]:
-        refuted = refuted_notes(_holding(loaded, {each.id for each in notes}), references, is_quiet=True)
+        refuted = refuted_notes(_holding(loaded, {each.id for each in notes}), proofreader, is_quiet=True)
         return {id: "\n".join(word(claims)) for id, claims in refuted.items()}
 
-    documents, converted = _holding(loaded, wanted), Converter()
-    refuted = {} if no_check else refuted_notes(documents, references)
+    documents, converted = _holding(loaded, wanted), Converter(workspace.cache)
+    refuted = {} if no_check else refuted_notes(documents, proofreader)
     found = {id: "\n".join(warn_and_word(claims)) for id, claims in refuted.items() if id in wanted}
-    for document in documents:
-        notes = [within_limit(each, earlier.get(each.id)) for each in document.notes if each.id in wanted]
-        converted.add(document, notes)
+    with workspace.cache.opened():
+        for document in documents:
+            notes = [within_limit(each, earlier.get(each.id)) for each in document.notes if each.id in wanted]
+            converted.add(document, notes)
     warn(converted.warnings)
     notices = kept_notices(converted.notes, earlier, check_quietly) if no_check else found
     with connect(db, verify=False) as database:

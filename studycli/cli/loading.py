@@ -10,6 +10,7 @@ from pathlib import Path
 
 import typer
 
+from studycli.cli.workspace import Workspace
 from studycli.deck import CardId
 from studycli.loading import keep_identities, load_notes
 from studycli.notes.document import STANDARD_INPUT, Document
@@ -29,19 +30,18 @@ def _building_to_keep() -> Iterator[None]:
         gc.enable()
 
 
-def read_notes(paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False) -> LoadedNotes:
+def read_notes(workspace: Workspace, to_study: bool = False) -> LoadedNotes:
     """Read notes, with the ids that they had before any edits. Only `to_study` creates or changes the store."""
-    return read_with_moves(paths, dialect, db, to_study)[0]
+    return read_with_moves(workspace, to_study)[0]
 
 
 @_building_to_keep()
-def read_with_moves(
-    paths: Sequence[Path], dialect: str | None, db: Path | None, to_study: bool = False
-) -> tuple[LoadedNotes, Mapping[CardId, CardId]]:
+def read_with_moves(workspace: Workspace, to_study: bool = False) -> tuple[LoadedNotes, Mapping[CardId, CardId]]:
     """Read notes, and give the new id of each card whose history is to move, or with `to_study` has moved."""
     from studycli.ui.console import warn
 
-    loaded = load_notes(paths, dialect, db)
+    paths, db = workspace.paths, workspace.db
+    loaded = load_notes(paths, workspace.dialect, db, workspace.cache, workspace.configs.excludes)
     warn(loaded.errors, "error")
     warn(loaded.warnings)
     if loaded.errors and not loaded.documents:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from studycli.config import DEFAULTS, FILE_NAME, MAX_RETENTION, MIN_RETENTION
 from studycli.loading import DATABASE_VARIABLE
 from studycli.notes.dialects import DIALECTS
 
@@ -21,9 +22,9 @@ def _known_dialect(name: str | None) -> str | None:
     return name
 
 
-def _usable_retention(share: float) -> float:
-    if not 0.7 <= share <= 0.99:
-        raise typer.BadParameter("it must be from 0.7 to 0.99")
+def _usable_retention(share: float | None) -> float | None:
+    if share is not None and not MIN_RETENTION <= share <= MAX_RETENTION:
+        raise typer.BadParameter(f"it must be from {MIN_RETENTION} to {MAX_RETENTION}")
     return share
 
 
@@ -57,18 +58,27 @@ Against = Annotated[
     typer.Option(metavar="PATH", readable=False, help="Compare formulas with these notes too. It may be repeated."),
 ]
 NoLibrary = Annotated[bool, typer.Option("--no-library", help="Do not compare with the library of named results.")]
-NEW_PER_DAY, REVIEWS_PER_DAY, RETENTION = 20, 200, 0.9
-NewPerDay = Annotated[int, typer.Option(min=0, metavar="N", envvar="STUDYCLI_NEW_PER_DAY", help="New cards in a day.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep what earlier runs found.")]
+NoConfig = Annotated[bool, typer.Option("--no-config", help=f"Read no {FILE_NAME}.")]
+NewPerDay = Annotated[
+    int | None,
+    typer.Option(
+        min=0, metavar="N", envvar="STUDYCLI_NEW_PER_DAY", help=f"New cards in a day ({DEFAULTS['new-per-day']})."
+    ),
+]
 ReviewsPerDay = Annotated[
-    int, typer.Option(min=0, metavar="N", envvar="STUDYCLI_REVIEWS_PER_DAY", help="Reviews in a day.")
+    int | None,
+    typer.Option(
+        min=0, metavar="N", envvar="STUDYCLI_REVIEWS_PER_DAY", help=f"Reviews in a day ({DEFAULTS['reviews-per-day']})."
+    ),
 ]
 Exam = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Plan for an exam on this day.")]
 Retention = Annotated[
-    float,
+    float | None,
     typer.Option(
         callback=_usable_retention,
         metavar="R",
         envvar="STUDYCLI_RETENTION",
-        help="The chance of recall at which a card falls due, from 0.7 to 0.99.",
+        help=f"The chance of recall at which a card falls due ({DEFAULTS['retention']}).",
     ),
 ]

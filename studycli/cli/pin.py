@@ -1,16 +1,17 @@
 from studycli.cli.loading import finish, named_in, read_notes, refuse_piped
-from studycli.cli.options import Database, Dialect, Paths
+from studycli.cli.options import Database, Dialect, NoConfig, Paths
+from studycli.cli.workspace import Workspace
 from studycli.notes.document import MARKDOWN
 from studycli.source import StudyError
 
 
-def pin(paths: Paths, dialect: Dialect = None, db: Database = None) -> None:
+def pin(paths: Paths, dialect: Dialect = None, db: Database = None, no_config: NoConfig = False) -> None:
     """Write each card's id into the notes, so that it holds through any edit and on any machine."""
     from studycli.notes import pinning
     from studycli.ui.console import out, plural, styled, warn
 
     refuse_piped(paths, "ids are written into a file")
-    loaded, written = read_notes(paths, dialect, db), 0
+    loaded, written = read_notes(Workspace(paths, dialect, db, no_cache=True, no_config=no_config)), 0
     others = {each.source.path: each for each in loaded.documents if each.format != MARKDOWN}.values()
     named = named_in(others, paths)
     for document in (each for each in others if each.notes or each in named):

@@ -5,22 +5,21 @@ import typer
 
 from studycli.cli.loading import finish, read_notes, refuse_piped, require_cards
 from studycli.cli.options import (
-    NEW_PER_DAY,
-    RETENTION,
-    REVIEWS_PER_DAY,
     Against,
     Database,
     Deck,
     Dialect,
     Exam,
     NewPerDay,
+    NoCache,
+    NoConfig,
     NoLibrary,
     Paths,
     Retention,
     ReviewsPerDay,
     Tag,
 )
-from studycli.loading import load_references
+from studycli.cli.workspace import Workspace
 from studycli.study.modes import Mode
 
 
@@ -32,10 +31,10 @@ def quiz(
     search: Annotated[str | None, typer.Option(metavar="WORDS", help="Only cards with all these words.")] = None,
     leeches: Annotated[bool, typer.Option("--leeches", help="Only cards that you keep forgetting.")] = False,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most this many cards.")] = None,
-    new_per_day: NewPerDay = NEW_PER_DAY,
-    reviews_per_day: ReviewsPerDay = REVIEWS_PER_DAY,
+    new_per_day: NewPerDay = None,
+    reviews_per_day: ReviewsPerDay = None,
     exam: Exam = None,
-    retention: Retention = RETENTION,
+    retention: Retention = None,
     cram: Annotated[bool, typer.Option("--cram", help="Drill every card, and leave the schedule alone.")] = False,
     unsuspend: Annotated[bool, typer.Option("--unsuspend", help="Bring back suspended and buried cards.")] = False,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Shuffle cards and options, repeatably.")] = None,
@@ -43,13 +42,14 @@ def quiz(
     no_library: NoLibrary = False,
     dialect: Dialect = None,
     db: Database = None,
+    no_cache: NoCache = False,
+    no_config: NoConfig = False,
 ) -> None:
     """Study the cards that are due, then the new ones. Each answer is saved as you give it."""
     from studycli.cli.quiz_notes import QuizNotes
     from studycli.store.database import connect
     from studycli.store.history import History
     from studycli.study import seeding
-    from studycli.study.exam import exam_day
     from studycli.study.fitting import refit_if_due
     from studycli.study.plan import Options
     from studycli.study.scheduling import Scheduler
@@ -58,25 +58,27 @@ def quiz(
     from studycli.ui.console import out, plural
     from studycli.ui.quiz import run_quiz
 
-    day = exam_day(exam, datetime.now(UTC))
+    workspace = Workspace(paths, dialect, db, no_cache, no_config, against, no_library)
+    day = workspace.exam_day(exam)
+    limits = workspace.setting("new-per-day", new_per_day), workspace.setting("reviews-per-day", reviews_per_day)
     refuse_piped(paths, "a quiz reads its keys from there")
-    notes = QuizNotes(lambda: read_notes(paths, dialect, db, to_study=True))
+    notes = QuizNotes(lambda: read_notes(workspace, to_study=True))
     require_cards(notes.loaded, paths, "quiz")
-    references = load_references(against or [], notes.loaded.documents, not no_library)
+    proofreader = workspace.proofreader(notes.loaded.documents)
     cards = select(notes.loaded.cards, deck, tag, search)
     with connect(db, verify=False) as database:
         history, now = History(database, seeding.suspended_in(notes.loaded.past)), datetime.now(UTC)
-        scheduler = Scheduler(retention, history.last_fit()[1], day)
+        scheduler = Scheduler(workspace.setting("retention", retention), history.last_fit()[1], day)
         seeding.seed(history, cards, notes.loaded.past, scheduler)
         if leeches:
             cards = only_leeches(cards, history)
         if unsuspend:
             out.print(f"Brought back {plural(bring_back(cards, history, now), 'card')}.")
         run_quiz(
-            Session(cards, history, now, Options(new_per_day, reviews_per_day, limit, seed, cram, scheduler)),
+            Session(cards, history, now, Options(*limits, limit, seed, cram, scheduler)),
             notes,
             mode,
-            references,
+            proofreader,
         )
         if (fit := refit_if_due(history)) and fit.is_better:
             out.print("The scheduler is now fitted to your own answers, which it predicts better.", style="dim")

@@ -4,9 +4,6 @@ from datetime import UTC, datetime
 
 from studycli.cli.loading import finish, read_with_moves, suggest_draft
 from studycli.cli.options import (
-    NEW_PER_DAY,
-    RETENTION,
-    REVIEWS_PER_DAY,
     Database,
     Deck,
     Dialect,
@@ -14,11 +11,14 @@ from studycli.cli.options import (
     Format,
     FormatOption,
     NewPerDay,
+    NoCache,
+    NoConfig,
     Paths,
     Retention,
     ReviewsPerDay,
     Tag,
 )
+from studycli.cli.workspace import Workspace
 from studycli.deck import CardId
 
 
@@ -28,16 +28,17 @@ def stats(
     deck: Deck = None,
     tag: Tag = None,
     exam: Exam = None,
-    retention: Retention = RETENTION,
-    new_per_day: NewPerDay = NEW_PER_DAY,
-    reviews_per_day: ReviewsPerDay = REVIEWS_PER_DAY,
+    retention: Retention = None,
+    new_per_day: NewPerDay = None,
+    reviews_per_day: ReviewsPerDay = None,
     dialect: Dialect = None,
     db: Database = None,
+    no_cache: NoCache = False,
+    no_config: NoConfig = False,
 ) -> None:
     """Show what is due, the coming load, a calendar of reviews, retention and the weakest cards."""
     from studycli.store.database import connect, scratch_copy
     from studycli.store.history import History
-    from studycli.study.exam import exam_day
     from studycli.study.plan import Options
     from studycli.study.scheduling import Scheduler
     from studycli.study.seeding import seed, suspended_in
@@ -46,8 +47,10 @@ def stats(
     from studycli.ui.console import print_json
     from studycli.ui.stats import as_json, print_stats
 
-    day = exam_day(exam, datetime.now(UTC))
-    loaded, moves = read_with_moves(paths, dialect, db)
+    workspace = Workspace(paths, dialect, db, no_cache, no_config)
+    day = workspace.exam_day(exam)
+    limits = workspace.setting("new-per-day", new_per_day), workspace.setting("reviews-per-day", reviews_per_day)
+    loaded, moves = read_with_moves(workspace)
     cards = select(loaded.cards, deck, tag) if loaded.cards else []
     # Only a quiz or an export moves history.
     # A card whose id still holds another's history has none of its own yet.
@@ -58,9 +61,9 @@ def stats(
         scratch_copy(stored) if loaded.past else nullcontext(stored) as database,
     ):
         history = History(database, suspended_in(loaded.past))
-        scheduler = Scheduler(retention, history.last_fit()[1], day)
+        scheduler = Scheduler(workspace.setting("retention", retention), history.last_fit()[1], day)
         seed(history, cards, loaded.past, scheduler)
-        found = gather(cards, history, datetime.now(UTC), Options(new_per_day, reviews_per_day, scheduler=scheduler))
+        found = gather(cards, history, datetime.now(UTC), Options(*limits, scheduler=scheduler))
     if format is Format.JSON:
         print_json(as_json(found))
     else:

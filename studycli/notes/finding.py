@@ -24,7 +24,8 @@ def walk(root: Path, on_error: Callable[[OSError], None] | None = None) -> Itera
 class Search:
     """Each file is found once, and by way of a link to a folder only if there is no other way."""
 
-    def __init__(self, paths: Iterable[Path]) -> None:
+    def __init__(self, paths: Iterable[Path], is_excluded: Callable[[Path], bool] = lambda _: False) -> None:
+        self._is_excluded = is_excluded
         self.errors: list[str] = []
         self.warnings: list[Problem] = []
         # By real path: each file as it was reached, and the folder given.
@@ -42,6 +43,7 @@ class Search:
         direct = set(self._found)
         while self._links:
             self._follow(*self._links.popleft())
+        self.real_paths = set(self._found)
         # Repeated questions are numbered in this order, so a link that is added must take no other file's ids.
         # Nor must the notebook or the R Markdown that a file was rendered from.
         self.files = [
@@ -59,10 +61,16 @@ class Search:
     def _search(self, folder: Path, given: Path) -> None:
         self._searched.add(real(folder))
         for files, links in walk(folder, self._record):
+            here = os.path.realpath(files[0].parent) if files else ""
             self._links += ((link, given) for link in links)
-            for file in sorted(files, key=os.path.islink):
-                if file.name.lower().endswith(SUFFIXES) and file.name not in MACRO_FILES:
-                    self._found.setdefault(key := os.path.realpath(file), (file, given))
+            for is_link, file in sorted(zip(map(os.path.islink, files), files, strict=True), key=lambda each: each[0]):
+                if (
+                    file.name.lower().endswith(SUFFIXES)
+                    and file.name not in MACRO_FILES
+                    and not self._is_excluded(file)
+                ):
+                    key = os.path.realpath(file) if is_link else os.path.join(here, file.name)  # noqa: PTH118
+                    self._found.setdefault(key, (file, given))
                     self._sources.update(() if file.name.lower().endswith(_PLAIN) else [key])
                 elif not file.suffix and not os.path.exists(file):  # noqa: PTH110 - Path.exists may raise
                     self.warnings.append(Problem(str(file), None, "this link leads nowhere, so nothing in it is read"))

@@ -20,13 +20,25 @@ class Folder:
         # A pattern of the user's that has failed is not tried on every further file.
         self.failed_patterns: set[str] = set()
         self._listings: dict[Path, dict[str, list[Path]]] = {}
+        self._relative: dict[Path, PurePosixPath] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        """A document that is sent to another process does not take every other's path along."""
+        return vars(self) | {"_listings": {}, "_relative": {}}
 
     def relative(self, note: Path) -> PurePosixPath:
         """A note in a linked folder lies where the vault shows it. One that is a link to outside lies in the root."""
-        place, path = self.places.of(note.parent), real(note)
+        if note not in self._relative:
+            self._relative[note] = self._relative_path(note)
+        return self._relative[note]
+
+    def _relative_path(self, note: Path) -> PurePosixPath:
+        place = self.places.of(note.parent)
+        path = self.places.link_target(note) or place.real / note.name
         if place.is_linked and not is_visible_in(path, self.root):
             path = place.shown / note.name
-        inside = path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else note.name
+        start = self.root.parts
+        inside = "/".join(path.parts[len(start) :]) if path.parts[: len(start)] == start else note.name
         return PurePosixPath(unicodedata.normalize("NFC", inside))
 
     def find(self, target: str, note: Path) -> Path | None:

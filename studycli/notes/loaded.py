@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from studycli.cache import NO_CACHE, Cache
 from studycli.deck import Card, CardId, Note, NoteId, PastStudy, note_id
 from studycli.notes.document import ANKI, Contents, Document
 from studycli.notes.finding import Search
@@ -60,11 +61,11 @@ class LoadedNotes:
         self._admit(contents.documents)
         return self.documents[-1]
 
-    def _read(self, path: Path, dialect: str | None, folders: Folders, given: Path) -> Contents:
-        contents = read_file(File(path, folders.around(path, given), dialect))
+    def _read(self, path: Path, dialect: str | None, folders: Folders, given: Path, cache: Cache) -> Contents:
+        contents = read_file(File(path, folders.around(path, given), dialect, cache))
         first, place = next(iter(contents.documents), None), folders.places.of(path.parent)
         if first and first.is_tracked and place.is_linked:
-            unlinked = LoadedNotes()._read(place.real / path.name, dialect, folders, place.real).documents[0]
+            unlinked = LoadedNotes()._read(place.real / path.name, dialect, folders, place.real, cache).documents[0]
             contents.documents[0] = replace(first, notes=tuple(self._hashed_as(first.notes, unlinked.notes)))
         return contents
 
@@ -127,18 +128,30 @@ class LoadedNotes:
         return self._notes[unused]
 
 
-def load(paths: Iterable[Path], dialect: str | None = None, originals: Originals | None = None) -> LoadedNotes:
-    search, folders, documents = Search(paths), Folders(), []
+def load(
+    paths: Iterable[Path],
+    dialect: str | None = None,
+    originals: Originals | None = None,
+    cache: Cache = NO_CACHE,
+    is_excluded: Callable[[Path], bool] = lambda _: False,
+) -> LoadedNotes:
+    """A file that `is_excluded` is passed over in a folder, but read if it is named."""
+    with cache.opened():
+        return _load(Search(paths, is_excluded), dialect, originals, cache)
+
+
+def _load(search: Search, dialect: str | None, originals: Originals | None, cache: Cache) -> LoadedNotes:
+    folders, documents = Folders(), []
     loaded = LoadedNotes(warnings=list(dict.fromkeys(search.warnings)), errors=list(dict.fromkeys(search.errors)))
-    files, seen, anki_files = list(search.files), {real(file) for file, _ in search.files}, dict[NoteId, Path]()
+    files, seen, anki_files = list(search.files), search.real_paths, dict[NoteId, Path]()
     for file, given in files:
         try:
-            contents = loaded._read(file, dialect, folders, given)
+            contents = loaded._read(file, dialect, folders, given, cache)
             documents += loaded._without_copies(contents, anki_files)
             loaded.warnings += contents.warnings
             loaded.past = contents.past | loaded.past if contents.past else loaded.past
-            for included in (each for each in contents.included if real(each) not in seen):
-                seen.add(real(included))
+            for included in (each for each in contents.included if str(real(each)) not in seen):
+                seen.add(str(real(included)))
                 files.append((included, given))
             folders.places.preamble(file)  # So that one which cannot be read is among the problems.
         except StudyError as error:

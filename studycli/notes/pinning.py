@@ -1,10 +1,7 @@
 """Write ids into notes, changing no other byte."""
 
-import os
-import re
-import shutil
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -16,12 +13,9 @@ from studycli.notes.document import Document
 from studycli.notes.obsidian import Replacement
 from studycli.notes.page import Page
 from studycli.notes.regions import RegionKind
+from studycli.notes.rewriting import NotRewrittenError, rewrite
 from studycli.notes.stamps import pin_text
-from studycli.source import Problem, Source, Span, StudyError, replacing
-
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_BOM = "\ufeff"
-_CHANGED = "it has changed since it was read"
+from studycli.source import Problem, Source, Span, StudyError
 
 
 def pin(document: Document) -> int:
@@ -35,14 +29,9 @@ def pin(document: Document) -> int:
         raise _refusal(source, "hashcards knows a card by its whole text, so it would lose the card's history")
     edits = [_edit(page, entry, unpinned[entry.span]) for entry in entries]
     try:
-        before = source.path.read_bytes()
-        if _as_read(text := before.decode("utf-8", "replace")) != source.text:
-            raise _refusal(source, _CHANGED)
-        pinned = "".join(_edited(text, source, edits))
-        _verify(document, Source(source.path, _as_read(pinned)))
-        _replace(source, before, pinned.encode("utf-8"))
-    except OSError as error:
-        raise _refusal(source, f"cannot write it: {error.strerror}") from error
+        rewrite(source, edits, partial(_verify, document))
+    except NotRewrittenError as error:
+        raise _refusal(source, str(error)) from error
     return len(edits)
 
 
@@ -83,24 +72,6 @@ def _edit(page: Page, entry: WrittenCard, note: Note) -> Replacement:
     return Replacement(Span(end, end), mark if page.text[end : end + 1].strip() else f" {mark}")
 
 
-def _as_read(text: str) -> str:
-    return _LINE_END.sub("\n", text.removeprefix(_BOM))
-
-
-def _edited(text: str, source: Source, edits: Sequence[Replacement]) -> Iterator[str]:
-    """Make edits in the text as it is saved. Their offsets are those of the text as it is read."""
-    line_ends = list(_LINE_END.finditer(text))
-    starts = [int(text.startswith(_BOM)), *(line_end.end() for line_end in line_ends)]
-    position = 0
-    for span, inserted in sorted(edits):
-        number = source.line_at(span.start)
-        shift = starts[number - 1] - source.line_span(number).start
-        newline = line_ends[min(number, len(line_ends)) - 1][0] if line_ends else "\n"
-        yield text[position : span.start + shift] + inserted.replace("\n", newline)
-        position = span.end + shift
-    yield text[position:]
-
-
 def _verify(document: Document, pinned: Source) -> None:
     """An open comment, or a pattern of the user's, may swallow an id, so the result is read before it is saved."""
     page = _page(document, pinned)
@@ -116,23 +87,3 @@ def _content(note: Note) -> Note:
     cloze = note.cloze and Cloze(note.cloze.rewrite(lambda deletion, text: f"[{text}|{deletion.hint}]"), ())
     schedules = tuple(sorted(filter(None, note.schedules), key=repr))
     return replace(note, line=0, span=Span(0, 0), cloze=cloze, schedules=schedules, id_is_written=True, is_pinned=True)
-
-
-def _replace(source: Source, before: bytes, after: bytes) -> None:
-    """With the same owner and permissions."""
-    path = source.path.resolve()
-    status = path.stat()
-    if status.st_nlink > 1:
-        raise _refusal(source, "it has other hard links, which would keep the old text")
-    if not os.access(path, os.W_OK) or not status.st_mode & 0o222:
-        raise _refusal(source, "it is read-only")
-
-    def refuse_if_changed() -> None:
-        if path.read_bytes() != before:
-            raise _refusal(source, _CHANGED)
-
-    with replacing(path, refuse_if_changed) as file:
-        if hasattr(os, "chown"):
-            os.chown(file.name, status.st_uid, status.st_gid)
-        shutil.copystat(path, file.name)  # Before writing, so that the time of the change is now.
-        file.write(after)

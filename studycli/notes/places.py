@@ -43,6 +43,8 @@ class Places:
         self.problems: list[str] = []
         self._places: dict[Path, Place] = {}
         self._definitions: dict[Path, str] = {}
+        self._links: dict[Path, Path | None] = {}
+        self._preambles: dict[tuple[Path, Path], str] = {}
 
     def __reduce__(self) -> tuple[type["Places"], tuple[()]]:
         """A document that is sent to another process does not take every other's place along."""
@@ -81,9 +83,15 @@ class Places:
         """A note that is a link into a vault belongs to that one."""
         return self._target(note).vault or self.of(note.parent).vault
 
+    def link_target(self, note: Path) -> Path | None:
+        """The real path of a note that is itself a link."""
+        if note not in self._links:
+            is_link = os.path.islink(note)  # noqa: PTH114 - Path.is_symlink raises on a name that is too long
+            self._links[note] = real(note) if is_link else None
+        return self._links[note]
+
     def _target(self, note: Path) -> Place:
-        is_link = os.path.islink(note)  # noqa: PTH114 - Path.is_symlink raises on a name that is too long
-        return self.of(real(note).parent if is_link else note.parent)
+        return self.of((self.link_target(note) or note).parent)
 
     def macro_folders(self, note: Path) -> tuple[Path, ...]:
         """A note that is itself a link has those of both its places."""
@@ -92,7 +100,10 @@ class Places:
 
     def preamble(self, note: Path) -> str:
         """The definitions in each `preamble.sty` and `macros.tex` that is in force for a note, as LaTeX."""
-        return "".join(map(self._defined_in, self.macro_folders(note)))
+        place = self.link_target(note) or note.parent, note.parent
+        if place not in self._preambles:
+            self._preambles[place] = "".join(map(self._defined_in, self.macro_folders(note)))
+        return self._preambles[place]
 
     def _defined_in(self, folder: Path) -> str:
         if folder not in self._definitions:

@@ -37,14 +37,16 @@ def _schedule(parts: list[str]) -> StartingSchedule | None:
         return None
     if state not in ("1", "2", "3"):
         raise ValueError(state)
+    moment = datetime.fromisoformat(day) if ":" in day else None
     return StartingSchedule(
-        datetime.fromisoformat(day) if ":" in day else _day(day),
+        moment.date() if moment else _day(day),
         _number(days),
         stability=_number(stability),
         difficulty=_number(difficulty),
         state=int(state),
         last_review=datetime.fromisoformat(last) if last[:1].isdigit() else None,
         lapses=int(_number(lapses)) if lapses[:1].isdigit() else 0,
+        due_at=moment,
     )
 
 

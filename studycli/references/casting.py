@@ -41,6 +41,7 @@ class Casting:
         """`placed` has the entry's name for each letter that a formula in the question gives a place."""
         self.entry, self.passage, self.placed = entry, passage, placed
         self._said = cache(self._said_of)
+        self._fits: dict[tuple[object, ...], Fit] = {}
 
     def roles_of(self, ours: Quantity) -> list[Letter]:
         tables = (self.entry.by_own_spelling, self.entry.by_spelling)
@@ -78,6 +79,11 @@ class Casting:
         return bool(theirs.words) or any(each.points_ahead for each in self.passage.glosses_of(theirs))
 
     def fit(self, ours: Quantity, theirs: Quantity) -> Fit:
+        if (key := (ours.key, theirs.key, ours.is_derivative, theirs.is_derivative)) not in self._fits:
+            self._fits[key] = self._fit(ours, theirs)
+        return self._fits[key]
+
+    def _fit(self, ours: Quantity, theirs: Quantity) -> Fit:
         if ours.order and self.is_sibling(ours, theirs):
             return Fit.USED_OTHERWISE
         if self._is_settled_by_question(ours, theirs):

@@ -1,4 +1,4 @@
-"""The named results that ship with the program. `docs/references.md` describes their files."""
+"""The named results that ship with the program. `docs/reference/references.md` describes their files."""
 
 import re
 from collections.abc import Mapping, Sequence

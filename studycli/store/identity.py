@@ -1,4 +1,4 @@
-"""Give each note the id that it had before it was edited or moved. See docs/identity.md."""
+"""Give each note the id that it had before it was edited or moved. See docs/reference/identity.md."""
 
 import sqlite3
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from studycli.store.inheritance import predecessors
 from studycli.store.ledger.places import Ledgers
 from studycli.store.memory import Memory
 from studycli.store.naming import originals_of_copies, unused_id
-from studycli.store.records import Record
+from studycli.store.records import Entry, Record, Records, file_key
 from studycli.store.survey import Survey
 
 # A record for each note that has one, by the note's index in the survey.
@@ -135,6 +135,13 @@ class Identities:
             self._current[index] = now._replace(numbering=agreed.unless_counted)
         cards = {card_id(by_store.id, old): card_id(now.id, new) for old, new in numbers.items()}
         self.moved_cards |= {old: new for old, new in cards.items() if old != new}
+
+
+def carry_over(database: sqlite3.Connection, before: Note, after: Note) -> None:
+    """Record that one note has become another, however unlike they are. Call it within a transaction."""
+    records, file = Records(database), file_key(before.file)
+    own = (each for each in records.all if (each.id, each.entry.file) == (before.id, file))
+    records.save(each._replace(entry=Entry.of(after, file)) for each in own)
 
 
 def _numbering_of(record: Record, note: Note) -> Numbering:

@@ -108,7 +108,7 @@ def starting_schedule(card: Card) -> Schedule | None:
     """Where the notes say that the card was left. Numbers that no scheduler gives are brought into range."""
     if (given := card.schedule) is None:
         return None
-    due = _day_in_range(given.due)
+    due = _day_in_range(given.due_at or given.due)
     days = _within(given.interval_days, 1, 10_000)
     # At 90% retention, an interval equals the stability that it came from.
     stability = _within(given.stability or days, 0.1, 36_500)

@@ -9,11 +9,11 @@ from typing import Protocol
 
 from rich.rule import Rule
 
+from studycli.checker.proofreader import Proofreader
 from studycli.deck import Card, CardId
 from studycli.notes.document import MARKDOWN, TEX
 from studycli.notes.formats.escaping import delimited
 from studycli.notes.loaded import LoadedNotes
-from studycli.references.catalogue import References
 from studycli.source import StudyError
 from studycli.store.history import Hold, Rating
 from studycli.study.modes import Mode, modes_to_try
@@ -43,9 +43,9 @@ class _QueueChanged(Exception):
     """The card on the screen is no longer the one to ask, or no longer reads as it did."""
 
 
-def run_quiz(session: Session, notes: Notes, mode: Mode, references: References) -> None:
+def run_quiz(session: Session, notes: Notes, mode: Mode, proofreader: Proofreader) -> None:
     with keyboard() as keys:
-        _Quiz(session, notes, mode, references, keys).run()
+        _Quiz(session, notes, mode, proofreader, keys).run()
 
 
 def _now() -> datetime:
@@ -53,13 +53,13 @@ def _now() -> datetime:
 
 
 class _Quiz:
-    def __init__(self, session: Session, notes: Notes, mode: Mode, references: References, keys: Keyboard) -> None:
+    def __init__(self, session: Session, notes: Notes, mode: Mode, proofreader: Proofreader, keys: Keyboard) -> None:
         self._session, self._notes, self._keys = session, notes, keys
         # A script cannot know which exercise `auto` would set.
         self._mode = Mode.RECALL if mode is Mode.AUTO and not keys.is_terminal else mode
         self._waiting = Waiting(keys)
         # Nor may what it is shown depend on how fast it is.
-        self._files = Files(notes.loaded, references, self._waiting, may_check_aside=keys.is_terminal)
+        self._files = Files(notes.loaded, proofreader, self._waiting, may_check_aside=keys.is_terminal)
         self._rng = Random(session.options.seed)
         # What the last key did, to show above the next card.
         self._news = screen.exam_news(session, _now())

@@ -4,12 +4,12 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
+from studycli.checker.proofreader import Proofreader
 from studycli.deck import Card, CardId
 from studycli.latex.expansion import Macro
 from studycli.latex.macros import macros_in
 from studycli.notes.document import Document
 from studycli.notes.loaded import LoadedNotes
-from studycli.references.catalogue import References
 from studycli.source import Problem
 from studycli.ui.console import warn
 from studycli.ui.waiting import Waiting
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 
 class Files:
-    def __init__(self, loaded: LoadedNotes, references: References, waiting: Waiting, may_check_aside: bool) -> None:
-        self._references, self._waiting, self._may_check_aside = references, waiting, may_check_aside
+    def __init__(self, loaded: LoadedNotes, proofreader: Proofreader, waiting: Waiting, may_check_aside: bool) -> None:
+        self._proofreader, self._waiting, self._may_check_aside = proofreader, waiting, may_check_aside
         self._checks: dict[Document, Proofreading] = {}
         # The cards whose answers were shown before their file's check was done.
         self.unchecked: dict[CardId, Card] = {}
@@ -79,7 +79,7 @@ class Files:
 
         if document not in self._checks:
             with self._waiting.on(f"Checking {document.source.path.name}"):
-                self._checks[document] = Proofreading(document, self._references, self._may_check_aside)
+                self._checks[document] = Proofreading(document, self._proofreader, self._may_check_aside)
         return self._checks[document]
 
     def _refuted_in(self, document: Document) -> dict[CardId, list["Claim"]]:
@@ -92,4 +92,6 @@ class Files:
         refuted = self._refuted(document)
         from studycli.study.exercises import Exercises
 
-        return Exercises(document, refuted, self._check(document).faults.suspect, self._references)
+        return Exercises(
+            document, refuted, self._check(document).faults.suspect, self._proofreader.options_for(document).references
+        )

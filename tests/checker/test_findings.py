@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from checking import findings, refuted, report, verdicts
 
-from studycli.checker import parallel
+from studycli.checker import parallel, proofreader
 from studycli.notes.loaded import LoadedNotes
 from studycli.source import Source
 
@@ -164,8 +164,8 @@ def test_a_useless_waiver_is_reported(note, verdict, warning):
 
 
 def test_verdicts_are_the_same_on_any_number_of_cores(monkeypatch):
-    monkeypatch.setattr(parallel, "PARALLEL_FROM", 0)
+    monkeypatch.setattr(proofreader, "PARALLEL_FROM", 0)
     documents = [LoadedNotes().add(Source(Path(f"{n}.md"), text)) for n, text in enumerate([LECTURE, CARD, "$1+1=3$"])]
-    alone = dict(parallel.check_all(documents, jobs=1))
-    assert dict(parallel.check_all(documents, jobs=2)) == alone
-    assert dict(parallel.check_all(documents[::-1], jobs=1))[2] == alone[0]
+    alone = proofreader.Proofreader().reports(documents, jobs=1)
+    assert proofreader.Proofreader().reports(documents, jobs=2) == alone
+    assert proofreader.Proofreader().reports(documents[::-1], jobs=1) == alone[::-1]

@@ -62,7 +62,7 @@ def test_each_sibling_starts_from_its_own_schedule(read):
     assert [card.schedule for card in cards] == [
         StartingSchedule(date(2031, 1, 5), 4, ease=270),
         None,
-        StartingSchedule(due, 8, None, 8.5, 2.25, 2, datetime(2031, 3, 1, 8, tzinfo=UTC), lapses=1),
+        StartingSchedule(due.date(), 8, None, 8.5, 2.25, 2, datetime(2031, 3, 1, 8, tzinfo=UTC), 1, due),
         None,
     ]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from studycli.cli.loading import read_notes
+from studycli.cli.workspace import Workspace
 from studycli.notes.loaded import load
 from studycli.store import matching
 
@@ -33,7 +34,7 @@ def ids(history_file):
 
     def ids(*paths, record=True):
         def read(to_study):
-            loaded = read_notes([Path(path) for path in paths or ["v"]], None, history_file, to_study)
+            loaded = read_notes(Workspace([Path(path) for path in paths or ["v"]], db=history_file), to_study)
             return [note.id for note in loaded.notes]
 
         looked = read(to_study=False)
@@ -418,7 +419,7 @@ def test_a_deletion_keeps_its_number(history_file, steps):
     notes = set()
     for step in steps:
         Path("a.md").write_text("C: " + re.sub(r"\[\d ", "[", step))
-        (note,) = read_notes([Path("a.md")], None, history_file, to_study=True).notes
+        (note,) = read_notes(Workspace([Path("a.md")], db=history_file), to_study=True).notes
         assert note.cloze.rewrite(lambda deletion, text: f"[{deletion.number} {text}]") == step
         notes.add(note.id)
     assert len(notes) == 1
@@ -428,7 +429,7 @@ def test_a_deletion_keeps_its_number(history_file, steps):
 def test_written_numbers_stay_and_the_others_follow_their_text(history_file, stamp):
     def numbers(text):
         Path("a.md").write_text(f"START\nCloze\n{text} {stamp}\nEND\n")
-        (note,) = read_notes([Path("a.md")], None, history_file, to_study=True).notes
+        (note,) = read_notes(Workspace([Path("a.md")], db=history_file), to_study=True).notes
         return [deletion.number for deletion in note.cloze.deletions]
 
     assert numbers("Paris is in {France}, on the {3:Seine}.") == [1, 3]
@@ -438,9 +439,9 @@ def test_written_numbers_stay_and_the_others_follow_their_text(history_file, sta
 
 def test_a_schedule_in_the_notes_follows_its_deletion(history_file):
     Path("a.md").write_text("#flashcards\n\nParis is in ==France==.\n")
-    read_notes([Path("a.md")], None, history_file, to_study=True)
+    read_notes(Workspace([Path("a.md")], db=history_file), to_study=True)
     Path("a.md").write_text("==Paris== is in ==France==.\n<!--SR:!2031-01-05,4,270!2031-01-09,8,270-->\n")
-    cards = read_notes([Path("a.md")], None, history_file).cards
+    cards = read_notes(Workspace([Path("a.md")], db=history_file)).cards
     assert [(card.front, card.schedule.interval_days) for card in cards] == [
         ("Paris is in [...].", 8),
         ("[...] is in France.", 4),

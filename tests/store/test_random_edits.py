@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 
 from studycli.cli import app
 from studycli.cli.loading import read_notes
+from studycli.cli.workspace import Workspace
 from studycli.store.database import connect
 
 EDITS = 50
@@ -31,7 +32,7 @@ class Machine:
 
     def cards(self, courses):
         """The product's card for each of the model's."""
-        read = iter(read_notes([self.notes], None, self.history, to_study=True).notes)
+        read = iter(read_notes(Workspace([self.notes], db=self.history), to_study=True).notes)
         found = {}
         for written in sorted(courses.notes, key=lambda note: note.file):
             by_question = {card.front: card for card in next(read).cards}

@@ -269,7 +269,7 @@ def test_a_moment_in_the_notes_is_due_on_its_local_study_day(read, monkeypatch, 
 @pytest.mark.parametrize(
     "given",
     [
-        StartingSchedule(datetime.max.replace(tzinfo=UTC), 1, None, 1, 5, 2, datetime.max),
+        StartingSchedule(date.max, 1, None, 1, 5, 2, datetime.max, due_at=datetime.max.replace(tzinfo=UTC)),
         StartingSchedule(date.min, 0, 0),
         StartingSchedule(date.max, 1e300, 1e300),
         StartingSchedule(date(2030, 1, 1), float("nan"), None, -1, 99, 7, datetime.min),

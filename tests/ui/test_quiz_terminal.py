@@ -13,7 +13,7 @@ import pytest
 from quizzing import SQUARE, answers, editor, grades
 from terminal import Terminal
 
-from studycli.checker.parallel import PARALLEL_FROM
+from studycli.checker.proofreader import PARALLEL_FROM
 
 WORDS = "> [!question] Half of one?\n> A half.\n\n> [!question] Twice two?\n> Four.\n"
 

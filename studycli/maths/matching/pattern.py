@@ -33,7 +33,7 @@ _UNCOMPUTED = (*_BINDERS, Op.LIMIT, Op.OPTIMUM, Op.CASES, Op.DOTS, Op.MATRIX, Op
 _MAX_ARRANGEMENTS = 24
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Written:
     """A statement as it is laid out. It has one side, or two and a sign."""
 
@@ -257,13 +257,22 @@ def patterns_of(
     """It under the usual reading, and then under those that differ least, or differ `only` in some ways."""
     seen = set()
     for reading in readings(limit, likely_only=True):
-        own = NamedReading({**(picks or {}), **reading.picks}, {}, names)
-        with suppress(LatexError, TooLarge, RecursionError):
-            pattern = read_pattern(written, own)
-            if pattern.sides not in seen:
-                seen.add(pattern.sides)
-                yield pattern
-        reading.asked |= {each: None for each in own.asked if only is None or each[0] in only}
+        pattern, asked = _read_once(written, tuple({**(picks or {}), **reading.picks}.items()), names)
+        if pattern and pattern.sides not in seen:
+            seen.add(pattern.sides)
+            yield pattern
+        reading.asked |= {each: None for each in asked if only is None or each[0] in only}
+
+
+@lru_cache(maxsize=64)
+def _read_once(
+    written: Written, picks: tuple[tuple[Question, int], ...], names: frozenset[str]
+) -> tuple[Pattern | None, tuple[Question, ...]]:
+    """With the ambiguities that were met. A formula is read for each entry that it is compared with."""
+    own, pattern = NamedReading(dict(picks), {}, names), None
+    with suppress(LatexError, TooLarge, RecursionError):
+        pattern = read_pattern(written, own)
+    return pattern, tuple(own.asked)
 
 
 def with_left_side(expression: Pattern, left: Pattern) -> Pattern:

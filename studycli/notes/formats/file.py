@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from studycli.cache import NO_CACHE, Cache
 from studycli.notes.document import STANDARD_INPUT
 from studycli.notes.folder import Folder
 from studycli.source import Problem, Source, StudyError
@@ -28,6 +29,7 @@ class File:
     path: Path
     folder: Folder
     dialect: str | None = None
+    cache: Cache = NO_CACHE
 
     @property
     def suffix(self) -> str:

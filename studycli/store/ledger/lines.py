@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path, PurePosixPath
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from studycli.deck import NoteId
@@ -82,8 +83,14 @@ def restored(text: str, by_digest: Mapping[str, str]) -> str:
 
 def read_lines(path: Path) -> dict[NoteId, LedgerLine]:
     """A merge may leave two lines for one id, of which the later export counts."""
+    return dict(_lines_in(path, Source.read(path).text))
+
+
+@lru_cache(maxsize=4)
+def _lines_in(path: Path, whole: str) -> dict[NoteId, LedgerLine]:
+    """An export reads a ledger for the ids, and again before it writes."""
     lines = []
-    for number, text in enumerate(Source.read(path).text.split("\n"), 1):
+    for number, text in enumerate(whole.split("\n"), 1):
         if text.strip() and not text.startswith(_SKIPPED):
             try:
                 lines.append(_parsed(json.loads(text)))
@@ -102,7 +109,7 @@ def _parsed(written: dict[str, Any]) -> LedgerLine:
     line = LedgerLine(**values)
     (line.deck + line.question + line.answer + line.section + line.notice + line.refuted_text + line.digest).encode()
     ids_are_sound = _ID.fullmatch(line.id) and _ID.fullmatch(line.synced_id or line.id)
-    is_within = not line.file.startswith("/") and ".." not in PurePosixPath(line.file).parts and "\0" not in line.file
+    is_within = not line.file.startswith("/") and ".." not in line.file.split("/") and "\0" not in line.file
     if not (ids_are_sound and is_within and _CARDS.fullmatch(line.cards) and 0 < line.modified < 1e11):
         raise ValueError
     return line

@@ -44,7 +44,12 @@ class Ledgers:
     @classmethod
     def of(cls, documents: Iterable[Document], paths: Iterable[Path]) -> "Ledgers":
         """A folder that is named may have lost all its notes to another."""
-        return cls([*(place_of(each).parent for each in documents), *map(real, paths)])
+        # The plain files of one folder all lie in the same place.
+        kinds = {
+            (each.folder, each.source.path.parent, each.folder.places.link_target(each.source.path)): each
+            for each in documents
+        }
+        return cls([*(place_of(each).parent for each in kinds.values()), *map(real, paths)])
 
     def folder_for(self, document: Document) -> Path:
         """The folder of the nearest ledger, or else the vault or the folder that was named.

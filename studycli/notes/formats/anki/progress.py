@@ -50,8 +50,9 @@ class Progress:
             memory = float(stored["s"]), float(stored["d"])
         when = _moment(due) if due > _FIRST_TIME else self._first_day + timedelta(days=max(-10_000, min(due, 100_000)))
         last = _moment(answers[-1].time) if answers else None
+        day, moment = (when.date(), when) if isinstance(when, datetime) else (when, None)
         return StartingSchedule(
-            when, interval, ease / 10 or None, *memory, state, last, max(0, min(lapses, 10**6))
+            day, interval, ease / 10 or None, *memory, state, last, max(0, min(lapses, 10**6)), moment
         ), past
 
 
