@@ -5,7 +5,7 @@ else
 BIN := .venv/bin
 endif
 
-.PHONY: quiz check test lint
+.PHONY: quiz check test test-exhaustive lint
 
 quiz: .venv/installed
 	@$(BIN)/studycli quiz decks
@@ -14,7 +14,10 @@ check: .venv/installed
 	$(BIN)/studycli check decks --strict
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n auto -m "not exhaustive"
+
+test-exhaustive: .venv/installed-test
+	$(BIN)/python -m pytest -q -n auto -m exhaustive
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""Flashcards from maths-heavy notes, with the maths proof-read. docs/reference/python.md describes what is exported here."""
+"""Flashcards from maths-heavy notes, with the maths proof-read. See docs/reference/python.md for what is exported."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,9 +1,12 @@
+import gc
 import os
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
 import pytest
+from running import run
 
 from studycli.notes.loaded import LoadedNotes
 from studycli.source import Source
@@ -23,11 +26,24 @@ tags: [exam/june]
 """
 
 
+def pytest_configure():
+    """As for an installed program: its bytecode is kept, and its tiny arrays need no threads."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000, 50, 100)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
-def history_file(tmp_path, tmp_path_factory, monkeypatch):
-    """No test may reach the history or the cache of whoever runs it."""
-    monkeypatch.setenv("STUDYCLI_CACHE", str(tmp_path_factory.mktemp("cache")))
-    path = tmp_path / "data" / "history.db"
+def history_file(tmp_path_factory, monkeypatch):
+    """No test may reach the history or the cache of whoever runs it. Most need neither, so no folder is made."""
+    folder = tmp_path_factory.getbasetemp() / "data" / uuid.uuid4().hex
+    monkeypatch.setenv("STUDYCLI_CACHE", str(folder / "cache"))
+    path = folder / "data" / "history.db"
     monkeypatch.setenv("STUDYCLI_DB", str(path))
     return path
 
@@ -56,16 +72,7 @@ def studycli(tmp_path):
     """Run the real program in the test's own folder."""
 
     def studycli(*arguments, input="", env=(), stdout=subprocess.PIPE):
-        inherited = {name: value for name, value in os.environ.items() if name != "FORCE_COLOR"}
-        return subprocess.run(
-            [sys.executable, "-m", "studycli", *map(str, arguments)],
-            input=input,
-            stdout=stdout,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            cwd=tmp_path,
-            env=inherited | {"COLUMNS": "80"} | dict(env),
-        )
+        return run(list(map(str, arguments)), input, tmp_path, dict(env), stdout)
 
     return studycli
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from studycli.checker.proofreader import Proofreader
 from studycli.cli.checking import refuted_notes
-from studycli.references.catalogue import LIBRARY_ALONE
 from studycli.source import StudyError
 
 GUIDS = ["studycli-7a4ee00767ac970d", "studycli-dc665dafa596ae7f"]
@@ -156,7 +156,7 @@ def test_a_refuted_card_is_tagged_until_it_is_mended(export, collection, page):
 
 def test_a_note_is_refuted_as_a_whole(read):
     loaded = read("#flashcards\n\nSeven eights:::$7 \\times 8 = 54$\n\nOne:::1\n")
-    assert [*refuted_notes(loaded.documents, LIBRARY_ALONE)] * 2 == [card.note for card in loaded.cards[:2]]
+    assert [*refuted_notes(loaded.documents, Proofreader())] * 2 == [card.note for card in loaded.cards[:2]]
 
 
 def test_a_failed_export_keeps_the_previous_file_and_its_warnings(export, page, monkeypatch):

@@ -47,7 +47,7 @@ def test_options_win_over_it_and_it_over_the_defaults(studycli, write, tmp_path)
     assert "0/2 done" in studycli("quiz", "cards.md", "--new-per-day", 2).stdout
     workspace = Workspace([tmp_path / "cards.md"])
     assert [workspace.setting(key, None) for key in ("retention", "reviews-per-day")] == [0.8, 200]
-    assert (workspace.exam_day(None), workspace.exam_day("2999-01-01")) == (day, date(2999, 1, 1))
+    assert (workspace.exam_day(None), workspace.exam_day(str(day + timedelta(1)))) == (day, day + timedelta(1))
 
 
 def test_an_exam_that_is_over_is_no_error(write, tmp_path, capsys):

@@ -14,7 +14,16 @@ def cap_memory():
     resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
 
 
-@pytest.mark.parametrize("command", ["check", "export -o out.apkg", "quiz --mode auto", "quiz --mode type", "draft"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check",
+        *(
+            pytest.param(each, marks=pytest.mark.exhaustive)
+            for each in ("export -o out.apkg", "quiz --mode auto", "quiz --mode type", "draft")
+        ),
+    ],
+)
 def test_commands_go_on_within_4_gb(tmp_path, command):
     cards = (f"Q: What of the {name}?\nA: ${latex} = 1 + 1$\n" for name, (latex, _) in PLAINLY_TOO_LARGE.items())
     (tmp_path / "notes.md").write_text("\n".join(cards), "utf-8")

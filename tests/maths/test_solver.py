@@ -76,7 +76,7 @@ def transport(random, decades, is_exact, shortage=0):
 
 
 @pytest.mark.parametrize(("amount", "cost"), [(1, 1), (1e6, 1), (1.1e12, 1e-7), (1e-9, 1e9), (1e-14, 1e-14)])
-@pytest.mark.parametrize("decades", [0, 7])
+@pytest.mark.parametrize("decades", [pytest.param(0, marks=pytest.mark.exhaustive), 7])
 def test_transport_problems_agree_with_highs(amount, cost, decades):
     random = np.random.default_rng(decades)
     for number in range(30):

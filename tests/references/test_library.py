@@ -23,7 +23,9 @@ from studycli.references.search import Search
 
 SECOND_WRITING = Path(__file__).parent / "second_writing"
 SUBJECTS = sorted(file.stem for file in FOLDER.glob("*.md"))
-each_subject = pytest.mark.parametrize("subject", SUBJECTS)
+each_subject = pytest.mark.parametrize(
+    "subject", [pytest.param(each, marks=[] if each == "computing" else pytest.mark.exhaustive) for each in SUBJECTS]
+)
 
 # Letters that few results use.
 OTHER_LETTERS = "ξζχυκιΞΥΨΘΛΠ"
@@ -68,6 +70,7 @@ def agrees_with(article, claims):
     return [each for each in claims if each.code == "agrees" and each.reference.name == article.title]
 
 
+@pytest.mark.exhaustive
 def test_the_index_is_up_to_date():
     assert json.loads(index.FILE.read_text("utf-8")) == index.build(), "run `python -m studycli.references.index`"
 

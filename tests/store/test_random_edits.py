@@ -117,7 +117,7 @@ class Trial:
         return one[1] == other[1] and (one[0] in self.doubles[other[0]] or other[0] in self.doubles[one[0]])
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [SEEDS[0], *(pytest.param(each, marks=pytest.mark.exhaustive) for each in SEEDS[1:])])
 def test_no_history_goes_to_another_card_and_only_a_free_rewording_loses_one(tmp_path, seed):
     with closing(Collection(str(tmp_path / "collection.anki2"))) as anki:
         trial = Trial(tmp_path, seed, anki)

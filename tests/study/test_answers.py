@@ -60,6 +60,7 @@ def differ(first, second):
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.exhaustive
 def test_no_slip_that_changes_the_value_is_accepted(seed):
     rng, wrong = Random(seed), []
     while len(wrong) < 4:

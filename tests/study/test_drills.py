@@ -45,9 +45,13 @@ FORMULAS = st.recursive(
 )
 
 
-@settings(max_examples=120, derandomize=True, deadline=None)
-@given(FORMULAS, st.integers(0, 99))
-def test_the_key_follows_from_the_card_s_own_formula(formula, seed):
+@pytest.mark.parametrize("examples", [25, pytest.param(150, marks=pytest.mark.exhaustive)])
+def test_the_key_follows_from_the_card_s_own_formula(examples):
+    tried = settings(max_examples=examples, derandomize=True, deadline=None)
+    tried(given(FORMULAS, st.integers(0, 99))(assert_key_follows))()
+
+
+def assert_key_follows(formula, seed):
     latex, value = formula
     if not (found := drill("The yield of a wug", f"$y = {latex} + u \\cdot w$", seed)):
         return

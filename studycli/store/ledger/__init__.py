@@ -1,1 +1,1 @@
-"""`studycli.lock`, which carries the ids and change times of exported notes to other machines. See docs/reference/identity.md."""
+"""`studycli.lock`, which carries exported notes' ids to other machines. See docs/reference/identity.md."""
