@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from studycli.latex.readings import Question
 from studycli.maths.context import Rank
-from studycli.maths.matching.abstraction import LOG_TO_BASE, LOWER_DERIVATIVES, ONE_CASE, SQUARE_AS_NAME
+from studycli.maths.matching.abstraction import LOG_TO_BASE, ONE_CASE
+from studycli.maths.matching.decorated import LOWER_DERIVATIVES, SQUARE_AS_NAME
 from studycli.maths.matching.pattern import UPDATE, Pattern, Written, patterns_of
 from studycli.maths.matching.quantities import Quantity
 from studycli.prose.keywords import content_words, stem, stems_of

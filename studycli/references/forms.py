@@ -9,9 +9,8 @@ from studycli.latex.grouping import group
 from studycli.latex.layout import lay_out
 from studycli.latex.notation import DEFINING
 from studycli.latex.tree import Op
-from studycli.maths.matching.abstraction import CALL
 from studycli.maths.matching.pattern import Written, patterns_of
-from studycli.maths.matching.quantities import Quantity
+from studycli.maths.matching.quantities import CALL, Quantity
 from studycli.maths.subjects.transforms import transform_between
 
 _EQUALS = "=≈≃≡←" + DEFINING

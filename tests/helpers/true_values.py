@@ -13,8 +13,7 @@ import numpy as np
 from scipy.integrate import quad
 
 from studycli.latex.tree import Op
-from studycli.maths.matching.abstraction import CALL, CONSTANT_KEYS, MEASURED, RUNNING
-from studycli.maths.matching.quantities import FAMILY
+from studycli.maths.matching.quantities import CALL, CONSTANT_KEYS, FAMILY, MEASURED, RUNNING
 
 # `±` gives both values, the lower sign first.
 CONSTANTS = dict(zip(CONSTANT_KEYS, (math.pi, math.e, np.array([-1, 1])), strict=True))

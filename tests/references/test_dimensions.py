@@ -11,8 +11,8 @@ import pytest
 from comparing import confirmations
 
 from studycli.latex.tree import EMPTY, PRODUCTS, Op, whole_number
-from studycli.maths.matching.abstraction import CALL, MEASURED, RUNNING
 from studycli.maths.matching.pattern import AT_MOST, EQUATION
+from studycli.maths.matching.quantities import CALL, MEASURED, RUNNING
 from studycli.references.casting import Casting
 from studycli.references.index import library_index
 from studycli.references.library import LibraryEntry, articles

@@ -12,8 +12,8 @@ from comparing import compared, confirmations
 from studycli.latex.lenient import UNBRACKETED, printed_leniently
 from studycli.latex.printer import sign
 from studycli.latex.tree import Node, Op
-from studycli.maths.matching.abstraction import CALL
 from studycli.maths.matching.agreement import Fit, best_match
+from studycli.maths.matching.quantities import CALL
 from studycli.notes.loaded import load
 from studycli.references import index
 from studycli.references.glossary import keywords

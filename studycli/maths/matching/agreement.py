@@ -14,11 +14,10 @@ import numpy as np
 from studycli.latex.tree import Node, Op
 from studycli.maths.context import Rank
 from studycli.maths.errors import BREAKDOWNS
-from studycli.maths.matching.abstraction import CALL
 from studycli.maths.matching.arrays import ARRAY_OPS, ArrayValues, drawn, hinted_ranks
 from studycli.maths.matching.parts import Fault, Parts
 from studycli.maths.matching.pattern import EQUATION, EXPRESSION, PROBLEM, Pattern
-from studycli.maths.matching.quantities import Quantity
+from studycli.maths.matching.quantities import CALL, Quantity
 from studycli.maths.matching.renaming import Arrangement, renamings
 
 # How many renamings of a symmetric formula are weighed.

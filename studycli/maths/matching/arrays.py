@@ -10,8 +10,7 @@ from numpy import ndarray
 
 from studycli.latex.tree import Node, Op, whole_number
 from studycli.maths.context import Rank
-from studycli.maths.matching.abstraction import CALL
-from studycli.maths.matching.quantities import Quantity
+from studycli.maths.matching.quantities import CALL, Quantity
 from studycli.maths.matching.values import ScalarValues
 from studycli.maths.numbers.arithmetic import Value
 from studycli.maths.worlds.points import uniforms

@@ -8,10 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from studycli.latex.tree import BINDERS, NOWHERE, Node, Op, number
-from studycli.maths.matching.abstraction import CALL
 from studycli.maths.matching.agreement import Fit, Match, Pair, Roles, best_match, comparable
 from studycli.maths.matching.pattern import AT_MOST, EQUATION, Pattern, uncomputed_in
-from studycli.maths.matching.quantities import Quantity
+from studycli.maths.matching.quantities import CALL, Quantity
 from studycli.maths.matching.renaming import Arrangement
 from studycli.maths.slips.generate import replaced, slips
 from studycli.source import Span

@@ -14,8 +14,8 @@ from studycli.latex.readings import Ambiguity, Question, Reading, ambiguity, rea
 from studycli.latex.superscripts import interpreter
 from studycli.latex.tokens import LatexError
 from studycli.latex.tree import BIG, BINDERS, EMPTY, PRODUCTS, Node, Op, make, number, substitute
-from studycli.maths.matching.abstraction import CALL, MEASURED, RUNNING, Abstraction
-from studycli.maths.matching.quantities import Quantity
+from studycli.maths.matching.abstraction import Abstraction
+from studycli.maths.matching.quantities import CALL, MEASURED, RUNNING, Quantity
 from studycli.maths.matching.rearranging import solved_forms
 from studycli.maths.matching.renaming import Arrangement
 from studycli.maths.matching.values import is_computed
@@ -236,7 +236,7 @@ def read_pattern(written: Written, reading: Reading) -> Pattern:
         tuple(sides[::-1] if is_turned else sides),
         abstraction.quantities,
         tuple(parsed),
-        abstraction.written,
+        abstraction.letters.written,
         "".join(sorted(strictness.translate(str.maketrans(">≥", "<≤")))),
         tuple(reading.notes),
         is_turned,

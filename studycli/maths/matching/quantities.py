@@ -5,11 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from studycli.latex.lenient import PLUS_OR_MINUS
 from studycli.latex.notation import NAMED_OPERATORS
 from studycli.latex.symbols import unstyled
 from studycli.latex.tree import Node, Op
 from studycli.maths.names import ARROW
 
+# In a tree over quantities, these start the text of a call and that of a running index.
+CALL, RUNNING = "call", "#"
+# An integral with its differential, which is a quantity so that ∫F dt is not ∫F dx.
+MEASURED = "measured"
+CONSTANT_KEYS = ("π!", "e!", PLUS_OR_MINUS)
 _INDEX = re.compile(r"([a-zℓL]?)([+-]\d|\d)?")
 FAMILY = "_•"
 _SAME_LETTERS = str.maketrans("ϑℓϖς", "θlπσ")

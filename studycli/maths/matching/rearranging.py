@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from studycli.latex.notation import INVERSES
 from studycli.latex.tree import PRODUCTS, Node, Op, number
-from studycli.maths.matching.abstraction import CONSTANT_KEYS
+from studycli.maths.matching.quantities import CONSTANT_KEYS
 from studycli.maths.matching.values import is_length
 
 _INVERSES = {"exp": "ln", "ln": "exp"} | INVERSES | {inverse: name for name, inverse in INVERSES.items()}

@@ -11,7 +11,7 @@ from itertools import count
 
 from studycli.latex.tree import Node, Op
 from studycli.maths.errors import BREAKDOWNS
-from studycli.maths.matching.abstraction import CONSTANT_KEYS, RUNNING
+from studycli.maths.matching.quantities import CONSTANT_KEYS, RUNNING
 from studycli.maths.matching.values import ScalarValues
 
 # How many partial renamings one search may try.

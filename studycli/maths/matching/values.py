@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from studycli.latex.tree import Node, Op
-from studycli.maths.matching.abstraction import CALL, CONSTANT_KEYS, MEASURED, RUNNING
+from studycli.maths.matching.quantities import CALL, CONSTANT_KEYS, MEASURED, RUNNING
 from studycli.maths.numbers.arithmetic import Value
 
 _NODES = ((0.4327, 0.8311), (0.7129, 0.9467))

@@ -11,10 +11,9 @@ from studycli.latex.lenient import PLUS_OR_MINUS, printed_leniently
 from studycli.latex.tree import BIG, EMPTY, Node, Op, number
 from studycli.maths.context import Declaration, Rank
 from studycli.maths.conventions import CONSTANT_NAMES
-from studycli.maths.matching.abstraction import CALL, RUNNING
 from studycli.maths.matching.arrays import hinted_ranks
 from studycli.maths.matching.pattern import AT_MOST, EQUATION, EXPRESSION, PROBLEM, Pattern, patterns_of
-from studycli.maths.matching.quantities import Quantity
+from studycli.maths.matching.quantities import CALL, RUNNING, Quantity
 from studycli.maths.matching.values import is_computed
 from studycli.prose.card import ParsedCard
 from studycli.prose.facts import read_facts
