@@ -26,6 +26,7 @@ from studycli.maths.subjects.probability_notation import (
     random_letters,
     without_bar,
 )
+from studycli.maths.subjects.probability_rules import RULES
 from studycli.maths.terms import Symbol, TermOp
 
 _ANY: frozenset[str] = frozenset()
@@ -222,7 +223,7 @@ class Probability(Subject):
         return [ref.key for ref in refs if ref.name.islower() and ref.name in "xykjnmstuv"]
 
     def _lowering(self, reading: Reading) -> Lowering:
-        return Lowering(self.variables, self._trees, self.premises, reading)
+        return Lowering(self.variables, self._trees, self.premises, reading, RULES)
 
     def lowered(self, node: Node, reading: Reading) -> Node:
         return self._lowering(reading).value(node)
