@@ -26,7 +26,7 @@ def look_over(prose: Prose, statements: Sequence[Statement], claims: list[Claim]
             is_open = not any(claims[place].verdict in _DECIDED for place in places)
             found = [
                 *(dimensions.findings(prose, statement) if is_open else ()),
-                *stray_letters.findings(prose, statement),
+                *stray_letters.findings(statement),
             ]
             for side, finding in found[:1]:
                 place = next((each for each in places if claims[each].offsets.end >= side.span.end), None)

@@ -12,13 +12,12 @@ from studycli.maths.names import letters_in
 from studycli.maths.subjects.connectives import signs_of
 from studycli.maths.subjects.probability_notation import applications
 from studycli.prose.sentences import Side, Statement
-from studycli.prose.text import Prose
 
 _INDICES, _VARIABLES = frozenset("ijklmnt"), frozenset("xthz")
 _NAMES = {Op.SUM: "sum", Op.BIG_PRODUCT: "product", Op.LIMIT: "limit"}
 
 
-def findings(prose: Prose, statement: Statement) -> Iterator[tuple[Side, Finding]]:
+def findings(statement: Statement) -> Iterator[tuple[Side, Finding]]:
     trees = statement.trees
     for place, tree in enumerate(trees):
         others = [each for each in trees if each and each is not tree]

@@ -290,7 +290,7 @@ class Parser:
         written = spelling(script)
         if written in ("∘", "°") or (written == "o" and node.op is Op.NUMBER):
             return make(Op.UNIT, node, text="°", span=atom.span)
-        if self._transposes(node, script, written.removeprefix("-")):
+        if self._transposes(node, written.removeprefix("-")):
             node = make(Op.TRANSPOSE, node, text="T" * (written[-1] == "T" and not script[-1].style), span=atom.span)
             one = make(Op.NEGATE, Node(Op.NUMBER, text="1"))
             return make(Op.POWER, node, one) if written.startswith("-") else node
@@ -300,7 +300,7 @@ class Parser:
             return make(Op.PRIME, node, text=written, span=atom.span)
         return make(Op.POWER, node, self.inner(script), span=atom.span)
 
-    def _transposes(self, base: Node, script: Row, written: str) -> bool:
+    def _transposes(self, base: Node, written: str) -> bool:
         if base.op is Op.NUMBER or base == Node(Op.SYMBOL, text="e"):
             return written == "⊤"
         if written == "t":

@@ -130,13 +130,6 @@ class _Quiz:
                     self._session, self._began = self._session.round_of_misses(_now()), _now()
                     return True
         return False
-        screen.hints(("Enter", "to finish"), ("u", "undo"))
-        with suppress(KeyboardInterrupt, EOFError):
-            while (key := self._keys.key().lower()) not in (ENTER, SPACE, "q"):
-                if key == "u":
-                    self._undo()
-                    return True
-        return False
 
     def _new_page(self, turn: bool = True) -> None:
         can_turn = self._keys.is_terminal and out.is_terminal and not out.is_dumb_terminal

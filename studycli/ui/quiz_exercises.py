@@ -14,8 +14,9 @@ from studycli.ui.keys import ENTER, Keyboard
 from studycli.ui.sides import CardSide
 
 if TYPE_CHECKING:
-    from studycli.study.drills import Drill
-    from studycli.study.exercises import Choice, Exercises, Typed
+    from studycli.study.drills.problem import Drill
+    from studycli.study.exercises import Exercises, Typed
+    from studycli.study.exercises.choice import Choice
 
 # An answer with more characters than this beside its key has more to know than the exercise tests.
 _MUCH_MORE = 120

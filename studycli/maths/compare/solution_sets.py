@@ -31,9 +31,6 @@ _COMPLEX, _SIZED = "zζω", "suvwλ"
 _ROUNDING = 1e-35
 
 
-__all__ = ["Joined", "Line", "by_solutions"]
-
-
 def by_solutions(comparer: Comparer, expected: Joined, given: Joined) -> Comparison | None:
     """None unless it can be settled."""
     chains = (*expected.chains, *given.chains)

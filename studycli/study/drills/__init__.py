@@ -9,8 +9,6 @@ from studycli.study.drills.formulas import formulas_of
 from studycli.study.drills.problem import Drill, problem_for
 from studycli.study.drills.tasks import with_other_coefficients
 
-__all__ = ["Drill", "make_drill"]
-
 
 def make_drill(card: Card, macros: dict[str, Macro], references: References, rng: Random) -> Drill | None:
     if task := with_other_coefficients(card, macros, rng):

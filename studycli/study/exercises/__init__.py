@@ -33,9 +33,8 @@ from studycli.study.grading.marking import Grader
 from studycli.study.grading.setting import CardSetting
 
 if TYPE_CHECKING:
-    from studycli.study.drills import Drill
+    from studycli.study.drills.problem import Drill
 
-__all__ = ["Choice", "Exercises", "Typed"]
 
 # In characters. A longer card would fill several screens, and take seconds to make an exercise of.
 MAX_CARD_LENGTH = 4000
