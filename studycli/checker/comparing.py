@@ -27,7 +27,6 @@ from studycli.source import Span
 
 # Whether a formula of the notes that are compared with is free of faults.
 IsSound = Callable[[Prose, Statement], bool]
-_DECIDED = (Verdict.VERIFIED, Verdict.REFUTED)
 _NO_RESULTS = frozenset(("assignment", "bound", "list", "same-sides", "restated", "premise-repeated"))
 # What the checker has found by testing these is more than a reference could say.
 _TESTED = frozenset(
@@ -96,7 +95,7 @@ class Comparing:
         passage = query.passage
         for side, finding in worked_findings(query, found, self.search.named(passage)):
             places = self._places(passage.statement, side)
-            if not any(self.claims[place].verdict in _DECIDED for place in places):
+            if not any(self.claims[place].is_decided for place in places):
                 self._put(Query(passage, query.piece._replace(first=max(0, side - 1), last=side)), finding)
                 self.as_asked.add(passage.statement)
 
@@ -105,7 +104,7 @@ class Comparing:
         closed = _TESTED if statement.card else _TESTED | _NO_RESULTS
         # A law on a card is compared too, to learn whether it is the one that is asked for.
         own = (each for each in claims if not (statement.card and each.code == "law"))
-        return not any(each.verdict in _DECIDED or each.code in closed for each in own)
+        return not any(each.is_decided or each.code in closed for each in own)
 
     def _is_proved(self, statement: Statement, side: int) -> bool:
         verdicts = (self.claims[place].verdict for place in self._places(statement, side))
@@ -133,7 +132,7 @@ class Comparing:
         """Revise the claims on what was compared, or make one if it is a lone expression."""
         statement, (written, first, last) = query.passage.statement, query.piece
         places = self._places(statement, last)
-        for place in (each for each in places if self.claims[each].verdict not in _DECIDED):
+        for place in (each for each in places if not self.claims[each].is_decided):
             revised: dict[str, Any] = vars(finding) | {"span": finding.span or self.claims[place].span}
             if first < last - 1:
                 ends = (self.prose.quote(Side(statement, each).span) for each in (first, last))

@@ -63,6 +63,10 @@ class Finding:
     reference: Reference | None = None
 
     @property
+    def is_decided(self) -> bool:
+        return self.verdict in (Verdict.VERIFIED, Verdict.REFUTED)
+
+    @property
     def is_refuted(self) -> bool:
         return self.verdict is Verdict.REFUTED
 

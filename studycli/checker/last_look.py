@@ -12,8 +12,6 @@ from studycli.maths.errors import BREAKDOWNS
 from studycli.prose.sentences import Statement
 from studycli.prose.text import Prose
 
-_DECIDED = (Verdict.VERIFIED, Verdict.REFUTED)
-
 
 def look_over(prose: Prose, statements: Sequence[Statement], claims: list[Claim]) -> set[Statement]:
     """Revise or add to some claims. Gives the statements that are verified by it."""
@@ -23,7 +21,7 @@ def look_over(prose: Prose, statements: Sequence[Statement], claims: list[Claim]
         if len(statement.chain.sides[0]) == 1 and not statement.signs and not statement.card:
             continue
         with suppress(*BREAKDOWNS):
-            is_open = not any(claims[place].verdict in _DECIDED for place in places)
+            is_open = not any(claims[place].is_decided for place in places)
             found = [
                 *(dimensions.findings(prose, statement) if is_open else ()),
                 *stray_letters.findings(statement),
@@ -32,7 +30,7 @@ def look_over(prose: Prose, statements: Sequence[Statement], claims: list[Claim]
                 place = next((each for each in places if claims[each].offsets.end >= side.span.end), None)
                 if place is None:
                     claims.append(claim_at(prose, side.span, finding))
-                elif claims[place].verdict not in _DECIDED and (finding.is_refuted or not claims[place].suspect):
+                elif not claims[place].is_decided and (finding.is_refuted or not claims[place].suspect):
                     revised: dict[str, Any] = vars(finding) | {"span": prose.document.source.locate(side.span)}
                     claims[place] = replace(claims[place], **revised)
                 verified |= {statement} if finding.verdict is Verdict.VERIFIED else set()

@@ -10,12 +10,12 @@ from studycli.checker.claims import claim_at
 from studycli.checker.findings import ClaimIndex, ClaimKind, FileReport, Finding, Verdict
 from studycli.checker.rules.table import RULE
 from studycli.checker.strict import has_maths
+from studycli.notes.quotes import BLANK_LINE
 from studycli.notes.regions import Region, RegionKind
 from studycli.prose.text import Prose
 from studycli.source import Span
 
 _WAIVER = re.compile(r"\s*waive\b\s*:?(?P<reason>.*)", re.IGNORECASE | re.DOTALL)
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
 def apply_waivers(prose: Prose, report: FileReport, ignored: Collection[str] = ()) -> None:
@@ -41,7 +41,7 @@ def _apply_comments(prose: Prose, report: FileReport) -> None:
     waivers = [(region, found) for region in comments if (found := _WAIVER.match(region.inner.of(scan.text)))]
     if not waivers:
         return
-    index, paragraphs = ClaimIndex(report.claims), [0, *(blank.end() for blank in _BLANK_LINE.finditer(scan.masked))]
+    index, paragraphs = ClaimIndex(report.claims), [0, *(blank.end() for blank in BLANK_LINE.finditer(scan.masked))]
     for region, waiver in waivers:
         reason, covered = " ".join(waiver["reason"].split()), _covered(region, prose, paragraphs)
         verdicts = {place: report.claims[place].verdict for place in index.within(covered)}
@@ -76,5 +76,5 @@ def _covered(comment: Region, prose: Prose, paragraphs: list[int]) -> Span:
     anchor = comment.span.start if has_text_before or not following else following.start()
     if card := prose.card_at(anchor):
         return card.span
-    end = _BLANK_LINE.search(masked, anchor)
+    end = BLANK_LINE.search(masked, anchor)
     return Span(start, end.start() if end else len(masked))

@@ -16,7 +16,7 @@ from studycli.source import Span
 MAX_CARD_LENGTH = 50_000
 TOO_LONG = f"this card is over the limit of {MAX_CARD_LENGTH:,} characters"
 
-_PASTED_IMAGE = re.compile(r";base64,[\w+/=]+")
+PASTED_IMAGE = re.compile(r";base64,[\w+/=]+")
 _STAMP_NAMES = {"anki": "Anki id", "schedule": "review schedule", "pin": "id"}
 
 
@@ -30,7 +30,7 @@ def assemble(page: Page, found: Found) -> list[Note]:
 
 def _fits(page: Page, entry: WrittenCard) -> bool:
     text = entry.span.of(page.text)
-    if len(text) <= MAX_CARD_LENGTH or len(_PASTED_IMAGE.sub("", text)) <= MAX_CARD_LENGTH:
+    if len(text) <= MAX_CARD_LENGTH or len(PASTED_IMAGE.sub("", text)) <= MAX_CARD_LENGTH:
         return True
     page.warn(entry.span.start, f"{TOO_LONG}, so it is left out")
     return False

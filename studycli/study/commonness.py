@@ -82,10 +82,6 @@ def _is_exponent(slip: Slip, tree: Node) -> bool:
     return bool(parent and (parent.text == "exp" or (parent.op is Op.POWER and parent.args[1] is slip.old)))
 
 
-def _lost(slip: Slip) -> list[Node]:
-    return [each for each in slip.old.args if each not in (slip.new, *slip.new.args)]
-
-
 def _leads_with_minus(node: Node) -> bool:
     return (node.args[0] if node.op is Op.ADD else node).op is Op.NEGATE
 
@@ -125,7 +121,7 @@ def is_malformed(slip: Slip, tree: Node) -> bool:
         if pair[0].text in _PREFIXES or looks_applied(pair[0], unwrap(pair[1])[0])
         for each in pair
     }
-    changed = _lost(slip) if slip.kind == "factor" else old.args if slip.kind == "order" else [old]
+    changed = slip.lost if slip.kind == "factor" else old.args if slip.kind == "order" else [old]
     if slip.kind in ("factor", "symbol", "exponent", "order") and not bound.isdisjoint(changed):
         return True
     if slip.kind == "symbol" and any(one.text in _PREFIXES and new == name for one, name in _neighbours(tree.walk())):
@@ -168,7 +164,7 @@ def _factor(slip: Slip, tree: Node) -> Likelihood:
         small, large = sorted(each.size for each in old.args)
         return _if(large <= 3 * small and not any(map(whole_number, old.args)), CLASSIC if large <= 5 else LIKELY)
     if new.size < old.size:
-        lost = _lost(slip)
+        lost = slip.lost
         if all(not each.has(Op.SYMBOL) for each in lost):
             return _if(not is_in_argument, CLASSIC)
         stems = [unwrap(each)[0] for each in name_nodes(tree)]
@@ -208,10 +204,7 @@ def _symbol(slip: Slip, tree: Node) -> Likelihood:
 
 
 def _term(slip: Slip, tree: Node) -> Likelihood:
-    (lost, *_), terms = (
-        [*(each for each in slip.old.args if each not in (slip.new, *slip.new.args)), slip.old],
-        slip.old.args,
-    )
+    lost, terms = next(iter(slip.lost), slip.old), slip.old.args
     if lost == number(-1) and slip.new.has(Op.SYMBOL):
         return CLASSIC
     is_correction = lost is terms[-1] if not _has_numbers(tree) else lost not in (terms[0], terms[-1])

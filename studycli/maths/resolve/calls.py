@@ -22,6 +22,7 @@ from studycli.maths.terms import Symbol, SymbolKind, Term, TermOp, integer, matr
 AS_FACTOR = ambiguity("`{}` read as a factor", likely=False)
 AS_FUNCTION = ambiguity("`{}` read as a function", likely=False)
 OPEN_FUNCTION = ambiguity("`{}` read as any function")
+UNCLEAR_VARIABLE = "cannot tell which variable this derivative is taken by"
 LOG_BASE = ambiguity("`log` taken to base 2", "`log` taken to base 10")
 NATURAL_LOG = ambiguity("`log` taken to base e", likely=False)
 DEGREES = ambiguity("angles read in degrees", likely=False)
@@ -162,7 +163,7 @@ def _call(resolver: Resolver, head: Node, brackets: Node, bindings: Bindings) ->
         resolver.guesses.append("a power on a function may mean applying it again")
         return Term(Op.POWER, (value, resolver.resolve(power, bindings)))
     if len(arguments) > 1 and head.op is not Op.DERIVATIVE:
-        raise Undecided("cannot tell which variable this derivative is taken by")
+        raise Undecided(UNCLEAR_VARIABLE)
     bound, inner = bindings.bind(ARGUMENT)
     at, given = arguments[0], [bound]
     if len(arguments) > 1:

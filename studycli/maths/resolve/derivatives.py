@@ -4,7 +4,7 @@ from studycli.latex.tree import EMPTY, Node, Op, has_free, number
 from studycli.maths.calls import as_call
 from studycli.maths.errors import Undecided
 from studycli.maths.names import Ref, plain, ref_of, refs_in, shown
-from studycli.maths.resolve.calls import ARGUMENT, open_call
+from studycli.maths.resolve.calls import ARGUMENT, UNCLEAR_VARIABLE, open_call
 from studycli.maths.resolve.given_names import outside_problems, starred
 from studycli.maths.resolve.resolver import Bindings, Resolver
 from studycli.maths.terms import NOTHING, ONE, Symbol, Term, TermOp, integer, same_operator
@@ -26,7 +26,7 @@ def implicit_function(resolver: Resolver, ref: Ref, order: int, bindings: Bindin
     indices = [resolver.resolve(index, bindings) for index in ref.indices]
     variables = [bindings.names.get(each.symbol, each) if each.symbol else each for each in variables]
     if order and variables[0].op is not TermOp.VARIABLE:
-        raise Undecided("cannot tell which variable this derivative is taken by")
+        raise Undecided(UNCLEAR_VARIABLE)
     value = resolver.expand(found, indices, bindings) if found else open_call(ref, (*indices, *variables))
     return Term(Op.DERIVATIVE, (variables[0], integer(order), value), "d") if order else value
 
@@ -47,7 +47,7 @@ def derivative(resolver: Resolver, node: Node, bindings: Bindings) -> Term:
         written = found.parameters[0] if found and found.parameters and len(found.parameters) == 1 else EMPTY
         resolver.usage.values.discard(ref.name)
     if not (by := ref_of(written, bindings.names)):
-        raise Undecided("cannot tell which variable this derivative is taken by")
+        raise Undecided(UNCLEAR_VARIABLE)
     if resolver.given and (place := _parameter(resolver, body, by, bindings)) is not None:
         return _by_argument(resolver, node, place, bindings)
     at = resolver.resolve(written, bindings)

@@ -36,6 +36,11 @@ class Slip:
     wording: str = ""
     place: Span = NOWHERE
 
+    @property
+    def lost(self) -> list[Node]:
+        """The terms or factors of the old part that the new one lacks."""
+        return [each for each in self.old.args if each not in (self.new, *self.new.args)]
+
     def describe(self) -> str:
         new = folded(self.new) if self.kind == "factor" else self.new
         change = self.wording or f"`{to_latex(new)}` in place of `{to_latex(self.old)}`"

@@ -235,7 +235,7 @@ class _Reader:
         letter = self._letter(self._roles.get(head))
         rank = (letter and letter.rank) or self._ranks.get(head.key)
         rank = Rank.VECTOR if rank and any(each.op is Op.CROSS for each in self._pattern.nodes) else rank
-        if rank and any(each.text in ("sin", "cos") for each in self._pattern.nodes):
+        if rank and self._has_angle:
             raise Unworkable
         if running and (rank or running != {f"{RUNNING}0"}):
             raise Unworkable
@@ -245,10 +245,15 @@ class _Reader:
         self.inputs.setdefault(symbol := self._symbol(node), own)
         return symbol
 
+    @property
+    def _has_angle(self) -> bool:
+        return any(each.text in ("sin", "cos") for each in self._pattern.nodes)
+
     def _is_only_a_length(self, node: Node) -> bool:
         """Beside an angle, the entries of two vectors would have to agree with it."""
-        has_angle = any(each.text in ("sin", "cos") for each in self._pattern.nodes)
-        return has_angle and node.op in (Op.BARS, Op.NORM) and node.args[0].op is Op.SYMBOL and node in self._origins
+        return (
+            self._has_angle and node.op in (Op.BARS, Op.NORM) and node.args[0].op is Op.SYMBOL and node in self._origins
+        )
 
     def _sum(self, node: Node) -> Node:
         """Over data, whose count is its upper limit."""

@@ -223,7 +223,7 @@ class _Problem:
         return printed(self._lettered(tree).bare)
 
     def _worded(self, slip: Slip) -> str:
-        lost = [each for each in slip.old.args if each not in (slip.new, *slip.new.args)]
+        lost = slip.lost
         if slip.kind == "factor" and slip.old.op in PRODUCTS and len(lost) == 1:
             return f"That is what you get without the ${self._latex(lost[0])}$."
         said = described(slip)

@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from itertools import dropwhile
 
 from studycli.deck import Sides
-from studycli.notes.assembly import MAX_CARD_LENGTH
+from studycli.notes.assembly import MAX_CARD_LENGTH, PASTED_IMAGE
 from studycli.notes.formats.anki.html import ANSWER_END, RESERVED, RULE, to_markdown
 from studycli.notes.formats.anki.model import NoteType, StoredNote, Template
 from studycli.notes.formats.anki.templates import TooLong, is_empty, shown
 
 # Much of a card's HTML is never shown.
 _MAX_HTML = 10 * MAX_CARD_LENGTH
-_PASTED = re.compile(r";base64,[\w+/=]+")
 _SHARED_DELETION = re.compile(r"\{\{c(\d+(?:,\d+)+)::((?:(?!\{\{c|\}\}).)*)\}\}")
 _PLAIN_DELETION = re.compile(r"\{\{c\d+::((?:(?!\{\{c|\}\}|::).)*)(?:::[^{}]*)?\}\}")
 DELETION = re.compile(r"\{\{c\d+::(?!image-occlusion:)")
@@ -24,7 +23,7 @@ class Rendering:
 
     def __init__(self, note: StoredNote, type: NoteType) -> None:
         self._type = type
-        texts = (_SHARED_DELETION.sub(_nested, RESERVED.sub("", _PASTED.sub("", each))) for each in note.fields)
+        texts = (_SHARED_DELETION.sub(_nested, RESERVED.sub("", PASTED_IMAGE.sub("", each))) for each in note.fields)
         self._own = dict(zip(type.fields, texts, strict=False))
         about = {"Tags": " ".join(note.tags), "Type": type.name, "Deck": note.deck}
         about["Subdeck"] = note.deck.rpartition("::")[2]
