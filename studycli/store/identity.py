@@ -4,16 +4,16 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
-from studycli.deck import CardId, Note, NoteId, card_id
+from studycli.deck import CardId, Note, NoteId, card_id, note_id
 from studycli.notes.loaded import LoadedNotes
-from studycli.store.copies import may_succeed
+from studycli.store.copies import may_succeed, originals_of_copies
 from studycli.store.deletions import Numbering, reconcile, renumber
 from studycli.store.history import History
 from studycli.store.inheritance import predecessors
 from studycli.store.ledger.places import Ledgers
 from studycli.store.memory import Memory
-from studycli.store.naming import originals_of_copies, unused_id
 from studycli.store.records import Entry, Record, Records, file_key
 from studycli.store.survey import Survey
 
@@ -103,7 +103,7 @@ class Identities:
         used = {record.id for record in (*current.values(), *records)} | set(self._memory.neighbours.taken(wanted))
         for index in new:
             if index not in current:
-                current[index] = self._successor(index, None, unused_id(survey.notes[index], used))
+                current[index] = self._successor(index, None, _unused_id(survey.notes[index], used))
                 used.add(current[index].id)
         return current
 
@@ -146,3 +146,9 @@ def carry_over(database: sqlite3.Connection, before: Note, after: Note) -> None:
 
 def _numbering_of(record: Record, note: Note) -> Numbering:
     return record.numbering or Numbering(tuple(range(1, len(note.cloze.deletions if note.cloze else ()) + 1)))
+
+
+def _unused_id(note: Note, used: set[NoteId]) -> NoteId:
+    """The id that the note was read with, unless that was ever another's. Then its answer goes into the hash too."""
+    others = (note_id(note.deck, f"{note.front}\x1e{note.back}", repeat) for repeat in count())
+    return note.id if note.id not in used else next(id for id in others if id not in used)

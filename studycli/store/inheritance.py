@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from studycli.deck import NoteId
-from studycli.store.links import is_relinked
+from studycli.deck import Note, NoteId
+from studycli.notes.document import Document
+from studycli.notes.obsidian import linked_notes
 from studycli.store.matching import Matching
 from studycli.store.memory import Memory
 from studycli.store.records import Entry, Record
@@ -32,7 +33,7 @@ def predecessors(
 
     def has_new_link(index: int, before: Entry) -> bool:
         after = survey.entries[index]
-        return is_relinked(survey.documents[after.file], survey.notes[index], before, after)
+        return _is_relinked(survey.documents[after.file], survey.notes[index], before, after)
 
     if matching.new and matching.vanished:
         matching.pair_edited(memory.former_wordings, has_new_link)
@@ -69,3 +70,18 @@ def _by_written_id(survey: Survey, records: Sequence[Record], decided: Collectio
         for index, note in written.items()
         if note.id in carriers
     }
+
+
+def _is_relinked(document: Document, note: Note, before: Entry, after: Entry) -> bool:
+    """Whether the edit is the one that Obsidian makes to a link when the linked note is renamed.
+
+    The link in the question then names a note that exists, in place of a name that no note has any more.
+    """
+    for name in linked_notes(document.scan.masked, note.span):
+        if name and (count := after.question.count(name)):
+            start = after.question.index(name)
+            old = before.question[start : start + len(name) + (len(before.question) - len(after.question)) // count]
+            is_all_that_differs = after.question.replace(name, old) == before.question
+            if old and is_all_that_differs and before.answer in (after.answer, after.answer.replace(name, old)):
+                return bool(document.find_file(f"{name}.md")) and not document.find_file(f"{old}.md")
+    return False
