@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from studycli.store.history import Answer, Schedule, State
+from studycli.store.history import RatedAnswer, Schedule, State
 
 _SUSPENDED, _LEARNING, _REVIEW = -1, 1, 2
 # The type of an answer in the log, by the state before it.
@@ -19,7 +19,7 @@ _EASE = 2500
 
 class CardProgress(NamedTuple):
     schedule: Schedule | None = None
-    answers: Sequence[Answer] = ()
+    answers: Sequence[RatedAnswer] = ()
     is_suspended: bool = False
 
 

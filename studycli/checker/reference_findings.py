@@ -7,7 +7,7 @@ from studycli.checker.findings import Edit, Finding, Reference
 from studycli.checker.judge import in_doubt
 from studycli.checker.rules.table import RULE
 from studycli.prose.keywords import words_in
-from studycli.references.comparison import Comparison
+from studycli.references.comparison import EntryComparison
 from studycli.references.entry import Entry, Form
 from studycli.references.glossary import keywords
 from studycli.references.naming import Naming
@@ -75,7 +75,7 @@ def differing(found: Differing, is_checked_card: bool = False) -> Finding:
     return in_doubt(finding, RULE["may-differ"].found(why), is_suspect=True)
 
 
-def other_result(asked: Comparison, found: Agreeing) -> Finding:
+def other_result(asked: EntryComparison, found: Agreeing) -> Finding:
     """The finding on a card that asks for one result and gives another."""
     form, given, match = asked.entry.forms[0], found.comparison, found.match
     finding = RULE["other-result"].found(f"“{given.entry.title}”; {_called(asked.entry, form)} is `{form.latex}`")
@@ -90,7 +90,7 @@ def other_result(asked: Comparison, found: Agreeing) -> Finding:
     return in_doubt(finding, RULE["may-differ"].found(_why_unsure(asked)), is_suspect=is_named)
 
 
-def _why_unsure(comparison: Comparison) -> str:
+def _why_unsure(comparison: EntryComparison) -> str:
     passage, unread = comparison.passage, comparison.named.unread
     if comparison.named.naming < Naming.CLOSE:
         return "the text does not name that"

@@ -41,7 +41,7 @@ class Accord(NamedTuple):
     match: Match
 
 
-class Comparison:
+class EntryComparison:
     def __init__(self, named: Named, passage: Passage, readings: Callable[[Entry], Sequence[Pattern]]) -> None:
         self.named, self.entry, self.passage, self._readings = named, named.entry, passage, readings
         self.is_with_notes = self.entry.source is not None

@@ -14,7 +14,7 @@ from studycli.maths.matching.parts import Fault
 from studycli.maths.matching.pattern import AT_MOST, EQUATION, SHORT_WEIGHT, Pattern
 from studycli.maths.matching.quantities import Quantity
 from studycli.references.casting import Casting
-from studycli.references.comparison import DISTINCTIVE, Comparison
+from studycli.references.comparison import DISTINCTIVE, EntryComparison
 from studycli.references.entry import Form
 from studycli.references.naming import Naming
 from studycli.references.trust import asks_for_another
@@ -54,7 +54,7 @@ class Difference(NamedTuple):
     place: Span = NOWHERE
 
 
-def difference(comparison: Comparison) -> Difference | None:
+def difference(comparison: EntryComparison) -> Difference | None:
     """None too if it may be a special case, or is only compared sign by sign."""
     patterns = comparison.patterns
     # Under the main form's own name, a rival form that the question rules out is a slip from that.
@@ -88,7 +88,7 @@ def _has_two_signs(pattern: Pattern) -> bool:
     return any(node.text == PLUS_OR_MINUS for node in pattern.nodes)
 
 
-def _is_recognised(comparison: Comparison, match: Match) -> bool:
+def _is_recognised(comparison: EntryComparison, match: Match) -> bool:
     """Whether its letters show that it is meant for this formula. Every short one is a slip from some other."""
     count, weight, naming = len(match.pairs), match.card.weight, comparison.named.naming
     if comparison.is_with_notes and (weight > SHORT_WEIGHT or (naming is Naming.SURE and weight > 1)):
@@ -107,7 +107,7 @@ def _is_recognised(comparison: Comparison, match: Match) -> bool:
 
 
 def _near_misses(
-    comparison: Comparison, find: Callable[[Pattern, Pattern, Roles], Iterator[NearMiss]]
+    comparison: EntryComparison, find: Callable[[Pattern, Pattern, Roles], Iterator[NearMiss]]
 ) -> Iterator[tuple[Form, Pattern, NearMiss]]:
     for form, reference, card in comparison.pairings(comparison.patterns[:_MAX_READINGS]):
         if _has_its_letters(comparison, reference, card) and comparison.may_pair(reference, card):
@@ -117,7 +117,7 @@ def _near_misses(
                     yield form, reference, miss
 
 
-def _has_its_letters(comparison: Comparison, reference: Pattern, card: Pattern) -> bool:
+def _has_its_letters(comparison: EntryComparison, reference: Pattern, card: Pattern) -> bool:
     """A quick test that spares most of the search for slips, where the name leaves a doubt."""
     if comparison.is_with_notes or comparison.named.naming is Naming.SURE:
         return True
@@ -127,7 +127,7 @@ def _has_its_letters(comparison: Comparison, reference: Pattern, card: Pattern) 
     )
 
 
-def _is_fragment(comparison: Comparison, miss: NearMiss) -> bool:
+def _is_fragment(comparison: EntryComparison, miss: NearMiss) -> bool:
     """Whether so much of the form is lost that what is left may be anything."""
     match, card = miss.match, miss.match.card
     if not miss.lost:
@@ -140,7 +140,7 @@ def _is_fragment(comparison: Comparison, miss: NearMiss) -> bool:
     return bool(is_rearranged) or is_small or not is_known or any(node.op is Op.DOTS for node in card.nodes)
 
 
-def _slip(comparison: Comparison, form: Form, reference: Pattern, miss: NearMiss) -> Difference:
+def _slip(comparison: EntryComparison, form: Form, reference: Pattern, miss: NearMiss) -> Difference:
     match, doubt = miss.match, "authors differ on that" if miss.kind == "bound" else ""
     if not comparison.passage.statement.card and miss.kind in ("sign", "symbol", "part"):
         doubt = "that may be a convention"
@@ -155,7 +155,7 @@ def _slip(comparison: Comparison, form: Form, reference: Pattern, miss: NearMiss
     )
 
 
-def _misplaced(comparison: Comparison, form: Form, match: Match) -> Difference | None:
+def _misplaced(comparison: EntryComparison, form: Form, match: Match) -> Difference | None:
     """The right formula, with letters, arguments or factors in each other's places."""
     misfits, casting = comparison.misfits(match), comparison.casting
     whole = next(each for each in form.patterns if each.quantities is match.reference.quantities)
@@ -219,7 +219,7 @@ def _exchange(casting: Casting, match: Match, misfits: Sequence[Pair]) -> tuple[
     return None
 
 
-def _in_same_letters(comparison: Comparison) -> Iterator[Difference]:
+def _in_same_letters(comparison: EntryComparison) -> Iterator[Difference]:
     """A formula for the same thing in just the same letters, which has another value."""
     card = comparison.patterns[0].unlimited
     if (

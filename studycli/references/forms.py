@@ -17,7 +17,7 @@ _EQUALS = "=≈≃≡←" + DEFINING
 _LOGIC, _TIGHT_LOGIC = "∧∨∃∀⇒⇔", "∧∨∃"
 
 
-class Piece(NamedTuple):
+class ChainPiece(NamedTuple):
     """A statement within a chain, with the numbers of its sides there."""
 
     written: Written
@@ -25,20 +25,20 @@ class Piece(NamedTuple):
     last: int
 
 
-def pieces_of(chain: Chain) -> Iterator[Piece]:
+def pieces_of(chain: Chain) -> Iterator[ChainPiece]:
     """Each side against the one that opens its run of equalities, and against its neighbour."""
     sides, start = chain.sides, 0
     if not chain.relations and sides[0]:
-        yield Piece(_as_transform(sides[0]) or Written(sides), 0, 0)
+        yield ChainPiece(_as_transform(sides[0]) or Written(sides), 0, 0)
     for last, relation in enumerate(chain.relations, 1):
         sign = relation.sign[0]
         if not sides[last - 1] and sides[last]:
-            yield Piece(Written((sides[last],)), last, last)
+            yield ChainPiece(Written((sides[last],)), last, last)
         if sign == ":" or not sides[last - 1]:
             start = last
             continue
         for first in dict.fromkeys((start, last - 1)) if sides[last] else ():
-            yield Piece(Written((sides[first], sides[last]), sign, chain.modulus), first, last)
+            yield ChainPiece(Written((sides[first], sides[last]), sign, chain.modulus), first, last)
         start = start if sign in _EQUALS else last
 
 

@@ -12,9 +12,9 @@ from studycli.notes.regions import RegionKind
 from studycli.prose.key_statement import stands_alone
 from studycli.prose.roles import Role, is_denied, role_of
 from studycli.prose.sentences import Statement
-from studycli.references.comparison import Comparison
+from studycli.references.comparison import EntryComparison
 from studycli.references.entry import Entry
-from studycli.references.forms import Piece, is_cut_apart, pieces_of, whole_formula
+from studycli.references.forms import ChainPiece, is_cut_apart, pieces_of, whole_formula
 from studycli.references.naming import Named
 from studycli.references.passage import Passage
 
@@ -33,10 +33,12 @@ _CAPITALS, _MAX_LOOKED_UP = re.compile("[A-Z]{3}"), 4
 class Query:
     """A statement, or a part of a chain, that may be a reference's."""
 
-    def __init__(self, passage: Passage, piece: Piece, definitions: Callable[[], Sequence[Pattern]] = list) -> None:
+    def __init__(
+        self, passage: Passage, piece: ChainPiece, definitions: Callable[[], Sequence[Pattern]] = list
+    ) -> None:
         self.passage, self.piece, self._definitions = passage, piece, definitions
         self._readings: dict[tuple[frozenset[str], bool], Sequence[Pattern]] = {}
-        self._comparisons: dict[Entry, Comparison] = {}
+        self._comparisons: dict[Entry, EntryComparison] = {}
 
     @cached_property
     def _letters(self) -> str:
@@ -75,9 +77,9 @@ class Query:
         alone = {spelling(each.chain.sides[0]) for each in self.passage.neighbours if not each.signs} if names else ()
         return any(all(each in alone for each in name) for name in names)
 
-    def against(self, named: Named) -> Comparison:
+    def against(self, named: Named) -> EntryComparison:
         if named.entry not in self._comparisons:
-            self._comparisons[named.entry] = Comparison(named, self.passage, self.readings)
+            self._comparisons[named.entry] = EntryComparison(named, self.passage, self.readings)
         return self._comparisons[named.entry]
 
     @property
@@ -103,7 +105,7 @@ def queries_in(
     row = lay_out(latex, statement.region.inner.start, prose.macros) if _MAY_BE_CUT.search(latex) else ()
     is_first = not statement.number or prose.statements[statement.number - 1].region is not statement.region
     whole = whole_formula(row) if row and is_first else None
-    sides = [[Query(passage, Piece(whole, 0, WHOLE), definitions)]] if whole else []
+    sides = [[Query(passage, ChainPiece(whole, 0, WHOLE), definitions)]] if whole else []
     pieces = [] if not is_result or (row and is_cut_apart(row)) else list(pieces_of(statement.chain))
     if not statement.card:
         # The later steps of a derivation are seldom named results, and are most of a textbook.

@@ -11,7 +11,7 @@ from studycli.latex.tree import NOWHERE, Node
 from studycli.maths.matching.quantities import FAMILY
 from studycli.prose.sentences import Side
 from studycli.references.differences import Difference
-from studycli.references.forms import Piece, statements_in
+from studycli.references.forms import ChainPiece, statements_in
 from studycli.references.naming import Naming
 from studycli.references.query import WHOLE, Query
 from studycli.references.search import Differing
@@ -75,7 +75,7 @@ def repaired(found: Differing) -> tuple[Reworded, tuple[Span, str] | None]:
         with suppress(LatexError, ValueError):
             (mended,) = statements_in(latex)
             mended = replace(written, sides=(*written.sides[:-1], *mended.sides)) if span == own else mended
-            trial = Query(query.passage, Piece(mended, first, last))
+            trial = Query(query.passage, ChainPiece(mended, first, last))
             if agreement(trial.against(comparison.named._replace(naming=Naming.SURE))):
                 return reworded, (span, latex)
     return in_card_letters(difference, is_renamed=False), None

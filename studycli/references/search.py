@@ -10,7 +10,7 @@ from studycli.maths.matching.agreement import Fit, Match
 from studycli.maths.matching.pattern import Pattern
 from studycli.prose.sentences import Statement
 from studycli.references.catalogue import References
-from studycli.references.comparison import Comparison
+from studycli.references.comparison import EntryComparison
 from studycli.references.differences import Difference, difference
 from studycli.references.entry import Entry, Form
 from studycli.references.index import keys_to_find, letter_keys, library_index
@@ -27,14 +27,14 @@ _CLEARLY_BETTER = 0.1
 
 class Agreeing(NamedTuple):
     query: Query
-    comparison: Comparison
+    comparison: EntryComparison
     form: Form
     match: Match
 
 
 class Differing(NamedTuple):
     query: Query
-    comparison: Comparison
+    comparison: EntryComparison
     difference: Difference
 
     @property
@@ -55,7 +55,7 @@ class Differing(NamedTuple):
         return naming is Naming.SURE or not difference.doubt
 
 
-def differing_from(query: Query, comparison: Comparison) -> Differing | None:
+def differing_from(query: Query, comparison: EntryComparison) -> Differing | None:
     found = difference(comparison)
     return slip if found and (slip := Differing(query, comparison, found)).is_worth_a_look else None
 
@@ -176,7 +176,7 @@ class Search:
         slips = (differing_from(query, query.against(each)) for each in islice(others, _MAX_SUSPECTED))
         return next((each for each in slips if each and each.difference.merit > Fit.POSSIBLE), None)
 
-    def asked_instead(self, found: Agreeing) -> Comparison | None:
+    def asked_instead(self, found: Agreeing) -> EntryComparison | None:
         """The entry that a card asks for, if its answer is another result."""
         query, given = found.query, found.comparison
         if given.named.naming >= Naming.CLOSE or given.is_with_notes or not query.passage.statement.card:

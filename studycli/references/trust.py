@@ -7,7 +7,7 @@ from studycli.maths.matching.parts import Fault
 from studycli.maths.matching.pattern import EQUATION, SHORT_WEIGHT, Pattern
 from studycli.maths.matching.renaming import Arrangement, is_symmetric
 from studycli.prose.roles import role_of
-from studycli.references.comparison import DISTINCTIVE, Accord, Comparison
+from studycli.references.comparison import DISTINCTIVE, Accord, EntryComparison
 from studycli.references.entry import Entry
 from studycli.references.glossary import keywords
 from studycli.references.naming import Naming
@@ -17,7 +17,7 @@ from studycli.references.passage import NEUTRAL, QUALIFIERS, Passage
 _MANY_STATEMENTS = 4
 
 
-def agreement(comparison: Comparison) -> Accord | None:
+def agreement(comparison: EntryComparison) -> Accord | None:
     trusted = (each for each in comparison.matches if _is_trusted(comparison, each.match))
     found = next((each for each in trusted if not asks_for_another(comparison, each)), None)
     if not found or not any(each.operations for form in comparison.entry.settings for each in form.patterns[:1]):
@@ -27,7 +27,7 @@ def agreement(comparison: Comparison) -> Accord | None:
     return None if any(is_for_another) else found
 
 
-def _is_trusted(comparison: Comparison, match: Match) -> bool:
+def _is_trusted(comparison: EntryComparison, match: Match) -> bool:
     if match.fault or not match.pairs or comparison.misfits(match) or not _is_identified(comparison, match):
         return False
     faulty = (each.match for each in comparison.matches if each.match.fault is Fault.ARGUMENTS)
@@ -37,7 +37,7 @@ def _is_trusted(comparison: Comparison, match: Match) -> bool:
     return not is_in_doubt and comparison.is_best_explanation(match)
 
 
-def asks_for_another(comparison: Comparison, accord: Accord) -> bool:
+def asks_for_another(comparison: EntryComparison, accord: Accord) -> bool:
     """Whether the card's words pick out a rival form in the same letters, as "unbiased" does."""
     entry, passage, (own, match) = comparison.entry, comparison.passage, accord
     roles_of, subject = comparison.casting.roles_of, match.reference.subject
@@ -58,7 +58,7 @@ def asks_for_another(comparison: Comparison, accord: Accord) -> bool:
     return any(_is_rival(each, match.reference, comparison) for each in picked)
 
 
-def _is_rival(form: Pattern, own: Pattern, comparison: Comparison) -> bool:
+def _is_rival(form: Pattern, own: Pattern, comparison: EntryComparison) -> bool:
     """Whether a form has another value in the same letters."""
     one, other = (Arrangement(each.unlimited.sides[-1]) for each in (form, own))
     is_alike = form.kind == own.kind and one.keys and set(one.keys) == set(other.keys)
@@ -66,7 +66,7 @@ def _is_rival(form: Pattern, own: Pattern, comparison: Comparison) -> bool:
     return bool(is_alike) and not is_same and form.uncomputed == own.uncomputed
 
 
-def _is_identified(comparison: Comparison, match: Match) -> bool:
+def _is_identified(comparison: EntryComparison, match: Match) -> bool:
     """The less there is to a formula, the more its name or its letters must show."""
     naming, card, passage = comparison.named.naming, match.card, comparison.passage
     weight = min(match.reference.weight, card.weight)
@@ -121,7 +121,7 @@ def may_be_unnamed(card: Pattern, entry: Entry, passage: Passage) -> bool:
     return not (card.is_short and passage.own - NEUTRAL) or _shared_words(entry, passage) > 0
 
 
-def _may_be_mirrored(comparison: Comparison, match: Match) -> bool:
+def _may_be_mirrored(comparison: EntryComparison, match: Match) -> bool:
     """Whether two letters that the card explains could as well be each other, and the formula upside down."""
     unsure = [
         ours
@@ -135,7 +135,7 @@ def _may_be_mirrored(comparison: Comparison, match: Match) -> bool:
     return any(not is_symmetric(match.reference.as_written, one.key, other.key) for one, other in alike)
 
 
-def _is_in_other_units(comparison: Comparison, match: Match) -> bool:
+def _is_in_other_units(comparison: EntryComparison, match: Match) -> bool:
     """Whether a quantity that has a unit is taken as 1. That is no slip, but nothing shows that it is meant."""
     ones = (match.reference.quantities[key] for key, value in match.reference.special_case if value == 1)
     has_unit = any(letter.unit not in (None, "1") for each in ones for letter in comparison.casting.roles_of(each))

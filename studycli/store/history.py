@@ -63,7 +63,7 @@ class Review(NamedTuple):
     state_before: State
 
 
-class Answer(NamedTuple):
+class RatedAnswer(NamedTuple):
     rating: Rating
     mode: str
     state_before: State
@@ -92,14 +92,14 @@ class History:
         rows = self._database.execute(f"SELECT card, {_SCHEDULE} FROM {_ANSWERS} WHERE id IN ({ids})", values)
         return {card: _schedule(*memory) for card, *memory in rows}
 
-    def answers(self, card: CardId) -> list[Answer]:
+    def answers(self, card: CardId) -> list[RatedAnswer]:
         query = f"SELECT grade, mode, state_before, {_SCHEDULE} FROM {_ANSWERS} WHERE card = ? ORDER BY id"
         return [
-            Answer(Rating(grade), mode, State(before), _schedule(*memory))
+            RatedAnswer(Rating(grade), mode, State(before), _schedule(*memory))
             for grade, mode, before, *memory in self._database.execute(query, [card])
         ]
 
-    def revise(self, revisions: Mapping[CardId, Callable[[Sequence[Answer]], Sequence[Answer]]]) -> None:
+    def revise(self, revisions: Mapping[CardId, Callable[[Sequence[RatedAnswer]], Sequence[RatedAnswer]]]) -> None:
         """Replace the answers of some cards by what is made of them, all or none."""
         with transaction(self._database) if revisions else nullcontext():
             for card, revised in revisions.items():
@@ -110,7 +110,7 @@ class History:
                     for each in after[kept:]:
                         self._add(card, each)
 
-    def _add(self, card: CardId, answer: Answer) -> int | None:
+    def _add(self, card: CardId, answer: RatedAnswer) -> int | None:
         rating, mode, state_before, after = answer
         given = card, _seconds(after.last_review), rating, mode, state_before
         memory = after.state, after.step, after.stability, after.difficulty, _seconds(after.due), after.lapses
@@ -156,7 +156,7 @@ class History:
             if instead_of is not None and not self.take_back(card, instead_of):
                 return None
             before = self.schedule(card) or start
-            return self._add(card, Answer(rating, mode, before.state if before else State.NEW, reschedule(before)))
+            return self._add(card, RatedAnswer(rating, mode, before.state if before else State.NEW, reschedule(before)))
 
     def take_back(self, card: CardId, review: int) -> bool:
         """Remove an answer, unless the card has had a later one, whose schedule rests on it."""

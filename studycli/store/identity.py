@@ -14,7 +14,7 @@ from studycli.store.history import History
 from studycli.store.inheritance import predecessors
 from studycli.store.ledger.places import Ledgers
 from studycli.store.memory import Memory
-from studycli.store.records import Entry, Record, Records, file_key
+from studycli.store.records import NoteEntry, Record, Records, file_key
 from studycli.store.survey import Survey
 
 # A record for each note that has one, by the note's index in the survey.
@@ -141,7 +141,7 @@ def carry_over(database: sqlite3.Connection, before: Note, after: Note) -> None:
     """Record that one note has become another, however unlike they are. Call it within a transaction."""
     records, file = Records(database), file_key(before.file)
     own = (each for each in records.all if (each.id, each.entry.file) == (before.id, file))
-    records.save(each._replace(entry=Entry.of(after, file)) for each in own)
+    records.save(each._replace(entry=NoteEntry.of(after, file)) for each in own)
 
 
 def _numbering_of(record: Record, note: Note) -> Numbering:

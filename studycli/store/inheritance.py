@@ -8,7 +8,7 @@ from studycli.notes.document import Document
 from studycli.notes.obsidian import linked_notes
 from studycli.store.matching import Matching
 from studycli.store.memory import Memory
-from studycli.store.records import Entry, Record
+from studycli.store.records import NoteEntry, Record
 from studycli.store.survey import Survey
 
 
@@ -31,7 +31,7 @@ def predecessors(
         del matching.new[index]
     matching.pair_unchanged()
 
-    def has_new_link(index: int, before: Entry) -> bool:
+    def has_new_link(index: int, before: NoteEntry) -> bool:
         after = survey.entries[index]
         return _is_relinked(survey.documents[after.file], survey.notes[index], before, after)
 
@@ -72,7 +72,7 @@ def _by_written_id(survey: Survey, records: Sequence[Record], decided: Collectio
     }
 
 
-def _is_relinked(document: Document, note: Note, before: Entry, after: Entry) -> bool:
+def _is_relinked(document: Document, note: Note, before: NoteEntry, after: NoteEntry) -> bool:
     """Whether the edit is the one that Obsidian makes to a link when the linked note is renamed.
 
     The link in the question then names a note that exists, in place of a name that no note has any more.

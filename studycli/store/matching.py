@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from studycli.deck import NoteId
 from studycli.store.likeness import Distance, Likeness, Text, answer_is_kept, likeness, pieces_of, resemblance, words_of
-from studycli.store.records import Entry, Record, Wording
+from studycli.store.records import NoteEntry, Record, Wording
 
 # A note is compared with a few records, found by what they share with few others, so the time stays linear.
 _MAX_SHARERS = 30
@@ -20,14 +20,14 @@ _LAYOUT = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\\\|[\s$&]")
 
 _Item = TypeVar("_Item")
 _Group = TypeVar("_Group", bound=Hashable)
-_Key = Callable[[Entry], Hashable]
+_Key = Callable[[NoteEntry], Hashable]
 # Whether the note with an index differs from an earlier entry only by a renamed link.
-_Relinked = Callable[[int, Entry], bool]
+_Relinked = Callable[[int, NoteEntry], bool]
 # A recorded file, and one that was read.
 FilePair = tuple[bytes, bytes]
 
 
-def _file_name(entry: Entry) -> bytes:
+def _file_name(entry: NoteEntry) -> bytes:
     return os.path.basename(entry.file)  # noqa: PTH119 - the path is bytes
 
 
@@ -48,31 +48,31 @@ _ANSWERED_ANEW: tuple[_Key, ...] = (
 )
 
 
-def _outline(entry: Entry) -> Hashable:
+def _outline(entry: NoteEntry) -> Hashable:
     """A cloze without its deletions, or another note without its question."""
     pieces = pieces_of(entry.question)
     return entry.file, tuple(pieces[::2]) if len(pieces) > 1 else entry.answer
 
 
-def _taught_formula(entry: Entry) -> Hashable:
+def _taught_formula(entry: NoteEntry) -> Hashable:
     """The first displayed formula of its answer, or else the first equation, known by its two ends."""
     found = _DISPLAY.search(entry.answer) or _EQUATION.search(entry.answer)
     sides = _LAYOUT.sub("", found[0] if found else entry.answer).split("=")
     return entry.file, sides[0], sides[-1]
 
 
-def _taught_words(entry: Entry) -> Hashable:
+def _taught_words(entry: NoteEntry) -> Hashable:
     """How its answer ends, which stays when a "Let ..." or the term itself is put before it."""
     return entry.file, tuple(word.lower() for word in words_of(entry.answer)[-_ENDING:])
 
 
-def contradictions(old: Iterable[Entry], new: Iterable[Entry]) -> Counter[FilePair]:
+def contradictions(old: Iterable[NoteEntry], new: Iterable[NoteEntry]) -> Counter[FilePair]:
     """For each pair of files, how many of the same questions get wholly different answers in them.
 
     `dog?` has `chien` in one course and `Hund` in another, and both files may be called `vocab.md`.
     """
 
-    def asked(entry: Entry) -> tuple[str, ...]:
+    def asked(entry: NoteEntry) -> tuple[str, ...]:
         return tuple(pieces_of(entry.question)[::2])
 
     askers, found = _grouped((asked(entry), entry) for entry in old), Counter[FilePair]()
@@ -83,21 +83,23 @@ def contradictions(old: Iterable[Entry], new: Iterable[Entry]) -> Counter[FilePa
     return found
 
 
-def at_odds(old: Sequence[Entry], new: Sequence[Entry]) -> set[FilePair]:
+def at_odds(old: Sequence[NoteEntry], new: Sequence[NoteEntry]) -> set[FilePair]:
     """The pairs of files that have more contradictions than notes in common."""
     askers = _grouped((entry.wording, entry.file) for entry in old)
     shared = Counter((file, entry.file) for entry in new for file in set(askers.get(entry.wording, ())))
     return set(contradictions(old, new) - shared)
 
 
-def _agree(before: Entry, after: Entry) -> bool:
+def _agree(before: NoteEntry, after: NoteEntry) -> bool:
     return before.wording == after.wording or answer_is_kept(Text(*before.wording), Text(*after.wording))
 
 
 class Matching:
     """`pairs` maps the index of a note to that of its record. Of records that fit alike, the first is taken."""
 
-    def __init__(self, notes: Sequence[Entry], records: Sequence[Record], repurposed_files: Container[bytes]) -> None:
+    def __init__(
+        self, notes: Sequence[NoteEntry], records: Sequence[Record], repurposed_files: Container[bytes]
+    ) -> None:
         """Each of the `repurposed_files` may be a start on a new subject, so its path alone proves nothing."""
         self._notes, self._records, self._repurposed_files = notes, records, repurposed_files
         self.new = dict(enumerate(notes))
@@ -161,7 +163,7 @@ class Matching:
         self.pairs[note] = record
         del self.new[note], self.vanished[record]
 
-    def _pair_equal(self, key: _Key, records: Iterable[tuple[int, Entry]]) -> None:
+    def _pair_equal(self, key: _Key, records: Iterable[tuple[int, NoteEntry]]) -> None:
         waiting = _grouped((key(entry), index) for index, entry in reversed(self.new.items()))
         for record, entry in list(records) if waiting else ():
             if record in self.vanished and (notes := waiting.get(key(entry))):
@@ -242,7 +244,7 @@ def _grouped(items: Iterable[tuple[_Group, _Item]]) -> dict[_Group, list[_Item]]
     return groups
 
 
-def _texts(entries: Mapping[int, Entry], chosen: Iterable[int]) -> dict[int, Text]:
+def _texts(entries: Mapping[int, NoteEntry], chosen: Iterable[int]) -> dict[int, Text]:
     return {index: Text(*entries[index].wording) for index in chosen}
 
 

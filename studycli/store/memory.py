@@ -10,7 +10,7 @@ from studycli.store.ledger.neighbours import Neighbours
 from studycli.store.ledger.news import news_in
 from studycli.store.ledger.places import Ledgers
 from studycli.store.matching import at_odds
-from studycli.store.records import Entry, FileState, Record, Records, Wording
+from studycli.store.records import FileState, NoteEntry, Record, Records, Wording
 from studycli.store.survey import Survey
 
 
@@ -128,5 +128,5 @@ class Memory:
         return [*present, *kept, *(record._replace(is_present=False) for record in removed)]
 
 
-def _as_placed(entry: Entry) -> tuple[bytes, str, Wording]:
+def _as_placed(entry: NoteEntry) -> tuple[bytes, str, Wording]:
     return entry.file, entry.deck, entry.wording

@@ -17,7 +17,7 @@ from studycli.store.likeness import question_of
 Wording = tuple[str, str]
 
 
-class Entry(NamedTuple):
+class NoteEntry(NamedTuple):
     """A note as it stands in a file."""
 
     file: bytes
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     answer: str
 
     @classmethod
-    def of(cls, note: Note, file: bytes) -> "Entry":
+    def of(cls, note: Note, file: bytes) -> "NoteEntry":
         # A deck may be named after a file whose name is not Unicode.
         deck = note.deck if note.deck.isascii() else note.deck.encode("utf-8", "replace").decode()
         return cls(file, deck, note.section or "", question_of(note), note.back)
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 class Record(NamedTuple):
     id: NoteId
-    entry: Entry
+    entry: NoteEntry
     # It was in its file when that was last read.
     is_present: bool = True
     # None if it is no cloze, or its deletions count up from 1.
@@ -66,7 +66,7 @@ class Records:
         self._database = database
         columns = "id, file, deck, section, question, answer, is_present, numbering, synced_id"
         self.all = [
-            Record(row[0], Entry._make(row[1:6]), bool(row[6]), row[7] and Numbering.of(json.loads(row[7])), row[8])
+            Record(row[0], NoteEntry._make(row[1:6]), bool(row[6]), row[7] and Numbering.of(json.loads(row[7])), row[8])
             for row in database.execute(f"SELECT {columns} FROM notes ORDER BY rowid")
         ]
         self.files = {path: FileState(*state) for path, *state in database.execute("SELECT * FROM files")}

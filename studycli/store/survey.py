@@ -7,7 +7,7 @@ from pathlib import Path
 from studycli.deck import Note
 from studycli.notes.document import Document
 from studycli.notes.loaded import LoadedNotes, load
-from studycli.store.records import Entry, FileState, file_key
+from studycli.store.records import FileState, NoteEntry, file_key
 
 
 class Survey:
@@ -18,7 +18,7 @@ class Survey:
         self.documents: dict[bytes, Document] = {}
         # In step with each other. The first `named` are the loaded notes, and the rest from files read again.
         self.notes: list[Note] = []
-        self.entries: list[Entry] = []
+        self.entries: list[NoteEntry] = []
         self._add(loaded.documents)
         self.named = len(self.notes)
 
@@ -40,7 +40,7 @@ class Survey:
             paths = [Path(os.fsdecode(file)) for file, state in files.items() if state.dialect == dialect]
             self._add(load(paths, dialect).documents)
 
-    def is_settled(self, entry: Entry) -> bool:
+    def is_settled(self, entry: NoteEntry) -> bool:
         """Whether it is known if a recorded note is still in its file."""
         return entry.file in self.read or entry.file in self.gone
 
@@ -50,7 +50,7 @@ class Survey:
             self.read[file] = FileState(_stamp(file) or "", document.dialect)
             self.documents[file] = document
             self.notes += document.notes
-            self.entries += [Entry.of(note, file) for note in document.notes]
+            self.entries += [NoteEntry.of(note, file) for note in document.notes]
 
 
 def _stamp(file: bytes) -> str | None:

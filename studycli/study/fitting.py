@@ -18,7 +18,7 @@ _HELD_OUT, _GROWTH = 0.2, 1.25
 MAX_ANSWERS = 30_000
 
 
-class Fit(NamedTuple):
+class FittedParameters(NamedTuple):
     parameters: tuple[float, ...]
     # The log loss on the held-out answers, of the parameters in force and of these.
     loss_before: float
@@ -29,7 +29,7 @@ class Fit(NamedTuple):
         return self.loss_after < self.loss_before
 
 
-def refit_if_due(history: History) -> Fit | None:
+def refit_if_due(history: History) -> FittedParameters | None:
     (tried_at, parameters), count = history.last_fit(), history.count()
     if count < max(MIN_TESTS, tried_at * _GROWTH):
         return None
@@ -38,7 +38,7 @@ def refit_if_due(history: History) -> Fit | None:
     return found
 
 
-def fit(reviews: Iterable[Review], current: Scheduler) -> Fit | None:
+def fit(reviews: Iterable[Review], current: Scheduler) -> FittedParameters | None:
     """None if there are too few answers to learn from."""
     from fsrs_rs_python import DEFAULT_PARAMETERS, FSRS, FSRSItem, FSRSReview
 
@@ -61,7 +61,9 @@ def fit(reviews: Iterable[Review], current: Scheduler) -> Fit | None:
     held_out = {(card, place) for _, card, place in tests[cut:]}
     try:
         fitted = Scheduler(parameters=tuple(FSRS(DEFAULT_PARAMETERS).compute_parameters(items)))
-        return Fit(fitted.parameters, _loss(current, histories, held_out), _loss(fitted, histories, held_out))
+        return FittedParameters(
+            fitted.parameters, _loss(current, histories, held_out), _loss(fitted, histories, held_out)
+        )
     except ValueError:
         return None  # Too few are left once outliers are dropped, or a parameter is out of the scheduler's range.
 

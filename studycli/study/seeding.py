@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from studycli.deck import Card, CardId, PastAnswer, PastStudy
-from studycli.store.history import Answer, History, Rating, Schedule, State
+from studycli.store.history import History, RatedAnswer, Rating, Schedule, State
 from studycli.study.scheduling import Scheduler, starting_schedule
 
 # The mode that such an answer is recorded with.
@@ -23,7 +23,7 @@ def seed(history: History, cards: Iterable[Card], past: Mapping[CardId, PastStud
     history.revise({card.id: partial(_merged, scheduler, card, past[card.id]) for card in studied})
 
 
-def _merged(scheduler: Scheduler, card: Card, past: PastStudy, stored: Sequence[Answer]) -> Sequence[Answer]:
+def _merged(scheduler: Scheduler, card: Card, past: PastStudy, stored: Sequence[RatedAnswer]) -> Sequence[RatedAnswer]:
     """Anki's schedule holds until the card is answered here. From then on it is worked out from the answers of both."""
     stored = [each for each in stored if each.mode != FROM_ANKI or each.after.last_review.timestamp() >= past.reset_at]
     if not (past.answers and (schedule := starting_schedule(card))):
@@ -46,7 +46,7 @@ def _merged(scheduler: Scheduler, card: Card, past: PastStudy, stored: Sequence[
     return merged
 
 
-def _as_answers(given: Sequence[PastAnswer], schedule: Schedule) -> Iterable[Answer]:
+def _as_answers(given: Sequence[PastAnswer], schedule: Schedule) -> Iterable[RatedAnswer]:
     """Anki logs no memory state, so that after an earlier answer is estimated from its interval."""
     lapses = 0
     for place, each in enumerate(given):
@@ -59,4 +59,4 @@ def _as_answers(given: Sequence[PastAnswer], schedule: Schedule) -> Iterable[Ans
             state, days = State(given[place + 1].state_before), min(each.interval_days, _LONGEST_DAYS)
             step, due = None if state is State.REVIEW else 0, time + timedelta(seconds=round(days * 86_400))
             after = Schedule(state, step, max(0.1, days), schedule.difficulty, due, time, lapses)
-        yield Answer(rating, FROM_ANKI, before, after)
+        yield RatedAnswer(rating, FROM_ANKI, before, after)

@@ -23,7 +23,7 @@ _MUCH_MORE = 120
 _LINE_HINTS = (":u", "undo"), (":q", "stop"), ("?", "keys")
 
 
-class Result(NamedTuple):
+class ExerciseResult(NamedTuple):
     is_right: bool
     # What was typed, in LaTeX, if it was wrong and is worth remembering.
     wrong: str = ""
@@ -35,7 +35,7 @@ class Asker(NamedTuple):
     # Does what a key such as `u` stands for.
     obey: Callable[[str], None]
 
-    def type(self, exercise: "Typed | Drill") -> Result:
+    def type(self, exercise: "Typed | Drill") -> ExerciseResult:
         from studycli.study.grading import Mark
 
         screen.hints(("Type", "the answer"), ("Enter", "give up"), *_LINE_HINTS)
@@ -46,17 +46,17 @@ class Asker(NamedTuple):
                 self.obey(text)
             out.print(render_grade(grade))
             if grade.outcome in (Mark.RIGHT, Mark.WRONG):
-                return Result(bool(grade), "" if grade else grade.read_as)
+                return ExerciseResult(bool(grade), "" if grade else grade.read_as)
             screen.say("That does not count." + " The up arrow brings it back." * self.keys.is_terminal, "dim")
             tries.append(text)
-        return Result(False)
+        return ExerciseResult(False)
 
-    def work(self, drill: "Drill") -> Result:
+    def work(self, drill: "Drill") -> ExerciseResult:
         """Its numbers will not come again, so a wrong answer is not kept."""
         result = self.type(drill)
         out.print()
         out.print(CardSide(drill.working, self.macros))
-        return Result(result.is_right)
+        return ExerciseResult(result.is_right)
 
     def think(self) -> None:
         """For a card to recall among exercises. An answer that is typed out of habit must not act as keys."""
@@ -70,7 +70,7 @@ class Asker(NamedTuple):
             self.obey(text[-1].lower())
         return text
 
-    def pick(self, choice: "Choice") -> Result:
+    def pick(self, choice: "Choice") -> ExerciseResult:
         from rich.table import Table
 
         numbered, right = {str(number): formula for number, formula in enumerate(choice.options, 1)}, choice.right
@@ -90,13 +90,13 @@ class Asker(NamedTuple):
         remark = choice.remarks[int(key) - 1] if choice.remarks and key in numbered else ""
         if said := remark or choice.explanation:
             out.print(CardSide(said, self.macros))
-        return Result(is_right)
+        return ExerciseResult(is_right)
 
 
 class Posed(NamedTuple):
     mode: Mode
     prompt: str
-    ask: Callable[[Asker], Result]
+    ask: Callable[[Asker], ExerciseResult]
     is_partial: bool
 
 

@@ -7,7 +7,7 @@ from itertools import cycle
 
 from studycli.latex.tree import BINDERS, Node, Op, make, substitute
 from studycli.maths.compare.expressions import POSITIVE_LETTERS, SAME, Agreement, Comparer, Comparison
-from studycli.maths.compare.solution_sets import Line
+from studycli.maths.compare.solution_sets import RealLine
 from studycli.maths.compare.statements import TRUTH, Joined, links_in
 from studycli.maths.context import Bound, Context, Declaration
 from studycli.maths.conventions import CONSTANTS
@@ -82,7 +82,7 @@ class _Slices:
         for unknown, held in self._slices():
             first, second = (_with_values(each, held) for each in self.statements)
             try:
-                truths = Line(Comparer(self.comparer.context), [*links_in(first), *links_in(second)]).truths(
+                truths = RealLine(Comparer(self.comparer.context), [*links_in(first), *links_in(second)]).truths(
                     first, second
                 )
             except NO_MEANING as error:

@@ -37,7 +37,7 @@ def by_solutions(comparer: Comparer, expected: Joined, given: Joined) -> Compari
     members = [chain.args[0] for chain in chains if chain.op is Op.RELATION and chain.text in ("∈", "∉")]
     with suppress(*NO_MEANING):
         first, second = expected.spelled_out, given.spelled_out
-        line = Line(comparer, [*links_in(first), *links_in(second)], members)
+        line = RealLine(comparer, [*links_in(first), *links_in(second)], members)
         is_about_sets = any(chain.text == "∈" for chain in expected.chains)
         # The point (3, 1) is no way to write the empty set.
         is_about_sets &= not any(chain.text == "∈" and _is_bounded(chain.args[1]) for chain in chains)
@@ -49,7 +49,7 @@ def _is_bounded(members: Node) -> bool:
     return is_interval(members) and not members.has(Op.INFINITY)
 
 
-class Line:
+class RealLine:
     """The real line, with the places on it that matter to some links. `members` are said to be in a set."""
 
     def __init__(self, comparer: Comparer, links: Sequence[Node], members: Sequence[Node] = ()) -> None:

@@ -68,8 +68,8 @@ def find_repair(
     assert failure.link is not None
     link, budget, fallback = failure.link, Budget(world.repair_work), None
     with suppress(OverBudget):
-        screen = _Screen(failure, budget) if is_screened and failure.failed and not failure.trial.given else None
-        for side, slip, mended in _edits(world, failure, screen, kinds):
+        tester = _EditTester(failure, budget) if is_screened and failure.failed and not failure.trial.given else None
+        for side, slip, mended in _edits(world, failure, tester, kinds):
             budget.spend(_TRIAL + _TRIAL_PER_NODE * (mended.left.size + mended.right.size))
             own, patience = Budget(world.repair_work), PATIENCE if mended.sign != link.sign else 1
             edited = world.test(
@@ -90,7 +90,7 @@ def _as_read(link: Link, _: Reading) -> Link:
 
 
 def _edits(
-    world: World, failure: Outcome, screen: "_Screen | None", kinds: tuple[str, ...]
+    world: World, failure: Outcome, tester: "_EditTester | None", kinds: tuple[str, ...]
 ) -> Iterator[tuple[int, Slip, Link]]:
     link = failure.link
     assert link is not None
@@ -104,28 +104,28 @@ def _edits(
     limit = 1 if is_in_setting and Op.OPTIMUM in failure.trial.ops else None
     wanted = (
         each
-        for each in _candidates(link, screen, is_in_setting, world.lost_terms())
+        for each in _candidates(link, tester, is_in_setting, world.lost_terms())
         if not kinds or each[1].kind in kinds
     )
     for side, slip in islice(wanted, limit):
-        if not screen or screen.passes(side, slip):
+        if not tester or tester.passes(side, slip):
             yield side, slip, link.with_side(side, slip.tree)
 
 
 def _candidates(
-    link: Link, screen: "_Screen | None", is_right_first: bool, lost: Iterable[Node]
+    link: Link, tester: "_EditTester | None", is_right_first: bool, lost: Iterable[Node]
 ) -> Iterator[tuple[int, Slip]]:
     """The slips of both sides, taken in turns. The right side goes first: it is the newer one."""
     each = [zip(repeat(side), slips(link.sides[side], link.sides[1 - side])) for side in (1, 0)]
     in_turns = filter(None, chain.from_iterable(zip_longest(*each)))
     is_answer = link.left.has(*CALCULUS) and not link.right.has(*CALCULUS)
     # What is worked out is far likelier to be wrong than what was to be worked out.
-    if is_right_first or (is_answer and screen):
+    if is_right_first or (is_answer and tester):
         yield from islice(each[0], _COMMON_SLIPS)
-    if is_answer and screen:
-        yield from zip(repeat(1), chain(screen.fitted(1), screen.rescaled()))
+    if is_answer and tester:
+        yield from zip(repeat(1), chain(tester.fitted(1), tester.rescaled()))
     yield from islice(in_turns, _COMMON_SLIPS)
-    yield from ((side, slip) for side in ((0,) if is_answer else (1, 0)) if screen for slip in screen.fitted(side))
+    yield from ((side, slip) for side in ((0,) if is_answer else (1, 0)) if tester for slip in tester.fitted(side))
     for term in (each for each in lost if not has_free(link.right, each)):
         yield from ((1, _with_term(link.right, each)) for each in (term, negated(term)))
     yield from _restored(link)
@@ -165,7 +165,7 @@ def _restored(link: Link) -> Iterator[tuple[int, Slip]]:
             yield side, Slip("lost factor", term, grown, replaced(tree, path, grown))
 
 
-class _Screen:
+class _EditTester:
     """Evaluates edited sides at a counterexample."""
 
     def __init__(self, failure: Outcome, budget: Budget) -> None:

@@ -36,7 +36,7 @@ def in_algebras(sides: Sequence[Node], context: Context) -> Iterator[Context]:
     is_boolean = "boolean" in context.premises.cues
     for each in in_subjects(sides, "=", context) if may_have_subject(sides[:1], "=", is_boolean) else ():
         subject = each.subject
-        if isinstance(subject, (sets.Sets, fields.Fields)) or (
+        if isinstance(subject, (sets.Sets, fields.VectorCalculus)) or (
             isinstance(subject, probability.Probability) and subject.is_unmistakable
         ):
             yield each

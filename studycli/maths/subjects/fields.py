@@ -58,7 +58,7 @@ def _scalar(entries: Entries) -> Node:
 
 
 @dataclass(frozen=True, eq=False)
-class Fields(Subject):
+class VectorCalculus(Subject):
     sides: Sequence[Node]
     context: Context
     # Whether `Δ` is the Laplacian.
@@ -208,8 +208,8 @@ _OPERATORS = {
 }
 
 
-def of_link(sides: Sequence[Node], sign: str, context: Context) -> Fields | None:
-    subject = Fields(sides, context, "laplacian" in context.premises.cues)
+def of_link(sides: Sequence[Node], sign: str, context: Context) -> VectorCalculus | None:
+    subject = VectorCalculus(sides, context, "laplacian" in context.premises.cues)
     kinds = {kind for kind, _ in subject._operands}
     # A gradient alone is as often by a vector of any length.
     has_arrays = any(

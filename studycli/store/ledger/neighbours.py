@@ -9,7 +9,7 @@ from studycli.store.ledger.lines import LedgerLine, abridged
 from studycli.store.ledger.news import News
 from studycli.store.ledger.places import Ledgers
 from studycli.store.matching import at_odds
-from studycli.store.records import Entry, Wording, file_key
+from studycli.store.records import NoteEntry, Wording, file_key
 
 
 class Neighbours:
@@ -30,7 +30,7 @@ class Neighbours:
             if 2 * len(other) >= len(shared):
                 yield from other
 
-    def with_originals(self, news: Sequence[News], read: Sequence[Entry]) -> list[News]:
+    def with_originals(self, news: Sequence[News], read: Sequence[NoteEntry]) -> list[News]:
         """Place in the course that they came from the lines of a file that was copied, and then answered anew."""
         listed = [each.record.entry for each in news if each.record.is_present]
         wordings = {(entry.file, entry.wording) for entry in read}

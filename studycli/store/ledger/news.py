@@ -11,7 +11,7 @@ from studycli.store.exports import Exported
 from studycli.store.ledger.lines import LedgerLine, restored
 from studycli.store.ledger.places import Ledgers
 from studycli.store.likeness import digest
-from studycli.store.records import Entry, Record, file_key
+from studycli.store.records import NoteEntry, Record, file_key
 
 
 class News(NamedTuple):
@@ -23,7 +23,7 @@ class News(NamedTuple):
 
 
 def news_in(
-    ledgers: Ledgers, exports: Mapping[NoteId, Exported], known_files: Container[bytes], read: Sequence[Entry]
+    ledgers: Ledgers, exports: Mapping[NoteId, Exported], known_files: Container[bytes], read: Sequence[NoteEntry]
 ) -> list[News]:
     """`read` supplies the whole of the texts that a ledger abridges."""
 
@@ -55,7 +55,7 @@ def _is_news(line: LedgerLine, file: bytes, stored: Exported | None, is_file_kno
 
 def _as_news(line: LedgerLine, file: bytes, by_digest: Mapping[str, str]) -> News:
     wording = (restored(text, by_digest) for text in (line.question, line.answer))
-    entry = Entry(file, line.deck, line.section, *wording)
+    entry = NoteEntry(file, line.deck, line.section, *wording)
     exported = Exported(
         line.digest,
         line.deck,

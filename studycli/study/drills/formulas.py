@@ -94,7 +94,7 @@ def formulas_of(card: Card, macros: dict[str, Macro], references: References) ->
     for query, agreed in looked_up(parsed, statement, references):
         pattern = _reading_of(query, agreed)
         try:
-            found += _Reader(parsed, statement, pattern, agreed).recipes(query.piece.last) if pattern else ()
+            found += _RecipeReader(parsed, statement, pattern, agreed).recipes(query.piece.last) if pattern else ()
         except Unworkable:
             continue
     return found
@@ -120,7 +120,7 @@ def _reading_of(query: Query, agreed: Agreeing | None) -> Pattern | None:
     return next((each for each in own if len(each.sides) == len(each.parsed)), query.usual)
 
 
-class _Reader:
+class _RecipeReader:
     def __init__(self, parsed: ParsedCard, statement: Statement, pattern: Pattern, agreed: Agreeing | None) -> None:
         self._parsed, self._statement, self._pattern, self._agreed = parsed, statement, pattern, agreed
         self._ranks, self._numbers = hinted_ranks(pattern.sides, pattern.quantities), count(_FIRST_SYMBOL)

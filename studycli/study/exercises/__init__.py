@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 
 # In characters. A longer card would fill several screens, and take seconds to make an exercise of.
-MAX_CARD_LENGTH = 4000
+MAX_EXERCISE_CARD_LENGTH = 4000
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Exercises:
         return self._questions.get(card.id)
 
     def _may_suit(self, card: Card) -> bool:
-        return card.id not in self._refuted and len(card.front) + len(card.answer) <= MAX_CARD_LENGTH
+        return card.id not in self._refuted and len(card.front) + len(card.answer) <= MAX_EXERCISE_CARD_LENGTH
 
     def _setting(self, card: Card) -> CardSetting | None:
         return CardSetting(self._scope, card.span.start) if self._has_givens else None

@@ -66,7 +66,7 @@ def make_choice(question: Question, rng: Random, tempting: Iterable[Tempting] = 
     # The slips of a number are arbitrary, and an order of growth is right with most of its slips.
     trees = [form.parts[0] for form in question.key.forms if len(form.parts) == 1]
     for tree in takewhile(lambda tree: letters(tree) and tree.size > 2 and not growth_of(tree), trees[:2]):
-        options = Options(question, tree)
+        options = WrongOptions(question, tree)
         if found := options.find(rng):
             trees, order = list(found.options), rng.sample(range(4), 4)
             faults = ["has " + " and ".join(map(described, slips)) for slips in found.slips]
@@ -80,8 +80,8 @@ def make_choice(question: Question, rng: Random, tempting: Iterable[Tempting] = 
     return None
 
 
-class Options:
-    """The search for wrong ones."""
+class WrongOptions:
+    """The search for the wrong options of a multiple-choice question."""
 
     def __init__(self, question: Question, tree: Node) -> None:
         is_a_size = bool(_IS_A_SIZE.search(question.prompt)) or bool(

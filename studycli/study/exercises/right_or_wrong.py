@@ -7,7 +7,7 @@ from studycli.latex.tree import PRODUCTS, Node, Op
 from studycli.latex.typed.answer import printed
 from studycli.maths.calls import looks_applied, unwrap
 from studycli.maths.slips.generate import Slip, signed
-from studycli.study.exercises.choice import Choice, Options
+from studycli.study.exercises.choice import Choice, WrongOptions
 from studycli.study.exercises.questions import BOX, Question
 from studycli.study.mistakes import cleaned, described, is_natural, letters
 
@@ -20,7 +20,7 @@ def make_right_or_wrong(question: Question, rng: Random) -> Choice | None:
     key, *others = question.key.forms[0].parts
     if others or not letters(key) or key.size < 3:
         return None
-    options = Options(question, key)
+    options = WrongOptions(question, key)
     key = options.mistakes.tree
     slips = (
         each

@@ -10,7 +10,7 @@ from pathlib import Path
 from studycli.notes.document import Contents
 from studycli.notes.formats.anki.documents import contents_of
 from studycli.notes.formats.anki.model import NoteType, StoredCard, StoredNote, Template
-from studycli.notes.formats.anki.progress import Progress
+from studycli.notes.formats.anki.progress import ProgressReader
 from studycli.notes.formats.anki.protobuf import Message
 from studycli.notes.formats.file import File
 
@@ -54,7 +54,7 @@ def _notes(database: sqlite3.Connection, has_tables: bool) -> Iterator[StoredNot
     """In the order in which they were made."""
     types, decks = _from_tables(database) if has_tables else _from_json(database)
     progress, cards = (
-        Progress(database, _minutes_west(database, has_tables)),
+        ProgressReader(database, _minutes_west(database, has_tables)),
         defaultdict[int, dict[int, StoredCard]](dict),
     )
     for id, note, place, deck, *state in database.execute(_CARDS):

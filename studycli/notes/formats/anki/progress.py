@@ -22,7 +22,7 @@ _ANSWERS = f"""SELECT cid, id / 1000, ease, type, ivl FROM revlog WHERE ease IN 
 _RESETS = "SELECT cid, max(id) / 1000 FROM revlog WHERE type = 4 AND factor = 0 GROUP BY cid"
 
 
-class Progress:
+class ProgressReader:
     def __init__(self, database: sqlite3.Connection, minutes_west: int | None) -> None:
         """Anki counts days from the date that it was where the collection was made."""
         (created,) = database.execute("SELECT crt FROM col").fetchone()
