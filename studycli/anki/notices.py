@@ -22,7 +22,7 @@ def with_notice(note: AnkiNote, notice: str) -> AnkiNote:
 
 
 def text_digest(note: Note) -> str:
-    """It changes with anything on a note that the checker reads."""
+    """A digest of all that the checker reads on a note."""
     return digest("\x1f".join((note.front, note.back, *(field.text for field in note.fields))))
 
 

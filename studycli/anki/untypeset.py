@@ -25,7 +25,7 @@ class Untypeset:
         self._reported: set[str] = set()
 
     def warnings(self, note: Note) -> list[Problem]:
-        """Those for the note that `mathjax` has just converted."""
+        """The warnings for the note that `mathjax` has just converted."""
         undefined = [name for name in self._mathjax.undefined if name not in self._reported]
         self._mathjax.undefined.clear()
         if not (undefined or self._unapplied):

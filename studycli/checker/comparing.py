@@ -56,7 +56,7 @@ class Comparing:
                 self._compare(list(together)[:MAX_COMPARED])
 
     def _compare(self, statements: list[Statement]) -> None:
-        """Those of one card, or of one sentence."""
+        """Compare the statements of one card, or of one sentence, with the references."""
         definitions = cache(partial(defined_letters, statements))
         sides = [
             ways

@@ -95,7 +95,7 @@ class ClaimIndex:
         self._starts = sorted((claim.offsets.start, place) for place, claim in enumerate(claims))
 
     def within(self, span: Span) -> list[int]:
-        """Their places in the list."""
+        """The places in the list of the claims within a span."""
         first, last = (bisect_left(self._starts, (edge,)) for edge in span)
         return [place for _, place in self._starts[first:last]]
 

@@ -1,4 +1,4 @@
-"""The verdict on one link, in either world: its readings are tested, and the rules are asked phase by phase."""
+"""The verdict on one link, with or without a setting: test its readings, and ask the rules phase by phase."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -50,7 +50,7 @@ def _group_within(atom: Atom) -> Atom:
 
 
 def _joined(atoms: Row | list[Atom], kind: AtomKind, text: str, parts: tuple[Row, ...] = ()) -> Atom:
-    """It takes the scripts of the last."""
+    """One atom in place of several, with the scripts of the last."""
     last = atoms[-1]
     return Atom(kind, text, atoms[0].span.join(last.span), parts, last.sub, last.sup, "", last.remark)
 

@@ -255,7 +255,7 @@ class Layout:
         return [Atom(AtomKind.SPACE, " " * 18, self._since(token))]
 
     def _kern(self, token: Token) -> list[Atom]:
-        """Its length needs no braces, as in `\\kern-6pt`."""
+        """Read a kern, whose length needs no braces, as in `\\kern-6pt`."""
         if self.stream.peek() == "{":
             self.stream.argument()
         else:

@@ -1,4 +1,4 @@
-"""A closed set of names, for the two that every walk over a formula tests at each step."""
+"""A fast stand-in for `StrEnum`, for the kinds of atom and the operators, which every walk over a formula tests."""
 
 from typing import Any, Self
 

@@ -16,15 +16,15 @@ class Undecided(Exception):
 
 
 class OrderOfGrowth(Undecided):
-    """It is written as O(n) is."""
+    """The term is an order of growth, such as O(n)."""
 
 
 class OverBudget(Undecided):
-    """It is too large, or takes too much work."""
+    """The term is too large, or takes too much work."""
 
 
 class PastLimit(OverBudget):
-    """It is past one of the documented limits, which the text names."""
+    """The term is past one of the documented limits, which the message names."""
 
 
 class Undefined(Exception):

@@ -79,7 +79,7 @@ _NUMBER, _NUMERAL = Sort.NUMBER, Op.NUMBER
 
 
 class Evaluator:
-    """With a `band`, conditions allow for rounding."""
+    """Computes the values of terms. With a `band`, conditions allow for rounding."""
 
     def __init__(
         self,

@@ -91,7 +91,7 @@ class Solved(Given):
 
 
 class Givens:
-    """Those of one setting. The last given of a name wins."""
+    """The givens of one setting. The last given of a name wins."""
 
     def __init__(self, givens: Sequence[Given]) -> None:
         self.all = givens

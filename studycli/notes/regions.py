@@ -61,12 +61,12 @@ class Scan:
         return [region.span.start for region in self.regions]
 
     def hiding(self, spans: Iterable[Span]) -> "Scan":
-        """With more comments, at spans that lie outside every region."""
+        """A copy with more comments, at spans that lie outside every region."""
         added = [Region(RegionKind.COMMENT, span, span) for span in spans if span.end]
         return Scan(self.text, tuple(sorted([*self.regions, *added], key=lambda each: each.span))) if added else self
 
     def blanking(self, spans: Iterable[Span]) -> "Scan":
-        """With spaces in place of the spans, and without the regions in them."""
+        """A copy with spaces in place of the spans, and without the regions in them."""
         if not (spans := sorted(spans)):
             return self
         gone = {region.span for span in spans for region in self.within(span) if region.span.end <= span.end}

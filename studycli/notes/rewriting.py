@@ -17,7 +17,7 @@ class NotRewrittenError(Exception):
 
 
 def saved_text(source: Source) -> str:
-    """With its own line ends and any byte-order mark."""
+    """A file's text as it is saved, with its own line ends and any byte-order mark."""
     try:
         text = source.path.read_bytes().decode("utf-8", "replace")
     except OSError as error:

@@ -304,7 +304,7 @@ def _dollar(text: str, opener: re.Match[str], limit: int) -> Region | None:
 
 
 def _is_padded(body: str, after: str) -> bool:
-    """With spaces just inside its dollar signs, it must look like maths."""
+    """Whether text with spaces just inside its dollar signs looks enough like maths to be a formula."""
     return bool(_MATHS_SIGN.search(body)) and "\n" not in body and not (after.isalnum() or after == "\\")
 
 

@@ -40,13 +40,13 @@ def root(word: str) -> str:
 
 
 def stem(word: str) -> str:
-    """Its start, unless it seems to be a compound, whose end matters."""
+    """The start of a word, unless it seems to be a compound, whose end matters."""
     whole = root(word)
     return whole if len(whole) > _MAX_SIMPLE and not _SUFFIX.search(whole) else whole[:_STEM_LENGTH]
 
 
 def stems_of(name: str) -> frozenset[str]:
-    """Those of an entry among the cue words."""
+    """The stems of an entry among the cue words."""
     return frozenset(map(stem, words(name)))
 
 

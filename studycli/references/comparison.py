@@ -232,5 +232,5 @@ def _is_worked(pattern: Pattern) -> bool:
 
 
 def _spelt(quantities: Iterable[Quantity]) -> list[tuple[str, int, str]]:
-    """Their names, and of their arguments only those that tell two apart."""
+    """The names of some quantities, and of their arguments only those that tell two apart."""
     return sorted((each.name, each.order, each.key * bool(each.separators)) for each in quantities)

@@ -137,7 +137,7 @@ class Entry(ABC):
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        """Those of all its quantities."""
+        """The keys of all its quantities."""
         return frozenset(each.key for form in self.forms for pattern in form.patterns for each in pattern.used)
 
     @cached_property

@@ -124,7 +124,7 @@ class LibraryIndex:
         return found
 
     def filed_under(self, keys: Iterable[str]) -> list[str]:
-        """Their titles."""
+        """The titles of the entries that are filed under any of some keys."""
         return [self._titles[each] for each in sorted({each for key in keys for each in self._forms.get(key, ())})]
 
 

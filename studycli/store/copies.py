@@ -22,7 +22,7 @@ def may_succeed(database: sqlite3.Connection, copy: NoteId, original: NoteId, no
 
 
 def _is_answered(database: sqlite3.Connection, note: NoteId) -> bool:
-    """Its cards' ids are its own, a dash and a number."""
+    """Whether any card of a note has been answered. A card's id is its note's, a dash and a number."""
     query = "SELECT 1 FROM reviews WHERE card BETWEEN ? AND ?"
     return database.execute(query, (f"{note}-0", f"{note}-:")).fetchone() is not None
 

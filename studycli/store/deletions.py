@@ -34,7 +34,7 @@ class Numbering(NamedTuple):
 
     @property
     def unless_counted(self) -> "Numbering | None":
-        """None if it counts up from 1, and so need not be recorded."""
+        """This numbering, or None if it counts up from 1 and so need not be recorded."""
         return self if self.retired or self.numbers != tuple(range(1, len(self.numbers) + 1)) else None
 
 

@@ -88,7 +88,7 @@ def resemblance(old: Text, new: Text) -> float:
 
 
 def answer_is_kept(old: Text, new: Text) -> bool:
-    """One answer says what the other does, or most of it."""
+    """Whether one answer says what the other does, or most of it."""
     lost, gained, kept = _difference(sum(old.answers, ()), sum(new.answers, ()))
     return kept > min(len(lost), len(gained))
 

@@ -39,7 +39,7 @@ def refit_if_due(history: History) -> FittedParameters | None:
 
 
 def fit(reviews: Iterable[Review], current: Scheduler) -> FittedParameters | None:
-    """None if there are too few answers to learn from."""
+    """Fit the scheduler's parameters to some reviews. None if there are too few to learn from."""
     from fsrs_rs_python import DEFAULT_PARAMETERS, FSRS, FSRSItem, FSRSReview
 
     histories = list(_latest_histories(reviews))

@@ -80,7 +80,7 @@ class Scheduler:
         return self._fsrs.get_card_retrievability(_as_fsrs(schedule, now), now)
 
     def current(self, card: Card, stored: Schedule | None, now: datetime) -> Schedule | None:
-        """None for a new card."""
+        """The schedule that a card has now, or None if it is new."""
         schedule = stored or starting_schedule(card)
         return schedule and self.before_exam(schedule.at(now))
 

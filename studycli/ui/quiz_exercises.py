@@ -52,7 +52,7 @@ class Asker(NamedTuple):
         return ExerciseResult(False)
 
     def work(self, drill: "Drill") -> ExerciseResult:
-        """Its numbers will not come again, so a wrong answer is not kept."""
+        """Ask a drill. Its numbers will not come again, so a wrong answer is not kept."""
         result = self.type(drill)
         out.print()
         out.print(CardSide(drill.working, self.macros))

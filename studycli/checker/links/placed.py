@@ -1,4 +1,4 @@
-"""What is known of a link in either world."""
+"""What is known of any link, whether or not comments give it a setting."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A link in the world that has no givens."""
+"""A link to which no comment gives a setting."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -35,7 +35,7 @@ _NEAR_CONSTANT = 0.11
 
 
 class PlainLink(PlacedLink):
-    """Only the visible text says what its symbols are."""
+    """A link with no `given` comment in force, so that only the visible text says what its symbols are."""
 
     @property
     def world(self) -> World:
@@ -188,7 +188,7 @@ class PlainLink(PlacedLink):
 
     @cached_property
     def under_premises(self) -> Outcome | None:
-        """Its test at points where those hold, if they bear on it."""
+        """The link's test at points where its premises hold, if they bear on it."""
         if not (self.evaluated or self.defines_anew) or not self.premises:
             return None
         outcome = PLAIN.test(self.read, self.context.assuming(*self.premises), patience=2)

@@ -200,7 +200,7 @@ class Comparer:
         return found
 
     def _as(self, kind: Kinds, expected: Node, given: Node) -> Comparison | None:
-        """None if the expected formula cannot be read so."""
+        """Compare two formulas with their letters of another kind. None if the expected one cannot be read so."""
         comparer = Comparer(kind.context, self.budget)
         try:
             return comparer._by_value(with_conjugates(expected), with_conjugates(given))

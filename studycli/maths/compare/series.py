@@ -23,7 +23,7 @@ class FirstTerms(NamedTuple):
 
 
 def first_terms(expected: Node, given: Node) -> FirstTerms | None:
-    """None unless both are series, and one at least trails off."""
+    """The first terms of two series. None unless both are series, and at least one trails off."""
     own, other = _written(expected), _written(given)
     count = max(len(own), len(other))
     if not count or not (own or _is_infinite(expected)) or not (other or _is_infinite(given)):

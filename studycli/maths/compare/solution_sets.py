@@ -32,7 +32,7 @@ _ROUNDING = 1e-35
 
 
 def by_solutions(comparer: Comparer, expected: Joined, given: Joined) -> Comparison | None:
-    """None unless it can be settled."""
+    """Compare two statements by their solutions. None if that cannot settle it."""
     chains = (*expected.chains, *given.chains)
     members = [chain.args[0] for chain in chains if chain.op is Op.RELATION and chain.text in ("∈", "∉")]
     with suppress(*NO_MEANING):
@@ -110,7 +110,7 @@ class RealLine:
         return [*places, *between, places[0] - 1, places[-1] + 1]
 
     def _holds(self, statement: Node, place: Value) -> bool | None:
-        """None if it fails for want of a value."""
+        """Whether a statement holds at a place. None if it fails for want of a value."""
         if statement.op is not Op.RELATION:
             truths = [self._holds(part, place) for part in statement.args]
             return (any if statement.op is Op.ANY else all)(truths) or (None if None in truths else False)

@@ -41,7 +41,7 @@ def links(chain: Node) -> list[Node]:
 
 
 def links_in(statement: Node) -> list[Node]:
-    """Those of one that is spelled out."""
+    """All the relations in a statement that has been spelled out."""
     return [statement] if statement.op is Op.RELATION else [link for arg in statement.args for link in links_in(arg)]
 
 

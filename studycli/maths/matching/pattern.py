@@ -104,7 +104,7 @@ class Pattern:
 
     @property
     def is_trivial(self) -> bool:
-        """As `a ≥ 0` and `f'(x) = 0` are."""
+        """Whether it says as little as `a ≥ 0` or `f'(x) = 0` does."""
         return not self.operations and len(self.used) < 2
 
     @cached_property
@@ -131,7 +131,7 @@ class Pattern:
 
     @cached_property
     def arrangements(self) -> list[Arrangement]:
-        """It as written, and then in other arrangements."""
+        """The pattern as it is written, and then its other arrangements."""
         if len(self.sides) == 1 or self.kind not in (EQUATION, AT_MOST):
             return [self.as_written]
         left, right = self.sides

@@ -66,7 +66,7 @@ def _log(value: float) -> float:
 
 
 class ScalarValues:
-    """With every quantity a number, so that no product minds its order."""
+    """Evaluates trees with every quantity a number, so that the order of factors does not matter."""
 
     def __init__(self, of_quantities: Mapping[str, Value]) -> None:
         self.known = {**_CONSTANTS, **of_quantities}

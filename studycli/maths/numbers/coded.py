@@ -8,7 +8,7 @@ INCLUSIONS = "⊆⊇⊨"
 
 
 class Coded(int):
-    """A whole number that stands for one, so that it is sampled, compared and repaired as any side is."""
+    """A whole number that stands for a set or a truth value, so that it is tested and repaired as any side is."""
 
     meaning: Any
     shown: str

@@ -61,7 +61,7 @@ def _predicate(at: Evaluator, term: Term, *arguments: int) -> bool:
 
 
 def meaning(at: Evaluator, term: Term) -> Members:
-    """That of a set, a proposition or a member."""
+    """What a term stands for, if it is a set, a proposition or a member."""
     at.budget.spend(3)
     if term.op in _TRUTHS or (term.op is TermOp.OVER_UNIVERSE and term.text in "∀∃"):
         return _over_universe(at, term) if term.op is TermOp.OVER_UNIVERSE else at.truth(term)

@@ -105,7 +105,7 @@ def replaced(tree: Node, path: Sequence[int], new: Node) -> Node:
 
 
 def _sites(site: Site, path: tuple[int, ...]) -> list[tuple[tuple[int, ...], Site]]:
-    """It and those below it, each with the way to it."""
+    """A site and all those below it, each with the path to it."""
     node = site.node
     if node.op in (Op.EMPTY, Op.DOTS):
         return []
@@ -192,7 +192,7 @@ def _is_decorated(site: Site) -> bool:
 
 
 def _shifted(node: Node) -> Iterator[Node]:
-    """One more and one less."""
+    """A node made greater by one, and less by one."""
     terms = node.args if node.op is Op.ADD else (node,)
     constant = whole_number(terms[-1])
     stem = terms if constant is None else terms[:-1]

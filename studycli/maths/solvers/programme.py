@@ -31,7 +31,7 @@ class Programme:
         return float(point @ self.hessian @ point / 2 + self.slope @ point + self.constant)
 
     def cost_size(self, point: Array) -> float:
-        """That of the terms which are summed into the cost."""
+        """The size of the terms that are summed into the cost."""
         sizes = np.abs(point)
         return float(sizes @ np.abs(self.hessian) @ sizes / 2 + np.abs(self.slope) @ sizes + abs(self.constant))
 

@@ -19,7 +19,7 @@ def minus(first: Node, second: Node) -> Node:
 
 
 def times(*factors: Node) -> Node:
-    """With a dot, so that no factor is taken for a function."""
+    """A product written with a dot, so that no factor is taken for a function."""
     return make(Op.DOT, *factors) if factors[1:] else factors[0]
 
 
@@ -40,7 +40,7 @@ def put_in(node: Node, values: Mapping[Node, Node]) -> Node:
 
 @cache
 def formula(latex: str) -> Node:
-    """One of our own, which has no place in any note."""
+    """Parse a formula that is written in the program, and so has no place in any note."""
 
     def placeless(node: Node) -> Node:
         return Node(node.op, tuple(map(placeless, node.args)), node.text, NOWHERE)
@@ -51,7 +51,7 @@ def formula(latex: str) -> Node:
 
 
 def calls_in(tree: Node) -> Iterator[tuple[Node, Node]]:
-    """Each factor that has brackets after it, with those."""
+    """Each factor that has brackets after it, with those brackets."""
     for node in tree.walk():
         for head, following in zip(node.args, node.args[1:], strict=False) if node.op is Op.PRODUCT else ():
             if (brackets := unwrap(following)[0]).op is Op.BRACKET:

@@ -85,7 +85,7 @@ class Recipe:
 
 
 def formulas_of(card: Card, macros: dict[str, Macro], references: References) -> list[Recipe]:
-    """One for each way in which the card gives its result."""
+    """A recipe for each way in which the card gives its result."""
     front, back = ("", card.cloze.showing(card.number)) if card.cloze else (card.front, card.answer)
     parsed = ParsedCard(card, front, back, macros)
     if not (statement := _result_in(parsed)):
@@ -114,7 +114,7 @@ def _result_in(parsed: ParsedCard) -> Statement | None:
 
 
 def _reading_of(query: Query, agreed: Agreeing | None) -> Pattern | None:
-    """That under which it agrees with the library, or else the usual one."""
+    """The reading under which a statement agrees with the library, or else the usual one."""
     readings = agreed.comparison.patterns if agreed else ()
     own = (each for each in readings if agreed and each.parsed is agreed.match.card.parsed)
     return next((each for each in own if len(each.sides) == len(each.parsed)), query.usual)
@@ -210,7 +210,7 @@ class _RecipeReader:
         return replace(letter, unit=None) if letter and (ours.order or ours.operator) else letter
 
     def read(self, node: Node) -> Node:
-        """With a symbol of its own for each input."""
+        """The tree with a symbol of its own for each input."""
         is_call = node.op is Op.FUNCTION and node.text.startswith(CALL)
         if node.op is Op.NUMBER or node == EITHER:
             return node
@@ -284,7 +284,7 @@ class _RecipeReader:
         return node in self.inputs and bool(self.inputs[node].definition)
 
     def _define_by_library(self) -> None:
-        """As the half perimeter of a triangle is, or the `q` beside a `p`."""
+        """Define the inputs that the library gives in terms of others, such as a half perimeter or the `q` of a `p`."""
         roles = ((self._roles.get(own.quantity), symbol) for symbol, own in self.inputs.items())
         names = {ours.key: symbol for ours, symbol in roles if ours}
         for each in self._agreed.comparison.entry.patterns if self._agreed else ():

@@ -135,7 +135,7 @@ class Choosing:
         )
 
     def best(self) -> list[Draw]:
-        """Those that meet the conditions, the easiest to work by hand first."""
+        """The draws that meet the conditions, the easiest to work by hand first."""
         for is_wide in (False, True):
             found: list[Draw] = []
             for numbers, value in self._draws(is_wide):

@@ -122,7 +122,7 @@ def _letters(trees: list[Node]) -> list[Node]:
 
 
 def _put(node: Node, numbers: dict[Node, Node]) -> Node:
-    """With the arithmetic done that the numbers make possible."""
+    """Put numbers into a tree, and do the arithmetic that they make possible."""
     args = [_put(each, numbers) for each in node.args]
     wholes = [whole_number(each) for each in args]
     if node.op is Op.POWER and wholes[0] and 0 < (wholes[1] or 0) <= _MAX_POWER:

@@ -101,7 +101,7 @@ class WrongOptions:
         )
 
     def find(self, rng: Random) -> _Set | None:
-        """None unless there are two slips that people make."""
+        """A set of options, or None unless there are two slips that people make."""
         likelihood, key = self.mistakes.likelihood, self.mistakes.tree
         drawn = sorted(islice(self.slips(rng), MAX_SLIPS), key=likelihood, reverse=True)
         common = (each for each in drawn if likelihood(each) and self.differ(key, cleaned(each.tree)))

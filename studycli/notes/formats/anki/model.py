@@ -25,7 +25,7 @@ class NoteType:
 
     @classmethod
     def of_json(cls, model: Mapping[str, Any]) -> "NoteType":
-        """As older collections and CrowdAnki have it."""
+        """Read a note type from the JSON that older collections and CrowdAnki keep."""
         templates = {
             int(each.get("ord") or place) + 1: Template(str(each["name"]), str(each["qfmt"]), str(each["afmt"]))
             for place, each in enumerate(model["tmpls"])

@@ -19,7 +19,7 @@ DELETION = re.compile(r"\{\{c\d+::(?!image-occlusion:)")
 
 
 class Rendering:
-    """Its methods raise `TooLong`."""
+    """Renders the sides of one note's cards. Its methods may raise `TooLong`."""
 
     def __init__(self, note: StoredNote, type: NoteType) -> None:
         self._type = type

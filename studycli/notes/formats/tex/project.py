@@ -52,7 +52,7 @@ def preamble_of(path: Path, scanned: TexScan) -> str:
 
 
 def in_maths(definitions: str) -> str:
-    """With the branch of each `\\ifmmode` that a formula takes."""
+    """The definitions, with each `\\ifmmode` cut down to the branch that a formula takes."""
     return _IN_MATHS.sub(r"\1", definitions)
 
 
