@@ -59,7 +59,7 @@ def draft(
         _review(drafted, output, earlier)
         return
     if not count:
-        note(f"{file}: {NOTHING_FOUND}, so there is no deck")
+        note(f"{file}: {'the model chose no card' if server else NOTHING_FOUND}, so there is no deck")
     elif output:
         save(text, output)
     else:
@@ -84,16 +84,24 @@ def _earlier_review(file: Path, output: Path | None, force: bool, review: bool) 
     """The deck of a review that goes on. Any other file is overwritten only by force."""
     from studycli.draft.review import is_reviewed
 
+    if output and output.suffix.lower() in (".apkg", ".colpkg"):
+        raise StudyError(f"{output}: a draft is Markdown; name a .md file, and `studycli export` makes a package of it")
     if output and not output.parent.is_dir():
         raise StudyError(f"{output}: cannot write it: there is no such folder")
     if not (output and output.exists()):
         return ""
     if file.exists() and output.samefile(file):
         raise StudyError(f"{output}: the deck would replace the notes that it is drafted from; name another file")
-    if review and not force and is_reviewed(text := Source.read(output).text):
+    if not force and output.is_file() and is_reviewed(text := Source.read(output).text):
+        if not review:
+            raise StudyError(f"{output}: you have reviewed it; pass --review to go on, or --force to overwrite it")
         return text
     refuse_to_overwrite(output, force)
     return ""
+
+
+def _text_of(deck: Path) -> str:
+    return Source.read(deck).text if deck.exists() else ""
 
 
 def _print(deck: str) -> None:
@@ -113,11 +121,12 @@ def _ask_model(drafted: "Draft", server: "Server") -> None:
 
 
 def _review(drafted: "Draft", output: Path | None, earlier: str) -> None:
-    from studycli.draft.review import Review
+    from studycli.draft.review import DeckFile, Review
     from studycli.ui.console import note, plural
     from studycli.ui.review import review_cards
 
-    review = Review(drafted, earlier, partial(save, output=output) if output else lambda _: None)
+    file = DeckFile(partial(_text_of, output), partial(save, output=output)) if output else None
+    review = Review(drafted, earlier, file)
     try:
         review_cards(review)
     finally:

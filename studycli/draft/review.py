@@ -21,15 +21,22 @@ class _Decision(NamedTuple):
     kept: DraftedCard | None
 
 
+class DeckFile(NamedTuple):
+    read: Callable[[], str]
+    write: Callable[[str], None]
+
+
 def is_reviewed(deck: str) -> bool:
     return bool(_DECIDED.search(deck))
 
 
 class Review:
-    """`earlier` is the deck of a review that goes on, to which cards are only added. Each step calls `save`."""
+    """`earlier` is the deck of a review that goes on, to which cards are only added. Each step is saved in `file`."""
 
-    def __init__(self, draft: Draft, earlier: str, save: Callable[[str], None]) -> None:
-        self.draft, self._save, self._decisions = draft, save, list[_Decision]()
+    def __init__(self, draft: Draft, earlier: str, file: DeckFile | None) -> None:
+        self.draft, self._file, self._decisions = draft, file, list[_Decision]()
+        # The file as it was last seen, and how many of the decisions `_earlier` holds.
+        self._seen, self._settled = file.read() if file else "", 0
         self._earlier = earlier or f"{draft.vetting.text([])}\n<!-- reviewed: -->\n"
         decided = {key for found in _DECIDED.finditer(earlier) for key in found[1].split()}
         self.best, self.others = (
@@ -52,26 +59,44 @@ class Review:
 
     @property
     def kept(self) -> list[DraftedCard]:
-        return sorted((each.kept for each in self._decisions if each.kept), key=lambda card: card.line)
+        return _kept(self._decisions)
 
     def decide(self, kept: DraftedCard | None) -> None:
         assert self.offered
+        self._take_in_edits()
         self._decisions.append(_Decision(self.offered, kept))
-        self._save(self.text)
+        self._save()
 
     def undo(self) -> DraftedCard | None:
         """Take back the last decision, and give its card as it was then."""
-        if not self._decisions:
+        self._take_in_edits()
+        if self.position == self._settled:
             return None
         last = self._decisions.pop()
-        self._save(self.text)
+        self._save()
         return last.kept or last.offered
+
+    def _take_in_edits(self) -> None:
+        """What was written in the deck meanwhile stays, so the decisions before that can no longer be undone."""
+        if self._file and (text := self._file.read()) not in (self._seen, ""):
+            self._earlier = text if is_reviewed(text) else f"{text}\n\n<!-- reviewed: -->\n"
+            self._seen, self._settled = text, self.position
+
+    def _save(self) -> None:
+        if self._file:
+            self._file.write(text := self.text)
+            self._seen = text
 
     @property
     def text(self) -> str:
-        keys = "".join(f"{self._key(each.offered)} " for each in self._decisions)
+        decisions = self._decisions[self._settled :]
+        keys = "".join(f"{self._key(each.offered)} " for each in decisions)
         top = _DECIDED.sub(lambda found: f"<!-- reviewed:{found[1]}{keys}-->", self._earlier, count=1)
-        return top.rstrip("\n") + "\n" + write_cards(self.kept, self.draft.lecture.markup.macros)
+        return top.rstrip("\n") + "\n" + write_cards(_kept(decisions), self.draft.lecture.markup.macros)
+
+
+def _kept(decisions: list[_Decision]) -> list[DraftedCard]:
+    return sorted((each.kept for each in decisions if each.kept), key=lambda card: card.line)
 
 
 def as_editable(card: DraftedCard) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -38,18 +39,22 @@ def completion(content, ending="stop"):
 
 @pytest.fixture
 def server(monkeypatch):
-    """Its `replies` are given in turn, and the last for ever. None stands for silence."""
+    """Its `replies` are given in turn, and the last for ever. None stands for a reply that never ends."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             own.requests.append((self.path, self.headers["Authorization"], body))
             if (reply := own.replies[min(len(own.requests), len(own.replies)) - 1]) is None:
-                done.wait(30)
+                with suppress(OSError):
+                    self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+                    while not done.wait(0.05):
+                        self.wfile.write(b" ")
                 return
             self.send_response(reply[0])
             self.send_header("Content-Type", "application/json")
             self.send_header("Location", "/elsewhere")
+            self.send_header("Retry-After", "0.01")
             self.end_headers()
             self.wfile.write(reply[1].encode())
 
@@ -140,7 +145,14 @@ def test_a_failure_gives_the_offline_cards_and_says_so(server, reply, cause):
     server.replies = [reply]
     draft, [warning] = ask(timeout=30 if reply else 0.3)
     assert cause in warning and "offline cards" in warning and KEY not in warning
-    assert [each.back for each in draft.cards] == OFFLINE and len(server.requests) == 1
+    assert [each.back for each in draft.cards] == OFFLINE
+    assert {path for path, *_ in server.requests} <= {"/v1/chat/completions"}
+
+
+def test_a_rate_limit_is_waited_out_and_reasoning_is_passed_over(server):
+    server.replies = [(429, "{}"), completion(f"<think>Is it x^{{2}}?</think>{json.dumps({'cards': [card()]})}")]
+    draft, warnings = ask()
+    assert len(draft.cards) == 1 and not warnings
 
 
 def test_a_server_that_takes_no_schema_is_asked_without_and_may_fence_its_reply(server):

@@ -89,3 +89,18 @@ def test_a_file_that_is_no_review_is_not_touched(studycli, write, tmp_path):
     write("deck.md", "mine")
     assert studycli("draft", "lecture.md", "--review", "-o", "deck.md", input="k\n").returncode == 2
     assert (tmp_path / "deck.md").read_text() == "mine"
+
+
+def test_what_is_written_in_the_deck_during_a_review_stays(start, tmp_path):
+    terminal = start()
+    terminal.press("k", until="Card 2 of 3")
+    (deck := tmp_path / "deck.md").write_text(deck.read_text().replace("+ w$$", "- w$$") + "\nQ: Mine?\nA: Yes.\n")
+    terminal.press("udkq", until="kept 2 cards")
+    assert saved(tmp_path) == ["$$D = \\frac{c u}{2} - w$$", "Yes.", "$$S = k u + w^2$$"]
+
+
+def test_a_reviewed_deck_and_a_package_are_not_drafted_into(studycli, write):
+    write("lecture.md", LECTURE)
+    studycli("draft", "lecture.md", "--review", "-o", "deck.md", input="k\n")
+    assert "pass --review to go on" in studycli("draft", "lecture.md", "-o", "deck.md").stderr
+    assert "studycli export" in studycli("draft", "lecture.md", "-o", "deck.apkg").stderr

@@ -43,7 +43,8 @@ class Reply:
 
 
 def read_reply(text: str, part: Excerpt) -> Reply:
-    """Raises `NoReplyError` if nothing in it can be used. Some models frame their JSON with a fence or some words."""
+    """Raises `NoReplyError` if nothing in it can be used. Some models frame their JSON with a fence or reasoning."""
+    text = text.rpartition("</think>")[2]
     try:
         cards = json.loads(text[max(0, text.find("{")) : text.rfind("}") + 1])["cards"]
     except (ValueError, KeyError, TypeError, RecursionError):

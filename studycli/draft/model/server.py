@@ -1,7 +1,9 @@
 """The OpenAI-compatible server that the user names. Nothing that it sends back is shown, since it may hold the key."""
 
+import asyncio
 import os
 from collections.abc import Mapping
+from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,8 +11,8 @@ from studycli.source import StudyError
 
 ADDRESS_VARIABLE, KEY_VARIABLE = "OPENAI_BASE_URL", "OPENAI_API_KEY"
 _REFUSALS = {
-    401: f"refused the key; set ${KEY_VARIABLE}",
-    403: f"refused the key; set ${KEY_VARIABLE}",
+    401: f"refused the key; see that ${KEY_VARIABLE} is set and right",
+    403: f"refused the key; see that ${KEY_VARIABLE} is set and right",
     404: f"has no such model, or ${ADDRESS_VARIABLE} lacks its ending, which is usually /v1",
 }
 
@@ -32,22 +34,23 @@ class Server:
         except ValueError:
             self.host = None
         if not self.host or parts.scheme not in ("http", "https"):
-            raise StudyError(f"--model: set ${ADDRESS_VARIABLE} to a server, such as http://localhost:8080/v1")
+            raise StudyError(f"--model: ${ADDRESS_VARIABLE} must be a whole address, such as http://localhost:8080/v1")
         if not (key.isascii() and key.isprintable()):
             raise StudyError(f"--model: ${KEY_VARIABLE} has a character that no key has")
-        try:
-            import openai
-        except ImportError:
-            raise StudyError('--model: it needs the `openai` package; install "studycli[model]"') from None
-        self._model, self._timeout, self._key, self._takes_schema = model, timeout, key, True
+        if not find_spec("openai"):
+            raise StudyError('--model: it needs the `openai` package; install "studycli[model]"')
+        self._address, self._model, self._timeout, self._key, self._takes_schema = address, model, timeout, key, True
+
+    async def _complete(self, **request: Any) -> Any:
+        """The client waits out a rate limit and tries twice more. Its own timeout starts anew with each byte."""
+        import openai
+
         # A local server needs no key, but the client does. A redirect would send the notes elsewhere.
-        self._client = openai.OpenAI(
-            base_url=address,
-            api_key=key or "none",
-            timeout=timeout,
-            max_retries=0,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
-        )
+        http = openai.DefaultAsyncHttpxClient(follow_redirects=False)
+        client = openai.AsyncOpenAI(base_url=self._address, api_key=self._key or "none", timeout=None, http_client=http)
+        async with client:
+            create = client.chat.completions.create
+            return await asyncio.wait_for(create(model=self._model, **request), self._timeout)
 
     def reply(self, instructions: str, text: str, schema: Mapping[str, object]) -> str:
         import openai
@@ -55,13 +58,10 @@ class Server:
         form = {"type": "json_schema", "json_schema": {"name": "cards", "strict": True, "schema": schema}}
         options: dict[str, Any] = {"response_format": form} if self._takes_schema else {}
         try:
-            choice = self._client.chat.completions.create(
-                model=self._model,
-                messages=[{"role": "system", "content": instructions}, {"role": "user", "content": text}],
-                **options,
-            ).choices[0]
+            messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
+            choice = asyncio.run(self._complete(messages=messages, **options)).choices[0]
             content, ending = choice.message.content, choice.finish_reason
-        except openai.APITimeoutError:
+        except TimeoutError:
             raise NoReplyError(f"{self.host} gave no reply within {self._timeout:g} s") from None
         except openai.APIConnectionError:
             raise NoReplyError(f"{self.host} cannot be reached", is_lasting=True) from None

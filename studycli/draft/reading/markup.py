@@ -26,6 +26,7 @@ TERM = f"{OPEN}[^{CLOSE}]+{CLOSE}"
 
 # Our own stand-ins, and controls that a terminal would obey.
 _RESERVED = re.compile("[\ue010-\ue012\U000f0000-\U0010ffff\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _DISPLAY_ONLY = re.compile(r"\{(?:split|align|gather|eqnarray|multline)\*?\}")
 # Not the start of a line that a sentence has only wrapped onto.
 _LINE_START = re.compile(r"(?:\n[> ]*|(?::|:\*\*|^#.*|^\$.*\$)) *\n[> ]*\Z", re.MULTILINE)
@@ -178,7 +179,7 @@ class Markup:
 
 
 def harmless(text: str) -> str:
-    return _RESERVED.sub(" ", text)
+    return _RESERVED.sub(" ", _COLOUR_CODE.sub(lambda found: " " * len(found[0]), text))
 
 
 def _plain_line(line: str) -> str:
