@@ -67,6 +67,8 @@ class Config:
             is_relative = not PureWindowsPath(name).anchor
             if not (is_relative and _real(self.folder / name).is_relative_to(_real(self.folder))):
                 raise StudyError(self.problem("against", f"`{name}` is not within this file's folder; use --against"))
+            if not os.path.exists(self.folder / name):  # noqa: PTH110 - Path.exists may raise
+                raise StudyError(self.problem("against", f"there is no `{name}`"))
             found.append(_shown(self.folder / name))
         return found
 
@@ -74,8 +76,10 @@ class Config:
     def _exclusion(self) -> Callable[[str], bool]:
         from pathspec import GitIgnoreSpec
 
+        if stray := [each for each in self.values["exclude"] if re.search(r"\\\w", each)]:
+            raise StudyError(self.problem("exclude", f"write `/` between the folders of `{stray[0]}`"))
         try:
-            return GitIgnoreSpec.from_lines(self.values["exclude"]).match_file
+            return GitIgnoreSpec.from_lines(re.sub(r"^\./", "/", each) for each in self.values["exclude"]).match_file
         except (ValueError, re.error) as error:
             raise StudyError(self.problem("exclude", f"a pattern cannot be read: {error}")) from error
 
@@ -149,5 +153,6 @@ def _read(path: Path) -> Config:
             advice = f"did you mean `{near[0]}`?" if near else f"the keys are {', '.join(_KEYS)}"
             raise StudyError(config.problem(key, f"there is no key `{key}`; {advice}"))
         if not _KEYS[key][0](value):
-            raise StudyError(config.problem(key, f"`{key}` must be {_KEYS[key][1]}"))
+            quotes = ", without quotes" * (isinstance(value, str) and key in DEFAULTS)
+            raise StudyError(config.problem(key, f"`{key}` must be {_KEYS[key][1]}{quotes}"))
     return config

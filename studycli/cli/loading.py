@@ -48,6 +48,8 @@ def read_with_moves(workspace: Workspace, to_study: bool = False) -> tuple[Loade
         raise typer.Exit(2)
     if not loaded.documents:
         kinds, places = ", ".join(SUFFIXES), ", ".join(map(str, paths))
+        excluding = [each for each in map(workspace.configs.of, paths) if "exclude" in each.values]
+        warn(each.problem("exclude", "what this excludes is read only if it is named") for each in excluding[:1])
         warn([f"no file of notes ({kinds}) in {places}; an Anki deck is read only if it is named"])
     if to_study:
         add_drafts(loaded, paths)

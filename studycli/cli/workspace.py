@@ -56,7 +56,7 @@ class Workspace:
         if option is not None or day is None:
             return exam_day(option, now)
         if day >= now.astimezone().date():
-            return exam_day(day.isoformat(), now)
+            return exam_day(day.isoformat(), now, str(self._config.problem("exam", "exam")))
         note(self._config.problem("exam", "this exam is over, so the schedule is the ordinary one"))
         return None
 

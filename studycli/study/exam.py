@@ -17,17 +17,17 @@ _SAFE = 0.97
 _EXAM_STARTS = timedelta(hours=5)
 
 
-def exam_day(text: str | None, now: datetime) -> date | None:
+def exam_day(text: str | None, now: datetime, origin: str = "--exam") -> date | None:
     if text is None:
         return None
     try:
         day = date.fromisoformat(text)
     except ValueError as error:
-        raise StudyError(f"--exam {text}: write the date as YYYY-MM-DD") from error
+        raise StudyError(f"{origin} {text}: write the date as YYYY-MM-DD") from error
     if day < now.astimezone().date():
-        raise StudyError(f"--exam {text}: that date is in the past")
+        raise StudyError(f"{origin} {text}: that date is in the past")
     if (day - study_day(now)).days > MAX_DAYS:
-        raise StudyError(f"--exam {text}: that is more than the limit of {MAX_DAYS} days away")
+        raise StudyError(f"{origin} {text}: that is more than the limit of {MAX_DAYS} days away")
     return day
 
 

@@ -23,6 +23,8 @@ class Choice(Enum):
 
 def print_diff(path: Path, before: str, after: str) -> None:
     """In the form that `patch -p0` takes, with the file's own line ends."""
+    # git takes neither an absolute path nor a link.
+    path = real.relative_to(Path.cwd()) if (real := path.resolve()).is_relative_to(Path.cwd()) else path
     name = safe(path.as_posix()).replace("\n", " ")
     for line in unified_diff(_LINE.findall(before), _LINE.findall(after), f"{name}\t", f"{name}\t"):
         text = line.removesuffix("\n").removesuffix("\r")

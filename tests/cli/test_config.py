@@ -86,3 +86,17 @@ def test_a_fault_is_an_error_with_its_line(write, tmp_path, monkeypatch, line, c
 
 def test_without_a_file_nothing_is_excluded(tmp_path):
     assert not Configs().excludes(tmp_path / "a.md")
+
+
+def test_an_exclusion_that_leaves_nothing_is_named(studycli, write):
+    write("studycli.toml", 'exclude = ["./drafts"]')
+    write("drafts/a.md", "$1 + 1 = 3$")
+    assert "studycli.toml:1: what this excludes" in studycli("check", "drafts").stderr
+
+
+@pytest.mark.parametrize("line", ["exclude = ['sub\\old']", "against = ['nowhere']", "exam = 9999-12-31"])
+def test_a_value_that_cannot_work_is_an_error_at_its_line(studycli, write, line):
+    write("studycli.toml", f"# Mine\n{line}")
+    write("a.md", "Q: Sum?\nA: $1 + 1 = 2$")
+    run = studycli("quiz", ".", input="")
+    assert run.returncode == 2 and "studycli.toml:2" in run.stderr

@@ -45,6 +45,12 @@ def test_the_findings_are_shown_anew_however_a_file_is_saved(start, write, tmp_p
     (tmp_path / "notes/a.md").unlink()
     write("notes/new/b.md" if path == "notes" else path, "$2 + 2 = 5$, $3 + 3 = 7$")
     terminal.press("", until="2 refuted")
+    (tmp_path / "notes").rename(tmp_path / "old")
+    write("notes/a.md", "$2 + 2 = 4$, $3 + 3 = 6$, $4 + 4 = 8$")
+    terminal.press("", until="3 verified")
+    terminal.press("", until="Watching")
+    write("notes/a.md", "$2 + 2 = 5$, $3 + 3 = 7$, $4 + 4 = 9$")
+    terminal.press("", until="3 refuted")
     terminal.press("", until="Watching")
     terminal.child.sendintr()
     assert terminal.exit_code() == 0
@@ -88,7 +94,7 @@ def test_a_repair_of_the_question_keeps_the_history(start, studycli, write):
 def test_without_a_terminal_only_a_diff_is_printed_and_it_applies(studycli, write, tmp_path):
     write("my notes.md", SAVED)
     with (tmp_path / "repairs.diff").open("wb") as file:
-        run = studycli("check", "--fix", "my notes.md", input="y\ny\n", stdout=file)
+        run = studycli("check", "--fix", str(tmp_path / "my notes.md"), input="y\ny\n", stdout=file)
     assert run.returncode == 1 and "2 repairs" in run.stderr
     assert (tmp_path / "my notes.md").read_bytes() == SAVED.encode()
     subprocess.run(["git", "apply", "-p0", "--whitespace=nowarn", "repairs.diff"], cwd=tmp_path, check=True)
