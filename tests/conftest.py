@@ -42,6 +42,7 @@ def pytest_collection_finish():
 def history_file(tmp_path_factory, monkeypatch):
     """No test may reach the history or the cache of whoever runs it. Most need neither, so no folder is made."""
     folder = tmp_path_factory.getbasetemp() / "data" / uuid.uuid4().hex
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
     monkeypatch.setenv("STUDYCLI_CACHE", str(folder / "cache"))
     path = folder / "data" / "history.db"
     monkeypatch.setenv("STUDYCLI_DB", str(path))

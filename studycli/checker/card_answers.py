@@ -310,6 +310,10 @@ class _CardAnswer:
         )
         if subjects and not any(is_met):
             return f"`{self.prose.quote(subjects[0].chain.span)}`"
+        named = [each for each in self.asked if not each.signs and (tree := each.trees[0]) and tree.op is Op.SYMBOL]
+        shown = {name for each in checked for tree in each.trees if tree for name in letters_of(tree)}
+        if named and shown and shown.isdisjoint(name for tree in written for name in letters_of(tree)):
+            return f"`{self.prose.quote(named[0].chain.span)}`"
         front = shape_of(self.card.front) if self.card.kind is NoteKind.BASIC else ""
         asked = ((cue.search(front), is_about) for cue, is_about in _TOPICS)
         return next((f'"{found[0]}"' for found, is_about in asked if found and not any(map(is_about, nodes))), None)

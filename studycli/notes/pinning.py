@@ -5,6 +5,8 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 from studycli.deck import Cloze, Note
 from studycli.notes.assembly import assemble
 from studycli.notes.dialects import read_cards
@@ -25,8 +27,8 @@ def pin(document: Document) -> int:
         return 0
     source, page = document.source, _page(document, document.source)
     entries = [entry for entry in read_cards(page, document.dialect).entries if entry.span in unpinned]
-    if any(entry.dialect == "qa" for entry in entries) and _is_hashcards_collection(source.path):
-        raise _refusal(source, "hashcards knows a card by its whole text, so it would lose the card's history")
+    if any(entry.dialect == "qa" for entry in entries) and (store := _store_keyed_by_text(source.path)):
+        raise _refusal(source, f"{store} knows a card by its whole text, so it would lose the card's history")
     edits = [_edit(page, entry, unpinned[entry.span]) for entry in entries]
     try:
         rewrite(source, edits, partial(_verify, document))
@@ -43,8 +45,10 @@ def _refusal(source: Source, reason: str, line: int | None = None) -> StudyError
     return StudyError(Problem(str(source.path), line, f"not pinned: {reason}"))
 
 
-def _is_hashcards_collection(path: Path) -> bool:
-    return any((folder / "hashcards.db").exists() for folder in path.resolve().parents)
+def _store_keyed_by_text(path: Path) -> Path | None:
+    """The history that hashcards keeps above the notes, or repeater for all of a user's."""
+    stores = [folder / "hashcards.db" for folder in path.resolve().parents]
+    return next(filter(Path.exists, [*stores, user_data_path("repeater") / "cards.db"]), None)
 
 
 def _edit(page: Page, entry: WrittenCard, note: Note) -> Replacement:

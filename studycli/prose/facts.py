@@ -99,6 +99,8 @@ def read_facts(statement: Statement, settled: Iterable[int] = ()) -> Facts:
     if signs == ":→" and trees[0] and trees[2]:
         facts.declared += declarations.of_function(trees[0], trees[2])
         return facts
+    if _is_gap(statement):
+        return facts
     for index, sign in enumerate(signs):
         left, right = trees[index : index + 2]
         if sign == "≠":
@@ -119,6 +121,13 @@ def read_facts(statement: Statement, settled: Iterable[int] = ()) -> Facts:
                 letter(atom.text) for row in rows for atom in every_atom(row) if atom.kind is AtomKind.LETTER
             }
     return facts
+
+
+def _is_gap(statement: Statement) -> bool:
+    """Whether it is a card's `… = ?`, which restricts nothing. In "let $n =$ the even number", words fill the gap."""
+    rest = statement.sentence.items[statement.position + 1 :]
+    is_open = statement.signs == "=" and not statement.chain.sides[1]
+    return bool(statement.card) and is_open and not any(isinstance(item, str) and item.isalpha() for item in rest)
 
 
 def _equation(facts: Facts, index: int, relation: Node, origin: str) -> None:

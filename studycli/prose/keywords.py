@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
-from studycli.prose.cues import UNSPACED, words
+from studycli.prose.cues import UNSPACED, pattern, words
 
 _NOISE = re.compile(r"\]\([^()\s]*\)|</?[a-zA-Z][^<>]*>|&\w+;|['’]s\b|\b(?:[ldcn]|dell|all|nell|qu)['’]|https?://\S+")
 _WORD = re.compile(rf"{UNSPACED}|[^\W_]+")
@@ -50,6 +50,7 @@ def stems_of(name: str) -> frozenset[str]:
     return frozenset(map(stem, words(name)))
 
 
+_INWARDS = pattern("inwards")
 _FILLER, _LETTERS = words("filler"), words("letters_in_names")
 
 
@@ -63,5 +64,5 @@ def words_in(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """In lower case. A lone letter is a symbol or an article, and is none, unless it is like the t of "t test"."""
-    found = (word.casefold() for word in words_in(text))
+    found = (word.casefold() for word in words_in(_INWARDS.sub("inwards", text)))
     return [word for word in found if word not in _FILLER and (word[1:] or word.isdigit() or word in _LETTERS)]

@@ -28,6 +28,7 @@ def strictly(front, back):
         ("Is 57 prime?", "Yes, since $57 = 56 + 1$.", "in words"),
         ("The least value of $x^2 - 2x$?", "$x^2 - 2x = (x - 1)^2 - 1$, so it is 1.", "in words"),
         ("What does $(a - b)^3$ come to?", "$(a + b)^2 = a^2 + 2ab + b^2$", "about `(a - b)^3`"),
+        ("What is the area of a disc of radius $r$?", "$(a + b)^2 = a^2 + 2ab + b^2$", "about `r`"),
         ("Give the integral of the cube.", r"$\frac{d}{dx} x^3 = 3x^2$", 'about "integral of"'),
         ("Is $(a + b)(a - b) = a^2 - b^2$?", "Correct answer: no.", "in words"),
         ("The zeros of $x^2 - 9$?", "$x^2 - 9 = (x - 3)(x + 3)$. They are 3 and 9.", "in words"),
@@ -86,3 +87,8 @@ def test_a_cloze_that_deletes_a_number_in_words_is_partly_checked():
 
     assert summary("The square of 4 is {{c1::8}}, as $4 + 4 = 8$.\n").cards_partly_checked == 1
     assert summary("Twice four: $4 + 4 = {{c1::8}}$.\n").cards_verified == 1
+
+
+@pytest.mark.parametrize("gap", [r"\;?", "?", ""])
+def test_a_gap_in_the_question_is_no_condition_on_the_answer(gap):
+    assert strictly(f"Squares: $(a + b)^2 ={gap}$", "$(a + b)^2 = a^2 - 2ab + b^2$").summary.refuted == 1

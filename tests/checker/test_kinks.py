@@ -38,3 +38,8 @@ def test_two_forms_of_one_kink_are_verified(inner):
 def test_a_kink_is_found_under_a_sum_and_among_many_symbols():
     assert verdicts(r"$\sum_{k=1}^3 \sqrt{(x + 10000k)^2} = 3x + 60000$") == ["unchecked"]
     assert verdicts(r"$a + b + c + d + |x + 10000| = a + b + c + d + x + 10000$") == ["unchecked"]
+
+
+def test_a_narrow_peak_far_from_the_origin_is_looked_at():
+    assert verdicts("$e^{-10^6 (x - 17)^2} + x = x$") != ["verified"]
+    assert verdicts("$e^{-(x - 17)^2} = e^{-x^2} e^{34x - 289}$") == ["verified"]

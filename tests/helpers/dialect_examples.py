@@ -47,6 +47,10 @@ EXAMPLES = {
         SR + "$x :: y$ `a::b` [[a::b]] (k:: v)\n#a::b\nTags: a::b\nup:: [[Home]]\n\n::: note\n\na == b or c == d",
         [],
     ),
+    "a phrase after a field's name": (
+        SR + "source:: where a river starts\ntype:: book",
+        [("source", "where a river starts")],
+    ),
     "beside brackets and tags": (SR + "[0,1) #t::not (0,1]", [("[0,1) #t", "not (0,1]")]),
     "a standard name": ("TARGET DECK: A\nUse std::vector.\nDoes std::sort copy?::no", [("Does std::sort copy?", "no")]),
     "std as a question": (SR + "std::standard deviation", [("std", "standard deviation")]),

@@ -1,6 +1,8 @@
 import json
 import os
 import re
+import sys
+from pathlib import Path
 
 import pytest
 from dialect_examples import EXAMPLES
@@ -106,3 +108,11 @@ def test_a_pinned_card_keeps_its_id_through_any_edit(note, studycli):
     assert (done.returncode, done.stdout) == (0, "n.md: 1 id\nWrote 1 id.\n")
     path.rename(path.with_name("other.md")).write_text(f"Q: A third of 9?\nA: 3 <!--studycli {before[0][:-2]}-->")
     assert listed() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the data folder is the real one")
+def test_the_cards_of_someone_who_uses_repeater_are_not_pinned(note):
+    (folder := Path(os.environ["XDG_DATA_HOME"], "repeater")).mkdir(parents=True)
+    (folder / "cards.db").touch()
+    with pytest.raises(StudyError, match="repeater"):
+        pin(load([note("Q: q\nA: a")]).documents[0])

@@ -27,6 +27,8 @@ def codes(question, answer):
 CARDS = [
     ("Kinetic energy?", r"$E_k = \frac{1}{2} m v^2$", "v^2", "v"),
     ("Kinetic energy of a mass $M$ at speed $u$?", r"$\frac{M u^2}{2}$", "{2}", "{4}"),
+    ("Work done on a gas at constant pressure?", r"$W = -p \Delta V$", "-p", "p"),
+    ("First law of thermodynamics, where $W$ is the work done on the system?", r"$\Delta U = Q + W$", "+", "-"),
     ("Énergie cinétique ?", r"$E_c = \frac{1}{2} m v^2$", r"\frac{1}{2}", "2"),
     (
         "Density of the normal distribution",

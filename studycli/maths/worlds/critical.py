@@ -90,6 +90,14 @@ def _poles(trial: Trial) -> Iterator[Term]:
             yield part.args[part.op is Op.DIVIDE]
 
 
+def _peaks(trial: Trial) -> Iterator[Term]:
+    """The `x - 17` of `e^{-(x - 17)²}`, which is as good as 0 but near there."""
+    exponents = (part.args[-1] for part in trial.parts if part.op is Op.POWER or part.text == "exp")
+    squares = (each for term in exponents for each in term.walk() if each.op is Op.POWER)
+    bases = (each.args[0] for each in squares if whole_number(each.args[1]) == 2 and each.args[0].op is Op.ADD)
+    return (base for base in bases if any(map(literal, base.args)))
+
+
 class _Line:
     """The values of one symbol, with the others held. Each comes with whether it is exactly on something."""
 
@@ -139,6 +147,8 @@ class _Line:
                 zeros = sorted(sorted(found, key=abs)[:MAX_ZEROS])
                 yield from ((value, False) for value in _around(zeros))
                 yield from ((round(each, 6), True) for each in zeros if takes_exact and _is_short(each))
+            for term in filter(self._varies, () if trial.is_numerical else _peaks(trial)):
+                yield from ((top * (1 + 1e-7), False) for top in _zeros(self._along(term), self._grid))
 
     def _varies(self, term: Term) -> bool:
         parts = term.walk()

@@ -23,6 +23,8 @@ _PROPERTY = re.compile(
     r"|status|type|id|collapsed|deck|card-[\w-]+):: ",
     re.IGNORECASE,
 )
+# The plugin makes a card of `source:: where a river starts`. A field has a name, a link or a date.
+_PHRASE = re.compile(r"\w[\w'’-]*(?: [a-z][\w'’-]*,?){2,}[.!]?")
 
 
 def read(page: Page) -> Found:
@@ -57,7 +59,8 @@ def separator(page: Page, line: Line) -> Span | None:
     signs = [sign for sign in (page.spaced.one_line, page.spaced.one_line_two_way) if sign in line.content]
     if not signs or _PATHS.fullmatch(line.content) or clozes.anki(page, line.span):
         return None
-    if _PROPERTY.match(line.content) and not line.closes:
+    field = None if line.closes else _PROPERTY.match(line.content)
+    if field and not (page.is_spaced and _PHRASE.fullmatch(line.content, field.end())):
         return None
     view = _INLINE_FIELD.sub(mask, without_addresses(line.span.of(page.masked)))
     # To the plugin, `std::standard deviation` is a card, and its users will have seen any that are not meant.

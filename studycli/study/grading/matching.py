@@ -12,7 +12,7 @@ from studycli.maths.compare.slices import by_slices
 from studycli.maths.compare.solution_sets import by_solutions
 from studycli.maths.compare.statements import STATEMENTS, Joined, is_tuple, links
 from studycli.maths.conventions import CONSTANTS
-from studycli.maths.names import name_nodes, refs_in
+from studycli.maths.names import name_nodes, ref_of, refs_in
 from studycli.maths.numbers.decimals import literal
 from studycli.maths.worlds.outcome import Sample
 from studycli.study.grading.constants import is_same_family
@@ -101,6 +101,8 @@ class Match:
         if len(wanted) != len(given) and any(part.op in STATEMENTS for part in (*wanted, *given)):
             is_part = all(any(self._parts(own, each) for own in wanted) for each in given)
             found = found if is_part or self.comparer.is_quick else replace(found, agreement=Agreement.UNLIKE)
+        if not found and not self.comparer.is_quick and _joint(form) == "and" and _is_solved_further(given, wanted):
+            return Comparison(Agreement.UNLIKE, "the equations are wanted as they stand, and not solved")
         # A proviso may be left out, and a range of indices is not compared.
         own, other = ([link for link in linked(each.provisos) if link.text.strip("=∈")] for each in (form, answer))
         if found and own and other and not (same := self.comparer.pairs(own, other, self._parts)):
@@ -180,6 +182,14 @@ def linked(parts: tuple[Node, ...]) -> tuple[Node, ...]:
 
 def _joint(answer: Answer) -> str:
     return answer.joint or implied_joint(answer.parts)
+
+
+def _is_solved_further(given: tuple[Node, ...], system: tuple[Node, ...]) -> bool:
+    """Whether more of its equations have a lone letter for a side. None need then match one of the system's."""
+    if len(system) < 2 or any(part.op is not Op.RELATION or part.text != "=" for part in (*given, *system)):
+        return False
+    ours, theirs = (sum(any(map(ref_of, part.args)) for part in parts) for parts in (given, system))
+    return ours > theirs
 
 
 def _values(node: Node) -> list[Node]:
