@@ -127,7 +127,9 @@ def _is_gap(statement: Statement) -> bool:
     """Whether it is a card's `… = ?`, which restricts nothing. In "let $n =$ the even number", words fill the gap."""
     rest = statement.sentence.items[statement.position + 1 :]
     is_open = statement.signs == "=" and not statement.chain.sides[1]
-    return bool(statement.card) and is_open and not any(isinstance(item, str) and item.isalpha() for item in rest)
+    # The `A:` that follows a question is no word of it.
+    is_filled = any(isinstance(item, str) and item.isalpha() for item in rest[:1]) and ":" not in rest[1:2]
+    return bool(statement.card) and is_open and not is_filled
 
 
 def _equation(facts: Facts, index: int, relation: Node, origin: str) -> None:
