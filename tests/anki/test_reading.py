@@ -212,6 +212,7 @@ FAULTS = {
     "in it leaves": ("legacy", lambda path: repacked(path, **{"media": '{"0": "../../a.png"}', "0": b"x"})),
     "newer Anki": ("latest", lambda path: repacked(path, meta=b"\x08\x04")),
     "from a newer": ("legacy", lambda path: with_sql(path, "UPDATE col SET ver = 19")),
+    "is damaged": ("legacy", lambda path: with_sql(path, """UPDATE col SET conf = '{"creationOffset": 1e30}'""")),
     "no plain table": ("legacy", lambda path: with_sql(path, ENDLESS)),
 }
 

@@ -33,7 +33,7 @@ def read_database(file: File, copy: Path, find_media: Callable[[str], Path | Non
             if verdict != "ok":
                 raise sqlite3.DatabaseError(verdict.splitlines()[-1])
             return contents_of(file, _notes(database, schema >= _FIRST_WITH_TABLES), find_media)
-    except (sqlite3.Error, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+    except (sqlite3.Error, ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
         raise file.refusal(f"its collection is damaged or cut off ({error!s:.100})") from error
 
 
