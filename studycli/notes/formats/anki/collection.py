@@ -23,13 +23,14 @@ def fits(file: File) -> bool:
 def read(file: File) -> Contents:
     path = real(file.path)
     with TemporaryDirectory() as folder:
+        copies = (Path(folder, str(number)) for number in range(_TRIES))
         try:
-            is_whole = any(_copied_whole(path, Path(folder, str(number))) for number in range(_TRIES))
+            copy = next((each for each in copies if _copied_whole(path, each)), None)
         except OSError as error:
             raise file.refusal(f"cannot read it: {error.strerror or error}") from error
-        if not is_whole:
+        if not copy:
             raise file.refusal("Anki is writing to it; try again in a moment")
-        return read_database(file, max(Path(folder).glob("?")), MediaFolder(path.with_suffix(".media")))
+        return read_database(file, copy, MediaFolder(path.with_suffix(".media")))
 
 
 def _copied_whole(path: Path, copy: Path) -> bool:

@@ -8,7 +8,7 @@ from studycli.notes.assembly import MAX_CARD_LENGTH, TOO_LONG
 from studycli.notes.document import TEX, Contents, Document
 from studycli.notes.formats import markdown
 from studycli.notes.formats.file import File
-from studycli.notes.formats.tex.project import in_maths, included_by, preamble_of
+from studycli.notes.formats.tex.project import in_maths, included_by, preamble_of, project_of
 from studycli.notes.formats.tex.scanning import TexScan
 from studycli.notes.formats.tex.text import TexText
 from studycli.notes.regions import RegionKind
@@ -28,14 +28,15 @@ def read(file: File) -> Contents:
     if not _SURELY_TEX.search(source.text) and (plain := markdown.read(file)).documents[0].notes:
         return plain
     scanned = TexScan(source.text)
-    scanned.preamble = preamble_of(source.path, scanned)
+    project = project_of(source.path, scanned)
+    scanned.preamble = preamble_of(scanned, project)
     text, contents = TexText(scanned), Contents()
     for region in scanned.scan.of_kind(RegionKind.UNCLOSED):
         opener = region.span.of(source.text)
         contents.warnings.append(
             source.problem(region.span.start, f"`{opener}` is never closed, so it is read as text")
         )
-    for offset, found in included_by(source.path, scanned):
+    for offset, found in included_by(source.path, scanned, project):
         if isinstance(found, str):
             contents.warnings.append(source.problem(offset, found))
         else:

@@ -23,19 +23,18 @@ _IN_MATHS = re.compile(r"\\ifmmode\b(.{0,500}?)(?:\\else\b.{0,500}?)?\\fi\b")
 _LEVELS = 2
 
 
-class _Project(NamedTuple):
+class Project(NamedTuple):
     main: Path
     files: frozenset[Path]
     # The text of those that define anything.
     preamble: str
 
 
-def included_by(path: Path, scanned: TexScan) -> Iterator[tuple[int, Path | str]]:
+def included_by(path: Path, scanned: TexScan, project: Project) -> Iterator[tuple[int, Path | str]]:
     """Each `\\input` of the body, with its file or else the reason why that is not read."""
-    root = _root(path, scanned)
     for found in _INPUT.finditer(scanned.text):
         name = _named(found)
-        if not (file := _file(name, ".tex", root, real(path).parent)):
+        if not (file := _file(name, ".tex", project.main.parent, real(path).parent)):
             yield found.start(), f"`{name}` is not found within the folder, so it is not read"
         elif scanned.body.holds(found.start()):
             yield found.start(), Path(os.path.normpath(path.parent / os.path.relpath(file, real(path).parent)))
@@ -45,10 +44,10 @@ def _named(command: re.Match[str]) -> str:
     return "/".join(each.strip().rstrip("/") for each in command.groups() if each)
 
 
-def preamble_of(path: Path, scanned: TexScan) -> str:
+def preamble_of(scanned: TexScan, project: Project) -> str:
     """The definitions of the whole project, with the file's own last."""
     own = scanned.text if _DEFINES.search(scanned.text) else ""
-    return in_maths(f"{_project_of(path, scanned).preamble}\n{own}")
+    return in_maths(f"{project.preamble}\n{own}")
 
 
 def in_maths(definitions: str) -> str:
@@ -56,11 +55,7 @@ def in_maths(definitions: str) -> str:
     return _IN_MATHS.sub(r"\1", definitions)
 
 
-def _root(path: Path, scanned: TexScan) -> Path:
-    return _project_of(path, scanned).main.parent
-
-
-def _project_of(path: Path, scanned: TexScan) -> _Project:
+def project_of(path: Path, scanned: TexScan) -> Project:
     own = real(path)
     folders = () if "\\documentclass" in scanned.text else own.parents[: _LEVELS + 1]
     mains = (each for folder in folders for each in sorted(folder.glob("*.tex")) if "\\documentclass" in _text(each))
@@ -72,14 +67,14 @@ def _project_of(path: Path, scanned: TexScan) -> _Project:
     return alone._replace(preamble=f"{projects[0].preamble}\n{alone.preamble}") if projects else alone
 
 
-def _project(main: Path) -> _Project:
+def _project(main: Path) -> Project:
     files = [main]
     for file in files:
         inputs = ((_named(found), ".tex") for found in _INPUT.finditer(_text(file)))
         packages = ((name, ".sty") for found in _PACKAGE.findall(_text(file)) for name in found.split(","))
         named = (_file(name.strip(), suffix, main.parent, file.parent) for name, suffix in (*packages, *inputs))
         files += [each for each in dict.fromkeys(named) if each and each not in files]
-    return _Project(main, frozenset(files), "\n".join(filter(_DEFINES.search, map(_text, files))))
+    return Project(main, frozenset(files), "\n".join(filter(_DEFINES.search, map(_text, files))))
 
 
 def _file(name: str, suffix: str, root: Path, beside: Path) -> Path | None:

@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TypeVar
 
 from studycli.notes.directives import Marker
 from studycli.notes.formats.escaping import delimited, escaped
@@ -13,8 +14,10 @@ from studycli.notes.obsidian import Replacement
 from studycli.notes.regions import RegionKind, Scan
 from studycli.source import Span
 
+T = TypeVar("T")
 
-def _rows(table: dict[str, str | int]) -> dict[str, str | int]:
+
+def _rows(table: dict[str, T]) -> dict[str, T]:
     return {name: value for names, value in table.items() for name in names.split()}
 
 
@@ -40,7 +43,7 @@ _SIGNS = {
 _ACCENTS = dict(zip("\"'`^~", "\u0308\u0301\u0300\u0302\u0303", strict=True))
 _HEADINGS = {"part": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
 _EMPHASIS = _rows({"textbf": "**", "emph textit textsl": "*"})
-_WORDS = _rows({"item": "\n- ", "par newpage": "\n\n", "newline": "\n", "ldots dots": "…", "ss": "ß", "copyright": "©"})
+_WORDS = _rows({"par newpage": "\n\n", "newline": "\n", "ldots dots": "…", "ss": "ß", "copyright": "©"})
 _WORDS |= {"LaTeX": "LaTeX", "TeX": "TeX", "quad": " ", "qquad": " "}
 # How many of the groups after a command or an environment's start are not text.
 _SETTINGS = _rows(
@@ -87,7 +90,7 @@ class TexText:
     def _command(self, token: re.Match[str]) -> tuple[str, int]:
         name, arguments = token["command"], self.scanned.arguments
         if name in _SETTINGS:
-            return "", arguments(token.end(), 1, int(_SETTINGS[name]))[2]
+            return "", arguments(token.end(), 1, _SETTINGS[name])[2]
         if name == "item":
             (label,), _, _ = arguments(token.end(), 1, 0)
             return "\n- ", token.end() if not label else self._opened(label, "")
@@ -97,8 +100,8 @@ class TexText:
         if group and name in _HEADINGS:
             return self._heading(token.start(), _HEADINGS[name], group)
         if group and name in _EMPHASIS and group.of(self.scanned.text) == group.of(self.scanned.text).strip() != "":
-            return str(_EMPHASIS[name]), self._opened(group, str(_EMPHASIS[name]))
-        return str(_WORDS.get(name, "")), token.end()
+            return _EMPHASIS[name], self._opened(group, _EMPHASIS[name])
+        return _WORDS.get(name, ""), token.end()
 
     def _opened(self, inside: Span, ending: str) -> int:
         self._endings[inside.end] = ending
@@ -121,7 +124,7 @@ class TexText:
             return self._heading(token.start(), _THEOREM_LEVEL, title)
         if name == "flashcard" and group:
             return "\n\n", self._opened(group, "\n")
-        return "\n\n", self.scanned.arguments(end, 1, int(_SETTINGS.get(name, 0)))[2]
+        return "\n\n", self.scanned.arguments(end, 1, _SETTINGS.get(name, 0))[2]
 
     @property
     def sections(self) -> list[Marker]:
