@@ -10,6 +10,8 @@ from running import run
 
 from studycli.notes.loaded import LoadedNotes
 from studycli.source import Source
+from studycli.store.database import connect
+from studycli.store.history import History
 
 SUMS = """\
 ---
@@ -85,3 +87,10 @@ def write(tmp_path):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
 
     return write
+
+
+@pytest.fixture
+def history(history_file):
+    with connect(history_file) as database:
+        database.execute("PRAGMA synchronous = OFF")
+        yield History(database)

@@ -13,7 +13,7 @@ from studycli.cli.checking import check_documents
 from studycli.cli.loading import read_notes
 from studycli.cli.workspace import Workspace
 from studycli.deck import Note
-from studycli.loading import keep_identities, load_notes
+from studycli.loading import keep_identities
 from studycli.notes.document import MARKDOWN, TEX, Document
 from studycli.notes.loaded import LoadedNotes, load
 from studycli.notes.obsidian import Replacement
@@ -88,7 +88,7 @@ def fix_notes(workspace: Workspace, jobs: int | None) -> None:
 
 
 def _look_quietly(workspace: Workspace, jobs: int | None) -> tuple[LoadedNotes, Report]:
-    loaded = load_notes(workspace.paths, workspace.dialect, workspace.db, workspace.cache, workspace.configs.excludes)
+    loaded = workspace.load_notes()
     keep_identities(loaded, workspace.paths, workspace.db, record=False)
     return loaded, check_documents(loaded.documents, workspace.proofreader(loaded.documents), jobs=jobs, is_quiet=True)
 
@@ -115,6 +115,6 @@ def _apply(repair: _Repair, workspace: Workspace) -> bool:
 
 def _recorded(document: Document, place: int, workspace: Workspace) -> Note | None:
     """The note with the id under which the history now has it."""
-    loaded = load_notes(workspace.paths, workspace.dialect, workspace.db, workspace.cache, workspace.configs.excludes)
+    loaded = workspace.load_notes()
     keep_identities(loaded, workspace.paths, workspace.db, record=True)
     return next((each.notes[place] for each in loaded.documents if each.source == document.source), None)

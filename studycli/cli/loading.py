@@ -12,7 +12,7 @@ import typer
 
 from studycli.cli.workspace import Workspace
 from studycli.deck import CardId
-from studycli.loading import keep_identities, load_notes
+from studycli.loading import keep_identities
 from studycli.notes.document import STANDARD_INPUT, Document
 from studycli.notes.finding import SUFFIXES
 from studycli.notes.loaded import LoadedNotes
@@ -41,7 +41,7 @@ def read_with_moves(workspace: Workspace, to_study: bool = False) -> tuple[Loade
     from studycli.ui.console import warn
 
     paths, db = workspace.paths, workspace.db
-    loaded = load_notes(paths, workspace.dialect, db, workspace.cache, workspace.configs.excludes)
+    loaded = workspace.load_notes()
     warn(loaded.errors, "error")
     warn(loaded.warnings)
     if loaded.errors and not loaded.documents:

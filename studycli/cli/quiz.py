@@ -60,7 +60,7 @@ def quiz(
 
     workspace = Workspace(paths, dialect, db, no_cache, no_config, against, no_library)
     day = workspace.exam_day(exam)
-    limits = workspace.setting("new-per-day", new_per_day), workspace.setting("reviews-per-day", reviews_per_day)
+    limits = workspace.daily_limits(new_per_day, reviews_per_day)
     refuse_piped(paths, "a quiz reads its keys from there")
     notes = QuizNotes(lambda: read_notes(workspace, to_study=True))
     require_cards(notes.loaded, paths, "quiz")

@@ -49,7 +49,7 @@ def stats(
 
     workspace = Workspace(paths, dialect, db, no_cache, no_config)
     day = workspace.exam_day(exam)
-    limits = workspace.setting("new-per-day", new_per_day), workspace.setting("reviews-per-day", reviews_per_day)
+    limits = workspace.daily_limits(new_per_day, reviews_per_day)
     loaded, moves = read_with_moves(workspace)
     cards = select(loaded.cards, deck, tag) if loaded.cards else []
     # Only a quiz or an export moves history.

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from studycli.cache import NO_CACHE, Cache, default_path
 from studycli.config import DEFAULTS, NO_CONFIG, Config, Configs
-from studycli.loading import load_references
+from studycli.loading import load_notes, load_references
 from studycli.notes.document import Document
+from studycli.notes.loaded import LoadedNotes
 from studycli.source import StudyError
 
 if TYPE_CHECKING:
@@ -46,6 +47,12 @@ class Workspace:
     def setting(self, key: str, option: Any) -> Any:
         """An option wins over the settings, and those over the default."""
         return self._config.values.get(key, DEFAULTS[key]) if option is None else option
+
+    def daily_limits(self, new: int | None, reviews: int | None) -> tuple[int, int]:
+        return self.setting("new-per-day", new), self.setting("reviews-per-day", reviews)
+
+    def load_notes(self) -> LoadedNotes:
+        return load_notes(self.paths, self.dialect, self.db, self.cache, self.configs.excludes)
 
     def exam_day(self, option: str | None) -> date | None:
         """One in the settings that has gone by is no error, since nobody has just typed it."""

@@ -66,7 +66,7 @@ class Candidate:
     @property
     def opens_section(self) -> bool:
         result, section = self.result, self.result.sentence.section
-        first = next((each for each in section.sentences if each.has_display), None)
+        first = section.first_with_display
         return result.formula.is_display and result.is_first and result.sentence is first and bool(section.topic)
 
     @property

@@ -14,7 +14,7 @@ from studycli.maths.terms import Symbol
 from studycli.prose import declarations
 from studycli.prose.cues import words
 from studycli.prose.declarations import Declared
-from studycli.prose.roles import Role, role_of
+from studycli.prose.roles import Role, asks_for_value, role_of
 from studycli.prose.sentences import Sentence, Statement
 
 # Distances, in sentences. A letter is soon reused, and a value or a bound is dropped sooner than a formula.
@@ -126,10 +126,9 @@ def read_facts(statement: Statement, settled: Iterable[int] = ()) -> Facts:
 def _is_gap(statement: Statement) -> bool:
     """Whether it is a card's `… = ?`, which restricts nothing. In "let $n =$ the even number", words fill the gap."""
     rest = statement.sentence.items[statement.position + 1 :]
-    is_open = statement.signs == "=" and not statement.chain.sides[1]
     # The `A:` that follows a question is no word of it.
     is_filled = any(isinstance(item, str) and item.isalpha() for item in rest[:1]) and ":" not in rest[1:2]
-    return bool(statement.card) and is_open and not is_filled
+    return bool(statement.card and statement.signs) and asks_for_value(statement) and not is_filled
 
 
 def _equation(facts: Facts, index: int, relation: Node, origin: str) -> None:

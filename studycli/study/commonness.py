@@ -44,7 +44,7 @@ def _has_numbers(tree: Node) -> bool:
 
 def mix_ups(tree: Node) -> Iterator[Slip]:
     """Two like names in each other's places, as `T_C` and `T_H`; `2a` for `a²`; a cross product reversed."""
-    pairs = (pair for node in tree.walk() if node.op is Op.PRODUCT for pair in pairwise(node.args))
+    pairs = _neighbours(tree.walk())
     calls = [(head, of) for head, of in pairs if looks_applied(head, of) and of.bare.op is Op.SYMBOL]
     names = [(unwrap(each)[0], each) for each in name_nodes(tree) if each.op is Op.SUBSCRIPT]
     for (stem, one), (other_stem, other) in combinations(list(dict.fromkeys((*calls, *names)))[:8], 2):

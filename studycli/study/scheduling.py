@@ -9,14 +9,14 @@ from random import Random
 
 import fsrs
 
+from studycli.config import DEFAULTS
 from studycli.deck import Card, CardId
 from studycli.store.history import History, Rating, Schedule, State
 
 # A late night belongs to the day before.
 DAY_STARTS = time(4)
 LEECH_LAPSES = 8
-DEFAULT_RETENTION = 0.9
-_DEFAULTS = fsrs.Scheduler()
+_UNFITTED = fsrs.Scheduler()
 # As in Anki: a day, and this share of the part of an interval that lies between two numbers of days.
 _FUZZ = ((2.5, 7, 0.15), (7, 20, 0.1), (20, math.inf, 0.05))
 _DEFAULT_EASE = 250
@@ -46,7 +46,7 @@ def is_leech(schedule: Schedule | None) -> bool:
 
 @dataclass(frozen=True)
 class Scheduler:
-    retention: float = DEFAULT_RETENTION
+    retention: float = DEFAULTS["retention"]
     # Those that were fitted to the learner, if any.
     parameters: tuple[float, ...] = ()
     exam: date | None = None
@@ -54,7 +54,7 @@ class Scheduler:
 
     @cached_property
     def _fsrs(self) -> fsrs.Scheduler:
-        return fsrs.Scheduler(self.parameters or _DEFAULTS.parameters, self.retention, enable_fuzzing=False)
+        return fsrs.Scheduler(self.parameters or _UNFITTED.parameters, self.retention, enable_fuzzing=False)
 
     def reschedule(self, before: Schedule | None, rating: Rating, now: datetime, card: str = "") -> Schedule:
         """The id of the `card` seeds the fuzz."""
@@ -130,8 +130,8 @@ def _day_in_range(when: date | datetime) -> date:
 
 def _difficulty(ease: float, stability: float) -> float:
     """The difficulty at which Good, given on time, multiplies the stability by the ease."""
-    scale, damping, gain = _DEFAULTS.parameters[8:11]
-    growth = math.exp(scale) * math.pow(stability, -damping) * math.expm1(gain * (1 - _DEFAULTS.desired_retention))
+    scale, damping, gain = _UNFITTED.parameters[8:11]
+    growth = math.exp(scale) * math.pow(stability, -damping) * math.expm1(gain * (1 - _UNFITTED.desired_retention))
     return 11 - (ease / 100 - 1) / growth
 
 

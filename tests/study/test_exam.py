@@ -8,8 +8,7 @@ from random import Random
 import pytest
 
 from benchmarks.exam import compare
-from studycli.store.database import connect
-from studycli.store.history import History, Rating, Review, State
+from studycli.store.history import Rating, Review, State
 from studycli.study.fitting import fit, refit_if_due
 from studycli.study.plan import Options
 from studycli.study.scheduling import Scheduler, study_day
@@ -20,13 +19,6 @@ EXAM = date(2030, 1, 14)
 
 def on(day):
     return datetime(2030, 1, day, 12).astimezone(UTC)
-
-
-@pytest.fixture
-def history(history_file):
-    with connect(history_file) as database:
-        database.execute("PRAGMA synchronous = OFF")
-        yield History(database)
 
 
 @pytest.fixture

@@ -8,8 +8,7 @@ import pytest
 
 from studycli.deck import StartingSchedule
 from studycli.source import StudyError
-from studycli.store.database import connect
-from studycli.store.history import History, Hold, Rating, State
+from studycli.store.history import Hold, Rating, State
 from studycli.study.modes import Mode, modes_to_try
 from studycli.study.plan import Options, Reason
 from studycli.study.scheduling import Scheduler, is_leech, starting_schedule, study_day, tomorrow
@@ -32,13 +31,6 @@ NOON = local(7, 12)
 @pytest.fixture
 def cards(read):
     return read("".join(f"> [!question] {front}\n> yes\n\n" for front in "abcde")).cards
-
-
-@pytest.fixture
-def history(history_file):
-    with connect(history_file) as database:
-        database.execute("PRAGMA synchronous = OFF")
-        yield History(database)
 
 
 @pytest.fixture

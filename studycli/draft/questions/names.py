@@ -100,7 +100,7 @@ def _nearby(result: Result) -> Name | None:
 def _heading(result: Result) -> Name | None:
     """The name of a law, over the first formula under it."""
     section = result.sentence.section
-    first = next(each for each in section.sentences if each.has_display) if result.formula.is_display else None
+    first = section.first_with_display if result.formula.is_display else None
     is_first = result.is_first and result.sentence is first and first in section.sentences[:6]
     is_idle = cues.telling(result.lead) <= cues.telling(section.topic)
     return (

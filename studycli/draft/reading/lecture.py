@@ -40,6 +40,10 @@ class Section:
         """This section, and then those that it is in."""
         return [self, *(self.parent.path if self.parent else [])]
 
+    @property
+    def first_with_display(self) -> "LectureSentence | None":
+        return next((each for each in self.sentences if each.has_display), None)
+
     @cached_property
     def topic(self) -> str:
         """Its title, if that names a subject. A line with no marks does so only if the text bears it out."""
